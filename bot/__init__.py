@@ -1,0 +1,1 @@
+"""Checkwright, a Discord dice bot for The System and LIMITLESS."""

@@ -1,0 +1,69 @@
+"""The one place that chooses between the two rule sets. Their dataclasses share the rest of their methods."""
+
+from collections.abc import Sequence
+from typing import Literal, assert_never
+
+from bot.rules.entries import Entry
+from bot.rules.house import House
+from bot.rules.limitless import check as limitless_check
+from bot.rules.limitless import line as limitless_line
+from bot.rules.limitless import sheet as limitless_sheet
+from bot.rules.refusal import Refusal
+from bot.rules.system import check as system_check
+from bot.rules.system import editing as system_editing
+from bot.rules.system import line as system_line
+from bot.rules.system import sheet as system_sheet
+from bot.rules.words import NO_FIELDS, Fields
+
+Rules = Literal["system", "limitless"]
+Sheet = system_sheet.Sheet | limitless_sheet.Sheet
+Line = system_line.Line | limitless_line.Line
+Check = system_check.Check | limitless_check.Check
+Result = system_check.Result | limitless_check.Result
+
+TITLES: dict[Rules, str] = {"system": "The System", "limitless": "LIMITLESS"}
+BLANK: dict[Rules, Sheet] = {"system": system_sheet.Sheet(), "limitless": limitless_sheet.Sheet()}
+
+
+def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
+    match sheet:
+        case system_sheet.Sheet():
+            return system_editing.edit(sheet, entries)
+        case limitless_sheet.Sheet():
+            return limitless_sheet.edit(sheet, entries)
+        case _:
+            assert_never(sheet)
+
+
+def read(rules: Rules, text: str, sheets: Sequence[Sheet], fields: Fields = NO_FIELDS) -> Line:
+    """Read a line in one game's grammar, for those of `sheets` that belong to that game."""
+    match rules:
+        case "system":
+            return system_line.read(text, [s for s in sheets if isinstance(s, system_sheet.Sheet)], fields)
+        case "limitless":
+            return limitless_line.read(
+                text, [s for s in sheets if isinstance(s, limitless_sheet.Sheet)], fields
+            )
+        case _:
+            assert_never(rules)
+
+
+def prepare(line: Line, sheet: Sheet | None, house: House, *, npc: bool = False) -> Check:
+    match line, sheet:
+        case system_line.Line(), system_sheet.Sheet() | None:
+            return system_check.prepare(line, sheet, house)
+        case limitless_line.Line(), limitless_sheet.Sheet() | None:
+            if npc:
+                raise Refusal(
+                    "In LIMITLESS, NPCs never make Checks. Set the scene and /gm call for a response."
+                )
+            return limitless_check.prepare(line, sheet, house)
+        case _:
+            raise Refusal(f"That Check is for {TITLES[line.rules]}, and the sheet is not.")
+
+
+def contested(sheet: Sheet | None, rules: Rules) -> system_sheet.Sheet | None:
+    """The sheet for one side of a contest, which only The System has. With no sheet, `rules` decides."""
+    if isinstance(sheet, system_sheet.Sheet) or (sheet is None and rules == "system"):
+        return sheet
+    raise Refusal("LIMITLESS has no contests: an opponent sets the Difficulty, as in “agility vs 5”.")

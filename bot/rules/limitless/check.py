@@ -1,0 +1,132 @@
+"""A LIMITLESS Check: a line joined with one sheet's numbers, its odds, and what came of rolling it."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from bot.rules.chance import percent
+from bot.rules.dice import Die
+from bot.rules.entries import Score
+from bot.rules.house import House
+from bot.rules.limitless.line import NO_BONUSES, NO_SHEET, Line, parse_difficulty
+from bot.rules.limitless.sheet import Sheet
+from bot.rules.refusal import Refusal
+
+SIDES = 20
+OUTCOMES = ("Failure", "Partial Success", "Success")  # by the number of dice that succeed
+
+
+def label_of(difficulty: int) -> str:
+    bands = ((1, "Standard"), (5, "Difficult"), (10, "Challenging"))
+    return next((label for top, label in bands if difficulty <= top), "Daunting")
+
+
+@dataclass(frozen=True)
+class Check:
+    line: Line
+    house: House
+    stat: int
+    burdens: tuple[Score, ...]
+    difficulty: int | None  # with Burden; None once it is veiled
+
+    @property
+    def title(self) -> str:
+        return str(self.line.veiled())
+
+    @property
+    def burden(self) -> int:
+        return sum(burden.value for burden in self.burdens)
+
+    @property
+    def window(self) -> range | None:
+        """The faces that succeed: from the Difficulty up, and below the Stat."""
+        if self.difficulty is None:
+            return None
+        return range(self.difficulty + (self.house.equal_die == "must_be_above"), min(self.stat, SIDES + 1))
+
+    @property
+    def odds(self) -> dict[str, Fraction]:
+        """The chance of each outcome, best first."""
+        if self.window is None:
+            return {}
+        hit = Fraction(len(self.window), SIDES)
+        return dict(zip(OUTCOMES[::-1], (hit**2, 2 * hit * (1 - hit), (1 - hit) ** 2), strict=True))
+
+    @property
+    def chance(self) -> Fraction | None:
+        """The chance of a Partial Success or better."""
+        return None if self.window is None else 1 - self.odds["Failure"]
+
+    @property
+    def hint(self) -> str:
+        """What a suggestion says after its line. `Words` knows this shape and passes over it."""
+        return f"[2d20 under {self.stat} · {percent(self.chance or Fraction(0))} partial or better]"
+
+    @property
+    def difficulties(self) -> range:
+        return range(1, SIDES + 2)
+
+    def against(self, difficulty: int) -> "Check":
+        return replace(
+            self, line=replace(self.line, difficulty=difficulty), difficulty=difficulty + self.burden
+        )
+
+    def roll(self, die: Die) -> "Result":
+        return self.judge((die(SIDES), die(SIDES)))
+
+    def judge(self, dice: tuple[int, int]) -> "Result":
+        return Result(self, dice, sum(face in (self.window or ()) for face in dice))
+
+
+@dataclass(frozen=True)
+class Result:
+    check: Check
+    dice: tuple[int, int]
+    successes: int
+    kind: Literal["limitless"] = "limitless"
+
+    @property
+    def intensity(self) -> int:
+        return max(self.dice)
+
+    @property
+    def faces(self) -> list[tuple[int, int]]:
+        """The sides and face of every die thrown."""
+        return [(SIDES, face) for face in self.dice]
+
+    @property
+    def outcome(self) -> str:
+        return OUTCOMES[self.successes]
+
+    @property
+    def succeeded(self) -> bool:
+        """At least in part."""
+        return self.successes > 0
+
+    @property
+    def initiative(self) -> int:
+        return self.intensity
+
+    def veiled(self) -> "Result":
+        """The outcome without the Difficulty, and so without the faces that succeed or odds."""
+        return replace(self, check=replace(self.check, line=self.check.line.veiled(), difficulty=None))
+
+    def amended(self, bonus: int, difficulty: str) -> "Result":
+        """Judge the same dice again, with the Burden of the time."""
+        if bonus:
+            raise Refusal(NO_BONUSES)
+        return self.check.against(parse_difficulty(difficulty)).judge(self.dice)
+
+
+def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
+    """Look up the Stat and add the Burden that the sheet carries now."""
+    if isinstance(line.stat, int):
+        stat = line.stat
+    elif sheet is None:
+        raise Refusal(f"That needs a sheet. {NO_SHEET}")
+    elif score := sheet.stat(line.stat):
+        stat = score.value
+    else:
+        raise Refusal(f"The sheet has no {line.stat}, and a Stat has no default. Add it with /character set.")
+    burdens = sheet.burdens if sheet else ()
+    return Check(line, house, stat, burdens, (line.difficulty or 1) + sum(each.value for each in burdens))

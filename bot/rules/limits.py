@@ -1,0 +1,48 @@
+"""Every limit on what users bring. The table in docs/commands.md is made from these."""
+
+from collections.abc import Sized
+
+from bot.rules.refusal import Refusal, quote
+
+NAME = 64
+NOTE = 200
+LINE = 300
+TELLING = 1500
+ATTRIBUTES = 30
+ABILITIES = 200
+AUGMENTS = 200
+BURDENS = 30
+EXTRA_DICE = 20  # Luck, and net Advantage
+NUMBER = 999
+CHARACTERS = 50
+NPCS = 500
+APPROACHES = 20
+CALLED = 50
+SYSADMINS = 25
+FILE_BYTES = 2 * 1024 * 1024
+FILE_CHARACTERS = 500
+FREE_DICE = 200
+SIDES = 1000
+TERMS = 20
+UNDO_DAYS = 30
+DRAFT_DAYS = 7
+GRACE_DAYS = 30  # how long a server's data outlives the bot's removal
+
+
+def within(what: str, value: int, low: int = -NUMBER, high: int = NUMBER) -> int:
+    if not low <= value <= high:
+        raise Refusal(f"{what} must be from {low} to {high}, not {value}.")
+    return value
+
+
+def whole(digits: str) -> int:
+    """Read an optional sign and digits, refusing a flood of them before converting it."""
+    digits = "".join(digits.split())
+    if len(digits) > 18:
+        raise Refusal(f"{quote(digits)} is too large: numbers stop at {NUMBER}.")
+    return int(digits)
+
+
+def at_most(what: str, items: Sized, limit: int) -> None:
+    if len(items) > limit:
+        raise Refusal(f"The limit is {limit:,} {what}, and that would be {len(items):,}.")

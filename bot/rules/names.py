@@ -1,0 +1,143 @@
+"""Names as people type them: whatever the case, spacing, accents or a phone's punctuation."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rapidfuzz.distance import DamerauLevenshtein
+
+from bot.rules import limits
+from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote
+
+# One character for one, so that a position in the result is a position in the original.
+_KEYBOARD = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **dict.fromkeys(map(ord, "‐‑‒–—―−﹣"), ord("-")),
+    **dict.fromkeys(map(ord, "‘’‚‛ʼ′´`"), ord("'")),
+    **dict.fromkeys(map(ord, "“”„‟″«»"), ord('"')),
+}
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+# A minus sign that opens a number is kept, so that "strike -1" is never an Ability named "Strike 1".
+_IGNORED = re.compile(r"""(?<=\S)-|-(?!\s*\d)|[\s'"._\u0300-\u036f\u200c\u200d\ufe0f]""")
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+    r"\ud800-\udfff]"
+)
+
+
+def clean(text: str) -> str:
+    """One line, without control characters or the marks that reorder text around it."""
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def keyboard(text: str) -> str:
+    """Swap typographic quotes, dashes and digits for the plain ones."""
+    return text.translate(_KEYBOARD)
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    folded = unicodedata.normalize("NFKD", keyboard(clean(name))).casefold().translate(_UNACCENTED)
+    return _IGNORED.sub("", folded)
+
+
+def valid_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", clean(text))
+    limits.at_most("characters in a name", name, limits.NAME)
+    if not key(name).strip(string.punctuation):
+        raise Refusal("A name needs at least one letter or digit.")
+    return name
+
+
+def valid_note(text: str | None) -> str:
+    note = clean(text or "")
+    limits.at_most("characters in a note", note, limits.NOTE)
+    return note
+
+
+def exactly(typed: str, names: Iterable[str]) -> str | None:
+    wanted = key(typed)
+    return next((name for name in names if key(name) == wanted), None)
+
+
+def starting(typed: str, names: Iterable[str]) -> list[str]:
+    """The names in which `typed` starts a word, or each typed word starts one."""
+    wanted, typed_words = key(typed), _words(typed)
+
+    def fits(name: str) -> bool:
+        words = _words(name)
+        if any("".join(words[start:]).startswith(wanted) for start in range(len(words))):
+            return True
+        rest = iter(words)
+        return bool(typed_words) and all(any(word.startswith(part) for word in rest) for part in typed_words)
+
+    return [name for name in names if key(name).startswith(wanted) or fits(name)]
+
+
+def misspelt(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that are a slip of the finger away."""
+    wanted = key(typed)
+    slips = 2 if len(wanted) > 6 else 1
+    return [name for name in names if DamerauLevenshtein.distance(wanted, key(name)) <= slips]
+
+
+def near(typed: str, names: Iterable[str]) -> list[str]:
+    """The names that `typed` may have been meant for: misspelt, or with something added."""
+    names = list(names)
+    padded = [name for name in names if len(key(name)) > 3 and starting(name, [typed])]
+    return list(dict.fromkeys(misspelt(typed, names) + padded))
+
+
+def find(typed: str, names: Iterable[str]) -> str | None:
+    """An exact name wins, then a unique start of a word. Several starts are a Doubt."""
+    names = list(names)
+    if not key(typed):
+        return None
+    if exact := exactly(typed, names):
+        return exact
+    found = starting(typed, names)
+    if len(found) > 1:
+        raise Doubt(f"{quote(typed)} could be {listed(found)}. Which one?", as_choices(found))
+    return found[0] if found else None
+
+
+def pick(typed: str, names: Iterable[str], missing: str) -> str:
+    """Find a name that has to exist; `missing` is the refusal when nothing comes close."""
+    names = list(names)
+    if found := find(typed, names):
+        return found
+    if close := near(typed, names):
+        raise Doubt(f"I can't find {quote(typed)}. Did you mean {listed(close)}?", as_choices(close))
+    raise Refusal(missing)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """Each name once, in its first spelling."""
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(key(name), name)
+    return list(first.values())
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The names in order, with a number on each repeat: Guard, Guard (2)."""
+    taken: dict[str, str] = {}
+    for name in names:
+        candidate, count = name, 1
+        while key(candidate) in taken:
+            count += 1
+            suffix = f" ({count})"
+            candidate = name[: limits.NAME - len(suffix)] + suffix
+        taken[key(candidate)] = candidate
+    return list(taken.values())
+
+
+def as_choices(names: Iterable[str]) -> list[Choice]:
+    return [Choice(name, name) for name in names]
+
+
+def _words(name: str) -> list[str]:
+    return [folded for word in re.split(r"[\s()/-]+", keyboard(name)) if (folded := key(word))]

@@ -1,0 +1,61 @@
+"""The two ways to say no to what someone typed."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+_LONGEST_ECHO = 80
+
+
+class Refusal(Exception):
+    """Something that can't be done. The message names the cause and the fix, and is shown privately."""
+
+    def __init__(self, message: str, about: int | None = None) -> None:
+        super().__init__(message)
+        self.about = about  # a member, whose name goes before the message
+
+
+class Choice(NamedTuple):
+    label: str
+    value: str
+
+
+class Doubt(Refusal):
+    """Input with several readings. Each choice holds the whole of `option`, retyped to mean one of them."""
+
+    def __init__(self, question: str, choices: Iterable[Choice], option: str = "what") -> None:
+        super().__init__(question)
+        self.choices = tuple(choices)
+        self.option = option
+
+
+@contextmanager
+def typed_in(option: str, before: str = "", after: str = "") -> Iterator[None]:
+    """Aim any Doubt at `option`, where the text being read stands between `before` and `after`."""
+    try:
+        yield
+    except Doubt as doubt:
+        choices = (Choice(label, before + value + after) for label, value in doubt.choices)
+        raise Doubt(str(doubt), choices, option) from None
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Start any refusal with the line or cell that it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        if where:
+            refusal.args = (f"{where}: {refusal}",)
+        raise
+
+
+def quote(text: str) -> str:
+    """Echo someone's words in a refusal, no more of them than it takes to find the place."""
+    return f"“{text}”" if len(text) <= _LONGEST_ECHO else f"“{text[:_LONGEST_ECHO]}…”"
+
+
+def listed(names: Sequence[str], conjunction: str = "or", most: int = 12) -> str:
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most} more"]
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else "".join(names)

@@ -1,0 +1,1 @@
+"""The System, by Michael Rizban: 3d6 plus bonuses against a Difficulty Target."""

@@ -1,0 +1,190 @@
+"""A System Check: a line joined with one sheet's numbers, and what came of rolling it."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from bot.rules import limits
+from bot.rules.chance import Spread, percent
+from bot.rules.dice import Die
+from bot.rules.entries import Score
+from bot.rules.house import House
+from bot.rules.names import exactly
+from bot.rules.refusal import Refusal
+from bot.rules.system.difficulty import Difficulty, parse_difficulty
+from bot.rules.system.line import NO_SHEET, Line
+from bot.rules.system.odds import luck_spread, pool_spread
+from bot.rules.system.pool import Pass, roll_luck, roll_pool
+from bot.rules.system.sheet import LUCK, Sheet
+
+SITUATIONAL = "situational"
+
+
+@dataclass(frozen=True)
+class Check:
+    line: Line
+    house: House
+    level: int | None = None
+    attribute: str | None = None
+    trained: bool = False
+    bonuses: tuple[Score, ...] = ()
+    edges: tuple[Score, ...] = ()  # each source of Advantage, or below zero of Disadvantage
+    luck: int | None = None  # the score, if Luck is the Attribute used
+    dt: int | None = None
+
+    @property
+    def title(self) -> str:
+        return self.line.ability or self.attribute or f"3d6{self.line.bonus:+}"
+
+    @property
+    def bonus(self) -> int:
+        return sum(bonus.value for bonus in self.bonuses)
+
+    @property
+    def net_advantage(self) -> int:
+        """What the sources come to, before Luck cancels it."""
+        return sum(edge.value for edge in self.edges)
+
+    @property
+    def luck_may_be_denied(self) -> bool:
+        return self.luck is not None and self.net_advantage != 0 and self.luck < abs(self.net_advantage)
+
+    @property
+    def spread(self) -> Spread:
+        dice = pool_spread(self.net_advantage) if self.luck is None else luck_spread(self.luck)
+        return dice.plus(self.bonus)
+
+    @property
+    def chance(self) -> Fraction | None:
+        return None if self.dt is None else self.spread.at_least(self.dt)
+
+    @property
+    def hint(self) -> str:
+        """What a suggestion says after its line. `Words` knows this shape and passes over it."""
+        chance = self.chance
+        return f"[3d6{self.bonus:+}]" if chance is None else f"[3d6{self.bonus:+} · {percent(chance)}]"
+
+    @property
+    def difficulties(self) -> range:
+        """Every DT from the last that is certain to the first that is out of reach."""
+        return range(3 + self.bonus, 20 + self.bonus)
+
+    def against(self, dt: int) -> "Check":
+        return self.with_difficulty(Difficulty(dt))
+
+    def with_difficulty(self, difficulty: Difficulty) -> "Check":
+        return replace(self, line=replace(self.line, difficulty=difficulty), dt=difficulty.dt(self.level))
+
+    def roll(self, die: Die) -> "Result":
+        passes = roll_pool(die, self.net_advantage) if self.luck is None else roll_luck(die, self.luck)
+        return self.judge(passes, sum(passes[-1].remaining))
+
+    def passively(self) -> "Result":
+        """The set value in place of dice: 10, moved by 2 for each Advantage or Disadvantage."""
+        net_advantage = self.net_advantage if self.luck is None else 0
+        return self.judge((), max(3, min(10 + 2 * net_advantage, 18)))
+
+    def judge(self, passes: tuple[Pass, ...], dice: int) -> "Result":
+        total = dice + self.bonus
+        return Result(self, passes, total, None if self.dt is None else total >= self.dt)
+
+
+@dataclass(frozen=True)
+class Result:
+    check: Check
+    passes: tuple[Pass, ...]
+    total: int
+    succeeded: bool | None  # with no DT there is no verdict
+    kind: Literal["system"] = "system"
+
+    @property
+    def kept(self) -> tuple[int, ...]:
+        return self.passes[-1].remaining if self.passes else ()
+
+    @property
+    def dice_total(self) -> int:
+        return self.total - self.check.bonus
+
+    @property
+    def faces(self) -> list[tuple[int, int]]:
+        """The sides and face of every die thrown."""
+        return [(6, face) for throw in self.passes for face in throw.faces]
+
+    @property
+    def margin(self) -> int | None:
+        return None if self.check.dt is None else self.total - self.check.dt
+
+    @property
+    def outcome(self) -> str | None:
+        return None if self.succeeded is None else "Success" if self.succeeded else "Failure"
+
+    @property
+    def initiative(self) -> int:
+        return self.total
+
+    @property
+    def degrees(self) -> tuple[int, int]:
+        """The Superior Sixes and Onerous Ones that count under the table's house rule."""
+        if self.check.house.degrees == "off":
+            return 0, 0
+        sixes, ones = self.kept.count(6), self.kept.count(1)
+        pairs = min(sixes, ones) if self.check.house.degrees == "cancel" else 0
+        return sixes - pairs, ones - pairs
+
+    def veiled(self) -> "Result":
+        """The verdict without the DT, and so without a margin or odds."""
+        return replace(self, check=replace(self.check, line=self.check.line.veiled(), dt=None))
+
+    def amended(self, bonus: int, difficulty: str) -> "Result":
+        """Judge the same dice again."""
+        check = self.check.with_difficulty(parse_difficulty(difficulty)) if difficulty else self.check
+        if bonus:
+            line = replace(check.line, bonus=limits.within("A bonus", check.line.bonus + bonus))
+            check = replace(check, line=line, bonuses=(*check.bonuses, Score("amended", bonus)))
+        return check.judge(self.passes, self.dice_total)
+
+
+def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
+    """Add up everything that a sheet brings to a line."""
+    check = Check(line, house, level=sheet.level if sheet else None)
+    if not line.bare:
+        if sheet is None:
+            raise Refusal(f"That needs a sheet. {NO_SHEET}")
+        check = _from_sheet(check, sheet)
+    bonuses = [Score(SITUATIONAL, line.bonus)] if line.bonus else []
+    edges = [Score(SITUATIONAL, edge) for edge in (line.advantage, -line.disadvantage) if edge]
+    check = replace(
+        check,
+        bonuses=(*check.bonuses, *bonuses),
+        edges=(*check.edges, *edges),
+        dt=line.difficulty.dt(check.level) if line.difficulty else None,
+    )
+    limits.within("Net Advantage", check.net_advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
+    return check
+
+
+def _from_sheet(check: Check, sheet: Sheet) -> Check:
+    line = check.line
+    ability = sheet.ability(line.ability) if line.ability and not line.untrained else None
+    name = line.attribute or (ability.attribute if ability else line.usual)
+    attribute = sheet.attribute(name) if name else None
+    if attribute is None:
+        raise Refusal(f"The sheet has no {name or line.ability}. Add it with /character set.")
+
+    luck = attribute.value if attribute.name == LUCK else None
+    bonuses = [] if luck is not None and check.house.luck == "dice_only" else [attribute]
+    edges = []
+    trained = ability is not None and ability.rank > 0
+    if ability and trained:
+        augments = [each for each in sheet.augments_of(ability) if not exactly(each.name, line.without)]
+        bonuses += [Score(ability.name, ability.rank)]
+        bonuses += [Score(augment.name, augment.bonus) for augment in augments if augment.bonus]
+        edges = [Score(augment.name, augment.advantage) for augment in augments if augment.advantage]
+    return replace(
+        check,
+        attribute=attribute.name,
+        trained=trained,
+        bonuses=tuple(bonuses),
+        edges=tuple(edges),
+        luck=luck,
+    )

@@ -1,0 +1,90 @@
+"""The Difficulty Target: Standard, and the nine bands around it."""
+
+from dataclasses import dataclass
+
+from bot.rules import limits
+from bot.rules.names import pick
+from bot.rules.refusal import Refusal, listed, quote
+from bot.rules.words import VERSUS, Words, whole_option
+
+STANDARD = "Standard"
+BANDS = {
+    "Trivial": -10,
+    "Simple": -8,
+    "Easy": -5,
+    "Favorable": -2,
+    STANDARD: 0,
+    "Unfavorable": 2,
+    "Hard": 5,
+    "Daunting": 8,
+    "Impossible": 10,
+}
+_BRITISH = {"Favourable": "Favorable", "Unfavourable": "Unfavorable"}
+
+
+def standard_dt(level: int) -> int:
+    """10.5 plus half the Level, rounded down only after adding."""
+    return (21 + level) // 2
+
+
+def band_of(offset: int) -> str:
+    """The band whose range holds a distance from Standard. Each is three wide, save Standard and the ends."""
+    steps = min((abs(offset) + 2) // 3, 4)
+    return list(BANDS)[4 + (steps if offset > 0 else -steps)]
+
+
+@dataclass(frozen=True)
+class Difficulty:
+    """A DT as it was asked for: a number, or a band with `number` added."""
+
+    number: int
+    band: str | None = None
+
+    @property
+    def offset(self) -> int | None:
+        """How far from Standard it is, if it was given that way."""
+        return None if self.band is None else BANDS[self.band] + self.number
+
+    def dt(self, level: int | None) -> int:
+        if self.offset is None:
+            return self.number
+        if level is None:
+            raise Refusal(
+                f"{self.band} depends on a Level, and there is no sheet. Give a number, as in “vs 12”."
+            )
+        return standard_dt(level) + self.offset
+
+    def __str__(self) -> str:
+        if self.band is None:
+            return str(self.number)
+        return f"{self.band}{self.number:+}" if self.number else self.band
+
+
+def read_difficulty(words: Words) -> Difficulty:
+    """Read what follows "vs"."""
+    words.take(*VERSUS)
+    if words.next.startswith("+"):
+        raise Refusal(
+            "After “vs”, write a plain number such as “vs 14”, or an offset such as “vs standard+4”."
+        )
+    if (number := words.unsigned()) is not None or (number := words.signed()) is not None:
+        return Difficulty(limits.within("A DT", number))
+    fix = f"Give a number, or {listed(list(BANDS))}."
+    phrase = words.keyword([*BANDS, *_BRITISH]) or words.name(())
+    if phrase is None:
+        raise Refusal(f"The DT is missing. {fix}")
+    with phrase.retyping():
+        typed = _BRITISH.get(phrase.text.capitalize(), phrase.text)
+        band = pick(typed, BANDS, f"{quote(phrase.text)} isn't a DT. {fix}")
+    # "hard +1" is a bonus, as every signed number is; "standard +4" has only ever meant a harder DT.
+    offset = words.signed() if words.touching or band == STANDARD else None
+    return Difficulty(limits.within("A DT's offset", offset or 0), band)
+
+
+def parse_difficulty(text: str) -> Difficulty:
+    """Read a DT that is given on its own, where no signed number can be a bonus."""
+    with whole_option(text, "12, hard or standard+4") as words:
+        difficulty = read_difficulty(words)
+        if difficulty.band and not difficulty.number:
+            return Difficulty(limits.within("A DT's offset", words.signed() or 0), difficulty.band)
+        return difficulty
