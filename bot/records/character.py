@@ -1,0 +1,35 @@
+"""A character or NPC, and what it was before a change."""
+
+from dataclasses import dataclass
+
+from bot.rules.games import Sheet
+
+
+@dataclass(frozen=True)
+class Character:
+    id: int
+    name: str
+    sheet: Sheet
+    owner: int | None
+    home: int | None = None  # the place of an NPC's table
+    version: int = 0
+    changed_by: int | None = None
+    changed_at: int = 0
+    deleted_at: int | None = None
+
+    @property
+    def is_npc(self) -> bool:
+        return self.owner is None
+
+
+@dataclass(frozen=True)
+class Revision:
+    """What Undo goes back to. With no `sheet`, the character did not exist: an import added it."""
+
+    character_id: int
+    version: int
+    change_id: int  # shared by all that one command changed
+    changed_by: int | None
+    changed_at: int
+    name: str
+    sheet: Sheet | None

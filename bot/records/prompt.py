@@ -1,0 +1,73 @@
+"""Messages that wait for players to answer: calls, initiative and challenges."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.records.roll import Audience, Who
+from bot.rules.games import Line
+from bot.rules.system import check, line
+
+
+@dataclass(frozen=True)
+class Approach:
+    label: str  # what players read
+    lines: tuple[Line, ...]  # one for each rule set among those called
+
+
+@dataclass(frozen=True)
+class Called:
+    who: Who
+    roll: int | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Where initiative stands. Round 0 is before the first turn."""
+
+    round: int = 0
+    score: int = 0  # of whoever is up, so that latecomers don't shift the turn
+    step: int = 0  # counts presses of Next, so that a double tap moves once
+
+
+@dataclass(frozen=True)
+class Call:
+    id: int
+    place: int
+    channel: int
+    approaches: tuple[Approach, ...]
+    called: tuple[Called, ...]
+    prompt: str = ""
+    audience: Audience = "everyone"
+    hide_difficulty: bool = False
+    turn: Turn | None = None  # only initiative has turns
+    closed: bool = False
+    message: int | None = None
+    kind: Literal["call"] = "call"
+
+    @property
+    def out(self) -> list[Who]:
+        return [each.who for each in self.called if each.roll is None]
+
+    @property
+    def members(self) -> list[int]:
+        return [each.who.member for each in self.called if each.who.member]
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """No die is rolled until it is answered, so there is no first result to keep from the opponent."""
+
+    id: int
+    place: int
+    actor: Who
+    check: check.Check
+    opponent: Who
+    against: line.Line | None
+    kind: Literal["challenge"] = "challenge"
+
+    @property
+    def members(self) -> list[int]:
+        return [who.member for who in (self.actor, self.opponent) if who.member]
+
+
+Prompt = Call | Challenge

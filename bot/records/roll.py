@@ -1,0 +1,94 @@
+"""A roll, kept whole: later changes to a sheet or a house rule never reach it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bot.rules import free, games
+
+AnyResult = games.Result | free.Result
+Audience = Literal["everyone", "private", "blind"]
+Hiding = Literal["silent", "blind", "private", "veiled"]
+"""How a roll is hidden. A veiled one is public but for its difficulty."""
+
+
+@dataclass(frozen=True)
+class Who:
+    """Whom dice were rolled for: an NPC has no member, and a roll without a sheet has no character."""
+
+    name: str
+    member: int | None = None
+    character: int | None = None
+
+
+@dataclass(frozen=True)
+class Amendment:
+    by: Who
+    at: int
+    before: AnyResult
+
+
+@dataclass(frozen=True)
+class Throw:
+    who: Who
+    result: AnyResult
+    amendments: tuple[Amendment, ...] = ()
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Someone in the party whose sheet could not make the Check."""
+
+    who: Who
+    reason: str
+
+
+@dataclass(frozen=True)
+class Roll:
+    id: int  # the interaction's, so that one delivered twice is saved once
+    guild: int
+    place: int
+    channel: int
+    at: int
+    by: int | None
+    throws: tuple[Throw, ...]  # in a contest, the actor's comes first
+    kind: Literal["single", "party", "contest"] = "single"
+    note: str = ""
+    skipped: tuple[Skipped, ...] = ()
+    call: int | None = None
+    message: int | None = None
+
+    @property
+    def mentions(self) -> set[int]:
+        """Every member and character that it says anything about."""
+        people = [each.who for each in self.throws] + [each.who for each in self.skipped]
+        people += [amendment.by for throw in self.throws for amendment in throw.amendments]
+        ids = {self.by, *(who.member for who in people), *(who.character for who in people)}
+        return {each for each in ids if each is not None}
+
+    def veiled(self) -> "Roll":
+        """The same roll with no trace of its difficulty."""
+
+        def veil(result: AnyResult) -> AnyResult:
+            return result if isinstance(result, free.Result) else result.veiled()
+
+        def veil_throw(throw: Throw) -> Throw:
+            amendments = tuple(replace(each, before=veil(each.before)) for each in throw.amendments)
+            return Throw(throw.who, veil(throw.result), amendments)
+
+        return replace(self, throws=tuple(map(veil_throw, self.throws)))
+
+
+@dataclass(frozen=True)
+class HiddenRoll:
+    roll: Roll
+    hiding: Hiding
+    told: bool = False
+    revealing_since: int | None = None
+    revealed: bool = False
+
+    @property
+    def public(self) -> Roll | None:
+        """What the public history holds of it."""
+        if self.revealed:
+            return self.roll
+        return self.roll.veiled() if self.hiding == "veiled" else None

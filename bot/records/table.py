@@ -1,0 +1,36 @@
+"""One game."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from bot.records.character import Character
+from bot.rules.games import Rules
+from bot.rules.house import House
+
+Scope = Literal["server", "category", "channel"]
+
+SERVER = 0
+"""The place of a server's own table. Its id won't do: in old servers that is also a channel's."""
+
+
+class Spot(NamedTuple):
+    """Where someone acts. In a thread or forum post, `channel` is its parent."""
+
+    channel: int
+    category: int | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    place: int = SERVER
+    scope: Scope = "server"
+    rules: Rules = "system"
+    sysadmins: tuple[int, ...] = ()
+    house: House = field(default_factory=House)
+
+
+class Seat(NamedTuple):
+    """The table nearest to a spot, and a member's active character there."""
+
+    table: Table
+    character: Character | None

@@ -1,0 +1,100 @@
+"""Bring a database to this release's format: once, in one transaction, after copying a SQLite file."""
+
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
+
+from bot.store.database import Database, StoreError
+
+_MIGRATION_LOCK = 0  # no server has this id
+_PACKAGE = Path(__file__).parent.parent
+
+
+def scripts_folder() -> Path:
+    """A wheel carries the migrations inside the package; a checkout has them beside it."""
+    packed = _PACKAGE / "migrations"
+    return packed if packed.is_dir() else _PACKAGE.parent / "migrations"
+
+
+@asynccontextmanager
+async def opened(url: str) -> AsyncIterator[Database]:
+    database = Database(url, patient=True)
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
+async def migrate(url: str, to: str = "head") -> None:
+    async with opened(url) as database:
+        if database.path:
+            _create_file(database.path)
+            async with database.reading() as connection:
+                await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        async with database.writing(lock=_MIGRATION_LOCK) as connection:
+            await connection.run_sync(_upgrade, database.path, to)
+
+
+def formats() -> list[str]:
+    """Every format that this release can open, the current one first."""
+    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+
+
+def format_of(connection: Connection) -> str | None:
+    """A database's format, or None if it has never been set up."""
+    found = MigrationContext.configure(connection).get_current_revision()
+    if found is not None and found not in formats():
+        raise StoreError(
+            f"it was written by a newer release (format {found}). Upgrade Checkwright, or restore a backup."
+        )
+    return found
+
+
+def copy_sqlite(source: Path, target: Path) -> None:
+    """A consistent copy, whoever is writing meanwhile."""
+    _create_file(target)
+    try:
+        with closing(sqlite3.connect(source)) as connection:
+            connection.execute("VACUUM INTO ?", (str(target),))
+    except sqlite3.Error as error:
+        target.unlink()
+        raise StoreError(f"copying it to {target} failed: {error}") from None
+
+
+def _upgrade(connection: Connection, path: Path | None, to: str) -> None:
+    current = format_of(connection)
+    if current == formats()[0]:
+        return
+    if current and path:
+        copy = path.with_name(f"{path.name}.format-{current}")
+        copy.unlink(missing_ok=True)
+        copy_sqlite(path, copy)
+    config = _config()
+    config.attributes["connection"] = connection
+    try:
+        command.upgrade(config, to)
+    except Exception as error:
+        raise StoreError(f"its migration failed, and nothing was changed: {error!r}") from error
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(scripts_folder()).replace("%", "%%"))
+    return config
+
+
+def _create_file(path: Path) -> None:
+    """Owner-only, since it holds the SysAdmins' secrets."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise StoreError(f"{path} can't be created: {error.strerror}.") from None
