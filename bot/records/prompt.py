@@ -18,6 +18,7 @@ class Approach:
 class Called:
     who: Who
     roll: int | None = None
+    by_sysadmin: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules import free, games
+from bot.rules.system import check as system
 
 AnyResult = games.Result | free.Result
 Audience = Literal["everyone", "private", "blind"]
+RollKind = Literal["single", "party", "contest"]
 Hiding = Literal["silent", "blind", "private", "veiled"]
 """How a roll is hidden. A veiled one is public but for its difficulty."""
 
@@ -51,7 +53,7 @@ class Roll:
     at: int
     by: int | None
     throws: tuple[Throw, ...]  # in a contest, the actor's comes first
-    kind: Literal["single", "party", "contest"] = "single"
+    kind: RollKind = "single"
     note: str = ""
     skipped: tuple[Skipped, ...] = ()
     call: int | None = None
@@ -64,6 +66,11 @@ class Roll:
         people += [amendment.by for throw in self.throws for amendment in throw.amendments]
         ids = {self.by, *(who.member for who in people), *(who.character for who in people)}
         return {each for each in ids if each is not None}
+
+    @property
+    def contestants(self) -> list[tuple[Who, system.Result]]:
+        """A contest's actor and then its opponents. Only The System has contests."""
+        return [(each.who, each.result) for each in self.throws if isinstance(each.result, system.Result)]
 
     def veiled(self) -> "Roll":
         """The same roll with no trace of its difficulty."""

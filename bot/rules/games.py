@@ -8,11 +8,13 @@ from bot.rules.house import House
 from bot.rules.limitless import check as limitless_check
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
+from bot.rules.names import distinct
 from bot.rules.refusal import Refusal
 from bot.rules.system import check as system_check
 from bot.rules.system import editing as system_editing
 from bot.rules.system import line as system_line
 from bot.rules.system import sheet as system_sheet
+from bot.rules.system.difficulty import BANDS
 from bot.rules.words import NO_FIELDS, Fields
 
 Rules = Literal["system", "limitless"]
@@ -22,6 +24,9 @@ Check = system_check.Check | limitless_check.Check
 Result = system_check.Result | limitless_check.Result
 
 TITLES: dict[Rules, str] = {"system": "The System", "limitless": "LIMITLESS"}
+USUAL: dict[Rules, Sequence[str]] = {"system": system_sheet.ATTRIBUTES, "limitless": limitless_sheet.STATS}
+USUAL_SCORES = tuple(distinct(name for usual in USUAL.values() for name in usual))
+DIFFICULTY_NAMES = tuple(distinct([*BANDS, *limitless_line.DIFFICULTIES]))
 BLANK: dict[Rules, Sheet] = {"system": system_sheet.Sheet(), "limitless": limitless_sheet.Sheet()}
 
 
@@ -67,3 +72,10 @@ def contested(sheet: Sheet | None, rules: Rules) -> system_sheet.Sheet | None:
     if isinstance(sheet, system_sheet.Sheet) or (sheet is None and rules == "system"):
         return sheet
     raise Refusal("LIMITLESS has no contests: an opponent sets the Difficulty, as in “agility vs 5”.")
+
+
+def initiative_choices(rules: Rules, sheets: Sequence[Sheet]) -> list[str]:
+    """What initiative is rolled with when the SysAdmin names nothing: in LIMITLESS, any Stat."""
+    if rules == "system":
+        raise Refusal("The System has no rule for initiative, so name the Check, as in “what: agility”.")
+    return distinct(name for sheet in sheets if sheet.rules == rules for name in sheet.rollable())

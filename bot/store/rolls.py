@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, select
 
 from bot.records.roll import HiddenRoll, Roll
 from bot.store.rows import Bound, Condition, dump, id_list, load, mentioning
@@ -44,12 +44,12 @@ class Rolls(Bound):
         return await self._load(self._newest_first(mentioning(rolls, member)))
 
     async def page(
-        self, place: int, about: Collection[int], size: int, *, skip: int = 0, before: int | None = None
+        self, place: int, about: int, size: int, *, skip: int = 0, before: int | None = None
     ) -> list[Roll]:
-        """A table's rolls, newest first; with `about`, only those of these members or characters."""
+        """A table's rolls, newest first; with `about`, only those of that member or character."""
         query = self._newest_first(rolls.c.place == place)
         if about:
-            query = query.where(or_(*(mentioning(rolls, each) for each in about)))
+            query = query.where(mentioning(rolls, about))
         if before is not None:
             query = query.where(rolls.c.id < before)
         return await self._load(query.limit(size).offset(skip))

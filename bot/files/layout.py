@@ -1,0 +1,106 @@
+"""Finding the headings in a grid, whichever way round it is."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.files.grid import Grid, column_letters
+from bot.rules.entries import Section, short_for, split_parent
+from bot.rules.games import USUAL_SCORES
+from bot.rules.names import clean, key
+from bot.rules.refusal import Refusal, quote
+
+NAME_HEADINGS = ("name", "character", "charactername")
+RULES_HEADINGS = ("rules", "ruleset")
+SECTION_HEADINGS: dict[str, Section] = {
+    "level": "level",
+    "lvl": "level",
+    "attributes": "attributes",
+    "stats": "attributes",
+    "abilities": "abilities",
+    "augments": "augments",
+    "burdens": "burdens",
+    "burden": "burdens",
+}
+
+
+class Cell(NamedTuple):
+    text: str
+    where: str
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A heading and its cells, by character. On its side, a spreadsheet's rows are these."""
+
+    heading: str
+    where: str
+    cells: dict[int, Cell]
+
+    @property
+    def key(self) -> str:
+        return heading_key(self.heading)
+
+
+class Corner(NamedTuple):
+    """The Name heading. `known` counts the headings in line with it that mean something to us."""
+
+    known: int
+    row: int
+    column: int
+    sideways: bool
+
+
+def heading_key(text: str) -> str:
+    return key(text).rstrip(":*")
+
+
+def find_corner(grid: Grid) -> Corner | None:
+    """The Name cell with the most other headings beside or below it, so that a title above is passed over."""
+    names = [place for place, text in grid.items() if len(text) < 30 and heading_key(text) in NAME_HEADINGS]
+    corners = [
+        Corner(
+            sum(_is_heading(text) for at, text in grid.items() if at[axis] == place[axis]), *place, bool(axis)
+        )
+        for place in names[:5]
+        for axis in (0, 1)
+    ]
+    return max(corners, key=lambda corner: corner.known, default=None)
+
+
+def columns_of(grid: Grid, corner: Corner) -> list[Column]:
+    top = corner.column if corner.sideways else corner.row
+    headings: dict[int, str] = {}
+    cells: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
+    for (row, column), text in grid.items():
+        record, field = (column, row) if corner.sideways else (row, column)
+        if record == top:
+            headings[field] = clean(text)
+        elif record > top:
+            heading = f" ({headings[field][:40]})" if field in headings else ""
+            cells[field][record] = Cell(text, f"Row {row}, column {column_letters(column)}{heading}")
+
+    if not corner.sideways and (beyond := [field for field in cells if field > max(headings)]):
+        stray = next(iter(cells[min(beyond)].values()))
+        raise Refusal(
+            f"{stray.where}: {quote(stray.text)} has no heading. Give its column one, "
+            "or put quotes around a cell in that row that holds commas."
+        )
+    return [
+        Column(
+            headings.get(field, ""),
+            f"row {field}" if corner.sideways else f"column {column_letters(field)}",
+            # A long table may repeat its headings.
+            {record: cell for record, cell in cells[field].items() if cell.text != headings.get(field)},
+        )
+        for field in sorted({*headings, *cells})
+    ]
+
+
+def _is_heading(text: str) -> bool:
+    if len(text) > 150:
+        return False
+    heading = heading_key(text)
+    _, parent = split_parent(text)
+    ours = heading in (*NAME_HEADINGS, *RULES_HEADINGS, *SECTION_HEADINGS)
+    return ours or bool(short_for(parent or heading, USUAL_SCORES))

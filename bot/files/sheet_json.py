@@ -1,0 +1,132 @@
+"""Our own format. Version 1 is described in docs/sheet-files.md, and every later release must read it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import assert_never
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from bot.files.named import Contents, NamedSheet
+from bot.files.writing import as_json
+from bot.rules import games, limits
+from bot.rules.entries import Entry, Score, level_entry
+from bot.rules.limitless import sheet as limitless
+from bot.rules.names import valid_name
+from bot.rules.refusal import Refusal, located, quote
+from bot.rules.system import sheet as system
+from bot.rules.system.sheet import written_edge
+
+VERSION = 1
+
+
+class _Open(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+class _Ability(_Open):
+    name: str
+    rank: int
+    attribute: str
+
+
+class _Augment(_Open):
+    name: str
+    ability: str
+    bonus: int = 0
+    advantage: int = 0
+
+
+class _Character(_Open):
+    name: str
+    rules: games.Rules
+    level: int | None = None
+    attributes: dict[str, int] = {}
+    abilities: list[_Ability] = []
+    augments: list[_Augment] = []
+    stats: dict[str, int] = {}
+    burdens: dict[str, int] = {}
+
+    def entries(self) -> Iterator[Entry]:
+        if self.level is not None:
+            yield level_entry(str(self.level))
+        for name, value in [*self.attributes.items(), *self.stats.items()]:
+            yield Entry(f'"{name}" {value}', None, "attributes")
+        for ability in self.abilities:
+            yield Entry(f'"{ability.name}" {ability.rank}', ability.attribute, "abilities")
+        for each in self.augments:
+            edge = written_edge("adv" if each.advantage > 0 else "dis", abs(each.advantage))
+            yield Entry(f'"{each.name}" {each.bonus:+} {edge}'.strip(), each.ability, "augments")
+        for name, value in self.burdens.items():
+            yield Entry(f'"{name}" {value}', None, "burdens")
+
+
+def read_json(text: str) -> Contents:
+    characters = _characters(text)
+    limits.at_most("characters in a file", characters, limits.FILE_CHARACTERS)
+    sheets, ignored = [], {}
+    for number, raw in enumerate(characters, 1):
+        with located(f"Character {number}"):
+            character = _validated(raw)
+            sheet = games.edit(games.BLANK[character.rules], list(character.entries()))
+            sheets.append(NamedSheet(valid_name(character.name), sheet))
+        for part in (character, *character.abilities, *character.augments):
+            ignored.update(part.model_extra or {})
+    return Contents(tuple(sheets), tuple(ignored))
+
+
+def write_json(sheets: Sequence[NamedSheet]) -> bytes:
+    characters = [{"name": each.name, "rules": each.sheet.rules, **_fields(each.sheet)} for each in sheets]
+    return as_json({"format": "checkwright", "version": VERSION, "characters": characters})
+
+
+def _characters(text: str) -> list[object]:
+    try:
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"The JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (RecursionError, ValueError):
+        document = None
+    match document:
+        case {"version": int(version)} if version > VERSION:
+            raise Refusal(f"That file is in format {version}, from a newer release. Ask the host to upgrade.")
+        case {"version": 1, "characters": list(characters)}:
+            return characters
+    raise Refusal(
+        "That JSON has no “version” and “characters”. Use /character export for a file to start from."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for name, value in pairs:
+        if found.setdefault(name, value) != value:
+            raise Refusal(f"{quote(name)} is given twice in one place in the JSON. Keep one.")
+    return found
+
+
+def _validated(raw: object) -> _Character:
+    try:
+        return _Character.model_validate(raw)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Refusal(f"{quote('.'.join(map(str, first['loc'])))} is wrong. {first['msg']}.") from None
+
+
+def _fields(sheet: games.Sheet) -> dict[str, object]:
+    def scores(some: Sequence[Score]) -> dict[str, int]:
+        return {score.name: score.value for score in some}
+
+    match sheet:
+        case system.Sheet():
+            return {
+                "level": sheet.level,
+                "attributes": scores(sheet.attributes),
+                "abilities": [_Ability(**vars(each)).model_dump() for each in sheet.abilities],
+                "augments": [_Augment(**vars(each)).model_dump() for each in sheet.augments],
+            }
+        case limitless.Sheet():
+            return {"stats": scores(sheet.stats), "burdens": scores(sheet.burdens)}
+        case _:
+            assert_never(sheet)

@@ -1,0 +1,63 @@
+"""What every exported file shares."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
+Format = Literal["csv", "json"]
+
+# Apostrophes already in front are guarded too, so that taking one off always gives the original.
+_FORMULA = re.compile(r"'*[=+\-@\t\r＝＋－＠]")
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+def guarded(text: str) -> str:
+    """Text that a spreadsheet would run as a formula, behind the apostrophe that keeps it text."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def as_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> bytes:
+    """With a byte-order mark, without which Excel garbles accents."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, list):
+            return json.dumps(value, ensure_ascii=False)
+        return guarded(value) if isinstance(value, str) else value
+
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *([cell(row.get(column)) for column in columns] for row in rows)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def as_json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, indent=1).encode()
+
+
+def in_files(
+    stem: str, format_: Format, items: Sequence[T], write: Callable[[Sequence[T]], bytes | None], largest: int
+) -> list[File]:
+    """One file, or as many whole files as it takes. `write` gives None for more items than one may hold."""
+
+    def parts(some: Sequence[T]) -> list[bytes]:
+        data = write(some)
+        if data is not None and (len(data) <= largest or len(some) < 2):
+            return [data]
+        return parts(some[: len(some) // 2]) + parts(some[len(some) // 2 :])
+
+    stem = re.sub(r"[^\w]+", "-", stem).strip("-_").lower() or "sheet"
+    written = parts(items)
+    if len(written) == 1:
+        return [File(f"{stem}.{format_}", written[0])]
+    return [File(f"{stem}-{number}.{format_}", data) for number, data in enumerate(written, 1)]
