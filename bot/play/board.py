@@ -1,0 +1,73 @@
+"""What everyone may know of a call. It is built from the public history, so it holds no secret to drop."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.play.request import Request
+from bot.records.prompt import Call, Turn
+from bot.records.roll import Audience, Throw, Who
+from bot.rules import free
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+
+class Row(NamedTuple):
+    who: Who
+    rolled: bool
+    throw: Throw | None = None  # only if it is public
+    by_sysadmin: bool = False
+
+    @property
+    def score(self) -> int:
+        if self.throw is None or isinstance(self.throw.result, free.Result):
+            return 0
+        return self.throw.result.initiative
+
+
+@dataclass(frozen=True)
+class Board:
+    id: int
+    channel: int
+    message: int | None
+    prompt: str
+    approaches: list[str]
+    audience: Audience
+    rows: list[Row]
+    turn: Turn | None
+    closed: bool
+
+    @property
+    def order(self) -> dict[int, list[Row]]:
+        """Initiative by score, highest first. Those who tie act together."""
+        ranked = sorted((row for row in self.rows if row.throw), key=lambda row: -row.score)
+        return {score: list(rows) for score, rows in groupby(ranked, key=lambda row: row.score)}
+
+    @property
+    def up(self) -> list[Row]:
+        return self.order.get(self.turn.score, []) if self.turn and self.turn.round else []
+
+
+async def current(request: Request, id_: int) -> Board:
+    async with request.reading() as server:
+        return await board_of(server, await call_of(server, id_))
+
+
+async def call_of(server: Server, id_: int) -> Call:
+    call = await server.prompts.get(id_)
+    if not isinstance(call, Call):
+        raise Refusal("That call is gone, along with its table. A SysAdmin can make another with /gm call.")
+    return call
+
+
+async def board_of(server: Server, call: Call) -> Board:
+    rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
+    public = {throw.who.character: throw for roll in rolls for throw in roll.throws}
+    rows = [
+        Row(each.who, each.roll is not None, public.get(each.who.character), each.by_sysadmin)
+        for each in call.called
+    ]
+    labels = [approach.label for approach in call.approaches]
+    return Board(
+        call.id, call.channel, call.message, call.prompt, labels, call.audience, rows, call.turn, call.closed
+    )

@@ -1,0 +1,134 @@
+"""A character's life: made, chosen, handed over, retired and deleted."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play import cast, changes
+from bot.play.changes import Change
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.rules import games
+from bot.rules.entries import Typed
+from bot.rules.names import valid_name
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+
+class Roster(NamedTuple):
+    characters: list[Character]
+    active: Character | None
+
+
+class Viewed(NamedTuple):
+    character: Character
+    may_play: bool
+
+
+async def create(
+    request: Request,
+    name: str,
+    rules: games.Rules | None,
+    typed: Typed,
+    *,
+    npc: bool = False,
+    by_line: bool = False,
+) -> Character:
+    """Make an NPC, or a character that becomes the member's active one."""
+    async with request.writing() as server:
+        table, _ = await (request.sysadmin_seat(server) if npc else request.seat(server))
+        sheet = games.edit(games.BLANK[rules or table.rules], typed.entries(by_line=by_line))
+        character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
+        changes.check_room(character, await changes.peers(server, character))
+        await server.characters.save(character)
+        if not npc:
+            await server.tables.sit(table.place, character, request.spot)
+        return character
+
+
+async def view(request: Request, typed: str | None, member: int | None) -> Viewed:
+    async with request.reading() as server:
+        seat = await request.seat(server)
+        allowed = await cast.visible(server, request, seat.table)
+        if typed is not None:
+            character = cast.choose(
+                typed, [each for each in allowed if member in (None, each.owner)], request
+            )
+        elif member in (None, request.member):
+            character = await cast.to_edit(server, request, seat, None)
+        else:
+            character = cast.seated(member or 0, await server.characters.party(seat.table.place))
+        return Viewed(character, character.owner == request.member or request.runs(seat.table))
+
+
+async def view_again(request: Request, id_: int) -> Viewed:
+    async with request.reading() as server:
+        table, _ = await request.seat(server)
+        character = cast.by_id(id_, await cast.visible(server, request, table))
+        return Viewed(character, character.owner == request.member or request.runs(table))
+
+
+async def roster(request: Request) -> Roster:
+    async with request.reading() as server:
+        _, active = await request.seat(server)
+        return Roster(await server.characters.owned_by(request.member), active)
+
+
+async def use(request: Request, typed: str) -> Character:
+    async with request.writing() as server:
+        table, _ = await request.seat(server)
+        character = cast.choose(typed, await server.characters.owned_by(request.member), request)
+        await server.tables.sit(table.place, character, request.spot)
+        return character
+
+
+async def retire(request: Request, typed: str | None) -> Character:
+    async with request.writing() as server:
+        seat = await request.seat(server)
+        character = await cast.to_edit(server, request, seat, typed)
+        if character not in await server.characters.party(seat.table.place):
+            raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
+        await server.tables.stand(character, seat.table.place)
+        return character
+
+
+async def give(request: Request, typed: str, member: int) -> Character:
+    """Hand a character over without its earlier versions, which may hold a SysAdmin's secrets."""
+    async with request.writing() as server:
+        before = await _disposable(server, request, typed)
+        if before.owner == member:
+            raise Refusal(f"{before.name} is already yours. Choose another member.")
+        table, active = await server.tables.seat(request.spot, member)
+        given = replace(before, owner=member, home=None)
+        changes.check_room(given, await changes.peers(server, given))
+        await changes.save(server, request, before, given)
+        await server.characters.drop_revisions(given.id)
+        await server.tables.stand(given)
+        if active is None:
+            await server.tables.sit(table.place, given, request.spot)
+        return given
+
+
+async def to_delete(request: Request, typed: str) -> Character:
+    async with request.reading() as server:
+        return await _disposable(server, request, typed)
+
+
+async def delete(request: Request, id_: int) -> Change:
+    async with request.writing() as server:
+        table, _ = await request.seat(server)
+        allowed = [
+            each for each in await cast.playable(server, request, table) if _may_dispose(request, each)
+        ]
+        character = cast.by_id(id_, allowed)
+        return await changes.save(server, request, character, replace(character, deleted_at=request.now))
+
+
+async def _disposable(server: Server, request: Request, typed: str) -> Character:
+    character = await cast.to_edit(server, request, await request.seat(server), typed)
+    if not _may_dispose(request, character):
+        raise Refusal(f"Only its owner can give away or delete {character.name}. Try /character retire.")
+    return character
+
+
+def _may_dispose(request: Request, playable: Character) -> bool:
+    return playable.owner in (None, request.member)

@@ -1,0 +1,151 @@
+"""Contested Checks: a player's challenge, and the SysAdmin's, which is rolled at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.play import cast, rolling
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.character import Character
+from bot.records.prompt import Challenge
+from bot.records.roll import HiddenRoll, Roll, Throw, Who
+from bot.records.table import Table
+from bot.rules import games
+from bot.rules.names import valid_note
+from bot.rules.refusal import Refusal, located, typed_in
+from bot.rules.system.check import Check, prepare
+from bot.rules.system.line import Line, read
+from bot.store.server import Server
+
+
+@dataclass(frozen=True)
+class Contest:
+    what: str
+    against: str
+    character: str | None
+    opponents: str | None
+    passive: bool
+    note: str | None
+
+
+class Issued(NamedTuple):
+    challenge: Challenge
+    choices: list[str]  # what the opponent could answer with
+
+
+async def challenge(request: Request, what: str, opponent: int, against: str | None) -> Issued:
+    if opponent == request.member:
+        raise Refusal("A contest takes two. Choose another member as the opponent.")
+    async with request.writing() as server:
+        seat = await request.seat(server)
+        character = await cast.active(server, seat, request.member)
+        check = actor_check(what, character, seat.table)
+        rival = cast.seated(opponent, await server.characters.party(seat.table.place))
+        games.contested(rival.sheet, seat.table.rules)
+        line = opposing_line(against, [rival], seat.table) if against else None
+        if line:
+            opposing_check(line, rival, seat.table)
+        actor = cast.who(character) if character else request.who
+        issued = Challenge(request.id, seat.table.place, actor, check, cast.who(rival), line)
+        await server.prompts.save(issued)
+    return Issued(issued, rival.sheet.rollable())
+
+
+async def check_may_answer(request: Request, id_: int) -> None:
+    async with request.reading() as server:
+        await _addressed(server, request, id_)
+
+
+async def answer(request: Request, id_: int, typed: str) -> Roll:
+    """Roll both sides. `typed` is the opponent's choice, if the challenge left it to them."""
+    async with request.writing() as server:
+        waiting = await _addressed(server, request, id_)
+        table = await server.tables.get(waiting.place) or Table(waiting.place)
+        rival = cast.by_id(waiting.opponent.character or 0, await server.characters.owned_by(request.member))
+        check = opposing_check(waiting.against or opposing_line(typed, [rival], table), rival, table)
+        throws = [
+            Throw(waiting.actor, waiting.check.roll(request.die)),
+            Throw(cast.who(rival), check.roll(request.die)),
+        ]
+        roll = rolling.new_roll(request, table, throws, kind="contest")
+        await server.prompts.erase(id_)
+        await server.rolls.save(roll)
+        return roll
+
+
+async def call_off(request: Request, id_: int) -> Challenge:
+    async with request.writing() as server:
+        waiting = await _waiting(server, id_)
+        if request.member not in waiting.members and not request.runs(await server.tables.get(waiting.place)):
+            raise Refusal("Only the two in this contest, or a SysAdmin, can call it off.")
+        await server.prompts.erase(id_)
+        return waiting
+
+
+async def roll_openly(request: Request, contest: Contest) -> Roll:
+    return await request.store.log(await _roll(request, contest))
+
+
+async def roll_silently(request: Request, contest: Contest) -> Secret[HiddenRoll]:
+    return await rolling.log_silently(request, await _roll(request, contest))
+
+
+def actor_check(what: str, character: Character | None, table: Table) -> Check:
+    sheet = games.contested(character.sheet if character else None, table.rules)
+    return prepare(read(what, [sheet] if sheet else []), sheet, table.house)
+
+
+def opposing_line(against: str, opponents: Sequence[Character], table: Table) -> Line:
+    sheets = [sheet for each in opponents if (sheet := games.contested(each.sheet, table.rules))]
+    with typed_in("against"):
+        line = read(against, sheets)
+    if line.difficulty:
+        raise Refusal("The opponent faces no DT. Put the DT in the actor's line, as in “stealth vs 12”.")
+    return line
+
+
+def opposing_check(line: Line, opponent: Character | None, table: Table) -> Check:
+    with located(opponent.name if opponent else ""):
+        return prepare(line, games.contested(opponent.sheet, table.rules) if opponent else None, table.house)
+
+
+async def _roll(request: Request, contest: Contest) -> Roll:
+    async with request.reading() as server:
+        seat = await request.sysadmin_seat(server)
+        table, note = seat.table, valid_note(contest.note)
+        actor = await cast.to_edit(server, request, seat, contest.character) if contest.character else None
+        party = [each for each in await server.characters.party(table.place) if each != actor]
+        opponents = party
+        if contest.opponents:
+            allowed = await cast.playable(server, request, table)
+            opponents = cast.choose_many(contest.opponents, "opponents", allowed, party, request)
+    with located("" if actor else "No actor is named under character"):
+        check = actor_check(contest.what, actor, table)
+    line = opposing_line(contest.against, opponents, table)
+    if line.bare and not contest.opponents:
+        rivals = [(Who("The opponent"), opposing_check(line, None, table))]
+    elif opponents and actor not in opponents:
+        rivals = [(cast.who(each), opposing_check(line, each, table)) for each in opponents]
+    else:
+        raise Refusal("Name opponents other than the actor, or give a bare bonus, as in “against: +4”.")
+
+    throws = [Throw(cast.who(actor) if actor else Who("The SysAdmin"), check.roll(request.die))]
+    throws += [
+        Throw(who, each.passively() if contest.passive else each.roll(request.die)) for who, each in rivals
+    ]
+    return rolling.new_roll(request, table, throws, note, "contest")
+
+
+async def _waiting(server: Server, id_: int) -> Challenge:
+    waiting = await server.prompts.get(id_)
+    if not isinstance(waiting, Challenge):
+        raise Refusal("That challenge has already been answered or called off. /contest makes a new one.")
+    return waiting
+
+
+async def _addressed(server: Server, request: Request, id_: int) -> Challenge:
+    waiting = await _waiting(server, id_)
+    if waiting.opponent.member != request.member:
+        raise Refusal(f"This challenge is for {waiting.opponent.name} to answer. /contest makes your own.")
+    return waiting

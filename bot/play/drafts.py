@@ -1,0 +1,32 @@
+"""Half-finished things that a button picks up again: a question, a form's typing, an import."""
+
+from typing import TypeVar
+
+from bot.play.request import Request
+from bot.rules import limits
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+T = TypeVar("T")
+
+
+async def keep(request: Request, draft: object) -> int:
+    async with request.writing() as server:
+        return await server.drafts.add(request.member, request.now, draft)
+
+
+async def fetch(server: Server, request: Request, id_: int, kind: type[T]) -> T:
+    draft = await server.drafts.get(request.member, id_, kind)
+    if draft is None:
+        raise Refusal(
+            f"That is already done, or more than {limits.DRAFT_DAYS} days old. Run the command again."
+        )
+    return draft
+
+
+async def take(request: Request, id_: int, kind: type[T]) -> T:
+    """Fetch a draft and use it up, so that a double tap acts once."""
+    async with request.writing() as server:
+        draft = await fetch(server, request, id_, kind)
+        await server.drafts.erase(id_)
+        return draft

@@ -1,0 +1,118 @@
+"""Changing a sheet: by a few entries, or whole in a form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bot.play import cast, changes, characters, drafts
+from bot.play.changes import Change
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.rules import games, limits, names
+from bot.rules.entries import Section, Typed, read_entries
+from bot.rules.refusal import Refusal, quote, typed_in
+
+
+@dataclass(frozen=True)
+class Typing:
+    """What a sheet's form holds. `character` and `version` say what it was opened on; 0 is a new one."""
+
+    rules: games.Rules
+    name: str
+    typed: Typed
+    character: int = 0
+    version: int = 0
+
+
+class Overtaken(Refusal):
+    """The sheet changed while its form was open."""
+
+    def __init__(self, now: Character, yours: Character) -> None:
+        super().__init__(f"{now.name} was changed while the form was open, so yours is not saved.")
+        self.change = Change(now, yours)
+        self.version = now.version
+
+
+async def set_entries(
+    request: Request, text: str, character: str | None, section: Section | None = None
+) -> Change:
+    def change(before: Character) -> Character:
+        entries = read_entries(text, section)
+        if not entries:
+            raise Refusal("Give at least one entry, as in “Level 6, Strike 4”.")
+        return replace(before, sheet=games.edit(before.sheet, entries))
+
+    return await _edit(request, character, change)
+
+
+async def remove_entry(request: Request, entry: str, character: str | None) -> Change:
+    def change(before: Character) -> Character:
+        missing = f"{before.name} has no {quote(entry)}. Pick one entry from the suggestions."
+        with typed_in("entry"):
+            label = names.pick(entry, before.sheet.listing(), missing)
+        return replace(before, sheet=before.sheet.without(label))
+
+    return await _edit(request, character, change)
+
+
+async def rename(request: Request, name: str, character: str | None) -> Change:
+    return await _edit(request, character, lambda before: replace(before, name=names.valid_name(name)))
+
+
+async def blank_form(request: Request, name: str, rules: games.Rules | None) -> Typing:
+    async with request.reading() as server:
+        table, _ = await request.seat(server)
+        sheet = games.BLANK[rules or table.rules]
+        character = changes.new_character(request, table, names.valid_name(name), sheet, npc=False)
+        changes.check_room(character, await changes.peers(server, character))
+    return Typing(sheet.rules, character.name, sheet.typed())
+
+
+async def open_form(request: Request, character: str | int | None) -> Typing:
+    """The form for a character named in a command, or known to a button by its id."""
+    async with request.reading() as server:
+        seat = await request.seat(server)
+        if isinstance(character, int):
+            found = cast.by_id(character, await cast.playable(server, request, seat.table))
+        else:
+            found = await cast.to_edit(server, request, seat, character)
+    typed = found.sheet.typed()
+    if typed.longest() > limits.FORM_BOX:
+        raise Refusal(
+            f"{found.name} is too long for Discord's form, which holds {limits.FORM_BOX:,} characters a box. "
+            "Use /character set, or /character export and /character import."
+        )
+    return Typing(found.sheet.rules, found.name, typed, found.id, found.version)
+
+
+async def reopen_form(request: Request, draft: int) -> Typing:
+    async with request.reading() as server:
+        typing = await drafts.fetch(server, request, draft, Typing)
+        if typing.character:
+            table, _ = await request.seat(server)
+            cast.by_id(typing.character, await cast.playable(server, request, table))
+        return typing
+
+
+async def submit_form(request: Request, typing: Typing) -> Change:
+    if not typing.character:
+        return Change(
+            None, await characters.create(request, typing.name, typing.rules, typing.typed, by_line=True)
+        )
+    async with request.writing() as server:
+        table, _ = await request.seat(server)
+        before = cast.by_id(typing.character, await cast.playable(server, request, table))
+        sheet = games.edit(games.BLANK[typing.rules], typing.typed.entries(by_line=True))
+        after = replace(before, name=names.valid_name(typing.name), sheet=sheet)
+        if before.version != typing.version and after != before:
+            raise Overtaken(before, after)
+        changes.check_room(after, await changes.peers(server, after))
+        return await changes.save(server, request, before, after)
+
+
+async def _edit(request: Request, character: str | None, change: Callable[[Character], Character]) -> Change:
+    async with request.writing() as server:
+        before = await cast.to_edit(server, request, await request.seat(server), character)
+        after = change(before)
+        if after.name != before.name:
+            changes.check_room(after, await changes.peers(server, after))
+        return await changes.save(server, request, before, after)

@@ -1,0 +1,111 @@
+"""Erasing a member or a table on request."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.files.writing import File
+from bot.play import drafts, history, log, tables, transfer
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.prompt import Call
+from bot.records.roll import Roll, Throw, Who
+from bot.records.table import Table
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+_FORGOTTEN = Who("A former member")
+
+
+@dataclass(frozen=True)
+class _Intent:
+    """A confirmation that is waiting. Being a draft, it can be given once, and not weeks later."""
+
+    place: int | None = None
+
+
+class Closing(NamedTuple):
+    draft: int
+    table: Table
+    may_export: bool
+
+
+async def ask_to_forget(request: Request) -> int:
+    return await drafts.keep(request, _Intent())
+
+
+async def cancel(request: Request, draft: int) -> None:
+    await drafts.take(request, draft, _Intent)
+
+
+async def forget(request: Request, draft: int) -> None:
+    member = request.member
+    async with request.writing() as server:
+        await drafts.fetch(server, request, draft, _Intent)
+        for table in await server.tables.every():
+            if member in table.sysadmins:
+                await server.tables.save(tables.dismissed(table, member))
+        await _forget_rolls(server, member)
+        for prompt in await server.prompts.mentioning(member):
+            if isinstance(prompt, Call):
+                others = tuple(each for each in prompt.called if each.who.member != member)
+                await server.prompts.save(replace(prompt, called=others))
+            else:
+                await server.prompts.erase(prompt.id)
+        await server.erase_member(member)
+
+
+async def ask_to_close(request: Request) -> Closing:
+    async with request.reading() as server:
+        table = await tables.governed(server, request)
+    return Closing(await drafts.keep(request, _Intent(table.place)), table, request.runs(table))
+
+
+async def export_all(request: Request) -> Secret[list[File]]:
+    """Everything that closing the table would remove."""
+    async with request.reading() as server:
+        table, _ = await request.sysadmin_seat(server)
+        sheets = await transfer.table_sheets(server, table.place, "json")
+    return Secret(
+        [*sheets, *await history.export(request, 0, "json"), *await log.files(request, table.place, "json")]
+    )
+
+
+async def close(request: Request, draft: int) -> Table:
+    async with request.writing() as server:
+        intent = await drafts.fetch(server, request, draft, _Intent)
+        table = await tables.governed(server, request)
+        if table.place != intent.place:
+            raise Refusal("Another table plays here now, so nothing was closed. Run /table close again.")
+        await server.drafts.erase(draft)
+        await server.erase_table(table.place)
+        return table
+
+
+async def _forget_rolls(server: Server, member: int) -> None:
+    for roll in await server.rolls.mentioning(member):
+        rest = _without(roll, member)
+        await (server.rolls.save(rest) if rest.throws else server.rolls.erase(roll.id))
+    for hidden in await server.hidden.mentioning(member):
+        rest = _without(hidden.roll, member)
+        await (
+            server.hidden.save(replace(hidden, roll=rest)) if rest.throws else server.hidden.erase(rest.id)
+        )
+
+
+def _without(roll: Roll, member: int) -> Roll:
+    """Other people's part in a shared roll stays theirs."""
+
+    def unsigned(throw: Throw) -> Throw:
+        amendments = (
+            replace(each, by=_FORGOTTEN) if each.by.member == member else each for each in throw.amendments
+        )
+        return replace(throw, amendments=tuple(amendments))
+
+    throws = tuple(unsigned(throw) for throw in roll.throws if throw.who.member != member)
+    if roll.kind == "contest" and (len(throws) < 2 or roll.throws[0].who.member == member):
+        roll = replace(roll, kind="party" if len(throws) > 1 else "single")
+    if roll.by == member:
+        roll = replace(roll, by=None, note="")
+    return replace(
+        roll, throws=throws, skipped=tuple(each for each in roll.skipped if each.who.member != member)
+    )

@@ -1,0 +1,80 @@
+"""Initiative: a call whose board keeps a turn order."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play import calls, cast
+from bot.play.board import Board, board_of, call_of
+from bot.play.calls import Calling, Opened
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.character import Character
+from bot.records.prompt import Call, Turn
+from bot.records.table import Table
+from bot.rules import games
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+
+class Bench(NamedTuple):
+    """The NPCs that could still join. None does unasked, since the board would show them to players."""
+
+    call: int
+    npcs: list[Character]
+
+
+async def start(request: Request, what: str | None) -> Opened:
+    async with request.writing() as server:
+        table, _ = await request.sysadmin_seat(server)
+        party = await server.characters.party(table.place)
+        what = what or "; ".join(games.initiative_choices(table.rules, [each.sheet for each in party]))
+        call = calls.new_call(request, table, Calling(what), party)
+        return await calls.opened(server, replace(call, turn=Turn()))
+
+
+async def bench(request: Request, id_: int) -> Secret[Bench]:
+    async with request.reading() as server:
+        call, table = await _run(server, request, id_)
+        return Secret(Bench(id_, await _benched(server, call, table)))
+
+
+async def add_npcs(request: Request, id_: int, chosen: Collection[int]) -> None:
+    async with request.writing() as server:
+        call, table = await _run(server, request, id_)
+        benched = await _benched(server, call, table)
+        sides = [
+            side for npc in chosen if (side := calls.first_approach(cast.by_id(npc, benched), call, table))
+        ]
+        if not sides:
+            raise Refusal("Choose at least one NPC.")
+        await calls.record(server, request, table, call, sides, call.approaches[0].label)
+
+
+async def next_turn(request: Request, id_: int, step: int) -> Board:
+    """Move on, at the word of a SysAdmin or of whoever is up."""
+    async with request.writing() as server:
+        call = await calls.still_open(server, id_)
+        board, turn = await board_of(server, call), call.turn or Turn()
+        if step != turn.step:
+            raise Refusal("The turn has already moved on. Use the newest Next button.")
+        is_up = request.member in (row.who.member for row in board.up)
+        if not is_up and not request.runs(await server.tables.get(call.place)):
+            raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
+        if not board.order:
+            raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
+        later = [score for score in board.order if turn.round and score < turn.score]
+        turn = Turn(turn.round + (not later), max(later or board.order), turn.step + 1)
+        await server.prompts.save(replace(call, turn=turn))
+        return replace(board, turn=turn)
+
+
+async def _run(server: Server, request: Request, id_: int) -> tuple[Call, Table]:
+    table = await request.table_run(server, (await call_of(server, id_)).place)
+    return await calls.still_open(server, id_), table
+
+
+async def _benched(server: Server, call: Call, table: Table) -> list[Character]:
+    present = {each.who.character for each in call.called}
+    npcs = await server.characters.npcs(table.place)
+    return [npc for npc in npcs if npc.id not in present and calls.first_approach(npc, call, table)]

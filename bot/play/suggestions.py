@@ -1,0 +1,98 @@
+"""What to offer while someone types. Rights are checked here as for any command."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Literal
+
+from bot.play import cast, checks, party
+from bot.play.checks import Ask
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.rules import games, names
+from bot.rules.refusal import Choice, Doubt, Refusal
+from bot.rules.words import NO_FIELDS
+
+Among = Literal["own", "playable", "visible", "npcs", "undoable"]
+
+MOST = 25
+_WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
+
+
+async def lines(request: Request, ask: Ask) -> list[Choice]:
+    """Lines for one character, each labelled with how it reads and its odds."""
+    async with request.reading() as server:
+        seat = await request.seat(server)
+        character = await cast.named_or_active(server, request, seat, ask.character)
+
+    def read(text: str) -> Choice:
+        check = checks.ready(request, seat.table, character, Ask(text)).check
+        line = str(check.line)
+        if ask.fields != NO_FIELDS:
+            check = checks.ready(request, seat.table, character, Ask(text, fields=ask.fields)).check
+        return Choice(f"{line} {check.hint}", line)
+
+    return _complete(ask.what, [character] if character else [], read)
+
+
+async def party_lines(request: Request, typed: str) -> list[Choice]:
+    """Lines for the whole party. Of several approaches, the last is completed."""
+    async with request.reading() as server:
+        table, _ = await request.sysadmin_seat(server)
+        members = await server.characters.party(table.place)
+    earlier, semicolon, last = typed.rpartition(";")
+
+    def read(text: str) -> Choice:
+        line = f"{earlier}{semicolon} {party.read(text, members, table)[0]}".strip()
+        return Choice(line, line)
+
+    return _complete(last, members, read)
+
+
+async def characters(request: Request, among: Among) -> list[str]:
+    async with request.reading() as server:
+        table, _ = await request.seat(server)
+        npcs_of = table.place if request.runs(table) else None
+        found = await (cast.visible if among == "visible" else cast.playable)(server, request, table)
+        if among == "undoable":
+            found += await server.characters.deleted(request.member, npcs_of)
+    if among == "own":
+        found = [each for each in found if each.owner == request.member]
+    return [handle for handle, each in cast.handles(found, request).items() if among != "npcs" or each.is_npc]
+
+
+async def entries(request: Request, character: str | None) -> list[str]:
+    async with request.reading() as server:
+        found = await cast.to_edit(server, request, await request.seat(server), character)
+    return [label for label in found.sheet.listing() if label != "Level"]
+
+
+def matching(typed: str, every: Sequence[str]) -> list[Choice]:
+    return names.as_choices(names.starting(typed, every)[:MOST])
+
+
+def _complete(typed: str, characters: Sequence[Character], read: Callable[[str], Choice]) -> list[Choice]:
+    """The line as it stands if it can be read; if not, the ways to settle or finish it."""
+    rollable = names.distinct(name for each in characters for name in each.sheet.rollable())
+    if not typed.strip():
+        return list(islice(_readable(rollable, read), MOST))
+    try:
+        reading = read(typed)
+    except Doubt as doubt:
+        candidates = [choice.value for choice in doubt.choices]
+    except Refusal:
+        head, _, partial = typed.rpartition(" ")
+        if partial.lower() in ("vs", "with"):
+            head, partial = typed, ""
+        usual_first = sorted(rollable, key=lambda name: name not in games.USUAL_SCORES)[:MOST]
+        candidates = [f"{head} {word}" for word in names.starting(partial, [*_WORDS, *usual_first])]
+    else:
+        others = names.starting(typed, rollable)
+        return [reading, *(each for each in _readable(others[:MOST], read) if each != reading)][:MOST]
+    return list(dict.fromkeys(islice(_readable(candidates, read), MOST)))
+
+
+def _readable(candidates: Sequence[str], read: Callable[[str], Choice]) -> Iterator[Choice]:
+    for candidate in candidates:
+        with suppress(Refusal):
+            yield read(candidate)

@@ -1,0 +1,94 @@
+"""Setting up a table: its bounds, rule set, SysAdmins and house rules."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.records.table import SERVER, Scope, Table
+from bot.rules import limits
+from bot.rules.games import Rules
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+
+class Overview(NamedTuple):
+    table: Table
+    party: list[Character]
+
+
+async def here(request: Request) -> Table:
+    async with request.reading() as server:
+        return (await request.seat(server)).table
+
+
+async def overview(request: Request) -> Overview:
+    async with request.reading() as server:
+        table, _ = await request.seat(server)
+        return Overview(table, await server.characters.party(table.place))
+
+
+async def set_up(request: Request, sysadmin: int | None, rules: Rules | None, scope: Scope) -> Overview:
+    """Open a table, or change one. Changing one never appoints the invoker unasked: they may be a player."""
+    if not request.manages_server:
+        raise Refusal("Setting up a table takes the Manage Server permission. Ask someone who has it.")
+    place = {"server": SERVER, "category": request.spot.category, "channel": request.spot.channel}[scope]
+    if place is None:
+        raise Refusal("This channel is in no category. Choose this channel or the server as the scope.")
+    async with request.writing() as server:
+        wider, _ = await request.seat(server)
+        existing = await server.tables.get(place)
+        table = existing or Table(place, scope)
+        table = replace(table, rules=rules or table.rules)
+        if sysadmin or not table.sysadmins:
+            table = _appointed(table, sysadmin or request.member)
+        await server.tables.save(table)
+        if existing is None and place != SERVER:
+            await server.tables.inherit_party(table, wider)
+        return Overview(table, await server.characters.party(place))
+
+
+async def add_sysadmin(request: Request, member: int) -> Table:
+    async with request.writing() as server:
+        table = await governed(server, request)
+        if member in table.sysadmins:
+            raise Refusal("is already a SysAdmin of this table.", about=member)
+        table = _appointed(table, member)
+        await server.tables.save(table)
+        return table
+
+
+async def remove_sysadmin(request: Request, member: int) -> Table:
+    async with request.writing() as server:
+        table = await governed(server, request)
+        if member not in table.sysadmins:
+            raise Refusal("isn't a SysAdmin of this table. /table show names those who are.", about=member)
+        table = dismissed(table, member)
+        await server.tables.save(table)
+        return table
+
+
+async def set_house_rules(request: Request, changes: dict[str, Any]) -> Table:
+    async with request.writing() as server:
+        table = await governed(server, request)
+        table = replace(table, house=replace(table.house, **changes))
+        await server.tables.save(table)
+        return table
+
+
+async def governed(server: Server, request: Request) -> Table:
+    """This table, for a member who may change it. That is no right to its secrets."""
+    table, _ = await request.seat(server)
+    if not (request.manages_server or request.runs(table)):
+        raise Refusal("Only this table's SysAdmin, or someone with Manage Server, can change it. Ask them.")
+    return table
+
+
+def dismissed(table: Table, member: int) -> Table:
+    return replace(table, sysadmins=tuple(each for each in table.sysadmins if each != member))
+
+
+def _appointed(table: Table, member: int) -> Table:
+    sysadmins = tuple(dict.fromkeys((*table.sysadmins, member)))
+    limits.at_most("SysAdmins at a table", sysadmins, limits.SYSADMINS)
+    return replace(table, sysadmins=sysadmins)

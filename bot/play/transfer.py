@@ -1,0 +1,128 @@
+"""Importing and exporting sheets."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.files.named import Contents, NamedSheet
+from bot.files.sheets import read_sheets, sheet_files
+from bot.files.writing import File, Format
+from bot.play import cast, changes, drafts
+from bot.play.changes import Change
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.table import Seat
+from bot.rules.names import key
+from bot.rules.refusal import Refusal
+from bot.store.server import Server
+
+
+@dataclass(frozen=True)
+class _Pending:
+    contents: Contents
+    for_table: bool
+    versions: tuple[tuple[int, int], ...]  # of the sheets that the preview compared with
+
+
+class Preview(NamedTuple):
+    draft: int
+    changes: list[Change]
+    ignored: tuple[str, ...]
+    for_table: bool
+
+
+async def preview(request: Request, data: bytes, *, for_table: bool) -> Preview:
+    async with request.reading() as server:
+        seat = await _seat(server, request, for_table=for_table)
+    contents = await asyncio.to_thread(read_sheets, data, seat.table.rules)
+    async with request.reading() as server:
+        planned = await _plan(server, request, seat, contents, for_table=for_table)
+    draft = await drafts.keep(request, _Pending(contents, for_table, _versions(planned)))
+    return Preview(draft, planned, contents.ignored, for_table)
+
+
+async def preview_again(request: Request, draft: int) -> Preview:
+    async with request.reading() as server:
+        return (await _reload(server, request, draft))[0]
+
+
+async def carry_out(request: Request, draft: int) -> Preview:
+    """Import everything that the preview showed, or nothing."""
+    async with request.writing() as server:
+        shown, seat = await _reload(server, request, draft)
+        await server.drafts.erase(draft)
+        for before, after in shown.changes:
+            if after:
+                await changes.save(server, request, before, after)
+        first = shown.changes[0].after
+        if first and not shown.for_table and seat.character is None:
+            await server.tables.sit(seat.table.place, first, request.spot)
+        return shown
+
+
+async def cancel(request: Request, draft: int) -> None:
+    await drafts.take(request, draft, _Pending)
+
+
+async def export(request: Request, character: str | None, format_: Format) -> list[File]:
+    async with request.reading() as server:
+        found = await cast.to_edit(server, request, await request.seat(server), character)
+    return sheet_files(found.name, [NamedSheet(found.name, found.sheet)], format_)
+
+
+async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
+    async with request.reading() as server:
+        table, _ = await request.sysadmin_seat(server)
+        files = await table_sheets(server, table.place, format_)
+    if not files:
+        raise Refusal("This table has no sheets yet. Start with /character create or /gm import.")
+    return Secret(files)
+
+
+async def table_sheets(server: Server, place: int, format_: Format) -> list[File]:
+    everyone = [*await server.characters.party(place), *await server.characters.npcs(place)]
+    sheets = [NamedSheet(each.name, each.sheet) for each in everyone]
+    return await asyncio.to_thread(sheet_files, "sheets", sheets, format_) if sheets else []
+
+
+async def _seat(server: Server, request: Request, *, for_table: bool) -> Seat:
+    return await (request.sysadmin_seat(server) if for_table else request.seat(server))
+
+
+async def _reload(server: Server, request: Request, draft: int) -> tuple[Preview, Seat]:
+    pending = await drafts.fetch(server, request, draft, _Pending)
+    seat = await _seat(server, request, for_table=pending.for_table)
+    planned = await _plan(server, request, seat, pending.contents, for_table=pending.for_table)
+    if _versions(planned) != pending.versions:
+        raise Refusal(
+            "One of these sheets has changed since the preview, so nothing is imported. Import again."
+        )
+    return Preview(draft, planned, pending.contents.ignored, pending.for_table), seat
+
+
+async def _plan(
+    server: Server, request: Request, seat: Seat, contents: Contents, *, for_table: bool
+) -> list[Change]:
+    """A name that is already there is updated. For a table, that is an NPC's first and then the party's."""
+    if for_table:
+        peers = await server.characters.npcs(seat.table.place)
+        party = await server.characters.party(seat.table.place)
+        party = [each for each in party if sum(key(other.name) == key(each.name) for other in party) == 1]
+    else:
+        peers, party = await server.characters.owned_by(request.member), []
+    existing = {key(each.name): each for each in (*party, *peers)}
+
+    def change(named: NamedSheet) -> Change:
+        if before := existing.get(key(named.name)):
+            return Change(before, replace(before, sheet=named.sheet))
+        return Change(
+            None, changes.new_character(request, seat.table, named.name, named.sheet, npc=for_table)
+        )
+
+    planned = [change(named) for named in contents.sheets]
+    changes.check_count([*peers, *(after for before, after in planned if before is None)], npc=for_table)
+    return planned
+
+
+def _versions(planned: list[Change]) -> tuple[tuple[int, int], ...]:
+    return tuple((before.id, before.version) for before, _ in planned if before)
