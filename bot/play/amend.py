@@ -9,11 +9,19 @@ from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.roll import Amendment, HiddenRoll, Roll, Throw
 from bot.rules import limits
-from bot.rules.names import clean, keyboard
+from bot.rules.names import clean, keyboard, numbered, pick
 from bot.rules.refusal import Refusal, quote
 from bot.store.server import Server
 
 _NOT_A_ROLL = "That isn't a roll that I have on record. Choose a roll's card, or a call's board."
+
+
+class Correction(NamedTuple):
+    """The form, as it was filled in."""
+
+    whose: str
+    bonus: str
+    difficulty: str
 
 
 class Amended(NamedTuple):
@@ -33,20 +41,37 @@ async def shown_in(request: Request, message: int | None) -> list[Roll]:
     return rolls[::-1]
 
 
-async def amend(request: Request, id_: int, index: int, bonus: str, difficulty: str) -> Amended:
+async def amend(request: Request, id_: int, correction: Correction, *, whole_board: bool) -> Amended:
+    """With `whole_board`, the form offered every roll shown in the same message as this one."""
     async with request.writing() as server:
-        hidden, public = await server.hidden.get(id_), await server.rolls.get(id_)
-        roll = hidden.roll if hidden else public
-        if roll is None or index >= len(roll.throws):
-            raise Refusal(_NOT_A_ROLL)
-        await request.table_run(server, roll.place)
-        roll = _amended(request, roll, index, _bonus(bonus), clean(difficulty))
+        _, first = await _original(server, id_)
+        await request.table_run(server, first.place)
+        offered = (await server.rolls.shown_in(first.message or 0))[::-1] if whole_board else [first]
+        id_, index = _chosen(offered, correction.whose)
+        hidden, roll = await _original(server, id_)
+        roll = _amended(request, roll, index, _bonus(correction.bonus), clean(correction.difficulty))
         if hidden is None:
             await server.rolls.save(roll)
             return Amended(roll, None, await _on_board(server, roll))
         hidden = replace(hidden, roll=roll)
         await rolling.save_hidden(server, hidden)
         return Amended(hidden.public, Secret(hidden), await _on_board(server, roll))
+
+
+async def _original(server: Server, id_: int) -> tuple[HiddenRoll | None, Roll]:
+    """The roll with nothing veiled."""
+    hidden = await server.hidden.get(id_)
+    roll = hidden.roll if hidden else await server.rolls.get(id_)
+    if roll is None:
+        raise Refusal(_NOT_A_ROLL)
+    return hidden, roll
+
+
+def _chosen(rolls: list[Roll], whose: str) -> tuple[int, int]:
+    places = [(roll.id, index) for roll in rolls for index in range(len(roll.throws))]
+    called = numbered(throw.who.name for roll in rolls for throw in roll.throws)
+    missing = f"Nobody named {quote(whose)} rolled in that message. Amend it again with a name from it."
+    return places[called.index(pick(whose, called, missing)) if whose else 0]
 
 
 def _amended(request: Request, roll: Roll, index: int, bonus: int, difficulty: str) -> Roll:
@@ -60,9 +85,9 @@ def _amended(request: Request, roll: Roll, index: int, bonus: int, difficulty: s
         shares_difficulty = difficulty and roll.kind == "party" and roll.call is None
         if at != index and not (shares_difficulty and throw.result.kind == roll.throws[index].result.kind):
             return throw
-        result = throw.result.amended(bonus if at == index else 0, difficulty)
+        amendment = Amendment(request.who, request.now, throw.result, bonus if at == index else 0)
         return Throw(
-            throw.who, result, (*throw.amendments, Amendment(request.who, request.now, throw.result))
+            throw.who, throw.result.amended(amendment.bonus, difficulty), (*throw.amendments, amendment)
         )
 
     return replace(roll, throws=tuple(amend_throw(*each) for each in enumerate(roll.throws)))

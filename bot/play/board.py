@@ -36,6 +36,7 @@ class Board:
     rows: list[Row]
     turn: Turn | None
     closed: bool
+    npcs_may_roll: bool  # by the rules, whether or not the table has any
 
     @property
     def order(self) -> dict[int, list[Row]]:
@@ -69,5 +70,14 @@ async def board_of(server: Server, call: Call) -> Board:
     ]
     labels = [approach.label for approach in call.approaches]
     return Board(
-        call.id, call.channel, call.message, call.prompt, labels, call.audience, rows, call.turn, call.closed
+        call.id,
+        call.channel,
+        call.message,
+        call.prompt,
+        labels,
+        call.audience,
+        rows,
+        call.turn,
+        call.closed,
+        any(line.rules == "system" for line in call.approaches[0].lines),
     )

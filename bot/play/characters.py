@@ -9,6 +9,7 @@ from bot.play.request import Request
 from bot.records.character import Character
 from bot.rules import games
 from bot.rules.entries import Typed
+from bot.rules.house import House
 from bot.rules.names import valid_name
 from bot.rules.refusal import Refusal
 from bot.store.server import Server
@@ -22,6 +23,7 @@ class Roster(NamedTuple):
 class Viewed(NamedTuple):
     character: Character
     may_play: bool
+    house: House
 
 
 async def create(
@@ -32,7 +34,7 @@ async def create(
     *,
     npc: bool = False,
     by_line: bool = False,
-) -> Character:
+) -> Viewed:
     """Make an NPC, or a character that becomes the member's active one."""
     async with request.writing() as server:
         table, _ = await (request.sysadmin_seat(server) if npc else request.seat(server))
@@ -42,7 +44,7 @@ async def create(
         await server.characters.save(character)
         if not npc:
             await server.tables.sit(table.place, character, request.spot)
-        return character
+        return Viewed(character, True, table.house)
 
 
 async def view(request: Request, typed: str | None, member: int | None) -> Viewed:
@@ -57,14 +59,16 @@ async def view(request: Request, typed: str | None, member: int | None) -> Viewe
             character = await cast.to_edit(server, request, seat, None)
         else:
             character = cast.seated(member or 0, await server.characters.party(seat.table.place))
-        return Viewed(character, character.owner == request.member or request.runs(seat.table))
+        return Viewed(
+            character, character.owner == request.member or request.runs(seat.table), seat.table.house
+        )
 
 
 async def view_again(request: Request, id_: int) -> Viewed:
     async with request.reading() as server:
         table, _ = await request.seat(server)
         character = cast.by_id(id_, await cast.visible(server, request, table))
-        return Viewed(character, character.owner == request.member or request.runs(table))
+        return Viewed(character, character.owner == request.member or request.runs(table), table.house)
 
 
 async def roster(request: Request) -> Roster:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.play import cast, party, rolling
+from bot.play.characters import Viewed
 from bot.play.request import Request
 from bot.play.rolling import Dispatch, Side
 from bot.play.secret import Secret
@@ -37,14 +38,15 @@ async def roll(request: Request, ask: Ask, audience: Audience) -> Roll | Dispatc
     return await rolling.log(request, seat.table, made, audience, str(side.check.line))
 
 
-async def roll_from_sheet(request: Request, character: int, name: str) -> Roll:
+async def roll_from_sheet(request: Request, character: int, name: str) -> tuple[Viewed, Roll]:
     async with request.reading() as server:
         table, _ = await request.seat(server)
         found = cast.by_id(character, await cast.playable(server, request, table))
     if name not in found.sheet.rollable():
         raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
     side = ready(request, table, found, Ask(name))
-    return await request.store.log(rolling.new_roll(request, table, [side.throw(request.die)]))
+    made = await request.store.log(rolling.new_roll(request, table, [side.throw(request.die)]))
+    return Viewed(found, True, table.house), made
 
 
 async def roll_silently(request: Request, ask: Ask) -> Secret[HiddenRoll]:

@@ -12,7 +12,7 @@ from bot.records.prompt import Challenge
 from bot.records.roll import HiddenRoll, Roll, Throw, Who
 from bot.records.table import Table
 from bot.rules import games
-from bot.rules.names import valid_note
+from bot.rules.names import keyboard, valid_note
 from bot.rules.refusal import Refusal, located, typed_in
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line, read
@@ -91,6 +91,10 @@ async def roll_silently(request: Request, contest: Contest) -> Secret[HiddenRoll
     return await rolling.log_silently(request, await _roll(request, contest))
 
 
+def is_bare(line: str) -> bool:
+    return keyboard(line).lstrip().startswith(("+", "-"))
+
+
 def actor_check(what: str, character: Character | None, table: Table) -> Check:
     sheet = games.contested(character.sheet if character else None, table.rules)
     return prepare(read(what, [sheet] if sheet else []), sheet, table.house)
@@ -120,8 +124,11 @@ async def _roll(request: Request, contest: Contest) -> Roll:
         if contest.opponents:
             allowed = await cast.playable(server, request, table)
             opponents = cast.choose_many(contest.opponents, "opponents", allowed, party, request)
-    with located("" if actor else "No actor is named under character"):
-        check = actor_check(contest.what, actor, table)
+    if actor is None:
+        games.contested(None, table.rules)
+        if not is_bare(contest.what):
+            raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.")
+    check = actor_check(contest.what, actor, table)
     line = opposing_line(contest.against, opponents, table)
     if line.bare and not contest.opponents:
         rivals = [(Who("The opponent"), opposing_check(line, None, table))]

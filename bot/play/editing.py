@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.play import cast, changes, characters, drafts
+from bot.play import cast, changes, drafts
 from bot.play.changes import Change
 from bot.play.request import Request
 from bot.records.character import Character
@@ -28,8 +28,8 @@ class Overtaken(Refusal):
 
     def __init__(self, now: Character, yours: Character) -> None:
         super().__init__(f"{now.name} was changed while the form was open, so yours is not saved.")
-        self.change = Change(now, yours)
-        self.version = now.version
+        self.now = now
+        self.yours = yours
 
 
 async def set_entries(
@@ -93,11 +93,7 @@ async def reopen_form(request: Request, draft: int) -> Typing:
         return typing
 
 
-async def submit_form(request: Request, typing: Typing) -> Change:
-    if not typing.character:
-        return Change(
-            None, await characters.create(request, typing.name, typing.rules, typing.typed, by_line=True)
-        )
+async def save_form(request: Request, typing: Typing) -> Change:
     async with request.writing() as server:
         table, _ = await request.seat(server)
         before = cast.by_id(typing.character, await cast.playable(server, request, table))

@@ -63,7 +63,7 @@ async def export(request: Request, character: int, format_: Format) -> list[File
 
 
 async def tallies(request: Request, member: int | None) -> list[Tally]:
-    """Every d6 and d20 thrown in the open, discards too: leaving those out would make fair dice look loaded."""
+    """Every d6 and d20 thrown in the open. Without the discards, fair dice would look loaded."""
     seen = Counter(
         face
         for roll in await _all_rolls(request, member or 0)

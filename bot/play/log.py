@@ -108,7 +108,7 @@ async def begin_reveal(request: Request, id_: int) -> Roll:
         if hidden.revealed or request.now < (hidden.revealing_since or 0) + _REVEAL_SECONDS:
             raise Refusal("That roll has already been revealed. It is in /history.")
         await server.hidden.save(replace(hidden, revealing_since=request.now))
-        return hidden.roll
+        return replace(hidden.roll, was_hidden=True)
 
 
 async def end_reveal(request: Request, id_: int, message: int | None) -> Secret[HiddenRoll]:

@@ -69,7 +69,7 @@ async def weigh_contest(request: Request, ask: Ask, against: str) -> WeighedCont
     check = contests.actor_check(ask.what, character, seat.table)
     with typed_in("against", after=colon + text):
         rival = cast.choose(name, visible, request) if name else None
-    if not rival and not text.strip().startswith(("+", "-", "−")):
+    if not rival and not contests.is_bare(text):
         raise Refusal(
             "Under against, give a bonus such as “+4 adv”, or a character and a line: “Stephan: guile”."
         )

@@ -8,6 +8,7 @@ from bot.play import cast
 from bot.play.request import Request
 from bot.play.rolling import Side, side_of
 from bot.play.secret import Secret
+from bot.play.tables import Overview
 from bot.records.character import Character
 from bot.records.roll import Skipped
 from bot.records.table import Table
@@ -57,16 +58,27 @@ def line_up(characters: Sequence[Character], lines: Sequence[games.Line], table:
     return lineup
 
 
-async def members(request: Request) -> Secret[list[Character]]:
+async def overview(request: Request) -> Secret[Overview]:
     async with request.reading() as server:
         table, _ = await request.sysadmin_seat(server)
         party = await server.characters.party(table.place)
     if not party:
         raise Refusal(cast.NO_PARTY)
-    return Secret(party)
+    return Secret(Overview(table, party))
 
 
 async def npcs(request: Request) -> Secret[list[Character]]:
     async with request.reading() as server:
         table, _ = await request.sysadmin_seat(server)
         return Secret(await server.characters.npcs(table.place))
+
+
+async def npc_named(request: Request, typed: str) -> str:
+    """Settle a name among the NPCs alone, and give it as the /character commands know it."""
+    async with request.reading() as server:
+        table, _ = await request.sysadmin_seat(server)
+        called = cast.handles(await cast.playable(server, request, table), request)
+    npc = cast.choose(
+        typed.removesuffix(" (NPC)"), [each for each in called.values() if each.is_npc], request
+    )
+    return next(handle for handle, each in called.items() if each == npc)

@@ -27,6 +27,7 @@ class Amendment:
     by: Who
     at: int
     before: AnyResult
+    bonus: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Roll:
     skipped: tuple[Skipped, ...] = ()
     call: int | None = None
     message: int | None = None
+    was_hidden: bool = False
 
     @property
     def mentions(self) -> set[int]:
@@ -97,5 +99,5 @@ class HiddenRoll:
     def public(self) -> Roll | None:
         """What the public history holds of it."""
         if self.revealed:
-            return self.roll
+            return replace(self.roll, was_hidden=True)
         return self.roll.veiled() if self.hiding == "veiled" else None

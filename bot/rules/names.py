@@ -21,15 +21,19 @@ _KEYBOARD = {
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # A minus sign that opens a number is kept, so that "strike -1" is never an Ability named "Strike 1".
 _IGNORED = re.compile(r"""(?<=\S)-|-(?!\s*\d)|[\s'"._\u0300-\u036f\u200c\u200d\ufe0f]""")
+_BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
-    r"\ud800-\udfff]"
+    r"[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
 
 
+def visible(text: str) -> str:
+    """Without line breaks, control characters, or the marks that reorder the text around them."""
+    return _INVISIBLE.sub("", _BREAKS.sub(" ", text))
+
+
 def clean(text: str) -> str:
-    """One line, without control characters or the marks that reorder text around it."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(visible(text).split())
 
 
 def keyboard(text: str) -> str:

@@ -146,11 +146,12 @@ class Result:
 
 def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
     """Add up everything that a sheet brings to a line."""
-    check = Check(line, house, level=sheet.level if sheet else None)
-    if not line.bare:
-        if sheet is None:
-            raise Refusal(f"That needs a sheet. {NO_SHEET}")
-        check = _from_sheet(check, sheet)
+    if line.bare:
+        check = Check(line, house, level=sheet.level if sheet else None)
+    elif sheet:
+        check = from_sheet(line, sheet, house)
+    else:
+        raise Refusal(f"That needs a sheet. {NO_SHEET}")
     bonuses = [Score(SITUATIONAL, line.bonus)] if line.bonus else []
     edges = [Score(SITUATIONAL, edge) for edge in (line.advantage, -line.disadvantage) if edge]
     check = replace(
@@ -163,8 +164,8 @@ def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
     return check
 
 
-def _from_sheet(check: Check, sheet: Sheet) -> Check:
-    line = check.line
+def from_sheet(line: Line, sheet: Sheet, house: House) -> Check:
+    """The Attribute, Rank and Augments, before any circumstance."""
     ability = sheet.ability(line.ability) if line.ability and not line.untrained else None
     name = line.attribute or (ability.attribute if ability else line.usual)
     attribute = sheet.attribute(name) if name else None
@@ -172,7 +173,7 @@ def _from_sheet(check: Check, sheet: Sheet) -> Check:
         raise Refusal(f"The sheet has no {name or line.ability}. Add it with /character set.")
 
     luck = attribute.value if attribute.name == LUCK else None
-    bonuses = [] if luck is not None and check.house.luck == "dice_only" else [attribute]
+    bonuses = [] if luck is not None and house.luck == "dice_only" else [attribute]
     edges = []
     trained = ability is not None and ability.rank > 0
     if ability and trained:
@@ -180,11 +181,4 @@ def _from_sheet(check: Check, sheet: Sheet) -> Check:
         bonuses += [Score(ability.name, ability.rank)]
         bonuses += [Score(augment.name, augment.bonus) for augment in augments if augment.bonus]
         edges = [Score(augment.name, augment.advantage) for augment in augments if augment.advantage]
-    return replace(
-        check,
-        attribute=attribute.name,
-        trained=trained,
-        bonuses=tuple(bonuses),
-        edges=tuple(edges),
-        luck=luck,
-    )
+    return Check(line, house, sheet.level, attribute.name, trained, tuple(bonuses), tuple(edges), luck)

@@ -1,0 +1,128 @@
+"""A call's board, and initiative's."""
+
+from dataclasses import replace
+
+from bot.cards import rolls
+from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, notice, page_buttons
+from bot.cards.card import Row as Controls
+from bot.cards.text import Line, bold, italic, joined, member
+from bot.play.board import Board, Row
+from bot.play.calls import Opened
+from bot.play.initiative import Bench
+from bot.rules.refusal import Choice, listed
+
+_AUDIENCES = {
+    "everyone": "",
+    "private": "Each result goes to its roller and the SysAdmin.",
+    "blind": "Only the SysAdmin sees the results.",
+}
+
+
+def board(shown: Board, page: int = 0) -> Card:
+    out = [row.who.name for row in shown.rows if not row.rolled]
+    lines: list[Line] = [[italic(line)] for line in (shown.prompt,) if line]
+    if len(shown.approaches) > 1 and not shown.turn:
+        lines.append(["Choose one: ", *joined(map(bold, shown.approaches))])
+    lines += _turn_order(shown) if shown.turn else [_result(row) for row in shown.rows if row.rolled]
+    if out:
+        lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
+    state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
+    return Card(
+        lines or [["Nobody is left in this call."]],
+        _title(shown),
+        footnote=f"{state} {_AUDIENCES[shown.audience]}".strip(),
+        rows=[] if shown.closed else _controls(shown, anyone_out=bool(out)),
+        pager=Action.CALL_PAGE.of(shown.id),
+        page=page,
+    )
+
+
+def first_board(shown: Board) -> Card:
+    """The only time that those called are pinged."""
+    called = [row.who.member for row in shown.rows if row.who.member]
+    return replace(
+        board(shown),
+        lead=[*joined(map(member, called), " "), " The SysAdmin calls for a roll."],
+        pings=called,
+    )
+
+
+def posted(opened: Opened) -> Card:
+    hidden = " Players don't see the difficulty; the margins are in /gm log." * (
+        opened.lines != opened.board.approaches
+    )
+    return notice("Posted: ", *joined(opened.lines, "; "), f".{hidden}")
+
+
+def whose_turn(shown: Board) -> Card:
+    names = [row.who.name for row in shown.up]
+    players = [row.who.member for row in shown.up if row.who.member]
+    verb = "is up" if len(names) == 1 else "are up together"
+    line: Line = [
+        bold(f"Round {shown.turn.round if shown.turn else 1}"),
+        f": {listed(names, 'and')} {verb}. ",
+    ]
+    return Card([[*line, *joined(map(member, players), " ")]], pings=players, rows=[[_next(shown)]])
+
+
+def bench(waiting: Bench, page: int = 0) -> Card:
+    npcs = waiting.npcs[page * MENU_SIZE : (page + 1) * MENU_SIZE]
+    if not npcs:
+        return notice("Initiative is posted, and no NPC is waiting to join it.")
+    choices = [Choice(npc.name, str(npc.id)) for npc in npcs]
+    more = len(waiting.npcs) > (page + 1) * MENU_SIZE
+    return Card(
+        [["Initiative is posted. Which NPCs are in this fight? Those you choose roll in the open."]],
+        rows=[
+            Menu("Add NPCs…", Action.ADD_NPCS.of(waiting.call), choices, several=True),
+            page_buttons(Action.BENCH.of(waiting.call), page, more=more),
+        ],
+    )
+
+
+def _title(shown: Board) -> str:
+    if shown.turn:
+        return f"⚔️ Initiative: round {shown.turn.round}" if shown.turn.round else "⚔️ Initiative"
+    return f"📣 Roll {shown.approaches[0]}" if len(shown.approaches) == 1 else "📣 How do you respond?"
+
+
+def _result(row: Row) -> Line:
+    line = rolls.row(row.throw) if row.throw else ["🔒 ", bold(row.who.name), " has rolled"]
+    return joined([line, "rolled by the SysAdmin" if row.by_sysadmin else ""])
+
+
+def _turn_order(shown: Board) -> list[Line]:
+    lines: list[Line] = []
+    for place, (score, together) in enumerate(shown.order.items(), 1):
+        mark = "▶️" if together == shown.up and not shown.closed else "▫️"
+        lines += [
+            [f"{mark} {place}. ", bold(f"{row.who.name} {score}"), " · ", *_how(row)] for row in together
+        ]
+    return lines
+
+
+def _how(row: Row) -> Line:
+    if row.throw is None:
+        return []
+    told = rolls.facts(row.throw.result)
+    verdict = "" if told.tone == "plain" else told.verdict
+    notes = ("amended" if row.throw.amendments else "", "rolled by the SysAdmin" if row.by_sysadmin else "")
+    return joined([told.title, told.brief, verdict, *notes])
+
+
+def _controls(shown: Board, *, anyone_out: bool) -> list[Controls]:
+    if not (anyone_out or shown.turn):
+        return []
+    labels = shown.approaches if len(shown.approaches) > 1 else [f"Roll {shown.approaches[0]}"]
+    answers = [
+        Button(label, Action.CALL_ANSWER.of(shown.id, at), "primary") for at, label in enumerate(labels)
+    ]
+    running = [Button("Roll for the rest", Action.CALL_REST.of(shown.id))] if anyone_out else []
+    if shown.turn:
+        npcs = [Button("Add NPCs", Action.BENCH.of(shown.id, 0))] if shown.npcs_may_roll else []
+        running = [_next(shown), *running, *npcs]
+    return [answers, [*running, Button("Close", Action.CALL_CLOSE.of(shown.id))]]
+
+
+def _next(shown: Board) -> Button:
+    return Button("Next", Action.NEXT_TURN.of(shown.id, shown.turn.step if shown.turn else 0), "primary")

@@ -1,0 +1,146 @@
+"""Sheets being changed: the form, what changed, and an import's preview."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.cards.card import Action, Box, Button, Card, Form, notice
+from bot.cards.text import Line, bold, joined, member, prose
+from bot.play.changes import Change
+from bot.play.editing import Overtaken, Typing
+from bot.play.transfer import Preview
+from bot.records.character import Character
+from bot.rules import games, limits
+from bot.rules.refusal import Refusal
+
+_BOXES: dict[games.Rules, Sequence[Box]] = {
+    "system": (
+        Box("level", "Level", example="1", longest=10),
+        Box("attributes", "Attributes", example="Might 2, Luck -1", tall=True),
+        Box("abilities", "Abilities", example="Strike 3 (Might)\nDueling 2 (Might)", tall=True),
+        Box("augments", "Augments", example="Keen Edge +1 (Strike)\nFeint adv (Dueling)", tall=True),
+    ),
+    "limitless": (
+        Box(
+            "attributes",
+            "Stats",
+            example="Strength 10, Agility 13, Dexterity 11, Endurance 12, Vigor 9",
+            tall=True,
+        ),
+        Box("burdens", "Burdens", example="Wounded 2, Heavy pack 1", tall=True),
+    ),
+}
+
+
+def form(typing: Typing) -> Form:
+    rules = list(games.TITLES).index(typing.rules)
+    name = Box("name", "Name", typing.name, longest=limits.NAME, required=True)
+    boxes = [replace(box, value=getattr(typing.typed, box.name)) for box in _BOXES[typing.rules]]
+    title = f"{'Edit' if typing.character else 'New'} character: {games.TITLES[typing.rules]}"
+    return Form(title, Action.SHEET_SAVE.of(rules, typing.character, typing.version), [name, *boxes])
+
+
+def mistake(refusal: Refusal, draft: int) -> Card:
+    retry = Button("Fix it", Action.SHEET_RETRY.of(draft), "primary")
+    return notice(f"⚠️ {refusal} Nothing is saved, and your typing is kept.", buttons=[retry])
+
+
+def overtaken(refusal: Overtaken, draft: int) -> Card:
+    buttons = [
+        Button("Open my typing", Action.SHEET_RETRY.of(draft), "primary"),
+        Button("Open the sheet as it is now", Action.SHEET_EDIT.of(refusal.now.id)),
+    ]
+    lines: list[Line] = [[f"⚠️ {refusal} Saving it would do this:"], _differences(refusal.now, refusal.yours)]
+    return Card(lines, rows=[buttons])
+
+
+def changed(change: Change) -> Card:
+    if change.before == change.after:
+        return notice("Nothing changed: the sheet already says that.")
+    return Card([_change(change), prose("`/character undo` reverses it.")])
+
+
+def undone(changes: Sequence[Change]) -> Card:
+    return Card([["Undone."], *(_change(change, added="is back") for change in changes)])
+
+
+def confirm_delete(character: Character) -> Card:
+    return notice(
+        "Delete ",
+        bold(character.name),
+        *prose("? `/character undo` can bring it back"),
+        f" for {limits.UNDO_DAYS} days.",
+        buttons=[
+            Button("Delete", Action.DELETE.of(character.id), "danger"),
+            Button("Cancel", Action.KEEP.of()),
+        ],
+    )
+
+
+def given(character: Character) -> Card:
+    owner = character.owner or 0
+    return Card([[bold(character.name), " now belongs to ", member(owner), "."]], pings=[owner])
+
+
+def preview(shown: Preview, page: int = 0) -> Card:
+    ignored: list[Line] = [[bold("Ignored"), ": ", *joined((name[:100] for name in shown.ignored), ", ")]]
+    lines = [*(ignored if shown.ignored else []), *(_planned(change) for change in shown.changes)]
+    buttons = [
+        Button("Import", Action.IMPORT.of(shown.draft), "primary"),
+        Button("Cancel", Action.IMPORT_CANCEL.of(shown.draft)),
+    ]
+    return Card(
+        lines,
+        f"Preview: {_tally(shown)}",
+        footnote="Nothing changes until you press Import.",
+        rows=[buttons],
+        pager=Action.IMPORT_PAGE.of(shown.draft),
+        page=page,
+    )
+
+
+def imported(shown: Preview) -> Card:
+    if shown.for_table:
+        then = prose("New ones are NPCs until `/character give` hands them to players.")
+    else:
+        then = prose("`/character list` shows which is active.")
+    return notice(f"Imported: {_tally(shown)}. ", *then, *prose(" `/character undo` reverses it."))
+
+
+def _tally(shown: Preview) -> str:
+    added = sum(before is None for before, _ in shown.changes)
+    same = sum(before == after for before, after in shown.changes)
+    return f"{added} added, {len(shown.changes) - added - same} changed, {same} unchanged"
+
+
+def _planned(change: Change) -> Line:
+    before, after = change
+    if before is None and after:
+        entries = joined((f"{label} {value}" for label, value in after.sheet.listing().items()), ", ")
+        kind = f"{games.TITLES[after.sheet.rules]}{', NPC' * after.is_npc}"
+        return ["➕ ", bold(after.name), f" ({kind}): ", *entries]
+    whose: Line = [" (", member(before.owner), ")"] if before and before.owner else []
+    name, *rest = _change(change)
+    return ["✏️ " if before != after else "➖ ", name, *whose, *rest]
+
+
+def _change(change: Change, added: str = "is added") -> Line:
+    before, after = change
+    if before and after:
+        return [bold(after.name), ": ", *(_differences(before, after) or ["no change"])]
+    return (
+        [bold(before.name), " is deleted."] if before else [bold(after.name if after else ""), f" {added}."]
+    )
+
+
+def _differences(before: Character, after: Character) -> Line:
+    old, new = (
+        {"Name": each.name, "Rules": games.TITLES[each.sheet.rules], **each.sheet.listing()}
+        for each in (before, after)
+    )
+
+    def difference(label: str) -> str:
+        if label not in new:
+            return f"removes {label}"
+        return f"{label} {old[label]} → {new[label]}" if label in old else f"adds {label} {new[label]}"
+
+    return joined((difference(label) for label in {**old, **new} if old.get(label) != new.get(label)), "; ")

@@ -1,0 +1,146 @@
+"""The odds of a Check, a contest, or a party's roll."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import assert_never
+
+from bot.cards import charts, limitless, system
+from bot.cards.card import Card, Picture
+from bot.cards.text import Line, bold, joined
+from bot.play.odds import AIMS, Aim, PartyOdds, Weighed, WeighedContest
+from bot.rules import games
+from bot.rules.chance import percent
+from bot.rules.limitless.check import Check as LimitlessCheck
+from bot.rules.system.check import Check as SystemCheck
+from bot.rules.system.contest import contest_odds
+from bot.rules.system.difficulty import BANDS, STANDARD, Difficulty
+
+_EXACT = "Exact, under this table's house rules"
+
+
+def odds(weighed: Weighed) -> Card:
+    match weighed.check:
+        case SystemCheck():
+            headline, lines, picture = _system(weighed.check, weighed.with_luck)
+        case LimitlessCheck():
+            headline, lines, picture = _limitless(weighed.check)
+        case _:
+            assert_never(weighed.check)
+    return Card(lines, f"{weighed.check.line}: {headline}", weighed.who.name, _EXACT, picture=picture)
+
+
+def contest(weighed: WeighedContest) -> Card:
+    check = weighed.check
+    chances = contest_odds(check, weighed.against)
+    standings = {"Win": chances.win, "Tie": chances.tie, "Loss": chances.loss}
+    lines: list[Line] = [[f"Against {weighed.rival}, {weighed.against.line}"], _figures(standings)]
+    if check.chance is not None:
+        lines.append(
+            ["To prevail, also meet ", *system.dt_words(check), f": {percent(check.chance)} by itself"]
+        )
+    if weighed.with_luck:
+        lines.append(
+            [
+                "With Luck: ",
+                bold(percent(contest_odds(weighed.with_luck, weighed.against).prevail)),
+                " to prevail",
+            ]
+        )
+    title = f"{check.line}: {percent(chances.prevail)} to prevail"
+    return Card(lines, title, weighed.who.name, _EXACT, picture=_outcomes("Totals compared", standings))
+
+
+def party(weighed: PartyOdds) -> Card:
+    sides, skipped = weighed.lineup
+    lines: list[Line] = []
+    if weighed.anyone is not None:
+        lines += [[bold(who.name), ": ", *_chance(check)] for who, check in sides]
+        partly = " at least in part" * any(isinstance(side.check, LimitlessCheck) for side in sides)
+        lines.append([f"At least one succeeds{partly}: ", bold(percent(weighed.anyone))])
+    if weighed.aims:
+        lines += [[]] * bool(lines) + [
+            [f"Difficulties nearest to {', '.join(f'{aim * 100}%' for aim in AIMS)}:"]
+        ]
+        names = [*(side.who.name for side in sides), "At least one"]
+        lines += [[bold(name), ": ", *_aims(aims)] for name, aims in zip(names, weighed.aims, strict=True)]
+    lines += [[bold(each.who.name), f": {each.reason}"] for each in skipped]
+    return Card(lines, f"Odds of {sides[0].check.line}", "The party", _EXACT, "secret")
+
+
+def _system(check: SystemCheck, with_luck: SystemCheck | None) -> tuple[str, list[Line], Picture]:
+    lines = [*system.workings(check), ["Mean total ", bold(f"{float(check.spread.mean):.1f}")]]
+    if check.chance is None:
+        return "the chance at each DT", [*lines, *_ladder(check, with_luck)], _totals(check)
+    lines.append([bold(percent(check.chance)), " to meet ", *system.dt_words(check)])
+    if with_luck and with_luck.chance is not None:
+        lines.append(
+            [bold(percent(with_luck.chance)), f" with Luck {with_luck.luck} in place of {check.attribute}"]
+        )
+    return percent(check.chance), lines, _totals(check)
+
+
+def _ladder(check: SystemCheck, with_luck: SystemCheck | None) -> Iterator[Line]:
+    """The chance at each band. With no sheet, the bands are those of Level 1."""
+    if check.level is None:
+        yield ["With no sheet, the bands are those of Level 1."]
+    for band in BANDS:
+        dt = Difficulty(0, band).dt(check.level or 1)
+        lucky = f" · with Luck {percent(with_luck.spread.at_least(dt))}" if with_luck else ""
+        yield [
+            bold(band) if band == STANDARD else band,
+            f" (DT {dt}): ",
+            bold(percent(check.spread.at_least(dt))),
+            lucky,
+        ]
+
+
+def _limitless(check: LimitlessCheck) -> tuple[str, list[Line], Picture]:
+    headline = f"{percent(check.chance or Fraction(0))} partial or better"
+    lines = [_figures(check.odds), *limitless.workings(check)]
+    return headline, lines, _outcomes(f"2d20 under {check.stat} at Difficulty {check.difficulty}", check.odds)
+
+
+def _totals(check: SystemCheck) -> Picture:
+    spread, dt = check.spread, check.dt
+    bars = [
+        charts.Bar(
+            str(total),
+            float(spread.chance_of(total)),
+            percent(spread.chance_of(total)).removesuffix("%"),
+            None if dt is None else total >= dt,
+        )
+        for total in range(3 + check.bonus, 19 + check.bonus)
+    ]
+    dice = system.edge_words(check.net_advantage) if check.luck is None else f"Luck {check.luck}"
+    title = ", ".join(filter(None, (f"3d6{check.bonus:+}", dice, f"mean {float(spread.mean):.1f}")))
+    marked = "" if dt is None else f"Meets DT {dt}: {percent(spread.at_least(dt))}"
+    alt_text = (
+        f"Bar chart of the chance of each total from {bars[0].label} to {bars[-1].label} on {title}. {marked}"
+    )
+    return Picture(charts.draw([charts.Panel(title, "Total", "Chance, %", bars, marked)]), alt_text.strip())
+
+
+def _outcomes(title: str, chances: dict[str, Fraction]) -> Picture:
+    bars = [
+        charts.Bar(name, float(chance), percent(chance), "Success" in name or name == "Win")
+        for name, chance in chances.items()
+    ]
+    alt_text = f"Bar chart. {title}: {', '.join(f'{bar.label} {bar.figure}' for bar in bars)}."
+    return Picture(charts.draw([charts.Panel(title, "Outcome", "Chance", bars)]), alt_text)
+
+
+def _figures(chances: dict[str, Fraction]) -> Line:
+    return joined([f"{name} ", bold(percent(chance))] for name, chance in chances.items())
+
+
+def _chance(check: games.Check) -> Line:
+    if isinstance(check, LimitlessCheck):
+        return _figures(check.odds)
+    return [
+        bold(percent(check.chance or Fraction(0))),
+        f" · {system.title(check)} {check.bonus:+} vs {check.dt}",
+    ]
+
+
+def _aims(aims: list[Aim]) -> Line:
+    return joined([bold(f"vs {difficulty}"), f" {percent(chance)}"] for difficulty, chance in aims)

@@ -1,0 +1,25 @@
+"""Saying no, and asking which."""
+
+from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
+from bot.cards.text import member
+from bot.rules.refusal import Doubt, Refusal
+
+STORE_DOWN = notice(
+    "⚠️ My database is locked, full or out of reach, so that didn't go through. "
+    "Try again in a moment; if it lasts, tell whoever hosts this bot."
+)
+BROKEN = notice(
+    "⚠️ Something went wrong on my side. If that was a roll, it may have been saved: "
+    "look in /history, or have the SysAdmin look in /gm log, before rolling again."
+)
+
+
+def refusal(refused: Refusal) -> Card:
+    return notice("⚠️ ", *([member(refused.about), " "] if refused.about else []), str(refused))
+
+
+def question(doubt: Doubt, draft: int) -> Card:
+    choices = enumerate(doubt.choices[:MENU_SIZE])
+    return notice(
+        f"❓ {doubt}", buttons=[Button(label, Action.CHOOSE.of(draft, at)) for at, (label, _) in choices]
+    )

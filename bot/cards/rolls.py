@@ -1,0 +1,133 @@
+"""A roll's card, and its line in a list."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import assert_never
+
+from bot.cards import free, limitless, system
+from bot.cards.card import Card, Tone
+from bot.cards.facts import MARKS, Facts
+from bot.cards.text import Line, bold, italic, joined, member, when
+from bot.play.rolling import Receipt
+from bot.records.roll import AnyResult, Roll, Throw
+from bot.rules.system.contest import prevails, standing
+
+
+def facts(result: AnyResult) -> Facts:
+    match result.kind:
+        case "system":
+            return system.facts(result)
+        case "limitless":
+            return limitless.facts(result)
+        case "free":
+            return free.facts(result)
+        case _:
+            assert_never(result)
+
+
+def roll(made: Roll) -> Card:
+    card = {"single": _single, "party": _party, "contest": _contest}[made.kind](made)
+    revealed: list[Line] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
+    return replace(card, lines=[*card.lines, *note(made.note), *revealed])
+
+
+def answered(contest: Roll) -> Card:
+    """A contest's card, calling back a challenger who may have waited days."""
+    challenger = contest.throws[0].who.member or 0
+    return replace(
+        roll(contest), lead=[member(challenger), ", your challenge is answered."], pings=[challenger]
+    )
+
+
+def for_roller(seen: Roll | Receipt) -> Card:
+    if isinstance(seen, Roll):
+        return replace(roll(seen), lead=["Only you and the SysAdmin see this."])
+    lines: list[Line] = [["Rolled. Only the SysAdmin sees how it went."], *note(seen.note)]
+    return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")
+
+
+def row(throw: Throw) -> Line:
+    """One throw in a list."""
+    told = facts(throw.result)
+    head = [f"{MARKS[told.tone]} ", bold(throw.who.name), f": {told.verdict}"]
+    return joined([head, told.title, told.brief, "amended" if throw.amendments else ""])
+
+
+def summary(made: Roll) -> Line:
+    """A whole roll on one line."""
+    if made.kind == "single":
+        return row(made.throws[0])
+    card = roll(made)
+    mark, _, title = card.title.partition(" ")
+    return [f"{mark} ", bold(card.author), f": {title}"]
+
+
+def note(text: str) -> list[Line]:
+    return [["💬 ", italic(f"“{text}”")]] if text else []
+
+
+def _single(made: Roll) -> Card:
+    throw = made.throws[0]
+    told = facts(throw.result)
+    return Card(
+        [*told.details, *_amendments(throw)],
+        f"{MARKS[told.tone]} {told.title}: {told.verdict}",
+        throw.who.name,
+        " · ".join(filter(None, (told.read_as, told.odds))),
+        told.tone,
+    )
+
+
+def _party(made: Roll) -> Card:
+    lines = [line for throw in made.throws for line in (row(throw), *_amendments(throw))]
+    lines += [["➖ ", bold(each.who.name), f": not rolled. {each.reason}"] for each in made.skipped]
+    every = [facts(throw.result) for throw in made.throws]
+    judged = [told.tone for told in every if told.tone != "plain"]
+    passed = len(judged) - judged.count("failure")
+    tone = _overall(passed, len(judged)) if judged else "plain"
+    partly = f" ({judged.count('partial')} in part)" if "partial" in judged else ""
+    tally = f": {passed} of {len(judged)} succeeded{partly}" if judged else ""
+    return Card(lines, f"{MARKS[tone]} {every[0].read_as}{tally}", "The party", tone=tone)
+
+
+def _contest(made: Roll) -> Card:
+    (who, actor), *opponents = made.contestants
+    told = facts(actor)
+    hurdle = {True: "met", False: "missed", None: "none was set"}[actor.succeeded]
+    lines = [
+        *system.details(actor),
+        *_amendments(made.throws[0]),
+        [bold("First hurdle, the DT"), f": {hurdle}"],
+    ]
+    for throw, (rival, result) in zip(made.throws[1:], opponents, strict=True):
+        how = f"{standing(actor, result).capitalize()}, {actor.total} to {result.total}"
+        lines += [[], [bold(f"Against {rival.name}"), f", {system.title(result.check)}: ", bold(how)]]
+        lines += [*system.details(result), *_amendments(throw)]
+
+    wins = sum(prevails(actor, result) for _, result in opponents)
+    tone = _overall(wins, len(opponents))
+    if actor.succeeded is False:
+        verdict = "Failure, the DT is missed"
+    elif len(opponents) > 1:
+        verdict = f"prevails against {wins} of {len(opponents)}"
+    elif standing(actor, opponents[0][1]) == "tie":
+        verdict, tone = f"a tie with {opponents[0][0].name}, so does not prevail", "partial"
+    else:
+        verdict = f"{'prevails against' if wins else 'loses to'} {opponents[0][0].name}"
+    read_as = f"{told.read_as} against {opponents[0][1].check.line}"
+    return Card(lines, f"{MARKS[tone]} {told.title}: {verdict}", who.name, read_as, tone)
+
+
+def _overall(passed: int, total: int) -> Tone:
+    return "success" if passed == total else "partial" if passed else "failure"
+
+
+def _amendments(throw: Throw) -> Iterator[Line]:
+    results = [*(each.before for each in throw.amendments), throw.result]
+    for amendment, result in zip(throw.amendments, results[1:], strict=True):
+        before, after = facts(amendment.before), facts(result)
+        changes = [f"bonus {amendment.bonus:+}"] if amendment.bonus else []
+        if before.difficulty != after.difficulty:
+            changes.append(f"{before.difficulty or 'no DT'} → {after.difficulty}")
+        what = ", ".join(changes) or "the difficulty"
+        yield [f"✏️ Amended by {amendment.by.name}: {what}. It was: {before.verdict}."]

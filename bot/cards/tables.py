@@ -1,0 +1,108 @@
+"""A table, its house rules, and the confirmations for erasing things."""
+
+from dataclasses import replace
+
+from bot.cards.card import Action, Button, Card, notice
+from bot.cards.text import Line, bold, channel, joined, member, prose
+from bot.play.erase import Closing
+from bot.play.tables import Overview
+from bot.records.table import SERVER, Table
+from bot.rules import games
+from bot.rules.house import House
+
+HOUSE_RULES = {
+    "luck": ("Luck's score", {"added": "Added to the total", "dice_only": "Dice only"}),
+    "tie": ("A tied contest", {"tie": "A tie: the actor does not prevail", "actor_wins": "The actor wins"}),
+    "degrees": (
+        "Degrees of Success",
+        {"off": "Off", "cancel": "6s and 1s cancel in pairs", "both": "6s and 1s both count"},
+    ),
+    "equal_die": ("A die equal to the Difficulty", {"counts": "Counts", "must_be_above": "Does not count"}),
+}
+_OF_GAME: dict[games.Rules, tuple[str, ...]] = {
+    "system": ("luck", "tie", "degrees"),
+    "limitless": ("equal_die",),
+}
+
+
+def overview(shown: Overview) -> Card:
+    table = shown.table
+    nobody = prose("none yet; someone with Manage Server can run `/table setup`")
+    party = joined(([each.name, " (", member(each.owner or 0), ")"] for each in shown.party), ", ")
+    return Card(
+        [
+            [bold(games.TITLES[table.rules]), " is played in ", *bounds(table), "."],
+            [bold("SysAdmins"), ": ", *(joined(map(member, table.sysadmins), ", ") or nobody)],
+            [bold("Party"), ": ", *(party or prose("nobody yet; join with `/character create`"))],
+            *(house_rule(table.house, rule) for rule in _OF_GAME[table.rules]),
+        ]
+    )
+
+
+def set_up(shown: Overview) -> Card:
+    card = overview(shown)
+    return replace(card, lines=[prose("The table is set up. `/help` shows how to play."), *card.lines])
+
+
+def appointed(who: int) -> Card:
+    return Card(
+        [[member(who), " is now a SysAdmin of this table, and can read its hidden rolls."]], pings=[who]
+    )
+
+
+def dismissed(who: int, table: Table) -> Card:
+    last = [] if table.sysadmins else prose(" It has none now: `/table sysadmin add` names one.")
+    return notice(member(who), " is no longer a SysAdmin of this table.", *last)
+
+
+def house_rules(table: Table, changed: list[str]) -> Card:
+    heading = (
+        "House rules changed. Earlier rolls stand as they were." if changed else "This table's house rules:"
+    )
+    rules = dict.fromkeys([*_OF_GAME[table.rules], *changed])
+    return Card([[heading], *(house_rule(table.house, rule) for rule in rules)])
+
+
+def house_rule(house: House, rule: str) -> Line:
+    label, settings = HOUSE_RULES[rule]
+    return [bold(label), f": {settings[getattr(house, rule)]}"]
+
+
+def bounds(table: Table) -> Line:
+    if table.place == SERVER:
+        return ["this server, wherever a category or channel has no table of its own"]
+    return ["the category " if table.scope == "category" else "", channel(table.place)]
+
+
+def confirm_forget(draft: int) -> Card:
+    return notice(
+        "Erase all that this server stores about you: your characters, your rolls, and your place at every table? ",
+        bold("This can't be undone."),
+        *prose(" `/character export` saves a sheet first. Messages already in channels stay."),
+        buttons=[Button("Erase my data", Action.FORGET.of(draft), "danger"), _cancel(draft)],
+    )
+
+
+def confirm_close(closing: Closing) -> Card:
+    export = [Button("Export first", Action.EXPORT_TABLE.of(), "primary")] if closing.may_export else []
+    saving = prose(" A SysAdmin can export it all first, from `/table close`.")
+    return notice(
+        "Close the table in ",
+        *bounds(closing.table),
+        "? Its settings, NPCs, history and hidden rolls are erased; players keep their characters. ",
+        bold("This can't be undone."),
+        *([] if closing.may_export else saving),
+        buttons=[
+            *export,
+            Button("Close the table", Action.CLOSE_TABLE.of(closing.draft), "danger"),
+            _cancel(closing.draft),
+        ],
+    )
+
+
+def closed(table: Table, by: int) -> Card:
+    return notice(member(by), " closed the table in ", *bounds(table), ". Players keep their characters.")
+
+
+def _cancel(draft: int) -> Button:
+    return Button("Cancel", Action.ERASE_CANCEL.of(draft))

@@ -1,0 +1,154 @@
+"""Each rule in our own words, for /rules."""
+
+from typing import LiteralString, NamedTuple
+
+from bot.rules.games import Rules
+
+
+class Topic(NamedTuple):
+    text: LiteralString
+    house_rule: str = ""
+
+
+_HIDDEN = Topic("""
+    Roll in the open, unless the result or the roll itself would tell a player too much.
+
+    A blind roll is one that the player knows of, but not how it went: `/check` with the audience
+    `SysAdmin only`. A silent one is known to the SysAdmin alone: `/gm check`.
+
+    Afterwards the SysAdmin can Tell a player what they learn, true or false, or Reveal the roll.
+    """)
+_SYSTEM = {
+    "Checks": Topic(
+        """
+        Roll 3d6 and add an Attribute, your Rank in the Ability, and its Augments: `/check strike vs 9`.
+
+        Meet or beat the Difficulty Target (DT) to succeed. No roll succeeds or fails by itself.
+
+        A routine task with nothing at stake needs no Check.
+        """
+    ),
+    "Augments": Topic(
+        """
+        An Augment gives one Ability a bonus, Advantage or both: `Keen Edge +1 (Strike)`.
+
+        It applies unless you leave it out: `/check strike without keen edge`.
+        """
+    ),
+    "Untrained": Topic(
+        """
+        With no fitting Ability, or one at Rank 0, add an Attribute alone: `/check climbing with agility`.
+
+        Augments don't apply. The SysAdmin picks the Attribute to suit your approach, and may add
+        Disadvantage or raise the DT.
+        """
+    ),
+    "Advantage and Disadvantage": Topic(
+        """
+        Each one adds a die. Advantage keeps the best three, and Disadvantage the worst three.
+
+        They stack, and cancel one for one: `/check strike adv 3 dis 4` is Disadvantage 1.
+        """
+    ),
+    "Luck": Topic(
+        """
+        Luck can stand in for the usual Attribute: `/check strike with luck`. Each point, plus or minus,
+        adds a die.
+
+        Good Luck keeps 1s and 6s, and discards 3s, 4s, 5s and then 2s. Bad Luck keeps 3s and 4s, and
+        discards 6s, 1s, 2s and then 5s. Discarding stops at three dice.
+
+        If more remain, they are rolled again, unless they all show one face.
+
+        Luck cancels Advantage and Disadvantage. The SysAdmin may deny it when it is the smaller.
+        """,
+        "luck",
+    ),
+    "Difficulty": Topic(
+        """
+        The Standard DT is 10.5 plus half your Level, rounded down: 11 at Level 1, and 16 at Level 12.
+
+        Bands move it: Trivial -10, Simple -8, Easy -5, Favorable -2, Unfavorable +2, Hard +5, Daunting
+        +8, Impossible +10.
+
+        Type `vs 14`, `vs hard` or `vs standard+4`. With no DT, the card gives the band that you reach.
+        """
+    ),
+    "Contests": Topic(
+        """
+        The actor has two hurdles: meet the DT, if there is one, and beat the opponent's total.
+
+        Players use `/contest`, and the SysAdmin `/gm contest`.
+        """,
+        "tie",
+    ),
+    "Passive contests": Topic(
+        """
+        An unaware opponent can take 10 in place of dice: 2 more for each Advantage, up to 18, and 2 less
+        for each Disadvantage, down to 3. Their bonuses are added.
+
+        That is a set DT, so meeting it succeeds. Use `/gm contest` with `passive`.
+        """
+    ),
+    "Degrees of Success": Topic(
+        """
+        An optional rule. Each kept 6 makes a success greater or a failure milder, and each kept 1 does
+        the opposite. They never turn one into the other.
+        """,
+        "degrees",
+    ),
+    "Hidden rolls": _HIDDEN,
+    "Initiative": Topic(
+        """
+        The System has no rule for it, so `/gm initiative agility` orders by the Check that is named.
+        """
+    ),
+}
+_LIMITLESS = {
+    "Checks": Topic(
+        """
+        Roll 2d20. A die succeeds if it is below your Stat and reaches the Difficulty: `/check agility`.
+
+        Two that succeed are a Success, one is a Partial Success, and none is a Failure. The SysAdmin
+        decides what a Partial Success costs.
+
+        Something certain, with no risk or hurry, needs no Check.
+        """,
+        "equal_die",
+    ),
+    "Difficulty": Topic(
+        """
+        The lowest face that can succeed: `/check agility vs 5`. It is 1 unless given, plus your Burden.
+
+        1 is Standard, 2 to 5 Difficult, 6 to 10 Challenging, and 11 or more Daunting. By name, as in `vs
+        challenging`, they are 1, 3, 8 and 11.
+        """,
+        "equal_die",
+    ),
+    "Burden": Topic(
+        """
+        Wounds, sickness and heavy gear add to the Difficulty of every Check.
+
+        `/character burden Wounded 2` sets one, and `Wounded 0` clears it.
+        """
+    ),
+    "Intensity": Topic(
+        """
+        The higher of the two dice, whether or not it succeeds.
+        """
+    ),
+    "Initiative": Topic(
+        """
+        With `/gm initiative`, each player rolls a Stat. The highest Intensity goes first; ties act
+        together.
+        """
+    ),
+    "NPCs": Topic(
+        """
+        NPCs never make Checks. The SysAdmin describes the threat, and each player chooses a response:
+        `/gm call agility vs 5; endurance; dexterity vs 8`.
+        """
+    ),
+    "Hidden rolls": _HIDDEN,
+}
+TOPICS: dict[Rules, dict[str, Topic]] = {"system": _SYSTEM, "limitless": _LIMITLESS}
