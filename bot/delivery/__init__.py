@@ -1,0 +1,37 @@
+"""The only code that sends, edits or defers: one function for each audience."""
+
+from bot.delivery.gate import (
+    Undeliverable,
+    ask,
+    check_may_post,
+    disarm_clicked,
+    redraw,
+    redraw_clicked,
+    replace_clicked,
+    to_channel,
+    to_invoker,
+    to_member,
+    to_sysadmin,
+    to_sysadmin_by_dm,
+    to_sysadmins,
+    to_table,
+)
+from bot.delivery.reply import in_time
+
+__all__ = [
+    "Undeliverable",
+    "ask",
+    "check_may_post",
+    "disarm_clicked",
+    "in_time",
+    "redraw",
+    "redraw_clicked",
+    "replace_clicked",
+    "to_channel",
+    "to_invoker",
+    "to_member",
+    "to_sysadmin",
+    "to_sysadmin_by_dm",
+    "to_sysadmins",
+    "to_table",
+]

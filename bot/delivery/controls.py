@@ -1,0 +1,96 @@
+"""Buttons, menus and forms as Discord's components, and their ids."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import discord
+from discord import ui
+
+from bot.cards.card import Action, Box, Button, Form, Menu, Pick, Row, Target
+from bot.delivery.markdown import fit
+from bot.rules.refusal import Choice
+
+ID_PATTERN = r"[a-z_]+(?::\d+)*"
+_ROW = 5
+
+
+def custom_id(target: Target) -> str:
+    return ":".join([target.action, *map(str, target.ids)])
+
+
+def target_of(id_: str) -> Target | None:
+    action, *ids = id_.split(":")
+    with suppress(ValueError):
+        return Action(action).of(*map(int, ids))
+    return None
+
+
+def view(rows: Sequence[Row]) -> ui.View:
+    """It is stopped before it is sent, so discord.py keeps nothing: clicks find their way by id alone."""
+    built = ui.View(timeout=None)
+    for number, items in enumerate(_laid_out(rows)):
+        for item in items:
+            item.row = number
+            built.add_item(item)
+    built.stop()
+    return built
+
+
+def modal(form: Form) -> ui.Modal:
+    built = ui.Modal(title=fit(form.title, 45), custom_id=custom_id(form.target))
+    for field in form.fields:
+        built.add_item(
+            ui.Label(text=field.label, component=_box(field) if isinstance(field, Box) else _pick(field))
+        )
+    built.stop()
+    return built
+
+
+def _laid_out(rows: Sequence[Row]) -> Iterator[Sequence[ui.Item[ui.View]]]:
+    for row in rows:
+        if isinstance(row, Menu):
+            yield [_menu(row)]
+        else:
+            yield from ([*map(_button, row[start : start + _ROW])] for start in range(0, len(row), _ROW))
+
+
+def _button(button: Button) -> ui.Button[ui.View]:
+    style = discord.ButtonStyle[button.style]
+    return ui.Button(label=fit(button.label, 80), custom_id=custom_id(button.target), style=style)
+
+
+def _menu(menu: Menu) -> ui.Select[ui.View]:
+    return ui.Select(
+        custom_id=custom_id(menu.target),
+        placeholder=fit(menu.placeholder, 150),
+        options=_options(menu.choices),
+        max_values=len(menu.choices) if menu.several else 1,
+    )
+
+
+def _box(box: Box) -> ui.TextInput[ui.Modal]:
+    return ui.TextInput(
+        custom_id=box.name,
+        default=box.value or None,
+        placeholder=box.example or None,
+        max_length=box.longest,
+        required=box.required,
+        style=discord.TextStyle.paragraph if box.tall else discord.TextStyle.short,
+    )
+
+
+def _pick(pick: Pick) -> ui.Select[ui.Modal]:
+    return ui.Select(
+        custom_id=pick.name,
+        options=_options(pick.choices, pick.chosen),
+        min_values=0,
+        max_values=len(pick.choices) if pick.several else 1,
+        required=False,
+    )
+
+
+def _options(choices: Sequence[Choice], chosen: Sequence[str] = ()) -> list[discord.SelectOption]:
+    return [
+        discord.SelectOption(label=fit(label, 100), value=value, default=value in chosen)
+        for label, value in choices
+    ]

@@ -1,0 +1,89 @@
+"""A card as one or more messages, each within Discord's limits."""
+
+import io
+from dataclasses import dataclass, field
+from typing import Any
+
+import discord
+
+from bot.cards.card import Card, Row, Tone, page_buttons
+from bot.delivery import controls, markdown
+from bot.files.writing import File
+
+_COLOURS: dict[Tone, int] = {
+    "plain": 0x5865F2,
+    "success": 0x2EB872,
+    "partial": 0xF0B232,
+    "failure": 0xDA373C,
+    "secret": 0x80848E,
+}
+_CONTENT, _DESCRIPTION, _TITLE, _FOOTER = 2000, 4096, 256, 1024  # so that an embed stays under 6,000 in all
+_PICTURE = "chart.png"
+
+
+@dataclass
+class Message:
+    content: str = ""
+    embed: discord.Embed | None = None
+    rows: list[Row] = field(default_factory=list)
+    file: File | None = None
+    alt_text: str | None = None
+    pings: tuple[int, ...] = ()
+
+    def to_send(self) -> dict[str, Any]:
+        """Only what it has, since discord.py's senders differ in which empty values they take."""
+        parts: dict[str, Any] = {"content": self.content, "embed": self.embed, "files": self._files()}
+        if any(self.rows):
+            parts["view"] = controls.view(self.rows)
+        if self.pings:
+            users = [discord.Object(member) for member in self.pings]
+            parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+        return {name: part for name, part in parts.items() if part}
+
+    def to_replace(self) -> dict[str, Any]:
+        """Everything, so that nothing of the old message is left. An edit never pings."""
+        return {
+            "content": self.content,
+            "embed": self.embed,
+            "attachments": self._files(),
+            "view": controls.view(self.rows) if any(self.rows) else None,
+            "allowed_mentions": discord.AllowedMentions.none(),
+        }
+
+    def _files(self) -> list[discord.File]:
+        if self.file is None:
+            return []
+        return [discord.File(io.BytesIO(self.file.data), self.file.name, description=self.alt_text)]
+
+
+def render(card: Card) -> list[Message]:
+    pages, rows = markdown.pages(card.lines, _DESCRIPTION if card.title else _CONTENT), list(card.rows)
+    footnote = card.footnote
+    if card.pager and len(pages) > 1:
+        page = min(card.page, len(pages) - 1)
+        rows.append(page_buttons(card.pager, page, more=page + 1 < len(pages)))
+        footnote, pages = f"Page {page + 1} of {len(pages)}. {footnote}", [pages[page]]
+    messages = [Message(embed=_embed(card, text)) if card.title else Message(text) for text in pages]
+
+    first, last = messages[0], messages[-1]
+    first.pings, last.rows = tuple(card.pings), rows
+    if first.embed and last.embed:
+        first.content = markdown.write(card.lead)
+        first.embed.title = markdown.fit(markdown.escape(card.title), _TITLE)
+        if card.author:
+            first.embed.set_author(name=markdown.fit(card.author, _TITLE))
+        if footnote:
+            last.embed.set_footer(text=markdown.fit(footnote, _FOOTER))
+        if card.picture:
+            last.embed.set_image(url=f"attachment://{_PICTURE}")
+            last.file, last.alt_text = (
+                File(_PICTURE, card.picture.png),
+                markdown.fit(card.picture.alt_text, 1024),
+            )
+    if card.files:
+        last.file = card.files[0]
+    return messages + [Message(file=file) for file in card.files[1:]]
+
+
+def _embed(card: Card, text: str) -> discord.Embed:
+    return discord.Embed(description=text, colour=_COLOURS[card.tone])
