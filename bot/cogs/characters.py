@@ -1,0 +1,93 @@
+"""Making, choosing and parting with characters."""
+
+from bot import delivery
+from bot.cards import editing as edit_cards
+from bot.cards import sheets
+from bot.cards.card import notice
+from bot.cards.text import bold
+from bot.cogs.command import command
+from bot.cogs.context import Interaction, request
+from bot.cogs.options import CharacterName, Member, OwnName, RuleSet
+from bot.play import characters, editing
+from bot.rules.entries import Typed
+
+
+@command(
+    "create",
+    "name: Mira level: 3 attributes: Might 2, Luck -1 abilities: Strike 3 (Might)",
+    rules="Which game it is for (this table's, unless you say)",
+)
+async def create(
+    interaction: Interaction,
+    name: str,
+    level: int | None = None,
+    attributes: str = "",
+    abilities: str = "",
+    augments: str = "",
+    rules: RuleSet | None = None,
+) -> None:
+    """Make a character. With a name alone, a form opens."""
+    typed = Typed("" if level is None else str(level), attributes, abilities, augments)
+    if typed == Typed():
+        await delivery.ask(
+            interaction, edit_cards.form(await editing.blank_form(request(interaction), name, rules))
+        )
+    else:
+        await delivery.to_invoker(
+            interaction, sheets.created(await characters.create(request(interaction), name, rules, typed))
+        )
+
+
+@command("use", "character: Jerra", character="Which of yours to play here")
+async def use(interaction: Interaction, character: OwnName) -> None:
+    """Choose your active character at this table."""
+    chosen = await characters.use(request(interaction), character)
+    await delivery.to_invoker(interaction, notice(bold(chosen.name), " is now your active character here."))
+
+
+@command("list")
+async def roster(interaction: Interaction) -> None:
+    """List your characters on this server."""
+    await delivery.to_invoker(interaction, sheets.roster(await characters.roster(request(interaction))))
+
+
+@command("retire")
+async def retire(interaction: Interaction, character: CharacterName | None = None) -> None:
+    """Take a character out of this table's party. Its sheet stays."""
+    retired = await characters.retire(request(interaction), character)
+    await delivery.to_invoker(
+        interaction, notice(bold(retired.name), " has left the party. /character use rejoins it.")
+    )
+
+
+@command(
+    "give",
+    "character: Jerra member: @Ben",
+    character="The character or NPC to hand over",
+    member="Its new owner",
+)
+async def give(interaction: Interaction, character: CharacterName, member: Member) -> None:
+    """Hand a character, or a pregenerated one, to a member."""
+    await delivery.to_table(
+        interaction, edit_cards.given(await characters.give(request(interaction), character, member))
+    )
+
+
+@command("delete", "character: Jerra", character="The character to delete")
+async def delete(interaction: Interaction, character: CharacterName) -> None:
+    """Delete a character, after asking."""
+    await ask_to_delete(interaction, character)
+
+
+async def ask_to_delete(interaction: Interaction, character: str) -> None:
+    doomed = await characters.to_delete(request(interaction), character)
+    await delivery.to_invoker(interaction, edit_cards.confirm_delete(doomed))
+
+
+async def confirm_delete(interaction: Interaction, character: int) -> None:
+    change = await characters.delete(request(interaction), character)
+    await delivery.to_invoker(interaction, edit_cards.changed(change), in_place=True)
+
+
+async def keep(interaction: Interaction) -> None:
+    await delivery.to_invoker(interaction, notice("Cancelled. Nothing has changed."), in_place=True)

@@ -1,0 +1,90 @@
+"""From Discord's interaction to play's request."""
+
+import asyncio
+from typing import Any
+from weakref import WeakValueDictionary
+
+import discord
+from discord import app_commands
+
+from bot.cogs.door import Door
+from bot.play.request import Request
+from bot.records.table import Spot
+from bot.rules.dice import Die
+from bot.rules.names import clean
+from bot.rules.refusal import Refusal
+from bot.store.store import Store
+
+_NOT_THERE = (10004, 10007, 50001)  # unknown server, unknown member, no access
+
+
+class Host(discord.AutoShardedClient):
+    """What cogs need of the client."""
+
+    store: Store
+    die: Die
+    door: Door
+    tree: app_commands.CommandTree["Host"]
+    board_locks: WeakValueDictionary[int, asyncio.Lock]
+
+
+Interaction = discord.Interaction[Host]
+
+
+def request(interaction: Interaction) -> Request:
+    built: Request = interaction.extras["request"]
+    return built
+
+
+async def attach_request(interaction: Interaction, named_guild: int | None = None) -> None:
+    """A click in a direct message has no server, so its button names one."""
+    client, user, channel = interaction.client, interaction.user, interaction.channel_id or 0
+    guild = interaction.guild_id or await _still_member(client, named_guild, user.id)
+    interaction.extras["request"] = Request(
+        client.store,
+        client.die,
+        interaction.id,
+        int(discord.utils.utcnow().timestamp()),
+        guild,
+        channel,
+        await _spot(interaction) if interaction.guild_id else Spot(channel),
+        user.id,
+        clean(user.display_name) or user.name,
+        interaction.permissions.manage_guild or interaction.permissions.administrator,
+    )
+
+
+def chosen(interaction: Interaction) -> list[str]:
+    """What was picked from a menu."""
+    data: Any = interaction.data
+    return list(data.get("values", []))
+
+
+def filled(interaction: Interaction) -> dict[str, str]:
+    """A form's fields by name. Several picks are joined by spaces."""
+    data: Any = interaction.data
+    fields = [
+        field for row in data.get("components", []) for field in row.get("components") or [row["component"]]
+    ]
+    return {field["custom_id"]: field.get("value") or " ".join(field.get("values", [])) for field in fields}
+
+
+async def _spot(interaction: Interaction) -> Spot:
+    """What isn't cached is fetched, never guessed: the wrong table would mean the wrong SysAdmin."""
+    client = interaction.client
+    channel = interaction.channel or await client.fetch_channel(interaction.channel_id or 0)
+    if isinstance(channel, discord.Thread):
+        channel = channel.parent or await client.fetch_channel(channel.parent_id)
+    return Spot(channel.id, getattr(channel, "category_id", None))
+
+
+async def _still_member(client: Host, guild: int | None, user: int) -> int:
+    if guild is None:
+        raise Refusal("That only works in a server. Run it in your game's channel.")
+    try:
+        await client.http.get_member(guild, user)
+    except discord.HTTPException as error:
+        if error.code in _NOT_THERE:
+            raise Refusal("You, or I, have left that server, so its rolls are closed to you.") from None
+        raise
+    return guild

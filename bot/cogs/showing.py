@@ -1,0 +1,46 @@
+"""Showing a saved roll, or a board, to the right people. Several commands end here."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import suppress
+
+from bot import delivery
+from bot.cards import calls, log, rolls
+from bot.cards.card import Card
+from bot.cogs.context import Interaction, request
+from bot.play import board, rolling
+from bot.play.rolling import Dispatch
+from bot.records.roll import Roll
+from bot.store.database import StoreError
+
+
+async def show(interaction: Interaction, rolled: Roll | Dispatch) -> None:
+    if isinstance(rolled, Roll):
+        await in_the_open(interaction, rolled, rolls.roll(rolled))
+    else:
+        # The roller hears first, so that neither their answer nor its timing depends on the direct messages.
+        await delivery.to_invoker(interaction, rolls.for_roller(rolled.for_roller))
+        await to_the_sysadmins(interaction, rolled)
+
+
+async def in_the_open(interaction: Interaction, roll: Roll, card: Card) -> None:
+    message = await delivery.to_table(interaction, card)
+    with suppress(StoreError):  # the roll is saved and shown; only the history's link to it is missing
+        await rolling.shown(request(interaction), roll, message)
+
+
+async def to_the_sysadmins(interaction: Interaction, sent: Dispatch, already: Collection[int] = ()) -> None:
+    others = [member for member in sent.sysadmins if member not in already]
+    reached = [*already, *await delivery.to_sysadmins(interaction, others, sent.secret.map(log.hidden))]
+    with suppress(StoreError):  # at worst, they are pointed to a roll that they have already seen
+        await rolling.delivered(request(interaction), sent, reached)
+
+
+async def refresh_board(interaction: Interaction, call: int) -> None:
+    """One redraw at a time, each from the store, so that the last to land has everyone's roll."""
+    async with interaction.client.board_locks.setdefault(call, asyncio.Lock()):
+        now = await board.current(request(interaction), call)
+        if interaction.message and interaction.message.id == now.message:
+            await delivery.redraw_clicked(interaction, calls.board(now))
+        else:
+            await delivery.redraw(interaction, now.channel, now.message, calls.board(now))
