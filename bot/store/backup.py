@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import schema
 from bot.store.database import Database, StoreError
-from bot.store.migrate import copy_sqlite, format_of, migrate, opened
+from bot.store.migrate import copy_sqlite, examine, format_of, migrate, opened
 
 
 async def back_up(url: str, file: Path) -> None:
@@ -48,8 +48,8 @@ async def restore(file: Path, url: str) -> None:
 
 async def _checked_copy(file: Path, copy: Path) -> None:
     try:
-        async with opened(str(file)) as backup, backup.reading() as connection:
-            if await connection.run_sync(format_of) is None:
+        async with opened(str(file)) as backup:
+            if await examine(backup) is None:
                 raise StoreError("it holds none of Checkwright's tables.")
         copy_sqlite(file, copy)
         await migrate(str(copy))

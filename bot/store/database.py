@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode
 
 from sqlalchemy import URL, Connection, event, func, select
 from sqlalchemy.engine.interfaces import DBAPIConnection
@@ -34,7 +34,7 @@ class Database:
         self.path: Path | None = None
         scheme, _, rest = url.partition("://")
         if scheme.split("+")[0] in ("postgres", "postgresql"):
-            self.name = f"PostgreSQL at {urlsplit(url).netloc.rpartition('@')[2]}{urlsplit(url).path}"
+            self.name = f"postgresql://{rest.rpartition('@')[2].partition('?')[0]}"  # without the password
             self._writer = _postgres(f"postgresql://{rest}", patient=patient)
             self._reader = _postgres(f"postgresql://{rest}", patient=patient, isolation_level="AUTOCOMMIT")
         elif "://" not in url or (scheme.split("+")[0] == "sqlite" and rest.startswith("/")):

@@ -42,6 +42,14 @@ async def migrate(url: str, to: str = "head") -> None:
             await connection.run_sync(_upgrade, database.path, to)
 
 
+async def examine(database: Database) -> str | None:
+    """A database's format, once a SQLite file has been found whole."""
+    async with database.reading() as connection:
+        if database.path and (await connection.exec_driver_sql("PRAGMA quick_check(1)")).scalar() != "ok":
+            raise StoreError(f"{database.name} is damaged. Restore a backup.")
+        return await connection.run_sync(format_of)
+
+
 def formats() -> list[str]:
     """Every format that this release can open, the current one first."""
     return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]

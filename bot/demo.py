@@ -1,0 +1,124 @@
+"""`checkwright demo`: the real bot on SimCord's page, with a table ready to play."""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import discord
+import simcord
+from simcord.preview import Preview
+
+from bot.client import Checkwright
+from bot.config import Settings
+from bot.hosting import stop_signal
+from bot.rules.dice import Die, fair_die
+from bot.store.migrate import migrate
+
+_CHARACTERS: dict[str, list[dict[str, Any]]] = {
+    "Ben": [
+        {
+            "name": "Charlie Leftinger",
+            "level": 20,
+            "attributes": "Might 5, Agility 1",
+            "abilities": "Mighty Blow 7 (Might), Surge 3 (Might), Heavy Blades 2 (Might), "
+            "Light Blades 2 (Agility), Prospecting 2 (Intellect), Mining 3 (Might), "
+            "Flower Arranging 1 (Dexterity)",
+        },
+        {
+            "name": "Stephan Rudger",
+            "level": 12,
+            "attributes": "Intellect 4, Guile 2, Luck -1",
+            "abilities": "Mage Blast 5 (Intellect), Enhance 3 (Guile), "
+            "Herbalism 2 (Intellect), Harvesting 2 (Intellect)",
+        },
+    ],
+    "Ann": [
+        {
+            "name": "Jerra D’cor",
+            "level": 5,
+            "attributes": "Might 2, Agility 1, Luck 2",
+            "abilities": "Strike 3 (Might), Dueling 2 (Might)",
+            "augments": "Feint adv (Dueling)",
+        }
+    ],
+}
+_GUARD = {"name": "Guard", "attributes": "Might 1, Intellect 1", "abilities": "Perception 2 (Intellect)"}
+_HINT = """**Welcome to the demo.** Switch between Ann, Ben and Sam, the SysAdmin, under *Viewing as*. \
+Type `/` below, pick a command, and fill it in.
+- As Ann: `/check` with `strike vs 9`, or `dueling with luck`
+- As Sam: `/gm check` with `intellect vs 14`, then see what Ann sees
+- As Sam: `/gm call` with `agility vs 12; might vs 14`
+- For LIMITLESS, as Sam: `/table setup` with that as its `rules`. Then `/help`."""
+_EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+
+
+async def serve(port: int, *, open_browser: bool) -> None:
+    stopping = stop_signal()
+    async with running(port=port) as preview:
+        print(f"The demo is at {preview.url}")
+        print("As Ann, type /check and then: strike vs 9. Ctrl-C stops it, and nothing is kept.", flush=True)
+        if open_browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        await asyncio.wait(
+            (stopping, asyncio.create_task(preview.wait_closed())), return_when=asyncio.FIRST_COMPLETED
+        )
+
+
+@asynccontextmanager
+async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
+    with TemporaryDirectory() as folder:
+        url = str(Path(folder, "demo.sqlite3"))
+        await migrate(url)
+        # SimCord's clock stands still, so a flood's ten seconds would never pass.
+        bot = Checkwright(Settings.model_construct(database_url=url, shard_count=1, flood_limit=10**9), die)
+        try:
+            async with simcord.run(bot, check_errors=False) as env:
+                channel, people = await _set_the_table(env)
+                _show_direct_messages(env, channel.id)
+                async with env.preview(
+                    channel, viewers=people, layout="channel", port=port or None
+                ) as preview:
+                    yield preview
+        finally:
+            await bot.store.database.close()
+
+
+async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    env.backend.bot_user.name = "Checkwright"
+    guild = env.create_guild("The Demo Tavern")
+    channel, backstage = guild.create_text_channel("game"), guild.create_text_channel("backstage")
+    host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
+    players = {name: guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")}
+    sam = guild.add_member(env.create_user("Sam"), roles=[host])
+    await sam.slash(backstage, "table setup")
+    await sam.slash(backstage, "gm npc create", **_GUARD)
+    for owner, sheets in _CHARACTERS.items():
+        for sheet in sheets:
+            await players[owner].slash(backstage, "character create", **sheet)
+    await sam.send(channel, _HINT)
+    return channel, [*players.values(), sam]
+
+
+def _show_direct_messages(env: simcord.Env, channel: int) -> None:
+    """The page has one channel, so each direct message is copied there for its reader's eyes only."""
+    backend = env.backend
+
+    def copy(event: str, payload: Mapping[str, Any]) -> None:
+        readers = {str(dm): user for user, dm in backend.dm_channels.items()}
+        if event == "MESSAGE_CREATE" and (reader := readers.get(payload["channel_id"])):
+            backend.create_message(
+                channel,
+                backend.bot_user.id,
+                f"-# ✉️ Direct message\n{payload['content']}",
+                embeds=payload["embeds"],
+                components=payload.get("components"),
+                flags=_EPHEMERAL,
+                interaction_metadata={"id": payload["id"], "type": 3, "user": {"id": str(reader)}},
+                broadcast=False,
+            )
+
+    backend.subscribers.append(copy)

@@ -1,0 +1,81 @@
+"""The bot as a process: starting, saying plainly why it can't, and stopping without losing an answer."""
+
+import asyncio
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import aiohttp
+import discord
+
+from bot.client import Checkwright, invite_link
+from bot.cogs.guard import log
+from bot.config import Settings, SetupError
+from bot.store.database import StoreError
+from bot.store.migrate import migrate
+
+PORTAL = "https://discord.com/developers/applications"
+_FINISH_SECONDS = 8
+
+
+def stop_signal() -> "asyncio.Task[object]":
+    """A task that ends at SIGTERM or Ctrl-C. The loop's own signal handlers don't exist on Windows."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return asyncio.create_task(stop.wait())
+
+
+async def run(settings: Settings) -> None:
+    stopping = stop_signal()
+    with explaining_the_database():
+        await migrate(settings.database_url)
+    async with Checkwright(settings) as bot:
+        serving = asyncio.create_task(_serve(bot, settings))
+        await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
+        if serving.done():
+            return serving.result()
+        log.info("Finishing what is under way.")
+        with suppress(TimeoutError):
+            await asyncio.wait_for(bot.door.close(), _FINISH_SECONDS)
+        serving.cancel()
+    return None
+
+
+@contextmanager
+def explaining_the_database() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise SetupError(f"The database can't be used: {error}") from None
+
+
+@contextmanager
+def explaining_discord() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise SetupError(
+            f"Discord rejected the token. Get a new one at {PORTAL} (your application, Bot, Reset Token), "
+            "and put it in DISCORD_TOKEN or config.toml."
+        ) from None
+    except discord.ConnectionClosed as error:
+        raise SetupError(
+            f"Discord closed the connection with code {error.code}. Check the token and shards."
+        ) from None
+    except discord.HTTPException as error:
+        raise SetupError(
+            f"Discord answered with an error ({error.status}). Try again in a few minutes."
+        ) from None
+    except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
+        raise SetupError(
+            "Discord can't be reached. Check this machine's network, DNS and firewall."
+        ) from None
+
+
+async def _serve(bot: Checkwright, settings: Settings) -> None:
+    with explaining_discord():
+        await bot.login(settings.token.get_secret_value())
+        print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")
+        print(f"Invite it to a server: {invite_link(bot.application_id or 0)}", flush=True)
+        await bot.connect()
