@@ -54,4 +54,6 @@ def taken_up(contest: Roll) -> Card:
 
 
 def called_off(waiting: Challenge) -> Card:
-    return notice(bold(waiting.actor.name), "’s challenge to ", bold(waiting.opponent.name), " was called off.")
+    return notice(
+        bold(waiting.actor.name), "’s challenge to ", bold(waiting.opponent.name), " was called off."
+    )

@@ -62,6 +62,11 @@ def summary(made: Roll) -> Line:
     return [f"{mark} ", bold(card.author), f": {title}"]
 
 
+def in_brief(made: Roll) -> list[Line]:
+    """A line for each who rolled, or one for a contest."""
+    return [summary(made)] if made.kind == "contest" else [row(throw) for throw in made.throws]
+
+
 def note(text: str) -> list[Line]:
     return [["💬 ", italic(f"“{text}”")]] if text else []
 

@@ -76,7 +76,7 @@ def bounds(table: Table) -> Line:
 
 def confirm_forget(draft: int) -> Card:
     return notice(
-        "Erase all that this server stores about you: your characters, your rolls, and your place at every table? ",
+        "Erase all that this server stores about you: your characters, rolls and place at every table? ",
         bold("This can't be undone."),
         *prose(" `/character export` saves a sheet first. Messages already in channels stay."),
         buttons=[Button("Erase my data", Action.FORGET.of(draft), "danger"), _cancel(draft)],

@@ -43,7 +43,7 @@ async def offer(interaction: Interaction, source: Source, typed: str) -> list[ap
 
 
 async def lines(interaction: Interaction, typed: str) -> list[Choice]:
-    given = dict(interaction.namespace)
+    given = vars(interaction.namespace)
     numbers = (given.get(name) for name in ("advantage", "disadvantage", "bonus"))
     fields = Fields(
         given.get("difficulty"),

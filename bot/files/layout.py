@@ -86,12 +86,15 @@ def columns_of(grid: Grid, corner: Corner) -> list[Column]:
             f"{stray.where}: {quote(stray.text)} has no heading. Give its column one, "
             "or put quotes around a cell in that row that holds commas."
         )
+    # A long table may repeat its headings.
+    real = {
+        record for field in cells for record, cell in cells[field].items() if cell.text != headings.get(field)
+    }
     return [
         Column(
             headings.get(field, ""),
             f"row {field}" if corner.sideways else f"column {column_letters(field)}",
-            # A long table may repeat its headings.
-            {record: cell for record, cell in cells[field].items() if cell.text != headings.get(field)},
+            {record: cell for record, cell in cells[field].items() if record in real},
         )
         for field in sorted({*headings, *cells})
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from bot.files.grid import DELIMITERS, Grid, text_grid, workbook_grids
 from bot.files.layout import columns_of, find_corner
@@ -52,10 +52,9 @@ def sheet_files(stem: str, sheets: Sequence[NamedSheet], format_: Format) -> lis
 
 
 def _read_text(data: bytes, rules: Rules) -> Contents:
-    # What Excel saves. Among all encodings, a few accented names are too little to go on.
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    text = str(decoded or "")
-    if decoded is None or "\0" in text:
+    # After a byte-order mark, what Excel saves. A few accented names are too little for a statistical guess.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text:
         raise Refusal("I can't read that kind of file. Save it as .xlsx, CSV UTF-8, or Checkwright's JSON.")
     if text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
         return read_json(text)
