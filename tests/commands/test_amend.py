@@ -1,0 +1,81 @@
+from tests.commands.test_calls import board
+from tests.table import text_of
+
+
+async def test_the_dice_stay_and_the_card_is_judged_again(table):
+    card = await table.ann.run("check", [3, 4, 2], what="strike vs 16")
+    assert (await table.olive.amend(card.last)).refused("Only a SysAdmin")
+    form = await table.sam.amend(card.last)
+    assert list(form.boxes) == ["bonus", "difficulty"]
+    assert (await table.sam.submit(form, bonus="+1", difficulty="15")).private
+    shown = text_of(table.public[-1])
+    for part in (
+        "Success by 0",
+        "3 4 2 = 9",
+        "Amended by Sam: bonus +1, DT 16 → DT 15. It was: Failure by 2.",
+    ):
+        assert part in shown
+    (entry,) = await (await table.ann.run("history", format="json")).json()
+    assert (entry["outcome"], entry["amended_from"][0]["outcome"], table.dice.rolled) == (
+        "Success",
+        "Failure",
+        3,
+    )
+
+
+async def test_bad_amendments_change_nothing(table):
+    card = await table.ann.run("check", what="strike vs 16")
+    for typed, cause in (
+        ({}, "Nothing was amended"),
+        ({"bonus": "two"}, "isn't a bonus"),
+        ({"difficulty": "x"}, "DT"),
+    ):
+        assert (await table.sam.submit(await table.sam.run("gm amend"), **typed)).refused(cause)
+    assert text_of(table.public[-1]) == card.text
+    assert (await table.sam.amend(table.public[0])).refused("isn't a roll")
+
+
+async def test_limitless_keeps_the_burden_of_the_time(limitless):
+    await limitless.ann.run("character burden", entries="Wounded 2")
+    card = await limitless.ann.run("check", [5, 6], what="agility vs 8")
+    await limitless.ann.run("character burden", entries="Wounded 0")
+    await limitless.sam.submit(
+        await limitless.sam.run("gm amend", message=card.last.jump_url), difficulty="4"
+    )
+    assert "Partial Success" in limitless.public[-1].embeds[0].title
+
+
+async def test_a_contests_opponent_and_free_dice_take_a_bonus(table):
+    card = await table.sam.run("gm contest", [3] * 6, what="+1", against="+0", open=True)
+    await table.sam.submit(await table.sam.amend(card.last), whose=["The opponent"], bonus="2")
+    assert "Loss, 10 to 11" in text_of(table.public[-1])
+    card = await table.ann.run("roll", [4], dice="d6")
+    await table.sam.submit(await table.sam.amend(card.last), bonus="−1")
+    assert "1d6-1: Total 3" in text_of(table.public[-1])
+
+
+async def test_amending_a_hidden_roll_keeps_it_hidden(table):
+    before = table.public
+    card = await table.sam.run("gm check", [4] * 6, what="intellect vs 20")
+    amended = await table.sam.submit(await table.sam.click(card, "Amend"), difficulty="13")
+    assert "2 of 2 succeeded" in amended.text
+    assert table.public == before
+
+
+async def test_amending_on_a_board_keeps_its_difficulty_hidden(table):
+    await table.sam.run("gm call", what="might vs 97", hide_difficulty=True)
+    for player in (table.ann, table.ben):
+        await player.click(board(table), "Roll Might", [3, 3, 3])
+    await table.sam.submit(await table.sam.amend(board(table)), whose=["Stephan"], difficulty="-43")
+    assert "Stephan: Success" in text_of(board(table))
+    public = (
+        "".join(map(text_of, table.public[1:])).replace(table.ann.mention, "").replace(table.ben.mention, "")
+    )
+    assert ("Amended by Sam" in public, "97" in public, "43" in public) == (True, False, False)
+
+
+async def test_a_card_that_can_not_be_edited_is_posted_again(table):
+    card = await table.ann.run("check", what="strike")
+    table.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001)
+    amended = await table.sam.submit(await table.sam.amend(card.last), bonus="1")
+    assert (amended.private, "Amended by Sam" in amended.text) == (False, True)

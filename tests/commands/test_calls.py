@@ -1,0 +1,146 @@
+import discord
+import pytest
+
+from tests.table import controls, text_of
+
+
+def board(table):
+    return next(m for m in reversed(table.public) if m.embeds and m.embeds[0].title.startswith(("📣", "⚔️")))
+
+
+def pings(table):
+    sent = (
+        each.json.get("data", each.json) for each in table.env.http_requests if isinstance(each.json, dict)
+    )
+    return [
+        [*map(int, users)] for body in sent if (users := (body.get("allowed_mentions") or {}).get("users"))
+    ]
+
+
+async def test_one_click_chooses_and_rolls_with_no_second_try(limitless):
+    table = limitless
+    reply = await table.sam.run("gm call", what="agility vs 5; endurance; wisdom vs 8", prompt="Arrows!")
+    assert reply.private
+    await table.restart()
+    await table.ann.click(board(table), "Agility vs 5", [9, 5])
+    assert "Wren: Success · Agility 13 · 9 5 vs 5" in text_of(board(table))
+    assert "Still out: Brom" in text_of(board(table))
+    assert (await table.ann.click(board(table), "Endurance")).refused("no second try")
+    assert (await table.cal.click(board(table), "Endurance")).refused("weren't called")
+    assert (await table.ben.click(board(table), "Wisdom vs 8")).refused("no Wisdom")
+    await table.ben.click(board(table), "Endurance", [20, 20])
+    assert (controls(board(table)), table.dice.rolled) == ([], 4)
+    assert pings(table) == [[table.ben.id, table.ann.id]]
+    assert str(board(table).id) in (await table.cal.run("history")).text
+
+
+async def test_the_sysadmin_rolls_for_the_rest_or_closes(table):
+    await table.sam.run("gm call", what="perception vs 12")
+    for label in ("Roll for the rest", "Close"):
+        assert (await table.olive.click(board(table), label)).refused("Only a SysAdmin")
+    await table.ann.click(board(table), "Roll Perception vs 12")
+    await table.sam.click(board(table), "Roll for the rest", [1, 1, 1])
+    assert "Stephan: Failure by 3 · Perception · 1 1 1 +6 = 9 vs 12 · rolled by the SysAdmin" in text_of(
+        board(table)
+    )
+    assert text_of(board(table)).count("rolled by the SysAdmin") == 1
+
+    await table.sam.run("gm call", what="might", players=f"{table.ann.mention}")
+    before = board(table)
+    await table.sam.click(before, "Close")
+    assert "Did not roll: Jerra D’cor\nClosed." in text_of(board(table))
+    assert (await table.ann.press_again(before, "Roll Might")).refused("closed")
+
+
+async def test_an_npc_can_not_be_called(table):
+    assert (await table.sam.run("gm call", what="might", players="Gorbag")).refused("There is no")
+
+
+async def test_a_doubt_in_one_approach_keeps_the_others(table):
+    question = await table.sam.run("gm call", what="might vs 9; blades vs 12; guile", players="Stephan")
+    await table.sam.click(question, "Light Blades")
+    assert "Might vs 9 · Light Blades vs 12 · Guile" in text_of(board(table))
+
+
+async def test_a_blind_call_shows_only_who_has_rolled(table):
+    await table.sam.run("gm call", what="might vs 9", audience="blind")
+    receipt = await table.ann.click(board(table), "Roll Might vs 9", [6, 6, 6])
+    rest = await table.sam.click(board(table), "Roll for the rest", [6, 6, 6])
+    assert "Success" not in receipt.text + text_of(board(table))
+    assert "Success by 11" in text_of(table.sam.dms[-1])
+    assert "Success by 9" in text_of(rest.last)
+
+
+@pytest.mark.parametrize("audience", ["everyone", "private", "blind"])
+@pytest.mark.parametrize(
+    ("game", "stat", "difficulties", "dice"),
+    [
+        ("the_system", "might", ("7", "trivial"), [5, 5, 5]),
+        ("limitless", "agility", ("2", "challenging"), [9, 9]),
+    ],
+)
+async def test_a_hidden_difficulty_changes_nothing_that_players_see(
+    fresh, audience, game, stat, difficulties, dice
+):
+    table, seen = await getattr(fresh, f"play_{game}")(), []
+    for difficulty in difficulties:
+        await table.sam.run(
+            "gm call", what=f"{stat} vs {difficulty}", hide_difficulty=True, audience=audience
+        )
+        answer = await table.ann.click(board(table), f"Roll {stat.capitalize()}", dice)
+        history = await (await table.ann.run("history", format="json")).json()
+        seen.append((answer.text, history[-1:]))
+    assert seen[0] == seen[1]
+    assert " vs " in (await table.sam.run("gm log")).text
+
+
+async def test_the_missing_permission_is_named(table):
+    bot = table.env.bot.user
+    gagged = table.guild.create_text_channel(
+        "gagged", overwrites={bot: discord.PermissionOverwrite(embed_links=False)}
+    )
+    table.env.backend.get_guild(table.guild.id).members[bot.id].role_ids.clear()
+    assert (await table.sam.at(gagged).run("gm call", what="might")).refused("I lack Embed Links")
+    assert gagged.history() == []
+
+
+async def test_limitless_initiative_goes_by_intensity_with_ties_together(limitless):
+    table = limitless
+    await table.sam.run("gm initiative")
+    assert (await table.sam.click(board(table), "Next")).refused("Nobody has rolled")
+    await table.ann.click(board(table), "Wisdom", [3, 7])
+    await table.ben.click(board(table), "Endurance", [19, 20])
+    await table.cal.run("character create", name="Late", attributes="Agility 9")
+    await table.cal.click(board(table), "Agility", [7, 1])
+
+    first_board = board(table)
+    turn = await table.sam.click(first_board, "Next")
+    assert "Round 1: Brom is up" in turn.text
+    assert (await table.sam.press_again(first_board, "Next")).refused("already moved on")
+    assert (await table.ann.click(turn.last, "Next")).refused("whoever is up")
+    turn = await table.ben.click(turn.last, "Next")
+    assert "Round 1: Wren and Late are up together" in turn.text
+    assert pings(table)[-1] == [table.ann.id, table.cal.id]
+    await table.restart()
+    assert "Round 2: Brom is up" in (await table.sam.click(turn.last, "Next")).text
+    assert "round 2\n▶️ 1. Brom 20" in text_of(board(table))
+
+
+async def test_system_initiative_takes_a_check_and_the_npcs_chosen(table):
+    await table.sam.run("gm npc create", name="Hidden Dragon")
+    assert (await table.sam.run("gm initiative")).refused("name the Check")
+    bench = await table.sam.run("gm initiative", what="perception")
+    assert (await table.ann.click(board(table), "Add NPCs")).refused("Only a SysAdmin")
+    await table.sam.pick(bench, "Gorbag", dice=[4, 4, 4])
+    await table.sam.click(board(table), "Roll for the rest", [3] * 6)
+    shown = text_of(board(table))
+    assert shown.index("1. Stephan 15") < shown.index("2. Gorbag 14") < shown.index("3. Jerra D’cor 10")
+    assert "Dragon" not in "".join(map(text_of, table.public))
+
+
+async def test_the_largest_board_is_paged(table):
+    for number in range(25):
+        await table.sam.run("gm npc create", name=f"{'*' * 60} {number}x")
+    await table.sam.pick(await table.sam.run("gm initiative", what="might adv 20"), "*")
+    await table.ann.click(board(table), "More")
+    assert "Page 2 of" in text_of(board(table))

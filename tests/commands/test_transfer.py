@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import pytest
+
+PARTY = ("party.csv", (Path(__file__).parents[2] / "docs" / "examples" / "the-system.csv").read_bytes())
+
+
+async def test_a_preview_then_all_at_once_and_undo(table):
+    preview = await table.ann.run("character import", file=PARTY)
+    assert preview.private
+    for part in (
+        "2 added, 1 changed",
+        "Ignored: Player",
+        "Level 1 → 5",
+        "Zoë Marchetti (The System): Level 3",
+    ):
+        assert part in preview.text
+    assert "Zoë" not in (await table.ann.run("character list")).text
+
+    await table.restart()
+    await table.ann.click(preview, "Import")
+    assert (await table.ann.press_again(preview.last, "Import")).refused("already done")
+    assert "Zoë" in (await table.ann.run("character list")).text
+    await table.ann.run("character undo")
+    assert "Zoë" not in (await table.ann.run("character list")).text
+    assert "Level 1" in (await table.ann.run("sheet")).text
+
+
+async def test_a_first_import_is_ready_to_roll(fresh):
+    await fresh.ann.click(await fresh.ann.run("character import", file=PARTY), "Import")
+    assert "Jerra" in (await fresh.ann.run("check", what="strike")).text
+
+
+async def test_one_bad_cell_imports_nothing(table):
+    answer = await table.cal.run("character import", file=("x.csv", b"Name,Might\nA,1\nB,two"))
+    assert answer.refused("Row 3, column B (Might)")
+    assert "no characters" in (await table.cal.run("character list")).text
+
+
+async def test_a_sheet_changed_since_the_preview_is_not_overwritten(table):
+    preview = await table.ann.run("character import", file=PARTY)
+    await table.sam.run("character set", entries="Level 9", character="Jerra")
+    assert (await table.ann.click(preview, "Import")).refused("changed since the preview")
+    assert "Zoë" not in (await table.ann.run("character list")).text
+
+
+async def test_pregenerated_characters_are_npcs_until_given(fresh):
+    await fresh.sam.run("table setup")
+    await fresh.sam.click(await fresh.sam.run("gm import", file=PARTY), "Import")
+    assert await fresh.ann.suggestions("sheet", "character") == {}
+    await fresh.sam.run("character give", character="Zoe", member=fresh.ann)
+    assert "+2 Épée" in (await fresh.ann.run("check", what="epee")).text
+
+
+async def test_the_largest_import_is_previewed_in_pages(table):
+    rows = "Name,Might\n" + "".join(f"Orc {number}x,1\n" for number in range(499))
+    preview = await table.sam.run("gm import", file=("orcs.csv", rows.encode()))
+    await table.sam.click(await table.sam.click(preview, "More"), "Import")
+    assert "500 NPCs" in (await table.sam.click(await table.sam.run("gm npc list"), "More")).text
+    assert (await table.sam.run("gm npc create", name="One more")).refused("limit is 500")
+    assert (await table.ann.run("character import", file=("orcs.csv", rows.encode()))).refused("limit is 50")
+
+
+@pytest.mark.parametrize("format_", ["json", "csv"])
+async def test_an_export_moves_to_another_server_unchanged(table, format_):
+    exported = await (await table.sam.run("gm export", format=format_)).files()
+    (file,) = exported.items()
+    assert "0 added, 0 changed, 3 unchanged" in (await table.sam.run("gm import", file=file)).text
+
+    away = table.elsewhere(table.ann)
+    own = await (await table.ann.run("character export", format=format_)).files()
+    await away.click(await away.run("character import", file=next(iter(own.items()))), "Import")
+    assert await (await away.run("character export", format=format_)).files() == own

@@ -1,0 +1,208 @@
+import csv
+import io
+import json
+import tracemalloc
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.files.named import NamedSheet
+from bot.files.sheets import read_sheets, sheet_files
+from bot.rules.refusal import Refusal
+from tests.sheets import ARMED, any_sheets, sheet
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+
+
+def example(name):
+    return list(csv.reader(io.StringIO((EXAMPLES / name).read_text("utf-8"))))
+
+
+def as_text(rows, encoding="utf-8", **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_workbook(rows, **other_sheets):
+    book = openpyxl.Workbook()
+    for name, cells in other_sheets.items():
+        book.create_sheet(name, 0).append(cells)
+    for row in rows:
+        book["Sheet"].append([float(cell) if cell.lstrip("-").isdigit() else cell or None for cell in row])
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()
+
+
+def repacked(data, part, change):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if name.endswith(part) else old.read(name))
+    return packed.getvalue()
+
+
+def numbers(rows, spell):
+    return [[spell(cell) if cell.lstrip("-").isdigit() else cell for cell in row] for row in rows]
+
+
+def read(data, rules="system"):
+    return read_sheets(data.encode() if isinstance(data, str) else data, rules)
+
+
+SAVED_AS = {
+    "semicolons": lambda rows: as_text(rows, delimiter=";"),
+    "Excel's sep line": lambda rows: b"sep=;\r\n" + as_text(rows, delimiter=";"),
+    "tabs in UTF-16": lambda rows: as_text(rows, "utf-16", delimiter="\t"),
+    "a byte-order mark": lambda rows: as_text(rows, "utf-8-sig"),
+    "Windows-1252": lambda rows: as_text(rows, "cp1252"),
+    "old Mac line ends": lambda rows: as_text(rows, lineterminator="\r"),
+    "shouted headings": lambda rows: as_text(
+        [[cell.upper() if "(" not in cell else cell for cell in rows[0]], *rows[1:]]
+    ),
+    "stray spaces": lambda rows: as_text([[f" {cell}\xa0" for cell in row] for row in rows]),
+    "empty rows and columns": lambda rows: as_text(
+        [[], *(line for row in rows for line in (["", *row, ""], ["", ""]))]
+    ),
+    "a title": lambda rows: as_text([["Our party, season 2"], [], *rows]),
+    "repeated headings": lambda rows: as_text([*rows[:2], rows[0], *rows[2:]]),
+    "plus signs": lambda rows: as_text(numbers(rows, lambda cell: f"{int(cell):+}")),
+    "decimal points": lambda rows: as_text(numbers(rows, lambda cell: f"{cell}.0")),
+    "decimal commas": lambda rows: as_text(numbers(rows, lambda cell: f"{cell},00"), delimiter=";"),
+    "Unicode minus": lambda rows: as_text(numbers(rows, lambda cell: cell.replace("-", "−"))),
+    "on its side": lambda rows: as_text(zip(*rows, strict=True)),
+    "on its side, with a title": lambda rows: as_text([["Our party"], [], *zip(*rows, strict=True)]),
+    "a workbook": as_workbook,
+    "a workbook on its side": lambda rows: as_workbook(zip(*rows, strict=True)),
+}
+
+
+def test_the_examples_say_what_they_seem_to():
+    contents = read((EXAMPLES / "the-system.csv").read_bytes(), "limitless")
+    assert contents.ignored == ("Player",)
+    assert contents.sheets[0] == NamedSheet(
+        "Jerra D’cor",
+        sheet(
+            level="5",
+            attributes="Might 2, Agility 1, Luck 2",
+            abilities="Strike 3 (Might), Dueling 2 (Might)",
+            augments="Keen Edge +1 (Strike), Feint adv (Dueling)",
+        ),
+    )
+    brom = read((EXAMPLES / "limitless.csv").read_bytes()).sheets[1]
+    assert (brom.name, brom.sheet.listing()["Vigor"], len(brom.sheet.burdens)) == ("Brom Åkesson", "14", 2)
+
+
+@pytest.mark.parametrize("name", ["the-system.csv", "limitless.csv"])
+@pytest.mark.parametrize("saved", SAVED_AS)
+def test_files_as_people_save_them(name, saved):
+    assert read(SAVED_AS[saved](example(name))).sheets == read((EXAMPLES / name).read_bytes()).sheets
+
+
+def test_what_is_ignored_is_listed():
+    rows = [
+        ["", "Name", "HP", "Faith", "Notes", "Class", "Might", "Burdens"],
+        ["1", "A", "9", "3", "7", "Monk", "2", "x"],
+    ]
+    contents = read(as_workbook(rows, Loot=["Gold"]))
+    assert contents.ignored == ("Burdens", "Class", "HP", "Notes", "column A", "the worksheet Loot")
+    assert contents.sheets[0].sheet == sheet(attributes="Might 2, Faith 3")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("Name,Might\nA,1\nB,two", r"Row 3, column B \(Might\): “two” isn't a whole number"),
+        ("Name,A,B\nLuck,1,1\nMight,1,2.5", r"Row 3, column C \(Might\)"),
+        ("Name,Faith,Luck\nA,1,1\nB,two,1", r"Row 3, column B \(Faith\)"),
+        ("Name,Luck\nA,21", r"Row 2, column B \(Luck\): Luck must be from -20 to 20"),
+        ("Name,Abilities\nA,Strike 3", r"Row 2, column B \(Abilities\): Which Attribute"),
+        ("Name,Abilities\nA,Strike 3 (Might), Hide 1 (Guile)", "Row 2, column C: .* has no heading"),
+        ("Name,Might\n,2", "Row 2, column B .* no name"),
+        ("Name,Might,might\nA,1,2", "both column B and column C"),
+        ("Name,Might\nA,1\na,2", "given twice"),
+        ("Name,Rules\nA,GURPS", "isn't a rule set"),
+        ("Who,Might\nA,1", "“Name” heading"),
+        ("Name,Might\n", "no characters"),
+        ("Name,Might\n" + "".join(f"N{n},1\n" for n in range(501)), "limit is 500"),
+        (b"x" * (2 * 1024 * 1024 + 1), "2 MB"),
+        (b"\xd0\xcf\x11\xe0\0\0\x81", "can't read that kind"),
+        (b"PK\3\4 broken", "isn't a workbook"),
+        (as_workbook([["Name", "Might"], ["A", "=1+1"]]), "“=1\\+1” isn't a whole number"),
+        ('{"version": 2, "characters": []}', "newer release"),
+        ('{"version": 1,}', "line 1, column"),
+        (
+            '{"version": 1, "characters": [{"name": "A", "rules": "system", "level": "two"}]}',
+            "Character 1: “level”",
+        ),
+        ('{"a":' * 100_000, "no “version”"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_refused(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(data)
+
+
+@pytest.mark.parametrize(
+    ("part", "change"),
+    [
+        ("sheet1.xml", lambda xml: xml + b" " * 200_000_000),
+        ("styles.xml", lambda xml: xml.replace(b"</cellXfs>", b"<xf/>" * 1_000_000 + b"</cellXfs>")),
+        ("sheet1.xml", lambda xml: xml.replace(b'r="2"', b'r="999999999"')),
+        ("sheet1.xml", lambda xml: xml.replace(b'r="B2"', b'r="XFD2"')),
+        ("sheet1.xml", lambda xml: b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>' + xml),
+    ],
+    ids=["unpacks hugely", "endless styles", "a far row", "a far column", "entities"],
+)
+def test_a_workbook_that_would_swell_is_refused_in_little_memory(part, change):
+    data = repacked(as_workbook([["Name", "Might"], ["A", "1"]]), part, change)
+    tracemalloc.start()
+    try:
+        with pytest.raises(Refusal):
+            read(data)
+        assert tracemalloc.get_traced_memory()[1] < 32 * 1024 * 1024
+    finally:
+        tracemalloc.stop()
+
+
+@given(st.lists(any_sheets(), min_size=1, max_size=3), st.sampled_from(["csv", "json"]), st.data())
+def test_an_export_imports_unchanged(sheets, format_, data):
+    names = data.draw(
+        st.permutations(["=cmd|x", "'+a", 'Zoë, "the" 剣; x', "Name", "Might", "-1 fool", "{x}"])
+    )
+    named = tuple(map(NamedSheet, names, sheets))
+    (file,) = sheet_files("x", named, format_)
+    for rules in ("system", "limitless"):
+        contents = read(file.data, rules)
+        assert (contents.sheets, contents.ignored) == (named, ())
+    if format_ == "csv":
+        cells = [cell for row in csv.reader(io.StringIO(file.data.decode("utf-8-sig"))) for cell in row]
+        assert [
+            cell for cell in cells if cell.startswith(("=", "+", "-", "@")) and not cell[1:].isdigit()
+        ] == []
+
+
+def test_a_large_export_comes_in_files_that_each_import():
+    files = sheet_files("../Our Party", [NamedSheet("Guard", ARMED)] * 501, "json")
+    assert [file.name for file in files] == ["our-party-1.json", "our-party-2.json"]
+    assert len({each.name for file in files for each in read(file.data).sheets}) == 501
+
+
+def test_version_1_still_opens():
+    data = (Path(__file__).parents[1] / "formats" / "sheets-1.json").read_bytes()
+    contents = read(data)
+    (again,) = sheet_files("x", contents.sheets, "json")
+    assert (json.loads(again.data)["characters"], contents.ignored) == (json.loads(data)["characters"], ())
+
+
+@given(st.binary() | st.text('Name,Might;\n"12-( )').map(lambda text: f"Name,Might\n{text}".encode()))
+def test_any_bytes_are_refused_or_give_sheets(data):
+    with suppress(Refusal):
+        assert read(data).sheets

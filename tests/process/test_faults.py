@@ -1,0 +1,210 @@
+import asyncio
+import resource
+import signal
+import sys
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import pytest
+from yarl import URL
+
+from bot.store.migrate import opened
+from tests.conftest import POSTGRES
+from tests.database import contents
+from tests.process import ANN, GUILD, OTHER_GUILD, SAM
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
+
+DISCORDS_DEADLINE = 3
+
+
+def check(gateway, by=ANN):
+    return gateway.command(GUILD, by, "check", what="+1 vs 12")
+
+
+async def burst_until(gateway, exchanges, answered):
+    """Send a burst, and return as soon as some of it has been answered."""
+    for exchange in exchanges:
+        await gateway.send(exchange)
+    await exchanges[answered].answered.wait()
+
+
+async def saved_rolls(url):
+    return {row["id"] for row in (await contents(url))["rolls"]}
+
+
+async def test_kill_9_loses_nothing_that_was_shown(gateway, start, empty_url):
+    process = await start()
+    members = range(2000, 2040)
+    await gateway.ask(
+        *(gateway.command(GUILD, each, "character create", name="X", level=1) for each in members)
+    )
+    edits = {each: gateway.command(GUILD, each, "character set", entries="Level 7") for each in members}
+    burst = [
+        each for edit in edits.values() for each in (edit, *(check(gateway, by) for by in range(3000, 3030)))
+    ]
+    await burst_until(gateway, burst, answered=100)
+    process.kill()
+    await process.wait()
+
+    await start()
+    shown = {each.id for each in burst if "Total" in each.text}
+    assert 0 < len(shown) < 1200
+    assert shown <= await saved_rolls(empty_url)
+    edited = [member for member, edit in edits.items() if "Level 1 → 7" in edit.text]
+    assert edited
+    for member in edited:
+        assert "Level **7**" in (await gateway.ask(gateway.command(GUILD, member, "sheet"))).text
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+async def test_a_signal_finishes_what_was_accepted(gateway, start, empty_url, stop):
+    process = await start()
+    burst = [check(gateway, by) for by in range(3000, 3500)]
+    await burst_until(gateway, burst, answered=10)
+    process.send_signal(stop)
+    output, _ = await asyncio.wait_for(process.communicate(), 10)
+    assert (process.returncode, b"Traceback" in output) == (0, False)
+    assert all("Total" in each.text or "restarting" in each.text for each in burst)
+    assert {each.id for each in burst if "Total" in each.text} == await saved_rolls(empty_url)
+
+
+async def test_an_interaction_delivered_twice_rolls_once_even_across_a_restart(gateway, start, empty_url):
+    process = await start()
+    await gateway.ask(gateway.command(GUILD, SAM, "table setup"))
+    twice = [check(gateway), gateway.command(GUILD, SAM, "gm check", what="+1")]
+    await gateway.ask(*twice, *twice)
+    process.terminate()
+    await process.wait()
+    first = await contents(empty_url)
+    assert [len(each.said) for each in twice] == [len(first["rolls"]), len(first["hidden_rolls"])] == [1, 1]
+
+    await start()
+    for each in twice:  # as if the first answer had never arrived
+        each.seconds, each.answered = 0, asyncio.Event()
+    await gateway.ask(*twice)
+    assert [each.said[0] == each.said[1] for each in twice] == [True, True]
+    assert (await contents(empty_url))["hidden_rolls"] == first["hidden_rolls"]
+
+
+async def test_fifty_simultaneous_edits_all_land(gateway, start):
+    await start()
+    await gateway.ask(gateway.command(GUILD, ANN, "character create", name="X", level=1))
+    await gateway.ask(
+        *(gateway.command(GUILD, ANN, "character set", entries=f"A{n}x 1 (Might)") for n in range(50))
+    )
+    shared = await gateway.ask(gateway.command(GUILD, ANN, "sheet", share=True))
+    assert shared.text.count("Rank 1") == 50
+
+
+async def test_twenty_simultaneous_clicks_roll_once(gateway, start, empty_url):
+    await start()
+    await gateway.ask(
+        gateway.command(GUILD, SAM, "table setup"),
+        gateway.command(GUILD, ANN, "character create", name="X", level=1),
+    )
+    await gateway.ask(gateway.command(GUILD, SAM, "gm call", what="might; guile"))
+    (board,) = gateway.posts[GUILD + 1]
+    clicks = await gateway.ask(
+        *(gateway.click(GUILD, ANN, board, label) for label in ("Might", "Guile") * 10)
+    )
+    assert sum("no second try" in each.text for each in clicks) == 19
+    assert len(await saved_rolls(empty_url)) == 1
+
+
+async def test_a_flood_is_limited_in_private_and_for_that_member_only(gateway, start):
+    await start()
+    *flood, other = await gateway.ask(*(check(gateway) for _ in range(100)), check(gateway, SAM))
+    refused = [each for each in flood if "60 commands in 10 seconds" in each.text]
+    assert (len(refused), all(each.private for each in refused), "Total" in other.text) == (40, True, True)
+
+
+async def assert_honest_then_well_again(gateway, url, fault):
+    async with fault:
+        failed = await gateway.ask(*(check(gateway) for _ in range(5)))
+    for each in failed:
+        assert ("database is locked, full or out of reach" in each.text, each.private) == (True, True)
+        assert each.seconds < DISCORDS_DEADLINE
+        assert "Total" not in each.text
+    after = await gateway.ask(check(gateway))
+    assert "Total" in after.text
+    assert {each.id for each in (*failed, after)} & await saved_rolls(url) == {after.id}
+
+
+async def test_a_locked_database(gateway, start, empty_url):
+    @asynccontextmanager
+    async def locked():
+        async with opened(empty_url) as database, database.writing() as connection:
+            if POSTGRES:
+                await connection.exec_driver_sql("LOCK TABLE rolls")
+            yield
+
+    await start()
+    await assert_honest_then_well_again(gateway, empty_url, locked())
+
+
+@pytest.mark.skipif(bool(POSTGRES), reason="fills SQLite's disk")
+async def test_a_full_disk(gateway, start, empty_url):
+    @asynccontextmanager
+    async def full():
+        size = Path(f"{empty_url}-wal").stat().st_size
+        before = resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        yield
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, before)
+
+    process = await start()
+    await gateway.ask(gateway.command(GUILD, SAM, "table setup"))
+    await assert_honest_then_well_again(gateway, empty_url, full())
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
+async def test_an_unreachable_database(gateway, start, empty_url):
+    """The bot reaches PostgreSQL through a relay on loopback, which goes down for a while."""
+    real, writers = URL(empty_url), []
+
+    async def pour(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+    async def relay(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection(real.host, real.port)
+        writers.extend((writer, far_writer))
+        await asyncio.gather(pour(reader, far_writer), pour(far_reader, writer))
+
+    servers = [await asyncio.start_server(relay, "127.0.0.1", 0)]
+    port = servers[0].sockets[0].getsockname()[1]
+
+    def cut():
+        for each in (servers.pop(), *writers):
+            each.close()
+
+    @asynccontextmanager
+    async def down():
+        cut()
+        yield
+        servers.append(await asyncio.start_server(relay, "127.0.0.1", port))
+
+    await start(CHECKWRIGHT_DATABASE_URL=str(real.with_port(port)))
+    await gateway.ask(check(gateway))
+    await assert_honest_then_well_again(gateway, empty_url, down())
+    cut()
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
+async def test_two_processes_migrate_once_and_a_dm_button_crosses_shards(gateway, empty_url, tmp_path):
+    pasted = f"postgres://{empty_url.partition('://')[2]}?sslmode=prefer&channel_binding=prefer"
+    for shard in "01":
+        arguments = ("run", "--shard-ids", shard, "--shard-count", "2")
+        await gateway.launch(*arguments, home=tmp_path, CHECKWRIGHT_DATABASE_URL=pasted)
+    await gateway.connected(0, 1)
+    await gateway.ask(gateway.command(OTHER_GUILD, SAM, "table setup"))
+    await gateway.ask(
+        gateway.command(OTHER_GUILD, ANN, "check", what="+1", audience="blind", note="the secret")
+    )
+    dm = await gateway.posted_in(SAM)
+    await gateway.ask(*(gateway.click(None, SAM, dm, "Reveal") for _ in range(5)))
+    (revealed,) = gateway.posts[OTHER_GUILD + 1]
+    assert "the secret" in str(revealed)
+    assert "the secret" in (await gateway.ask(gateway.command(OTHER_GUILD, ANN, "history"))).text
