@@ -74,7 +74,7 @@ class Checkwright(Host):
     async def close(self) -> None:
         self.upkeep.cancel()
         await super().close()
-        await self.store.database.close()
+        await self.store.close()
 
 
 def invite_link(application_id: int) -> str:

@@ -84,7 +84,7 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
                 ) as preview:
                     yield preview
         finally:
-            await bot.store.database.close()
+            await bot.store.close()
 
 
 async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:

@@ -1,6 +1,7 @@
 """The bot as a process: starting, saying plainly why it can't, and stopping without losing an answer."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -30,6 +31,9 @@ async def run(settings: Settings) -> None:
     stopping = stop_signal()
     with explaining_the_database():
         await migrate(settings.database_url)
+    # Collecting every 700 objects, as Python does by default, takes a fifth of a burst's time.
+    gc.freeze()
+    gc.set_threshold(20_000)
     async with Checkwright(settings) as bot:
         serving = asyncio.create_task(_serve(bot, settings))
         await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)

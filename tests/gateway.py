@@ -12,6 +12,8 @@ from pathlib import Path
 
 from aiohttp import web
 
+from bot.delivery.reply import POSTED
+
 TOKEN = "the.right.token"
 BOT = {"id": "900", "username": "Checkwright", "discriminator": "0", "avatar": None, "bot": True}
 EVERY_PERMISSION = str((1 << 50) - 1)
@@ -252,7 +254,8 @@ class Gateway:
 
     async def _followup(self, request):
         body = await _body(request)
-        if exchange := self.exchanges.get(int(request.match_info["id"])):
+        exchange = self.exchanges.get(int(request.match_info["id"]))
+        if exchange and body.get("content") != POSTED.content:
             self._hear(exchange, body)
         return reply(self.message(body))
 

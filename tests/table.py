@@ -194,7 +194,7 @@ class Table:
             self.env.raise_errors()
         finally:
             for bot in self._bots:
-                await bot.store.database.close()
+                await bot.store.close()
 
     def join(self, name, roles=()):
         return Person(self, self.guild.add_member(self.env.create_user(name), roles=roles), self.channel)

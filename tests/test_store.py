@@ -33,7 +33,7 @@ NEXT_FORMAT = """
 import sqlalchemy as sa
 from alembic import op
 
-revision, down_revision = "next", "{current}"
+revision, down_revision = "9000", "{current}"
 
 def upgrade():
     with op.batch_alter_table("characters", recreate="auto") as table:
@@ -59,7 +59,7 @@ async def filled(empty_url):
 def add_migration(tmp_path, monkeypatch):
     def add(then):
         folder = shutil.copytree(migrations.scripts_folder(), tmp_path / "100% migrations")
-        (folder / "versions" / "next.py").write_text(NEXT_FORMAT.format(current=formats()[0], then=then))
+        (folder / "versions" / "9000_next.py").write_text(NEXT_FORMAT.format(current=formats()[0], then=then))
         monkeypatch.setattr(migrations, "scripts_folder", lambda: folder)
 
     return add

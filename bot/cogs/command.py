@@ -67,11 +67,11 @@ async def choose(interaction: Interaction, draft: int, index: int) -> None:
 
 
 async def _invoked(interaction: Interaction, invoked: Command, options: Options) -> None:
-    for _, value in interaction.namespace:
-        if isinstance(value, discord.Member | discord.User) and value.bot:
+    for value in vars(interaction.namespace).values():
+        if getattr(value, "bot", False):
             raise Refusal("is a bot. Choose a person.", about=value.id)
     await _run(interaction, invoked, options)
-    if invoked.qualified_name.startswith("gm "):
+    if invoked.root_parent and invoked.root_parent.name == "gm":
         await _mention_unread(interaction)
 
 

@@ -24,9 +24,7 @@ async def show(interaction: Interaction, rolled: Roll | Dispatch) -> None:
 
 
 async def in_the_open(interaction: Interaction, roll: Roll, card: Card) -> None:
-    message = await delivery.to_table(interaction, card)
-    with suppress(StoreError):  # the roll is saved and shown; only the history's link to it is missing
-        await rolling.shown(request(interaction), roll, message)
+    rolling.shown(request(interaction), roll, await delivery.to_table(interaction, card))
 
 
 async def to_the_sysadmins(interaction: Interaction, sent: Dispatch, already: Collection[int] = ()) -> None:

@@ -7,13 +7,16 @@ from typing import assert_never
 from bot.cards.text import Line, MessageLink, Reference, Span, Styled
 from bot.rules.names import visible
 
+_SPECIAL = frozenset("\\*_~|`[]</@")
 _INLINE = re.compile(r"[\\*_~|`\[\]<]|:(?=//)")
-_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[>#]|-#|[-+](?: |$)))")
+_BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[>#]|-#|[-+](?: |$))")
 _MARKS = {"bold": "**", "italic": "*", "struck": "~~"}
 _REFERENCES = {"member": "<@{}>", "channel": "<#{}>", "time": "<t:{}:f>"}
 
 
 def escape(text: str) -> str:
+    if text.isprintable() and _SPECIAL.isdisjoint(text):
+        return text
     escaped = _INLINE.sub(r"\\\g<0>", visible(text))
     return escaped.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
 
@@ -70,7 +73,9 @@ def _pieces(line: Line, limit: int) -> Iterator[str]:
 
 def _as_line(text: str) -> str:
     """Keep text at the start of a line from becoming a heading, a quote or a list."""
-    return _BLOCK.sub(r"\1\\", text.strip())
+    text = text.strip()
+    block = _BLOCK.match(text)
+    return f"{block[0]}\\{text[block.end() :]}" if block else text
 
 
 def _span(span: Span) -> str:

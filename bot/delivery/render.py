@@ -32,13 +32,17 @@ class Message:
 
     def to_send(self) -> dict[str, Any]:
         """Only what it has, since discord.py's senders differ in which empty values they take."""
-        parts: dict[str, Any] = {"content": self.content, "embed": self.embed, "files": self._files()}
+        parts: dict[str, Any] = {"content": self.content or None}
+        if self.embed is not None:
+            parts["embed"] = self.embed
+        if self.file:
+            parts["files"] = self._files()
         if any(self.rows):
             parts["view"] = controls.view(self.rows)
         if self.pings:
             users = [discord.Object(member) for member in self.pings]
             parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
-        return {name: part for name, part in parts.items() if part}
+        return parts
 
     def to_replace(self) -> dict[str, Any]:
         """Everything, so that nothing of the old message is left. An edit never pings."""
@@ -67,7 +71,7 @@ def render(card: Card) -> list[Message]:
 
     first, last = messages[0], messages[-1]
     first.pings, last.rows = tuple(card.pings), rows
-    if first.embed and last.embed:
+    if first.embed is not None and last.embed is not None:
         first.content = markdown.write(card.lead)
         first.embed.title = markdown.fit(markdown.escape(card.title), _TITLE)
         if card.author:

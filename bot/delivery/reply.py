@@ -14,7 +14,7 @@ import discord
 from bot.delivery.render import Message
 
 DEFER_AFTER = 2.0
-_POSTED = Message("Done. The result is in the channel.")
+POSTED = Message("Done. The result is in the channel.")
 
 
 class Reply:
@@ -28,7 +28,7 @@ class Reply:
         await self.hold()
         if self.has_placeholder:
             self.has_placeholder = False
-            replaced = await self.edit(**(message if private else _POSTED).to_replace())
+            replaced = await self.edit(**(message if private else POSTED).to_replace())
             if private:
                 return replaced
         if self._interaction.response.is_done():

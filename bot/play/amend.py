@@ -32,6 +32,7 @@ class Amended(NamedTuple):
 
 async def shown_in(request: Request, message: int | None) -> list[Roll]:
     """The public rolls that a message shows or, with no message, the table's latest."""
+    await request.store.links_saved()
     async with request.reading() as server:
         table, _ = await request.seat(server)
         rolls = await (server.rolls.shown_in(message) if message else server.rolls.page(table.place, 0, 1))

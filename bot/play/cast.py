@@ -71,6 +71,15 @@ async def named_or_active(
     return choose(typed, allowed, request)
 
 
+async def rolling_as(request: Request, typed: str | None) -> Seat:
+    """The table, and the character that a roll is for. The usual case takes one query."""
+    seat = await request.own_seat()
+    if typed is None and seat.character:
+        return seat
+    async with request.reading() as server:
+        return Seat(seat.table, await named_or_active(server, request, seat, typed))
+
+
 async def to_edit(server: Server, request: Request, seat: Seat, typed: str | None) -> Character:
     character = await named_or_active(server, request, seat, typed)
     if character is None:

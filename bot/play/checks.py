@@ -29,13 +29,11 @@ class Ask:
 
 async def roll(request: Request, ask: Ask, audience: Audience) -> Roll | Dispatch:
     note = valid_note(ask.note)
-    async with request.reading() as server:
-        seat = await request.seat(server)
-        character = await cast.named_or_active(server, request, seat, ask.character)
-    side = ready(request, seat.table, character, ask)
-    rolling.check_audience(seat.table, audience)
-    made = rolling.new_roll(request, seat.table, [side.throw(request.die)], note)
-    return await rolling.log(request, seat.table, made, audience, str(side.check.line))
+    table, character = await cast.rolling_as(request, ask.character)
+    side = ready(request, table, character, ask)
+    rolling.check_audience(table, audience)
+    made = rolling.new_roll(request, table, [side.throw(request.die)], note)
+    return await rolling.log(request, table, made, audience, str(side.check.line))
 
 
 async def roll_from_sheet(request: Request, character: int, name: str) -> tuple[Viewed, Roll]:
@@ -64,8 +62,7 @@ async def roll_silently(request: Request, ask: Ask) -> Secret[HiddenRoll]:
 
 async def roll_free(request: Request, dice: str, audience: Audience, note: str | None) -> Roll | Dispatch:
     terms, note = free.read(dice), valid_note(note)
-    async with request.reading() as server:
-        table, character = await request.seat(server)
+    table, character = await request.own_seat()
     rolling.check_audience(table, audience)
     result = free.roll(terms, request.die)
     made = rolling.new_roll(

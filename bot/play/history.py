@@ -52,6 +52,7 @@ async def characters(request: Request) -> dict[str, int]:
 
 
 async def page(request: Request, character: int, number: int) -> HistoryPage:
+    await request.store.links_saved()
     async with request.reading() as server:
         table, _ = await request.seat(server)
         rolls = await server.rolls.page(table.place, character, PAGE + 1, skip=number * PAGE)
@@ -93,8 +94,7 @@ async def everything(
 
 
 async def _all_rolls(request: Request, about: int) -> list[Roll]:
-    async with request.reading() as server:
-        table, _ = await request.seat(server)
+    table, _ = await request.own_seat()
     return await everything(
         request,
         lambda server, size, before: server.rolls.page(table.place, about, size, before=before),

@@ -52,11 +52,9 @@ class PartyOdds(NamedTuple):
 
 
 async def weigh(request: Request, ask: Ask) -> Weighed:
-    async with request.reading() as server:
-        seat = await request.seat(server)
-        character = await cast.named_or_active(server, request, seat, ask.character)
-    who, check = checks.ready(request, seat.table, character, ask)
-    return Weighed(who, check, _with_luck(check, character, seat.table))
+    table, character = await cast.rolling_as(request, ask.character)
+    who, check = checks.ready(request, table, character, ask)
+    return Weighed(who, check, _with_luck(check, character, table))
 
 
 async def weigh_contest(request: Request, ask: Ask, against: str) -> WeighedContest:

@@ -36,6 +36,10 @@ class Request:
     def writing(self) -> AbstractAsyncContextManager[Server]:
         return self.store.writing(self.guild)
 
+    async def own_seat(self) -> Seat:
+        """For when nothing else is read or written with it."""
+        return await self.store.seat(self.guild, self.spot, self.member)
+
     async def seat(self, server: Server) -> Seat:
         return await server.tables.seat(self.spot, self.member)
 

@@ -102,8 +102,8 @@ async def save_hidden(server: Server, hidden: HiddenRoll) -> None:
         await server.rolls.save(hidden.public)
 
 
-async def shown(request: Request, roll: Roll, message: int) -> None:
-    await request.store.link(roll, message)
+def shown(request: Request, roll: Roll, message: int) -> None:
+    request.store.link(roll, message)
 
 
 async def delivered(request: Request, sent: Dispatch, reached: Sequence[int]) -> None:

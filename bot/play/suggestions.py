@@ -21,15 +21,13 @@ _WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
 
 async def lines(request: Request, ask: Ask) -> list[Choice]:
     """Lines for one character, each labelled with how it reads and its odds."""
-    async with request.reading() as server:
-        seat = await request.seat(server)
-        character = await cast.named_or_active(server, request, seat, ask.character)
+    table, character = await cast.rolling_as(request, ask.character)
 
     def read(text: str) -> Choice:
-        check = checks.ready(request, seat.table, character, Ask(text)).check
+        check = checks.ready(request, table, character, Ask(text)).check
         line = str(check.line)
         if ask.fields != NO_FIELDS:
-            check = checks.ready(request, seat.table, character, Ask(text, fields=ask.fields)).check
+            check = checks.ready(request, table, character, Ask(text, fields=ask.fields)).check
         return Choice(f"{line} {check.hint}", line)
 
     return _complete(ask.what, [character] if character else [], read)

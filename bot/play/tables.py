@@ -18,8 +18,7 @@ class Overview(NamedTuple):
 
 
 async def here(request: Request) -> Table:
-    async with request.reading() as server:
-        return (await request.seat(server)).table
+    return (await request.own_seat()).table
 
 
 async def overview(request: Request) -> Overview:

@@ -1,40 +1,47 @@
 """Group commit: whatever arrives during one trip to the database shares the next."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-_LARGEST = 500
-
 
 class Batch(Generic[Item, Answer]):
-    """There is no timer, so a lone item goes at once. A caller that is cancelled does not stop its item."""
-
-    def __init__(self, run: Callable[[list[Item]], Awaitable[Sequence[Answer]]]) -> None:
+    def __init__(self, run: Callable[[list[Item]], Awaitable[Answer]], linger: float = 0) -> None:
+        """A lone item goes at once, unless it is to `linger` some seconds for company."""
         self._run = run
-        self._waiting: list[tuple[Item, asyncio.Future[Answer]]] = []
-        self._worker: asyncio.Task[None] | None = None
+        self._linger = linger
+        self._gathering: list[Item] = []
+        self._latest: asyncio.Task[Answer] | None = None
 
-    def submit(self, item: Item) -> Awaitable[Answer]:
-        future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._waiting.append((item, future))
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._drain())
-        return future
+    def add(self, item: Item) -> asyncio.Task[Answer]:
+        """Gives the trip that the item will share, which goes ahead whether or not anyone waits for it."""
+        if not self._gathering or self._latest is None:
+            self._latest = asyncio.create_task(self._trip(after=self._latest))
+            self._latest.add_done_callback(_acknowledge)
+        self._gathering.append(item)
+        return self._latest
 
-    async def _drain(self) -> None:
-        while self._waiting:
-            taken, self._waiting = self._waiting[:_LARGEST], self._waiting[_LARGEST:]
-            try:
-                answers = await self._run([item for item, _ in taken])
-            except Exception as error:  # noqa: BLE001 (each caller raises it)
-                for _, future in taken:
-                    if not future.done():
-                        future.set_exception(error)
-            else:
-                for (_, future), answer in zip(taken, answers, strict=True):
-                    if not future.done():
-                        future.set_result(answer)
+    async def caught_up(self) -> None:
+        """Wait for all that has been added so far."""
+        await _ended(self._latest)
+
+    async def _trip(self, after: asyncio.Task[Answer] | None) -> Answer:
+        await _ended(after)
+        if self._linger:
+            await asyncio.sleep(self._linger)
+        items, self._gathering = self._gathering, []
+        return await self._run(items)
+
+
+async def _ended(trip: asyncio.Task[Answer] | None) -> None:
+    if trip and not trip.done():
+        await asyncio.wait([trip])
+
+
+def _acknowledge(trip: asyncio.Task[Answer]) -> None:
+    """A failure is raised in those who wait for the trip. With none, it is not worth a traceback."""
+    if not trip.cancelled():
+        trip.exception()

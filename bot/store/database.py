@@ -1,5 +1,6 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is durable and writers take turns."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
@@ -12,8 +13,9 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 # A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
-_LOCK_SECONDS = 1.5
+LOCK_SECONDS = 1.5
 _GIVE_UP_SECONDS = 5
+PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON")
 # Hosts put these in their URLs for other drivers; asyncpg would send them on as server settings.
 _NOT_FOR_ASYNCPG = ("channel_binding", "connect_timeout", "pgbouncer", "schema", "supa")
 
@@ -23,14 +25,14 @@ class StoreError(Exception):
 
 
 class Database:
-    """Reads run outside transactions, on several connections. On SQLite, writes queue for a single one."""
+    """Reads run outside transactions, on several connections. On SQLite, writes take turns on one."""
 
     def __init__(self, url: str, *, patient: bool = False) -> None:
         """A `patient` database is for migrations and copies: it waits, and does not enforce foreign keys.
 
         Alembic rebuilds a SQLite table by dropping it, which with foreign keys on empties its children.
         """
-        self.url = url
+        self._turn = asyncio.Lock()
         self.path: Path | None = None
         scheme, _, rest = url.partition("://")
         if scheme.split("+")[0] in ("postgres", "postgresql"):
@@ -55,10 +57,26 @@ class Database:
     @asynccontextmanager
     async def writing(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """One transaction. No two with one `lock` overlap, in any process, so they may read then write."""
-        async with _connected(self._writer) as connection, connection.begin():
+        async with self.turn(), _connected(self._writer) as connection, connection.begin():
             if lock is not None and self.path is None:
                 await connection.execute(select(func.pg_advisory_xact_lock(lock)))
             yield connection
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """SQLite has one writer at a time, and waits by sleeping and retrying. This is a queue."""
+        if self.path is None:
+            yield
+            return
+        try:
+            async with asyncio.timeout(_GIVE_UP_SECONDS if self._turn.locked() else None):
+                await self._turn.acquire()
+        except TimeoutError:
+            raise StoreError("earlier writes are still waiting") from None
+        try:
+            yield
+        finally:
+            self._turn.release()
 
     async def close(self) -> None:
         await self._reader.dispose()
@@ -89,7 +107,7 @@ def _cause(error: Exception) -> str:
 def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
     engine = create_async_engine(
         URL.create("sqlite+aiosqlite", database=str(path)),
-        connect_args={"timeout": 60 if patient else _LOCK_SECONDS, "isolation_level": None},
+        connect_args={"timeout": 60 if patient else LOCK_SECONDS, "isolation_level": None},
         max_overflow=0,
         pool_timeout=_GIVE_UP_SECONDS,
         skip_autocommit_rollback="isolation_level" in options,
@@ -100,8 +118,8 @@ def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: DBAPIConnection, _record: object) -> None:
         cursor = connection.cursor()
-        for pragma in ("synchronous=FULL", "secure_delete=ON", f"foreign_keys={int(not patient)}"):
-            cursor.execute(f"PRAGMA {pragma}")
+        for pragma in (*PRAGMAS, f"PRAGMA foreign_keys={int(not patient)}"):
+            cursor.execute(pragma)
         cursor.close()
 
     return engine
@@ -117,7 +135,7 @@ def _postgres(url: str, *, patient: bool, **options: object) -> AsyncEngine:
         raise StoreError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"')
     address, _, query = url.partition("?")
     kept = urlencode([pair for pair in parse_qsl(query) if pair[0] not in _NOT_FOR_ASYNCPG])
-    waits = {"timeout": 10} if patient else {"timeout": _LOCK_SECONDS, "command_timeout": _GIVE_UP_SECONDS}
+    waits = {"timeout": 10} if patient else {"timeout": LOCK_SECONDS, "command_timeout": _GIVE_UP_SECONDS}
     return create_async_engine(
         "postgresql+asyncpg://",
         connect_args={"dsn": f"{address}?{kept}", **waits},

@@ -5,11 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection
+from sqlalchemy import Connection, inspect
 
 from bot.store.database import Database, StoreError
 
@@ -51,13 +47,16 @@ async def examine(database: Database) -> str | None:
 
 
 def formats() -> list[str]:
-    """Every format that this release can open, the current one first."""
-    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+    """Every format that this release can open, the current one first. Its number starts its script's name."""
+    scripts = scripts_folder().glob("versions/[0-9]*.py")
+    return sorted((script.name.partition("_")[0] for script in scripts), reverse=True)
 
 
 def format_of(connection: Connection) -> str | None:
     """A database's format, or None if it has never been set up."""
-    found = MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     if found is not None and found not in formats():
         raise StoreError(
             f"it was written by a newer release (format {found}). Upgrade Checkwright, or restore a backup."
@@ -84,18 +83,21 @@ def _upgrade(connection: Connection, path: Path | None, to: str) -> None:
         copy = path.with_name(f"{path.name}.format-{current}")
         copy.unlink(missing_ok=True)
         copy_sqlite(path, copy)
-    config = _config()
+    _run_alembic(connection, to)
+
+
+def _run_alembic(connection: Connection, to: str) -> None:
+    # Imported here, since it would hold 9 MiB in every run and few runs migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(scripts_folder()).replace("%", "%%"))
     config.attributes["connection"] = connection
     try:
         command.upgrade(config, to)
     except Exception as error:
         raise StoreError(f"its migration failed, and nothing was changed: {error!r}") from error
-
-
-def _config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(scripts_folder()).replace("%", "%%"))
-    return config
 
 
 def _create_file(path: Path) -> None:

@@ -1,29 +1,39 @@
 """The store as the rest of the bot sees it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from sqlalchemy import bindparam, update
 
 from bot.records.roll import Roll
+from bot.records.table import Seat, Spot
 from bot.store.batch import Batch
 from bot.store.database import Database
+from bot.store.express import Express, Pooled
 from bot.store.rolls import roll_row
 from bot.store.rows import insert_into
 from bot.store.schema import rolls
 from bot.store.server import Server
+from bot.store.tables import SEAT, seat_from, seat_values
 
-_LINK = update(rolls).where(rolls.c.guild_id == bindparam("guild"), rolls.c.id == bindparam("roll"))
+_LINK = (
+    update(rolls)
+    .where(rolls.c.guild_id == bindparam("guild"), rolls.c.id == bindparam("roll"))
+    .values(message=bindparam("shown_in"))
+)
 
 
 class Store:
     def __init__(self, url: str) -> None:
-        self.database = Database(url)
-        self._insert = (
-            insert_into(self.database.dialect, rolls).on_conflict_do_nothing().returning(rolls.c.id)
+        self.database = database = Database(url)
+        self._way = Express(database, database.path) if database.path else Pooled(database)
+        self._rolls = Batch(
+            partial(self._way.commit, insert_into(database.dialect, rolls).on_conflict_do_nothing())
         )
-        self._rolls = Batch(self._insert_rolls)
-        self._links = Batch(self._update_links)
+        # Nobody is waiting to see a link, so they gather first and keep out of the rolls' way.
+        self._links = Batch(partial(self._way.commit, _LINK), linger=0.02)
 
     @asynccontextmanager
     async def reading(self, guild: int) -> AsyncIterator[Server]:
@@ -36,24 +46,23 @@ class Store:
         async with self.database.writing(lock=guild) as connection:
             yield Server(connection, guild)
 
+    async def seat(self, guild: int, spot: Spot, member: int) -> Seat:
+        return seat_from(await self._way.one(SEAT, seat_values(guild, spot, member)))
+
     async def log(self, roll: Roll) -> Roll:
         """Save a public roll durably. If its interaction was seen before, the first roll stands."""
-        if await self._rolls.submit(roll):
+        if await asyncio.shield(self._rolls.add({"guild_id": roll.guild, **roll_row(roll)})):
             return roll
         async with self.reading(roll.guild) as server:
             return await server.rolls.get(roll.id) or roll
 
-    async def link(self, roll: Roll, message: int) -> None:
-        """Note which message shows a public roll."""
-        await self._links.submit({"guild": roll.guild, "roll": roll.id, "message": message})
+    def link(self, roll: Roll, message: int) -> None:
+        """Note which message shows a public roll. Should that fail, the history only lacks a link."""
+        self._links.add({"guild": roll.guild, "roll": roll.id, "shown_in": message})
 
-    async def _insert_rolls(self, batch: list[Roll]) -> list[bool]:
-        rows = [{"guild_id": roll.guild, **roll_row(roll)} for roll in batch]
-        async with self.database.writing() as connection:
-            new = set(await connection.scalars(self._insert, rows))
-        return [roll.id in new for roll in batch]
+    async def links_saved(self) -> None:
+        await self._links.caught_up()
 
-    async def _update_links(self, batch: list[dict[str, int]]) -> list[None]:
-        async with self.database.writing() as connection:
-            await connection.execute(_LINK, batch)
-        return [None] * len(batch)
+    async def close(self) -> None:
+        await self.links_saved()
+        await self._way.close()

@@ -1,6 +1,8 @@
 """Tables, and who sits at them."""
 
-from sqlalchemy import BigInteger, and_, bindparam, func, or_, select
+from typing import Any
+
+from sqlalchemy import BigInteger, Row, and_, bindparam, func, or_, select
 
 from bot.records.character import Character
 from bot.records.table import SERVER, Seat, Spot, Table
@@ -21,7 +23,7 @@ _nearest = (
 )
 _here = select(func.coalesce(_nearest, SERVER).label("place")).subquery()
 # Every command starts here, so it is one query and built once.
-_SEAT = select(tables.c.record, characters).select_from(
+SEAT = select(tables.c.record, characters).select_from(
     _here.outerjoin(tables, and_(tables.c.guild_id == _guild, tables.c.place == _here.c.place))
     .outerjoin(
         seats, and_(seats.c.guild_id == _guild, seats.c.place == _here.c.place, seats.c.member == _member)
@@ -30,12 +32,19 @@ _SEAT = select(tables.c.record, characters).select_from(
 )
 
 
+def seat_values(guild: int, spot: Spot, member: int) -> dict[str, int | None]:
+    return {"guild": guild, "channel": spot.channel, "category": spot.category, "member": member}
+
+
+def seat_from(row: Row[*tuple[Any, ...]]) -> Seat:
+    return Seat(
+        load(Table, row.record) if row.record else Table(), None if row.id is None else character_from(row)
+    )
+
+
 class Tables(Bound):
     async def seat(self, spot: Spot, member: int) -> Seat:
-        asked = {"guild": self._guild, "channel": spot.channel, "category": spot.category, "member": member}
-        row = (await self._connection.execute(_SEAT, asked)).one()
-        table = load(Table, row.record) if row.record else Table()
-        return Seat(table, None if row.id is None else character_from(row))
+        return seat_from((await self._connection.execute(SEAT, seat_values(self._guild, spot, member))).one())
 
     async def get(self, place: int) -> Table | None:
         rows = await self._all(self._select(tables, tables.c.place == place))

@@ -13,6 +13,7 @@ from bot.delivery import controls as components
 from bot.delivery.render import render
 from bot.play.secret import Secret
 from bot.store.migrate import migrate
+from bot.store.store import Store
 from bot.store.tables import Tables
 from tests.commands.test_calls import board
 from tests.database import contents
@@ -165,14 +166,17 @@ async def test_two_worlds_that_differ_only_in_silent_rolls_look_the_same(tmp_pat
 @pytest.fixture
 def slow_store(monkeypatch):
     """Every command outlasts the time at which its answer is deferred."""
-    seat = Tables.seat
 
-    async def slowly(*arguments):
-        await asyncio.sleep(0.05)
-        return await seat(*arguments)
+    def slowed(seat):
+        async def slowly(*arguments):
+            await asyncio.sleep(0.05)
+            return await seat(*arguments)
+
+        return slowly
 
     monkeypatch.setattr("bot.delivery.reply.DEFER_AFTER", 0.01)
-    monkeypatch.setattr(Tables, "seat", slowly)
+    for owner in (Store, Tables):
+        monkeypatch.setattr(owner, "seat", slowed(owner.seat))
 
 
 @pytest.mark.usefixtures("slow_store")

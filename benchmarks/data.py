@@ -1,0 +1,98 @@
+"""A database as a busy bot would have it: per server, 10 characters, 100 open rolls and 20 hidden ones."""
+
+import random
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import typer
+
+from bot.records.roll import HiddenRoll, Roll, Throw, Who
+from bot.records.table import SERVER, Table
+from bot.rules import games
+from bot.rules.entries import Typed
+from bot.rules.house import House
+from bot.store.migrate import migrate
+from bot.store.rolls import roll_row
+from bot.store.rows import dump, id_list
+
+PLAYERS, ROLLS, HIDDEN = 10, 100, 20
+ABILITIES = ["Strike", "Dueling", "Stealth", "Perception", "Herbalism", "Climbing", "Mage Blast", "Haggling"]
+SHEET = Typed(
+    level="5",
+    attributes="Might 2, Agility 1, Intellect 3, Luck 1",
+    abilities=", ".join(f"{name} 2 (Might)" for name in ABILITIES),
+    augments="Keen Edge +1 (Strike), Feint adv (Dueling)",
+)
+
+
+def guild_ids(servers):
+    return [(number + 1) << 22 for number in range(servers)]
+
+
+def player(guild, seat):
+    """Seat 0 is the SysAdmin."""
+    return guild + 100 + seat
+
+
+async def fill(path, servers):
+    await migrate(str(path))
+    sheet = games.edit(games.BLANK["system"], SHEET.entries())
+    check, seeded = (
+        games.prepare(games.read("system", "strike vs 14", [sheet]), sheet, House()),
+        random.Random(1),
+    )
+    results = [check.roll(lambda sides: seeded.randint(1, sides)) for _ in range(ROLLS)]
+    guilds = guild_ids(servers)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("PRAGMA cache_size=-1000000")
+        _insert(database, "tables", [_table(guild) for guild in guilds])
+        members = [(guild, player(guild, seat)) for guild in guilds for seat in range(PLAYERS)]
+        _insert(database, "characters", [_character(*each, dump(sheet)) for each in members])
+        _insert(database, "seats", [_seat(*each) for each in members])
+        # Round by round, so that a server's rolls lie scattered through the file as they do in life.
+        with typer.progressbar(results, label=f"Loading {servers:,} servers") as rounds:
+            for number, result in enumerate(rounds):
+                rolls = [
+                    _roll(number * servers + at + 1, guild, number % PLAYERS, result)
+                    for at, guild in enumerate(guilds)
+                ]
+                _insert(database, "rolls", [{"guild_id": roll.guild, **roll_row(roll)} for roll in rolls])
+                if number % (ROLLS // HIDDEN) == 0:
+                    _insert(database, "hidden_rolls", [_hidden(roll) for roll in rolls])
+
+
+def _insert(database, table, rows):
+    columns = list(rows[0])
+    database.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", rows)
+
+
+def _table(guild):
+    return {"guild_id": guild, "place": SERVER, "record": dump(Table(sysadmins=(player(guild, 0),)))}
+
+
+def _character(guild, member, sheet):
+    stamps = {"version": 0, "changed_at": 0}
+    return {"id": member + 100, "guild_id": guild, "owner": member, "name": "Jerra", "sheet": sheet, **stamps}
+
+
+def _seat(guild, member):
+    return {
+        "guild_id": guild,
+        "place": SERVER,
+        "member": member,
+        "character_id": member + 100,
+        "channel": guild + 1,
+    }
+
+
+def _roll(id_, guild, seat, result):
+    member = player(guild, seat)
+    throw = Throw(Who("Jerra", member, member + 100), result)
+    return Roll(id_, guild, SERVER, guild + 1, 1_700_000_000 + id_, member, (throw,), message=id_)
+
+
+def _hidden(roll):
+    hidden = HiddenRoll(replace(roll, id=roll.id + (1 << 40), message=None), "silent")
+    row = {"id": hidden.roll.id, "guild_id": roll.guild, "place": SERVER}
+    return {**row, "mentions": id_list(roll.mentions), "record": dump(hidden)}
