@@ -21,6 +21,11 @@ from bot.store.migrate import migrate
 _CHARACTERS: dict[str, list[dict[str, Any]]] = {
     "Ben": [
         {
+            "name": "Brom",
+            "rules": "limitless",
+            "attributes": "Strength 16, Agility 8, Dexterity 9, Endurance 15",
+        },
+        {
             "name": "Charlie Leftinger",
             "level": 20,
             "attributes": "Might 5, Agility 1",
@@ -38,12 +43,17 @@ _CHARACTERS: dict[str, list[dict[str, Any]]] = {
     ],
     "Ann": [
         {
+            "name": "Wren",
+            "rules": "limitless",
+            "attributes": "Strength 9, Agility 13, Dexterity 14, Endurance 10",
+        },
+        {
             "name": "Jerra D’cor",
             "level": 5,
             "attributes": "Might 2, Agility 1, Luck 2",
             "abilities": "Strike 3 (Might), Dueling 2 (Might)",
             "augments": "Feint adv (Dueling)",
-        }
+        },
     ],
 }
 _GUARD = {"name": "Guard", "attributes": "Might 1, Intellect 1", "abilities": "Perception 2 (Intellect)"}
@@ -52,7 +62,8 @@ Type `/` below, pick a command, and fill it in.
 - As Ann: `/check` with `strike vs 9`, or `dueling with luck`
 - As Sam: `/gm check` with `intellect vs 14`, then see what Ann sees
 - As Sam: `/gm call` with `agility vs 12; might vs 14`
-- For LIMITLESS, as Sam: `/table setup` with that as its `rules`. Then `/help`."""
+- For LIMITLESS: `/table setup` with those `rules` as Sam, then `/character use` Wren as Ann and Brom as Ben
+- For the rest: `/help`"""
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 

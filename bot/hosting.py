@@ -31,9 +31,6 @@ async def run(settings: Settings) -> None:
     stopping = stop_signal()
     with explaining_the_database():
         await migrate(settings.database_url)
-    # Collecting every 700 objects, as Python does by default, takes a fifth of a burst's time.
-    gc.freeze()
-    gc.set_threshold(20_000)
     async with Checkwright(settings) as bot:
         serving = asyncio.create_task(_serve(bot, settings))
         await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
@@ -82,4 +79,16 @@ async def _serve(bot: Checkwright, settings: Settings) -> None:
         await bot.login(settings.token.get_secret_value())
         print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")
         print(f"Invite it to a server: {invite_link(bot.application_id or 0)}", flush=True)
-        await bot.connect()
+        calming = asyncio.create_task(_calm_the_collector(bot))
+        try:
+            await bot.connect()
+        finally:
+            calming.cancel()
+
+
+async def _calm_the_collector(bot: Checkwright) -> None:
+    """By default Python looks for garbage every 700 objects, and now and then through every cached server."""
+    gc.set_threshold(20_000)
+    await bot.wait_until_ready()
+    gc.collect()
+    gc.freeze()

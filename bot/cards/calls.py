@@ -1,5 +1,6 @@
 """A call's board, and initiative's."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.cards import rolls
@@ -23,7 +24,11 @@ def board(shown: Board, page: int = 0) -> Card:
     lines: list[Line] = [[italic(line)] for line in (shown.prompt,) if line]
     if len(shown.approaches) > 1 and not shown.turn:
         lines.append(["Choose one: ", *joined(map(bold, shown.approaches))])
-    lines += _turn_order(shown) if shown.turn else [_result(row) for row in shown.rows if row.rolled]
+    lines += (
+        _turn_order(shown)
+        if shown.turn
+        else [line for row in shown.rows if row.rolled for line in _result(row)]
+    )
     if out:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
@@ -68,7 +73,7 @@ def whose_turn(shown: Board) -> Card:
 def bench(waiting: Bench, page: int = 0) -> Card:
     npcs = waiting.npcs[page * MENU_SIZE : (page + 1) * MENU_SIZE]
     if not npcs:
-        return notice("Initiative is posted, and no NPC is waiting to join it.")
+        return notice("Initiative is posted. Press Next on its board to begin.")
     choices = [Choice(npc.name, str(npc.id)) for npc in npcs]
     more = len(waiting.npcs) > (page + 1) * MENU_SIZE
     return Card(
@@ -86,28 +91,25 @@ def _title(shown: Board) -> str:
     return f"📣 Roll {shown.approaches[0]}" if len(shown.approaches) == 1 else "📣 How do you respond?"
 
 
-def _result(row: Row) -> Line:
-    line = rolls.row(row.throw) if row.throw else ["🔒 ", bold(row.who.name), " has rolled"]
-    return joined([line, "rolled by the SysAdmin" if row.by_sysadmin else ""])
+def _result(row: Row) -> list[Line]:
+    if row.throw:
+        return rolls.row(row.throw, remark=_stand_in(row))
+    return [["🔒 ", bold(row.who.name), f": {_stand_in(row) or 'rolled'}"]]
 
 
-def _turn_order(shown: Board) -> list[Line]:
-    lines: list[Line] = []
+def _turn_order(shown: Board) -> Iterator[Line]:
     for place, (score, together) in enumerate(shown.order.items(), 1):
         mark = "▶️" if together == shown.up and not shown.closed else "▫️"
-        lines += [
-            [f"{mark} {place}. ", bold(f"{row.who.name} {score}"), " · ", *_how(row)] for row in together
-        ]
-    return lines
+        for row in together:
+            if row.throw:
+                told = rolls.facts(row.throw.result)
+                verdict = "" if told.tone == "plain" else told.verdict
+                head = joined([[f"{mark} {place}. ", bold(f"{row.who.name} {score}")], verdict])
+                yield from rolls.row(row.throw, head, _stand_in(row))
 
 
-def _how(row: Row) -> Line:
-    if row.throw is None:
-        return []
-    told = rolls.facts(row.throw.result)
-    verdict = "" if told.tone == "plain" else told.verdict
-    notes = ("amended" if row.throw.amendments else "", "rolled by the SysAdmin" if row.by_sysadmin else "")
-    return joined([told.title, told.brief, verdict, *notes])
+def _stand_in(row: Row) -> str:
+    return "rolled by the SysAdmin" if row.by_sysadmin else ""
 
 
 def _controls(shown: Board, *, anyone_out: bool) -> list[Controls]:

@@ -16,7 +16,7 @@ def page(shown: HistoryPage) -> Card:
     lines: list[Line] = []
     for roll in shown.rolls:
         link = MessageLink("message", roll.guild, roll.channel, roll.message) if roll.message else ""
-        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), ["↳ ", *joined([when(roll.at), link])]]
+        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), []]
     target = Action.HISTORY_PAGE.of(shown.character)
     buttons = page_buttons(target, shown.page, more=shown.more, labels=("Newer", "Older"))
     return Card(lines, "Open rolls at this table", footnote=f"Page {shown.page + 1}", rows=[buttons])

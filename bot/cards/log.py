@@ -46,11 +46,12 @@ def page(shown: LogPage) -> Card:
             [bold(f"#{number}"), " ", *joined([when(roll.at), *state])],
             rolls.summary(roll),
             *rolls.note(roll.note),
+            [],
         ]
         card = rolls.roll(roll)
         choices.append(Choice(f"#{number} {card.author}: {card.title}", str(roll.id)))
     buttons = page_buttons(Action.LOG_PAGE.of(), shown.page, more=shown.more, labels=("Newer", "Older"))
-    menu = Menu("Open one to Tell, Reveal or Amend…", Action.LOG_OPEN.of(), choices)
+    menu = Menu("Open one…", Action.LOG_OPEN.of(), choices)
     return Card(
         lines, "🔒 Hidden rolls", footnote=f"Page {shown.page + 1}", tone="secret", rows=[menu, buttons]
     )

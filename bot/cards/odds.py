@@ -62,7 +62,8 @@ def party(weighed: PartyOdds) -> Card:
             [f"Difficulties nearest to {', '.join(f'{aim * 100}%' for aim in AIMS)}:"]
         ]
         names = [*(side.who.name for side in sides), "At least one"]
-        lines += [[bold(name), ": ", *_aims(aims)] for name, aims in zip(names, weighed.aims, strict=True)]
+        for name, aims in zip(names, weighed.aims, strict=True):
+            lines += [[bold(name)], _aims(aims)]
     lines += [[bold(each.who.name), f": {each.reason}"] for each in skipped]
     return Card(lines, f"Odds of {sides[0].check.line}", "The party", _EXACT, "secret")
 
@@ -143,4 +144,4 @@ def _chance(check: games.Check) -> Line:
 
 
 def _aims(aims: list[Aim]) -> Line:
-    return joined([bold(f"vs {difficulty}"), f" {percent(chance)}"] for difficulty, chance in aims)
+    return joined(f"vs {difficulty}: {percent(chance)}" for difficulty, chance in aims)

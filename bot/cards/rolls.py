@@ -46,25 +46,27 @@ def for_roller(seen: Roll | Receipt) -> Card:
     return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")
 
 
-def row(throw: Throw) -> Line:
-    """One throw in a list."""
+def row(throw: Throw, head: Line | None = None, remark: str = "") -> list[Line]:
+    """One throw in a list: who and how it went, and its dice beneath."""
     told = facts(throw.result)
-    head = [f"{MARKS[told.tone]} ", bold(throw.who.name), f": {told.verdict}"]
-    return joined([head, told.title, told.brief, "amended" if throw.amendments else ""])
+    head = head or [f"{MARKS[told.tone]} ", bold(throw.who.name), f": {told.verdict}"]
+    return [head, ["↳ ", *joined([told.title, told.brief, "amended" if throw.amendments else "", remark])]]
 
 
 def summary(made: Roll) -> Line:
     """A whole roll on one line."""
-    if made.kind == "single":
-        return row(made.throws[0])
     card = roll(made)
     mark, _, title = card.title.partition(" ")
-    return [f"{mark} ", bold(card.author), f": {title}"]
+    return [f"{mark} ", bold(card.author), f" · {title}"]
 
 
 def in_brief(made: Roll) -> list[Line]:
-    """A line for each who rolled, or one for a contest."""
-    return [summary(made)] if made.kind == "contest" else [row(throw) for throw in made.throws]
+    if made.kind == "contest":
+        return [
+            summary(made),
+            ["↳ ", *joined(f"{who.name} {result.total}" for who, result in made.contestants)],
+        ]
+    return [line for throw in made.throws for line in row(throw)]
 
 
 def note(text: str) -> list[Line]:
@@ -84,7 +86,7 @@ def _single(made: Roll) -> Card:
 
 
 def _party(made: Roll) -> Card:
-    lines = [line for throw in made.throws for line in (row(throw), *_amendments(throw))]
+    lines = [line for throw in made.throws for line in (*row(throw), *_amendments(throw))]
     lines += [["➖ ", bold(each.who.name), f": not rolled. {each.reason}"] for each in made.skipped]
     every = [facts(throw.result) for throw in made.throws]
     judged = [told.tone for told in every if told.tone != "plain"]
@@ -102,12 +104,14 @@ def _contest(made: Roll) -> Card:
     lines = [
         *system.details(actor),
         *_amendments(made.throws[0]),
-        [bold("First hurdle, the DT"), f": {hurdle}"],
+        [],
+        ["First hurdle, the DT: ", bold(hurdle)],
     ]
     for throw, (rival, result) in zip(made.throws[1:], opponents, strict=True):
         how = f"{standing(actor, result).capitalize()}, {actor.total} to {result.total}"
-        lines += [[], [bold(f"Against {rival.name}"), f", {system.title(result.check)}: ", bold(how)]]
-        lines += [*system.details(result), *_amendments(throw)]
+        lines.append([f"Second hurdle, {rival.name}: ", bold(how)])
+        lines += [[f"↳ {system.title(result.check)}"], *(["↳ ", *line] for line in system.details(result))]
+        lines += _amendments(throw)
 
     wins = sum(prevails(actor, result) for _, result in opponents)
     tone = _overall(wins, len(opponents))

@@ -78,7 +78,11 @@ def roster(own: Roster) -> Card:
 def party(overview: Overview, page: int = 0) -> Card:
     lines: list[Line] = []
     for each in overview.party:
-        lines += [[bold(each.name), f" · {_about(each)}"], *_compact(each.sheet, overview.table.house), []]
+        lines += [
+            ["👤 ", bold(each.name), f" · {_about(each)}"],
+            *_compact(each.sheet, overview.table.house),
+            [],
+        ]
     return Card(lines[:-1], "The party", tone="secret", pager=Action.PARTY_PAGE.of(), page=page)
 
 
@@ -101,7 +105,7 @@ def _body(of: games.Sheet, house: House, abilities: slice) -> list[Line]:
     match of.rules:
         case "system":
             listed = [line for ability in of.abilities[abilities] for line in _ability(of, ability, house)]
-            return [_level(of), _values(of.attributes), *([[], *listed] if listed else [])]
+            return [_level(of), *_values(of.attributes), *([[], *listed] if listed else [])]
         case "limitless":
             return _compact(of, house)
         case _:
@@ -112,9 +116,12 @@ def _compact(of: games.Sheet, house: House) -> list[Line]:
     match of.rules:
         case "system":
             totals = joined([f"{each.name} ", bold(_total(of, each, house))] for each in of.abilities)
-            return [_level(of), _values(of.attributes), *([totals] if totals else [])]
+            return [_level(of), *_values(of.attributes), *([totals] if totals else [])]
         case "limitless":
-            return [_values(of.stats) or prose("No Stats yet. Add them with `/character set`."), _burden(of)]
+            return [
+                *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
+                _burden(of),
+            ]
         case _:
             assert_never(of)
 
@@ -123,8 +130,10 @@ def _level(of: system.Sheet) -> Line:
     return ["Level ", bold(of.level), " · Standard DT ", bold(standard_dt(of.level))]
 
 
-def _values(scores: Sequence[Score]) -> Line:
-    return joined([f"{score.name} ", bold(score.value)] for score in scores)
+def _values(scores: Sequence[Score]) -> list[Line]:
+    """Three to a line, which is what a phone holds."""
+    each: list[Line] = [[f"{score.name} ", bold(score.value)] for score in scores]
+    return [joined(each[start : start + 3]) for start in range(0, len(each), 3)]
 
 
 def _burden(of: limitless.Sheet) -> Line:

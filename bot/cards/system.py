@@ -84,7 +84,7 @@ def _verdict(result: Result) -> str:
         return f"Total {result.total}"
     if result.margin is None:
         return result.outcome
-    return f"{result.outcome} by {abs(result.margin)}" + (", just met" if result.margin == 0 else "")
+    return f"{result.outcome} by {abs(result.margin)}"
 
 
 def _dice(result: Result) -> Iterator[Line]:
@@ -95,7 +95,7 @@ def _dice(result: Result) -> Iterator[Line]:
         ending = (
             f" = {result.dice_total}"
             if number == len(result.passes)
-            else f", roll {len(throw.remaining)} again"
+            else f", reroll the other {len(throw.remaining)}"
         )
         yield [f"🎲 {label}", *faces(throw.faces, throw.discarded), ending]
 

@@ -85,8 +85,8 @@ def _complete(typed: str, characters: Sequence[Character], read: Callable[[str],
         usual_first = sorted(rollable, key=lambda name: name not in games.USUAL_SCORES)[:MOST]
         candidates = [f"{head} {word}" for word in names.starting(partial, [*_WORDS, *usual_first])]
     else:
-        others = names.starting(typed, rollable)
-        return [reading, *(each for each in _readable(others[:MOST], read) if each != reading)][:MOST]
+        others = [name for name in names.starting(typed, rollable) if name != reading.value]
+        return [reading, *islice(_readable(others, read), MOST - 1)]
     return list(dict.fromkeys(islice(_readable(candidates, read), MOST)))
 
 

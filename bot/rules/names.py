@@ -78,7 +78,8 @@ def starting(typed: str, names: Iterable[str]) -> list[str]:
         rest = iter(words)
         return bool(typed_words) and all(any(word.startswith(part) for word in rest) for part in typed_words)
 
-    return [name for name in names if key(name).startswith(wanted) or fits(name)]
+    first = typed_words[0] if typed_words else wanted
+    return [name for name in names if key(name).startswith(wanted) or (first in key(name) and fits(name))]
 
 
 def misspelt(typed: str, names: Iterable[str]) -> list[str]:
@@ -143,5 +144,6 @@ def as_choices(names: Iterable[str]) -> list[Choice]:
     return [Choice(name, name) for name in names]
 
 
-def _words(name: str) -> list[str]:
-    return [folded for word in re.split(r"[\s()/-]+", keyboard(name)) if (folded := key(word))]
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(folded for word in re.split(r"[\s()/-]+", keyboard(name)) if (folded := key(word)))

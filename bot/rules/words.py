@@ -20,7 +20,9 @@ KEYWORDS = frozenset((*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "un
 _TOKEN = re.compile(r"[+-] ?\d+|\d+|[^\W\d_]+(?:['-][^\W\d_]+)*|\S")
 _PUNCTUATION = frozenset(",.:;!?=)")
 # What a Check's `hint` adds to a suggestion. Discord may send a suggestion's label in place of its value.
-_HINT = re.compile(r"\[(?:3d6[+-]\d+|2d20 under \d+)(?: · [<>]?[\d.]+%(?: partial or better)?)?\]")
+_HINT = re.compile(
+    r"\[(?:3d6[+-]\d+|2d20 under \d+)(?: · [<>]?[\d.]+%(?: partial or better| at Standard)?)?\]"
+)
 
 
 @dataclass(frozen=True)

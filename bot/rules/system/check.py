@@ -11,7 +11,7 @@ from bot.rules.entries import Score
 from bot.rules.house import House
 from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
-from bot.rules.system.difficulty import Difficulty, parse_difficulty
+from bot.rules.system.difficulty import Difficulty, parse_difficulty, standard_dt
 from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.odds import luck_spread, pool_spread
 from bot.rules.system.pool import Pass, roll_luck, roll_pool
@@ -61,8 +61,10 @@ class Check:
     @property
     def hint(self) -> str:
         """What a suggestion says after its line. `Words` knows this shape and passes over it."""
-        chance = self.chance
-        return f"[3d6{self.bonus:+}]" if chance is None else f"[3d6{self.bonus:+} · {percent(chance)}]"
+        odds = "" if self.chance is None else f" · {percent(self.chance)}"
+        if self.dt is None and self.level is not None:
+            odds = f" · {percent(self.spread.at_least(standard_dt(self.level)))} at Standard"
+        return f"[3d6{self.bonus:+}{odds}]"
 
     @property
     def difficulties(self) -> range:
