@@ -23,7 +23,7 @@ async def test_one_click_chooses_and_rolls_with_no_second_try(limitless):
     assert reply.private
     await table.restart()
     await table.ann.click(board(table), "Agility vs 5", [9, 5])
-    assert "Wren: Success · Agility 13 · 9 5 vs 5" in text_of(board(table))
+    assert "Wren: Success\n↳ Agility 13 · 9 5 vs 5" in text_of(board(table))
     assert "Still out: Brom" in text_of(board(table))
     assert (await table.ann.click(board(table), "Endurance")).refused("no second try")
     assert (await table.cal.click(board(table), "Endurance")).refused("weren't called")
@@ -40,7 +40,7 @@ async def test_the_sysadmin_rolls_for_the_rest_or_closes(table):
         assert (await table.olive.click(board(table), label)).refused("Only a SysAdmin")
     await table.ann.click(board(table), "Roll Perception vs 12")
     await table.sam.click(board(table), "Roll for the rest", [1, 1, 1])
-    assert "Stephan: Failure by 3 · Perception · 1 1 1 +6 = 9 vs 12 · rolled by the SysAdmin" in text_of(
+    assert "Stephan: Failure by 3\n↳ Perception · 1 1 1 +6 = 9 vs 12 · rolled by the SysAdmin" in text_of(
         board(table)
     )
     assert text_of(board(table)).count("rolled by the SysAdmin") == 1

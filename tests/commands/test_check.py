@@ -33,7 +33,12 @@ async def test_a_player_rolls_with_no_set_up_at_all(fresh):
         (
             {"what": "strike with luck adv 3"},
             [1, 6, 6, 6, 3, 2, 3, 4, 5],
-            ["Pass 1: 1 6 6 6 ~~3~~, roll 4", "Pass 2: 2 ~~3~~ 4 5 = 11", "Luck cancels", "may deny Luck 2"],
+            [
+                "Pass 1: 1 6 6 6 ~~3~~, reroll the other 4",
+                "Pass 2: 2 ~~3~~ 4 5 = 11",
+                "Luck cancels",
+                "may deny Luck 2",
+            ],
         ),
         (
             {"what": "strike", "difficulty": "standard+4", "attribute": "int", "disadvantage": 1, "bonus": 2},
@@ -127,7 +132,7 @@ async def test_suggestions_show_the_reading_and_the_odds(table):
     assert await table.ann.suggestions("check", "what", "str vs 16") == {
         "Strike vs 16 [3d6+5 · 50.0%]": "Strike vs 16"
     }
-    assert list((await table.ann.suggestions("check", "what")).values())[:3] == ["Strike", "Dueling", "Might"]
+    assert list(await table.ann.suggestions("check", "what"))[1] == "Dueling [3d6+4 · 90.7% at Standard]"
     assert list((await table.ben.suggestions("check", "what", "blades")).values()) == [
         "Heavy Blades",
         "Light Blades",
@@ -138,8 +143,9 @@ async def test_suggestions_show_the_reading_and_the_odds(table):
     }
 
 
-async def test_a_suggestions_label_sent_back_is_the_same_check(table):
-    ((label, value),) = (await table.ann.suggestions("check", "what", "str adv vs hard")).items()
+@pytest.mark.parametrize("typed", ["str adv vs hard", "str", "+20 vs 4"])
+async def test_a_suggestions_label_sent_back_is_the_same_check(table, typed):
+    ((label, value),) = (await table.ann.suggestions("check", "what", typed)).items()
     by_label, by_value = [await table.ann.run("check", [1, 2, 3, 4], what=what) for what in (label, value)]
     assert by_label.text == by_value.text
 

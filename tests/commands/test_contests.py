@@ -62,7 +62,7 @@ async def test_an_npc_sneaks_past_the_party(table):
         opponents="party",
         passive=True,
     )
-    assert "Against Jerra D’cor, Perception (Untrained): Win, 12 to 11" in card.text
+    assert "Second hurdle, Jerra D’cor: Win, 12 to 11\n↳ Perception (Untrained)" in card.text
     await table.sam.submit(await table.sam.click(card, "Tell"), words="Something moves.")
     assert (len(table.ann.dms), len(table.ben.dms)) == (0, 1)
 
@@ -86,4 +86,4 @@ async def test_a_doubt_about_the_opponents_line_is_settled_there(table):
     options = {"what": "strike", "against": "blades", "character": "Jerra", "opponents": "Stephan"}
     card = await table.sam.click(await table.sam.run("gm contest", **options), "Heavy Blades")
     assert card.private
-    assert "Against Stephan, Heavy Blades" in card.text
+    assert "↳ Heavy Blades" in card.text

@@ -39,7 +39,7 @@ async def test_limitless_odds(limitless):
     assert "Success 12.3% · Partial Success 45.5% · Failure 42.3%" in card.text
     party = await limitless.sam.run("gm odds", what="agility")
     assert "At least one succeeds at least in part: 93.2%" in party.text
-    assert "Wren: vs 3 75.0% · vs 7 51.0% · vs 10 27.8%" in party.text
+    assert "Wren\nvs 3: 75.0% · vs 7: 51.0% · vs 10: 27.8%" in party.text
 
 
 async def test_the_partys_odds(table):
@@ -47,7 +47,7 @@ async def test_the_partys_odds(table):
     for part in ("Jerra D’cor: 16.2%", "Stephan: 50.0%", "At least one succeeds: 58.1%"):
         assert part in card.text
     assert (
-        "Stephan: vs 13 74.1% · vs 15 50.0% · vs 17 25.9%"
+        "Stephan\nvs 13: 74.1% · vs 15: 50.0% · vs 17: 25.9%"
         in (await table.sam.run("gm odds", what="int")).text
     )
 
