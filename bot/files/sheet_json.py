@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -11,7 +12,7 @@ from bot.files.writing import as_json
 from bot.rules import games, limits
 from bot.rules.entries import Entry, Score, level_entry
 from bot.rules.limitless import sheet as limitless
-from bot.rules.names import valid_name
+from bot.rules.names import clean, valid_name
 from bot.rules.refusal import Refusal, located, quote
 from bot.rules.system import sheet as system
 from bot.rules.system.sheet import written_edge
@@ -67,7 +68,8 @@ def read_json(text: str) -> Contents:
     for number, raw in enumerate(characters, 1):
         with located(f"Character {number}"):
             character = _validated(raw)
-            sheet = games.edit(games.BLANK[character.rules], list(character.entries()))
+            entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
+            sheet = games.edit(games.BLANK[character.rules], entries)
             sheets.append(NamedSheet(valid_name(character.name), sheet))
         for part in (character, *character.abilities, *character.augments):
             ignored.update(part.model_extra or {})

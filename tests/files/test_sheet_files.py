@@ -63,9 +63,10 @@ SAVED_AS = {
     "a byte-order mark": lambda rows: as_text(rows, "utf-8-sig"),
     "Windows-1252": lambda rows: as_text(rows, "cp1252"),
     "old Mac line ends": lambda rows: as_text(rows, lineterminator="\r"),
-    "shouted headings": lambda rows: as_text(
-        [[cell.upper() if "(" not in cell else cell for cell in rows[0]], *rows[1:]]
-    ),
+    "shouted headings": lambda rows: as_text([[cell.upper() for cell in rows[0]], *rows[1:]]),
+    "whispered headings": lambda rows: as_text([[cell.lower() for cell in rows[0]], *rows[1:]]),
+    "a total and a footnote": lambda rows: as_text([*rows, ["Total", "", "20", "9"], ["Saved on Tuesday"]]),
+    "exponents": lambda rows: as_text(numbers(rows, lambda cell: f"{int(cell):.2E}")),
     "stray spaces": lambda rows: as_text([[f" {cell}\xa0" for cell in row] for row in rows]),
     "empty rows and columns": lambda rows: as_text(
         [[], *(line for row in rows for line in (["", *row, ""], ["", ""]))]
@@ -103,6 +104,15 @@ def test_the_examples_say_what_they_seem_to():
 @pytest.mark.parametrize("saved", SAVED_AS)
 def test_files_as_people_save_them(name, saved):
     assert read(SAVED_AS[saved](example(name))).sheets == read((EXAMPLES / name).read_bytes()).sheets
+
+
+def test_the_tables_game_holds_unless_the_headings_are_all_the_others():
+    assert read("Name,Might,Strength,Wisdom\nA,1,2,3").sheets[0].sheet.rules == "system"
+    assert read("Name,Agility,Level\nA,1,2", "limitless").sheets[0].sheet.rules == "limitless"
+
+
+def test_a_short_utf_8_file_is_not_mistaken_for_another_encoding():
+    assert read("Name,Might\n剣 剣,1").sheets[0].name == "剣 剣"
 
 
 def test_what_is_ignored_is_listed():

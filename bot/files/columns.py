@@ -1,0 +1,89 @@
+"""What a spreadsheet's columns mean: which belong on a sheet, under which game, and as what entries."""
+
+import re
+import string
+from collections.abc import Sequence
+
+from bot.files.layout import NAME_HEADINGS, SECTION_HEADINGS, Column
+from bot.rules import games
+from bot.rules.entries import Entry, Section, level_entry, read_entries, short_for, split_parent
+from bot.rules.names import clean, exactly, key, keyboard, misspelt
+from bot.rules.refusal import Refusal, quote
+from bot.rules.system.sheet import ATTRIBUTES
+
+_SECTIONS: dict[games.Rules, Sequence[Section]] = {
+    "system": ("level", "attributes", "abilities", "augments"),
+    "limitless": ("attributes", "burdens"),
+}
+# These often hold numbers, and are never rolled.
+_BOOKKEEPING = re.compile(
+    r"(player|note|comment|discord|total).*|(max|current)?(hp|health|hitpoints|mana)"
+    r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight|evasion"
+)
+_NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
+_NOTHING = ("-", "--", "n/a")
+
+
+def is_wanted(column: Column, columns: Sequence[Column]) -> bool:
+    """Whether a column belongs on a sheet. An unknown one is an Attribute if it holds mostly numbers."""
+    body, parent = split_parent(column.heading)
+    if column.key in SECTION_HEADINGS or short_for(column.key, games.USUAL_SCORES):
+        return True
+    if parent and (short_for(parent, ATTRIBUTES) or misspelt(parent, ATTRIBUTES)):
+        return True
+    if not column.key or _BOOKKEEPING.fullmatch(key(body)) or column.key in NAME_HEADINGS:
+        return False
+    if parent and exactly(parent, (split_parent(each.heading)[0] for each in columns if each is not column)):
+        return True
+    numbers = sum(_number(cell.text) is not None for cell in column.cells.values())
+    return numbers > 0 and 2 * numbers >= len(column.cells)
+
+
+def is_in_game(column: Column, rules: games.Rules) -> bool:
+    return SECTION_HEADINGS.get(column.key, "attributes") in _SECTIONS[rules]
+
+
+def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rules:
+    """The table's game, unless the only headings that tell the two apart are the other's."""
+
+    def points_to(column: Column, rules: games.Rules) -> bool:
+        if column.key in SECTION_HEADINGS:
+            return SECTION_HEADINGS[column.key] != "level" and is_in_game(column, rules)
+        return bool(short_for(split_parent(column.heading)[1] or column.key, games.USUAL[rules]))
+
+    votes = [[rules for rules in games.TITLES if points_to(each, rules)] for each in columns if each.cells]
+    telling = [rules for rules, *also in filter(None, votes) if not also]
+    return at_table if at_table in telling or not telling else telling[0]
+
+
+def entries_in(column: Column, text: str) -> list[Entry]:
+    section = SECTION_HEADINGS.get(column.key)
+    if keyboard(text).lower() in _NOTHING:
+        return []
+    if section == "level":
+        return [level_entry(_whole(text))]
+    if section == "burdens" and _number(text) is not None:
+        return [Entry(f"Burden {_whole(text)}", None, section)]
+    if section:
+        return read_entries(text, section)
+    heading = column.heading.rstrip(":* ")
+    name, parent = split_parent(
+        string.capwords(heading) if heading.isupper() or heading.islower() else heading
+    )
+    if parent is None:
+        spelling = f'"{name}"' if re.search(r"\d", name) else name
+        return [Entry(f"{spelling} {_whole(text)}", None, "attributes")]
+    has_advantage = re.search("adv|dis", text, re.IGNORECASE)
+    return [Entry(f'"{name}" {clean(text) if has_advantage else _whole(text)}', parent)]
+
+
+def _number(text: str) -> float | None:
+    plain = keyboard(clean(text))
+    return float(plain.replace(",", ".").replace(" ", "")) if _NUMBER.fullmatch(plain) else None
+
+
+def _whole(text: str) -> str:
+    number = _number(text)
+    if number is None or not number.is_integer():
+        raise Refusal(f"{quote(text)} isn't a whole number. Write one such as 2 or -1, or leave it empty.")
+    return str(int(number))
