@@ -1,0 +1,69 @@
+"""Write commands.md from the command tree and the limits: `python -m docs.make_commands`."""
+
+from pathlib import Path
+
+from discord import app_commands
+
+from bot.cogs.tree import commands
+from bot.rules import limits
+
+PAGE = Path(__file__).with_name("commands.md")
+
+INTRODUCTION = """# Commands
+
+<!-- Made by `python -m docs.make_commands`. Change the commands, not this page. -->
+
+Options in [brackets] can be left out. `what` is a [check line](players.md#the-check-line).
+There is also one message command, **Amend roll**, under Apps in a roll's menu.
+"""
+LIMITS = f"""## Limits
+
+Input past a limit is refused at once. Below them, long output is paged and never cut.
+
+| What | Limit |
+|---|---|
+| A name | {limits.NAME} characters |
+| A note or prompt | {limits.NOTE} characters |
+| A check line or free roll | {limits.LINE} characters |
+| A Tell | {limits.TELLING:,} characters |
+| Attributes or Stats on a sheet | {limits.ATTRIBUTES} |
+| Abilities; Augments; burdens | {limits.ABILITIES}; {limits.AUGMENTS}; {limits.BURDENS} |
+| Luck, and net Advantage | ±{limits.EXTRA_DICE} |
+| Other numbers | ±{limits.NUMBER}. Ranks, Stats and burdens start at 0; Level and Difficulty at 1 |
+| A member's characters on a server | {limits.CHARACTERS} |
+| A table's NPCs; its SysAdmins | {limits.NPCS}; {limits.SYSADMINS} |
+| Characters in a call; its approaches | {limits.CALLED}; {limits.APPROACHES} |
+| A file to import | {limits.FILE_BYTES >> 20} MB, and {limits.FILE_CHARACTERS} characters |
+| Free dice | {limits.FREE_DICE} dice of up to {limits.SIDES:,} sides, in {limits.TERMS} terms |
+| One member's commands and clicks | 60 in 10 seconds, unless the host changes `flood_limit` |
+"""
+
+
+def every_command():
+    for top in commands():
+        found = top.walk_commands() if isinstance(top, app_commands.Group) else [top]
+        yield from (each for each in found if isinstance(each, app_commands.Command))
+
+
+def section(command):
+    usage = [each.display_name if each.required else f"[{each.display_name}]" for each in command.parameters]
+    lines = [f"### {' '.join([f'/{command.qualified_name}', *usage])}", "", command.description, ""]
+    for option in command.parameters:
+        choices = f": {' · '.join(choice.name for choice in option.choices)}" if option.choices else ""
+        lines.append(f"- `{option.display_name}`: {option.description}{choices}")
+    if example := command.extras["example"]:
+        lines += ["", f"Example: `/{command.qualified_name} {example}`"]
+    return "\n".join(lines).strip() + "\n"
+
+
+def page():
+    headings = {None: "Playing", "character": "Characters", "gm": "For the SysAdmin", "table": "Tables"}
+    parts = [INTRODUCTION]
+    for group, heading in headings.items():
+        members = [each for each in every_command() if (each.root_parent and each.root_parent.name) == group]
+        parts += [f"## {heading}\n", *map(section, members)]
+    return "\n".join([*parts, LIMITS])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")

@@ -1,0 +1,21 @@
+"""Take the README's pictures in the demo: `python -m docs.make_screenshots`. It needs Chromium."""
+
+import asyncio
+from pathlib import Path
+
+from tests.browser import demo_page
+
+IMAGES = Path(__file__).with_name("images")
+
+
+async def main():
+    async with demo_page(width=440, height=1200, scale=2) as page:
+        await page.run("check", [2, 1, 6, 4, 3], what="dueling +1 adv vs hard", note="On the ice")
+        await page.messages.last.screenshot(path=IMAGES / "check.png")
+        await page.view_as("Sam")
+        await page.run("gm check", [2, 4, 3, 5, 3, 4], what="intellect vs 14", note="The ambush")
+        await page.messages.last.screenshot(path=IMAGES / "sysadmin.png")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
