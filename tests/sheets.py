@@ -45,24 +45,7 @@ def _is_name(text):
         return False
 
 
-_PIECES = [
-    "Strike",
-    "é",
-    "with",
-    "vs",
-    "adv",
-    "2",
-    "-1",
-    "+",
-    "(x)",
-    '"',
-    "’",
-    "剣",
-    "Night",
-    "Dex",
-    "=",
-    ".",
-]
+_PIECES = ["Strike", "with", "vs", "adv", "and", "rank", "Night", "Dex", "2", "-1", "(x)", *'é+"’剣=.']
 awkward_names = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=3).map(" ".join).filter(_is_name)
 
 

@@ -33,10 +33,15 @@ def is_wanted(column: Column, columns: Sequence[Column]) -> bool:
         return True
     if not column.key or _BOOKKEEPING.fullmatch(key(body)) or column.key in NAME_HEADINGS:
         return False
-    if parent and exactly(parent, (split_parent(each.heading)[0] for each in columns if each is not column)):
-        return True
+    if parent:
+        return _is_named_in(parent, [each for each in columns if each is not column])
     numbers = sum(_number(cell.text) is not None for cell in column.cells.values())
     return numbers > 0 and 2 * numbers >= len(column.cells)
+
+
+def is_unknown(column: Column) -> bool:
+    known = column.key in SECTION_HEADINGS or short_for(column.key, games.USUAL_SCORES)
+    return not known and split_parent(column.heading)[1] is None
 
 
 def is_in_game(column: Column, rules: games.Rules) -> bool:
@@ -73,8 +78,19 @@ def entries_in(column: Column, text: str) -> list[Entry]:
     if parent is None:
         spelling = f'"{name}"' if re.search(r"\d", name) else name
         return [Entry(f"{spelling} {_whole(text)}", None, "attributes")]
+    if _number(text) == 0 and not short_for(parent, ATTRIBUTES):
+        return []  # an Augment that does nothing, perhaps to an Ability that this character lacks
     has_advantage = re.search("adv|dis", text, re.IGNORECASE)
     return [Entry(f'"{name}" {clean(text) if has_advantage else _whole(text)}', parent)]
+
+
+def _is_named_in(name: str, columns: Sequence[Column]) -> bool:
+    """Whether the file has such an Attribute or Ability: `Keen Edge (Strike)`, but not `Speed (ft)`."""
+    typed = (cell.text for each in columns if each.key in SECTION_HEADINGS for cell in each.cells.values())
+    in_cells = re.compile(rf'(^|[,;\n])\s*"?{re.escape(name)}\b', re.IGNORECASE)
+    return bool(exactly(name, (split_parent(each.heading)[0] for each in columns))) or any(
+        map(in_cells.search, typed)
+    )
 
 
 def _number(text: str) -> float | None:

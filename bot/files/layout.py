@@ -15,6 +15,7 @@ RULES_HEADINGS = ("rules", "ruleset")
 SECTION_HEADINGS: dict[str, Section] = {
     "level": "level",
     "lvl": "level",
+    "characterlevel": "level",
     "attributes": "attributes",
     "stats": "attributes",
     "abilities": "abilities",

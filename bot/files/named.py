@@ -15,3 +15,4 @@ class NamedSheet:
 class Contents:
     sheets: tuple[NamedSheet, ...]
     ignored: tuple[str, ...] = ()  # columns, fields and worksheets, by name
+    assumed: tuple[str, ...] = ()  # unknown headings that were taken as Attributes or Stats

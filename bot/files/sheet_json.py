@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_json
 from bot.rules import games, limits
-from bot.rules.entries import Entry, Score, level_entry
+from bot.rules.entries import Entry, Once, Score, level_entry
 from bot.rules.limitless import sheet as limitless
 from bot.rules.names import clean, valid_name
 from bot.rules.refusal import Refusal, located, quote
@@ -64,13 +64,13 @@ class _Character(_Open):
 def read_json(text: str) -> Contents:
     characters = _characters(text)
     limits.at_most("characters in a file", characters, limits.FILE_CHARACTERS)
-    sheets, ignored = [], {}
+    sheets, ignored, once = [], {}, Once()
     for number, raw in enumerate(characters, 1):
         with located(f"Character {number}"):
             character = _validated(raw)
             entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
             sheet = games.edit(games.BLANK[character.rules], entries)
-            sheets.append(NamedSheet(valid_name(character.name), sheet))
+            sheets.append(NamedSheet(once.add(valid_name(character.name)), sheet))
         for part in (character, *character.abilities, *character.augments):
             ignored.update(part.model_extra or {})
     return Contents(tuple(sheets), tuple(ignored))

@@ -12,7 +12,6 @@ from bot.files.sheet_json import read_json, write_json
 from bot.files.spreadsheet import read_columns, write_csv
 from bot.files.writing import File, Format, in_files
 from bot.rules import limits
-from bot.rules.entries import Once
 from bot.rules.games import Rules
 from bot.rules.names import numbered
 from bot.rules.refusal import Refusal
@@ -32,9 +31,6 @@ def read_sheets(data: bytes, rules: Rules) -> Contents:
     contents = _read_workbook(data, rules) if data.startswith(b"PK\3\4") else _read_text(data, rules)
     if not contents.sheets:
         raise Refusal("That file has no characters in it. Add a row for each, under the headings.")
-    once = Once()
-    for each in contents.sheets:
-        once.add(each.name)
     return contents
 
 
@@ -53,8 +49,9 @@ def sheet_files(stem: str, sheets: Sequence[NamedSheet], format_: Format) -> lis
 
 def _read_text(data: bytes, rules: Rules) -> Contents:
     # After a byte-order mark, what Excel saves. A few accented names are too little for a statistical guess.
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if decoded.contains_replacement_characters or "\0" in text:
         raise Refusal("I can't read that kind of file. Save it as .xlsx, CSV UTF-8, or Checkwright's JSON.")
     if text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
         return read_json(text)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.files.columns import entries_in, is_in_game, is_wanted, likely_rules
+from bot.files.columns import entries_in, is_in_game, is_unknown, is_wanted, likely_rules
 from bot.files.layout import NAME_HEADINGS, RULES_HEADINGS, Cell, Column, heading_key
 from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_csv
 from bot.rules import games, limits
+from bot.rules.entries import Once
 from bot.rules.names import clean, exactly, valid_name
 from bot.rules.refusal import Refusal, listed, located, quote
 
@@ -26,6 +27,7 @@ def read_columns(columns: Sequence[Column], rules: games.Rules) -> Contents:
     ignored = {column.heading or column.where for column in columns if column not in (names, stated, *wanted)}
     filled = {record for column in (*wanted, stated) if column for record in column.cells}
     sheets: list[NamedSheet] = []
+    once = Once()
     for record in sorted({*filled, *names.cells}):
         cells = [(column, column.cells[record]) for column in wanted if record in column.cells]
         name, own = names.cells.get(record), stated.cells.get(record) if stated else None
@@ -37,10 +39,11 @@ def read_columns(columns: Sequence[Column], rules: games.Rules) -> Contents:
             continue
         game = _stated_rules(own) if own else rules
         ignored.update(column.heading for column, _ in cells if not is_in_game(column, game))
-        sheets.append(_sheet(name, game, [each for each in cells if is_in_game(each[0], game)]))
+        sheets.append(_sheet(name, game, [each for each in cells if is_in_game(each[0], game)], once))
         if len(sheets) > limits.FILE_CHARACTERS:
             raise Refusal(f"The limit is {limits.FILE_CHARACTERS} characters in a file. Split it in two.")
-    return Contents(tuple(sheets), tuple(sorted(ignored)))
+    assumed = tuple(column.heading for column in wanted if is_unknown(column))
+    return Contents(tuple(sheets), tuple(sorted(ignored)), assumed)
 
 
 def write_csv(sheets: Sequence[NamedSheet]) -> bytes:
@@ -64,13 +67,13 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
         yield heading, ", ".join(lines.splitlines())
 
 
-def _sheet(name: Cell, rules: games.Rules, cells: Sequence[tuple[Column, Cell]]) -> NamedSheet:
+def _sheet(name: Cell, rules: games.Rules, cells: Sequence[tuple[Column, Cell]], once: Once) -> NamedSheet:
     entries = []
     for column, cell in cells:
         with located(cell.where):
             entries += [replace(entry, where=cell.where) for entry in entries_in(column, cell.text)]
     with located(name.where):
-        checked = valid_name(name.text)
+        checked = once.add(valid_name(name.text))
     return NamedSheet(checked, games.edit(games.BLANK[rules], entries))
 
 

@@ -19,12 +19,12 @@ _LONGEST_ENTRY = 4 * limits.NAME
 _NUMBER = r"(?P<number>[+-]? ?\d+)(?:\.0*)?"
 _EDGE = rf"\b(?P<edge>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?(?P<times>\d+))?"
 _NAME = r'(?P<name>".+"|.+?)[ :=]*'
-_SCORE = re.compile(rf"{_NAME}(?<![\d.]){_NUMBER}")
+_SCORE = re.compile(rf"{_NAME}(?:(?<= )(?:at )?rank[ :=]*)?(?<![\d.]){_NUMBER}", re.IGNORECASE)
 _EFFECTS = [
     re.compile(_NAME + effect, re.IGNORECASE)
     for effect in (rf"{_NUMBER} ?{_EDGE}", rf"{_EDGE} ?(?=[+-]){_NUMBER}", _EDGE, rf"(?<![\d.]){_NUMBER}")
 ]
-_NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|{_EDGE}', re.IGNORECASE)
+_NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^and\b| rank$|{_EDGE}', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def read_entries(
         start, end = piece.span()
         line = text.count("\n", 0, start) + 1
         where = f"{option.capitalize()}, line {line}" if by_line else ""
-        typed = re.sub(r"^[-*•] ", "", clean(text[start:end]))
+        typed = re.sub(r"^(?:[-*•]|[Aa]nd) ", "", clean(text[start:end]))
         if len(typed) > _LONGEST_ENTRY:
             raise Refusal(
                 f"{quote(typed)} is too long for one entry: names stop at {limits.NAME} characters."
@@ -201,7 +201,7 @@ def score_name(named: Named, value: int, present: Iterable[str], usual: Sequence
         return name
     if full := short_for(name, usual):
         return full
-    if re.search(r"\d+ +\D", keyboard(name)):
+    if re.search(r"\d\.? +\D", keyboard(name)):
         raise Refusal(f"{quote(f'{name} {value}')} looks like several entries. Put a comma between them.")
     if close := misspelt(name, usual):
         raise Doubt(

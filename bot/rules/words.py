@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 ADVANTAGE = ("adv", "advantage")
 DISADVANTAGE = ("dis", "disadv", "disadvantage")
-VERSUS = ("vs", "versus", "dt", "dc", "difficulty")
+VERSUS = ("vs", "versus", "against", "dt", "dc", "difficulty")
 KEYWORDS = frozenset((*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "untrained", "("))
 
 _TOKEN = re.compile(r"[+-] ?\d+|\d+|[^\W\d_]+(?:['-][^\W\d_]+)*|\S")
@@ -68,9 +68,18 @@ class Words:
         return self._word(self._at)
 
     @property
-    def touching(self) -> bool:
-        """Whether no space stands before the next word."""
-        return bool(self.next) and self._tokens[self._at].start() == self._tokens[self._at - 1].end()
+    def gap(self) -> str:
+        """The spaces and punctuation before the next word."""
+        if not self.next:
+            return ""
+        last = self._at - 1
+        while last and self._word(last) in _PUNCTUATION:
+            last -= 1
+        return self._line[self._tokens[last].end() : self._tokens[self._at].start()]
+
+    def last(self, count: int) -> Phrase:
+        """The words that were just read."""
+        return self._phrase(self._at - count, self._at)
 
     def take(self, *keywords: str) -> bool:
         found = self.next in keywords
@@ -150,6 +159,11 @@ def whole_option(text: str, example: str) -> Iterator[Words]:
         yield words
     if words.next:
         raise Refusal(f"{quote(text)} is more than a difficulty. Give just that, such as {example}.")
+
+
+def is_bare(line: str) -> bool:
+    """Whether a line opens as one that needs no sheet does."""
+    return bool(re.match(r"\s*([+-]|stat\b)", keyboard(line), re.IGNORECASE))
 
 
 def agreed(what: str, in_line: T | None, in_option: T | None) -> T | None:

@@ -216,3 +216,11 @@ def test_version_1_still_opens():
 def test_any_bytes_are_refused_or_give_sheets(data):
     with suppress(Refusal):
         assert read(data).sheets
+
+
+def test_brackets_in_a_heading_are_an_entry_only_if_the_file_has_what_they_name():
+    contents = read("Name,Speed (ft),Abilities,Keen Edge (Strike)\nA,30,Strike 1 (Might),1\nB,25,,0")
+    assert (contents.ignored, [len(each.sheet.augments) for each in contents.sheets]) == (
+        ("Speed (ft)",),
+        [1, 0],
+    )

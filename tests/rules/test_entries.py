@@ -26,6 +26,7 @@ def test_attributes_as_people_type_them(typed):
     ("typed", "changed"),
     [
         ("Level 6, Strike 4", {"Level": "6", "Strike": "4 (Might)"}),
+        ("Strike at Rank 4, and Luck 3", {"Strike": "4 (Might)", "Luck": "3"}),
         ("strike (agility) 4", {"Strike": "4 (Agility)"}),
         ("keen edge +2, feint adv 2", {"Keen Edge (Strike)": "+2", "Feint (Dueling)": "adv 2"}),
         ("Cloak adv +1 (Hide), Hide 2 (Guile)", {"Hide": "2 (Guile)", "Cloak (Hide)": "+1 adv"}),
@@ -49,6 +50,7 @@ def test_set_works_out_what_each_entry_is(typed, changed):
         ({"abilities": "x" * 65 + " 1 (Might)"}, "limit is 64"),
         ({"abilities": ",".join(f"A{n}x 1 (Might)" for n in range(201))}, "limit is 200"),
         ({"attributes": "Might 2 Luck 1"}, "Put a comma"),
+        ({"attributes": "Might 2. Luck 1."}, "Put a comma"),
         ({"attributes": "Might two"}, "whole number"),
         ({"attributes": "Might 2.5"}, "whole number"),
         ({"attributes": "Might - 2"}, "a minus"),
@@ -98,3 +100,16 @@ def test_any_text_is_refused_or_gives_a_sheet_that_reads_back(text, rules):
     with suppress(Refusal):
         edited = games.edit(edited, read_entries(text))
     assert games.edit(games.BLANK[rules], edited.typed().entries()) == edited
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("Swim 2 (Str)", "isn't an Attribute"), ("Strike 3 Dodge 2 (Agility)", "comma")]
+)
+def test_set_does_not_guess(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        changes(typed)
+
+
+def test_a_burden_is_cleared_by_the_start_of_its_name():
+    laden = sheet("limitless", burdens="Heavy pack 1, Wounded 2")
+    assert games.edit(laden, read_entries("heavy 0", "burdens")).listing() == {"Wounded (burden)": "2"}

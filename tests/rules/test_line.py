@@ -58,6 +58,7 @@ def test_reads_as(typed, on, read):
         ("strike vs 9 vs 10", "can't place “vs 10”"),
         ("strike vs 9 quickly", "can't place “quickly”"),
         ("strike vs 9.5", "can't place"),
+        ("strike, adv, 12", "can't place “12”"),
         ("strike 9", "can't place “9”"),
         ("strike vs +4", "standard\\+4"),
         ("strike adv 9999999", "from 0 to 999"),
@@ -81,6 +82,8 @@ def test_refused(typed, cause):
     [
         ("blades adv vs 9", ["Heavy Blades adv vs 9", "Light Blades adv vs 9"]),
         ("heavy baldes with agility", ["Heavy Blades with Agility", "untrained Heavy baldes with Agility"]),
+        ("might vs 12+2", ["Might vs 14", "Might +2 vs 12"]),
+        ("might vs hard - 2 adv", ["Might adv vs Hard-2", "Might -2 adv vs Hard"]),
         ("might vs hrad", ["Might vs Hard"]),
     ],
 )

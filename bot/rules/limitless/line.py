@@ -42,6 +42,9 @@ class Line:
     def veiled(self) -> "Line":
         return replace(self, difficulty=None)
 
+    def versus(self, difficulty: str) -> "Line":
+        return replace(self, difficulty=parse_difficulty(difficulty))
+
     def __str__(self) -> str:
         stat = f"Stat {self.stat}" if self.bare else str(self.stat)
         return stat if self.difficulty is None else f"{stat} vs {self.difficulty}"

@@ -6,8 +6,8 @@ from typing import Literal
 
 from bot.rules import limits
 from bot.rules.entries import Entry, Once, Score, Typed, score_name, written_scores
-from bot.rules.names import exactly, key
-from bot.rules.refusal import Refusal
+from bot.rules.names import exactly, find, key
+from bot.rules.refusal import Refusal, typed_in
 
 STATS = ("Strength", "Agility", "Dexterity", "Endurance", "Vigor", "Intelligence", "Wisdom", "Charisma")
 
@@ -52,6 +52,9 @@ def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
                 raise Refusal("LIMITLESS has no Abilities or Augments, only Stats such as “Agility 13”.")
             named, value = entry.score("Wounded 2" if entry.section == "burdens" else "Agility 13")
             carried = exactly(named.name, burdens)
+            if entry.section == "burdens" and not (carried or named.quoted):
+                with typed_in("entries", after=f" {value}"):
+                    carried = find(named.name, (burden.name for burden in sheet.burdens))
             if entry.section == "burdens" or (not entry.section and carried and not exactly(carried, stats)):
                 name = burdens_once.add(carried or score_name(named, value, (), ()))
                 burdens[name] = limits.within(name, value, low=0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.rules import limits
 from bot.rules.names import pick
-from bot.rules.refusal import Refusal, listed, quote
+from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote
 from bot.rules.words import VERSUS, Words, whole_option
 
 STANDARD = "Standard"
@@ -45,6 +45,9 @@ class Difficulty:
         """How far from Standard it is, if it was given that way."""
         return None if self.band is None else BANDS[self.band] + self.number
 
+    def plus(self, number: int) -> "Difficulty":
+        return Difficulty(limits.within("A DT", self.number + number), self.band)
+
     def dt(self, level: int | None) -> int:
         if self.offset is None:
             return self.number
@@ -61,30 +64,37 @@ class Difficulty:
 
 
 def read_difficulty(words: Words) -> Difficulty:
-    """Read what follows "vs"."""
+    """Read what follows "vs". A signed number after it is a bonus, unless it is written as a sum."""
+    base = _read_base(words)
+    joined, spaced = not words.gap, words.gap == " " and words.next[1:2] == " "
+    if base.band == STANDARD or (base.band and joined):
+        return base.plus(words.signed() or 0)
+    if (joined or spaced) and (number := words.signed()) is not None:
+        phrase = words.last(2)
+        with phrase.retyping():
+            raise Doubt(
+                f"Is {number:+} in {quote(phrase.text)} part of the DT, or a bonus to the roll?",
+                [Choice("Part of the DT", str(base.plus(number))), Choice("A bonus", f"{base} {number:+}")],
+            )
+    return base
+
+
+def parse_difficulty(text: str) -> Difficulty:
+    """Read a DT that is given on its own, where no signed number can be a bonus."""
+    with whole_option(text, "12, hard or standard+4") as words:
+        return _read_base(words).plus(words.signed() or 0)
+
+
+def _read_base(words: Words) -> Difficulty:
     words.take(*VERSUS)
     if words.next.startswith("+"):
-        raise Refusal(
-            "After “vs”, write a plain number such as “vs 14”, or an offset such as “vs standard+4”."
-        )
+        raise Refusal("After “vs”, write a plain number, as in “vs 14”, or an offset: “vs standard+4”.")
     if (number := words.unsigned()) is not None or (number := words.signed()) is not None:
-        return Difficulty(limits.within("A DT", number))
+        return Difficulty(0).plus(number)
     fix = f"Give a number, or {listed(list(BANDS))}."
     phrase = words.keyword([*BANDS, *_BRITISH]) or words.name(())
     if phrase is None:
         raise Refusal(f"The DT is missing. {fix}")
     with phrase.retyping():
         typed = _BRITISH.get(phrase.text.capitalize(), phrase.text)
-        band = pick(typed, BANDS, f"{quote(phrase.text)} isn't a DT. {fix}")
-    # "hard +1" is a bonus, as every signed number is; "standard +4" has only ever meant a harder DT.
-    offset = words.signed() if words.touching or band == STANDARD else None
-    return Difficulty(limits.within("A DT's offset", offset or 0), band)
-
-
-def parse_difficulty(text: str) -> Difficulty:
-    """Read a DT that is given on its own, where no signed number can be a bonus."""
-    with whole_option(text, "12, hard or standard+4") as words:
-        difficulty = read_difficulty(words)
-        if difficulty.band and not difficulty.number:
-            return Difficulty(limits.within("A DT's offset", words.signed() or 0), difficulty.band)
-        return difficulty
+        return Difficulty(0, pick(typed, BANDS, f"{quote(phrase.text)} isn't a DT. {fix}"))

@@ -1,5 +1,6 @@
 """Typed entries, applied to a sheet of The System."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -74,6 +75,15 @@ class _Editor:
         """What an entry is follows from what its brackets hold, or else from what the sheet has."""
         if entry.parent is not None:
             parent = self._parent(entry, [*self.attributes, *self.abilities], "an Attribute or Ability")
+            if (
+                parent in self.abilities
+                and key(parent) != key(entry.parent)
+                and re.search(r"[^+-] \d+$", entry.body)
+            ):
+                raise Refusal(
+                    f"{quote(entry.parent)} isn't an Attribute. Use {listed(list(self.attributes))}; "
+                    f"or, for an Augment, write “({parent})” in full."
+                )
             apply = self._ability if parent in self.attributes else self._augment
             return apply(replace(entry, parent=parent))
         try:
@@ -113,11 +123,19 @@ class _Editor:
         self.attributes[name] = Score(name, limits.within(name, value, -bound, bound))
 
     def _ability(self, entry: Entry) -> None:
-        (name, _), rank = entry.score("Strike 3 (Might)")
+        (name, quoted), rank = entry.score("Strike 3 (Might)")
         if taken := exactly(name, [*self.attributes, "Level"]):
             raise Refusal(
                 f"{taken} can't also be an Ability. Set it as “{taken} {rank}” among the Attributes."
             )
+        first, *more = re.split(r" \d+\.? ", name, maxsplit=1)
+        if (
+            more
+            and not quoted
+            and not exactly(name, self.abilities)
+            and exactly(first, [*self.abilities, *self.attributes, "Level"])
+        ):
+            raise Refusal(f"{quote(entry.body)} looks like several entries. Put a comma between them.")
         name = self.once.add(exactly(name, self.abilities) or name)
         if entry.parent is not None:
             attribute = self._parent(entry, list(self.attributes), "an Attribute")

@@ -37,6 +37,9 @@ class Line:
     def veiled(self) -> "Line":
         return replace(self, difficulty=None)
 
+    def versus(self, difficulty: str) -> "Line":
+        return replace(self, difficulty=parse_difficulty(difficulty))
+
     def __str__(self) -> str:
         """The line in its plainest form, which reads back as itself."""
         parts = [
@@ -94,6 +97,8 @@ class _Known:
     def attribute(self, phrase: Phrase) -> str:
         self._need_sheet(phrase.text)
         missing = f"{quote(phrase.text)} isn't an Attribute. Use {listed(self.attributes)}."
+        if names.exactly(phrase.text, (augment.name for augment in self.augments)):
+            missing = f"{quote(phrase.text)} is an Augment, and those apply by themselves. Drop that “with”."
         with phrase.retyping():
             return names.pick(phrase.text, self.attributes, missing)
 
@@ -204,5 +209,6 @@ class _Said:
 
 
 def _times(words: Words) -> int:
-    times = words.unsigned()
+    """In "adv, 12" the number is no count of Advantages."""
+    times = None if {",", ";"} & set(words.gap) else words.unsigned()
     return 1 if times is None else times
