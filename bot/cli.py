@@ -41,7 +41,7 @@ def main(
     else:
         # So that an option means the same before the command as after it.
         context.default_map = {
-            context.invoked_subcommand: {name: value for name, value in given.items() if value}
+            context.invoked_subcommand: {name: value for name, value in given.items() if value is not None}
         }
 
 

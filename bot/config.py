@@ -74,18 +74,16 @@ def load(path: Path, **overrides: object) -> Settings:
     for variable in os.environ:
         if variable.startswith(_PREFIX):
             _check_known(variable.removeprefix(_PREFIX).lower(), variable, "in the environment")
-    given = {"token": os.environ.get("DISCORD_TOKEN"), **overrides}
+    given: dict[str, Any] = {"token": os.environ.get("DISCORD_TOKEN") or None, **overrides}
+    given = {key: value for key, value in given.items() if value is not None}
     try:
-        settings = Settings(
-            **{**in_file, **EnvSettingsSource(Settings)(), **{k: v for k, v in given.items() if v}}
-        )
+        return Settings(**in_file | EnvSettingsSource(Settings)() | given)
     except ValidationError as error:
         first = error.errors()[0]
         which = (
             f"The setting {first['loc'][0]} is wrong" if first["loc"] else "The settings don't fit together"
         )
         raise SetupError(f"{which}: {first['msg'].removeprefix('Value error, ')}.") from None
-    return settings
 
 
 def save_token(path: Path, token: str) -> None:

@@ -8,7 +8,6 @@ from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, notice, page_b
 from bot.cards.card import Row as Controls
 from bot.cards.text import Line, bold, italic, joined, member
 from bot.play.board import Board, Row
-from bot.play.calls import Opened
 from bot.play.initiative import Bench
 from bot.rules.refusal import Choice, listed
 
@@ -52,11 +51,9 @@ def first_board(shown: Board) -> Card:
     )
 
 
-def posted(opened: Opened) -> Card:
-    hidden = " Players don't see the difficulty; the margins are in /gm log." * (
-        opened.lines != opened.board.approaches
-    )
-    return notice("Posted: ", *joined(opened.lines, "; "), f".{hidden}")
+def posted(lines: list[str], shown: Board) -> Card:
+    hidden = " Players don't see the difficulty; the margins are in /gm log." * (lines != shown.approaches)
+    return notice("Posted: ", *joined(lines, "; "), f".{hidden}")
 
 
 def whose_turn(shown: Board) -> Card:

@@ -131,6 +131,7 @@ class Pick:
     choices: Sequence[Choice]
     chosen: Sequence[str] = ()
     several: bool = False
+    required: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Sheets being changed: the form, what changed, and an import's preview."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from bot.cards.card import Action, Box, Button, Card, Form, notice
 from bot.cards.text import Line, bold, joined, member, prose
+from bot.files.named import Contents
 from bot.play.changes import Change
 from bot.play.editing import Overtaken, Typing
 from bot.play.transfer import Preview
@@ -60,7 +61,10 @@ def changed(change: Change) -> Card:
 
 
 def undone(changes: Sequence[Change]) -> Card:
-    return Card([["Undone."], *(_change(change, added="is back") for change in changes)])
+    lines: list[Line] = [["Undone."], *(_change(change, added="is back") for change in changes)]
+    if any(change.after is None for change in changes):
+        lines.append(prose("To bring a deleted character back, name it in `/character undo`."))
+    return Card(lines)
 
 
 def confirm_delete(character: Character) -> Card:
@@ -82,8 +86,7 @@ def given(character: Character) -> Card:
 
 
 def preview(shown: Preview, page: int = 0) -> Card:
-    ignored: list[Line] = [[bold("Ignored"), ": ", *joined((name[:100] for name in shown.ignored), ", ")]]
-    lines = [*(ignored if shown.ignored else []), *(_planned(change) for change in shown.changes)]
+    lines = [*_remarks(shown.contents), *map(_planned, shown.changes)]
     buttons = [
         Button("Import", Action.IMPORT.of(shown.draft), "primary"),
         Button("Cancel", Action.IMPORT_CANCEL.of(shown.draft)),
@@ -106,6 +109,14 @@ def imported(shown: Preview) -> Card:
     return notice(f"Imported: {_tally(shown)}. ", *then, *prose(" `/character undo` reverses it."))
 
 
+def _remarks(contents: Contents) -> Iterator[Line]:
+    if contents.ignored:
+        yield [bold("Ignored"), ": ", *joined((name[:100] for name in contents.ignored), ", ")]
+    if contents.assumed:
+        yield [bold("Taken as extra Attributes or Stats"), ": ", *joined(contents.assumed, ", ")]
+        yield prose("If one is an Ability, head it as in `Strike (Might)` and import again.")
+
+
 def _tally(shown: Preview) -> str:
     added = sum(before is None for before, _ in shown.changes)
     same = sum(before == after for before, after in shown.changes)
@@ -118,9 +129,7 @@ def _planned(change: Change) -> Line:
         entries = joined((f"{label} {value}" for label, value in after.sheet.listing().items()), ", ")
         kind = f"{games.TITLES[after.sheet.rules]}{', NPC' * after.is_npc}"
         return ["➕ ", bold(after.name), f" ({kind}): ", *entries]
-    whose: Line = [" (", member(before.owner), ")"] if before and before.owner else []
-    name, *rest = _change(change)
-    return ["✏️ " if before != after else "➖ ", name, *whose, *rest]
+    return ["✏️ " if before != after else "➖ ", *_change(change)]
 
 
 def _change(change: Change, added: str = "is added") -> Line:

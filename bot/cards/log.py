@@ -51,7 +51,7 @@ def page(shown: LogPage) -> Card:
         card = rolls.roll(roll)
         choices.append(Choice(f"#{number} {card.author}: {card.title}", str(roll.id)))
     buttons = page_buttons(Action.LOG_PAGE.of(), shown.page, more=shown.more, labels=("Newer", "Older"))
-    menu = Menu("Open one…", Action.LOG_OPEN.of(), choices)
+    menu = Menu("Open one…", Action.LOG_OPEN.of(shown.page), choices)
     return Card(
         lines, "🔒 Hidden rolls", footnote=f"Page {shown.page + 1}", tone="secret", rows=[menu, buttons]
     )
@@ -72,7 +72,10 @@ def tell_form(listeners: Listeners) -> Form:
         Choice(who.name, str(who.member))
         for who in (*usual, *(each for each in possible if each not in usual))
     ]
-    pick = Pick("to", "Who hears it", choices[:MENU_SIZE], [str(who.member) for who in usual], several=True)
+    label = "Who hears it (if empty, whoever succeeded)" if usual else "Who hears it"
+    pick = Pick(
+        "to", label, choices[:MENU_SIZE], [str(who.member) for who in usual], several=True, required=not usual
+    )
     if possible == usual and len(usual) == 1:
         return Form(f"Tell {usual[0].name}", Action.TELL_SEND.of(roll.guild, roll.id), [words])
     return Form(

@@ -5,7 +5,7 @@ from bot.cards.text import member
 from bot.rules.refusal import Doubt, Refusal
 
 STORE_DOWN = notice(
-    "⚠️ My database is locked, full or out of reach, so that didn't go through. "
+    "⚠️ My database is locked, full or out of reach, so I couldn't finish that. "
     "Try again in a moment; if it lasts, tell whoever hosts this bot."
 )
 BROKEN = notice(
@@ -15,7 +15,10 @@ BROKEN = notice(
 
 
 def refusal(refused: Refusal) -> Card:
-    return notice("⚠️ ", *([member(refused.about), " "] if refused.about else []), str(refused))
+    without_buttons = " Try again, and spell it out." * str(refused).endswith("?")
+    return notice(
+        "⚠️ ", *([member(refused.about), " "] if refused.about else []), f"{refused}{without_buttons}"
+    )
 
 
 def question(doubt: Doubt, draft: int) -> Card:

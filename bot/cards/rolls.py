@@ -7,10 +7,12 @@ from typing import assert_never
 from bot.cards import free, limitless, system
 from bot.cards.card import Card, Tone
 from bot.cards.facts import MARKS, Facts
-from bot.cards.text import Line, bold, italic, joined, member, when
+from bot.cards.text import Line, bold, channel, italic, joined, member, when
 from bot.play.rolling import Receipt
 from bot.records.roll import AnyResult, Roll, Throw
 from bot.rules.system.contest import prevails, standing
+
+_OUTSIDE = "Not in this table's party: /character use joins it"
 
 
 def facts(result: AnyResult) -> Facts:
@@ -44,6 +46,17 @@ def for_roller(seen: Roll | Receipt) -> Card:
         return replace(roll(seen), lead=["Only you and the SysAdmin see this."])
     lines: list[Line] = [["Rolled. Only the SysAdmin sees how it went."], *note(seen.note)]
     return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")
+
+
+def for_absent_rollers(seen: Roll | Receipt) -> Iterator[tuple[int, Card]]:
+    """For each member that the SysAdmin rolled for, their own part, if that is theirs to see."""
+    if isinstance(seen, Roll):
+        for throw in seen.throws:
+            own = roll(replace(seen, throws=(throw,), kind="single"))
+            yield (
+                throw.who.member or 0,
+                replace(own, lead=["The SysAdmin rolled for you in ", channel(seen.channel)]),
+            )
 
 
 def row(throw: Throw, head: Line | None = None, remark: str = "") -> list[Line]:
@@ -80,7 +93,7 @@ def _single(made: Roll) -> Card:
         [*told.details, *_amendments(throw)],
         f"{MARKS[told.tone]} {told.title}: {told.verdict}",
         throw.who.name,
-        " · ".join(filter(None, (told.read_as, told.odds))),
+        " · ".join(filter(None, (told.read_as, told.odds, _OUTSIDE * made.outside_party))),
         told.tone,
     )
 

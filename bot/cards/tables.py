@@ -41,12 +41,26 @@ def overview(shown: Overview) -> Card:
 
 def set_up(shown: Overview) -> Card:
     card = overview(shown)
-    return replace(card, lines=[prose("The table is set up. `/help` shows how to play."), *card.lines])
+    apart: list[Line] = (
+        [] if shown.table.place == SERVER else [["NPCs and rolls made at another table stay with that one."]]
+    )
+    return replace(
+        card, lines=[prose("The table is set up. `/help` shows how to play."), *card.lines, *apart]
+    )
 
 
 def appointed(who: int) -> Card:
     return Card(
         [[member(who), " is now a SysAdmin of this table, and can read its hidden rolls."]], pings=[who]
+    )
+
+
+def self_appointed(who: int, where: int) -> Card:
+    return notice(
+        member(who),
+        " made themself a SysAdmin of your table, in ",
+        channel(where),
+        ", and can read its hidden rolls.",
     )
 
 

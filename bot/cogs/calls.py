@@ -1,5 +1,7 @@
 """Calls and initiative. The answer is private and the board posted apart, so the options stay unseen."""
 
+from contextlib import suppress
+
 from bot import delivery
 from bot.cards import calls as cards
 from bot.cards import log, rolls
@@ -11,6 +13,7 @@ from bot.play import board, calls, initiative
 from bot.play.board import Board
 from bot.play.calls import Calling
 from bot.play.rolling import Dispatch
+from bot.store.database import StoreError
 
 
 @command(
@@ -30,11 +33,10 @@ async def call(
     hide_difficulty: bool = False,
 ) -> None:
     """Ask players to roll, with one click each."""
-    opened = await calls.open_call(
-        request(interaction), Calling(what, players, prompt, audience, hide_difficulty)
-    )
-    await _post(interaction, opened.board)
-    await delivery.to_invoker(interaction, cards.posted(opened))
+    calling = Calling(what, players, prompt, audience, hide_difficulty)
+    new, lines = await calls.open_call(request(interaction), calling)
+    await _post(interaction, new)
+    await delivery.to_sysadmin(interaction, lines.map(lambda read: cards.posted(read, new)))
 
 
 @command(
@@ -64,6 +66,8 @@ async def roll_the_rest(interaction: Interaction, call_id: int) -> None:
     if isinstance(rolled, Dispatch):
         await delivery.to_sysadmin(interaction, rolled.secret.map(log.hidden))
         await showing.to_the_sysadmins(interaction, rolled, already=[interaction.user.id])
+        for member, card in rolls.for_absent_rollers(rolled.for_roller):
+            await delivery.to_member(interaction, member, card)
 
 
 async def close(interaction: Interaction, call_id: int) -> None:
@@ -72,9 +76,8 @@ async def close(interaction: Interaction, call_id: int) -> None:
 
 
 async def page(interaction: Interaction, call_id: int, number: int) -> None:
-    await delivery.redraw_clicked(
-        interaction, cards.board(await board.current(request(interaction), call_id), number)
-    )
+    shown = await board.current(request(interaction), call_id)
+    await delivery.redraw_clicked(interaction, cards.board(shown, number))
 
 
 async def next_turn(interaction: Interaction, call_id: int, step: int) -> None:
@@ -104,4 +107,5 @@ async def _post(interaction: Interaction, new: Board) -> None:
         delivery.check_may_post(interaction)
         message = await delivery.to_channel(interaction, new.channel, cards.first_board(new))
     finally:
-        await calls.posted(request(interaction), new.id, message)
+        with suppress(StoreError):  # a board that is up works without this
+            await calls.posted(request(interaction), new.id, message)

@@ -29,13 +29,11 @@ async def create(
     """Make a character. With a name alone, a form opens."""
     typed = Typed("" if level is None else str(level), attributes, abilities, augments)
     if typed == Typed():
-        await delivery.ask(
-            interaction, edit_cards.form(await editing.blank_form(request(interaction), name, rules))
-        )
+        typing = await editing.blank_form(request(interaction), name, rules)
+        await delivery.ask(interaction, edit_cards.form(typing))
     else:
-        await delivery.to_invoker(
-            interaction, sheets.created(await characters.create(request(interaction), name, rules, typed))
-        )
+        made = await characters.create(request(interaction), name, rules, typed)
+        await delivery.to_invoker(interaction, sheets.created(made))
 
 
 @command("use", "character: Jerra", character="Which of yours to play here")
@@ -68,9 +66,8 @@ async def retire(interaction: Interaction, character: CharacterName | None = Non
 )
 async def give(interaction: Interaction, character: CharacterName, member: Member) -> None:
     """Hand a character, or a pregenerated one, to a member."""
-    await delivery.to_table(
-        interaction, edit_cards.given(await characters.give(request(interaction), character, member))
-    )
+    given = await characters.give(request(interaction), character, member)
+    await delivery.to_table(interaction, edit_cards.given(given))
 
 
 @command("delete", "character: Jerra", character="The character to delete")

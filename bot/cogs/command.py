@@ -79,7 +79,7 @@ async def _run(interaction: Interaction, invoked: Command | app_commands.Group, 
     try:
         await invoked.extras["handler"](interaction, **options)
     except Doubt as doubt:
-        if not (doubt.choices and isinstance(options.get(doubt.option), str)):
+        if not (doubt.choices and doubt.option in options):
             raise
         values = [choice.value for choice in doubt.choices[:MENU_SIZE]]
         draft = await drafts.keep(

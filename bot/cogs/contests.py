@@ -39,9 +39,8 @@ async def type_answer(interaction: Interaction, challenge_id: int) -> None:
 
 
 async def call_off(interaction: Interaction, challenge_id: int) -> None:
-    await delivery.redraw_clicked(
-        interaction, cards.called_off(await contests.call_off(request(interaction), challenge_id))
-    )
+    waiting = await contests.call_off(request(interaction), challenge_id)
+    await delivery.redraw_clicked(interaction, cards.called_off(waiting))
 
 
 @command(

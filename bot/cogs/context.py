@@ -78,13 +78,18 @@ async def _spot(interaction: Interaction) -> Spot:
     return Spot(channel.id, getattr(channel, "category_id", None))
 
 
-async def _still_member(client: Host, guild: int | None, user: int) -> int:
-    if guild is None:
-        raise Refusal("That only works in a server. Run it in your game's channel.")
+async def has_left(client: Host, guild: int, user: int) -> bool:
+    """Whether Discord says that a member, or the bot, is gone from a server."""
     try:
         await client.http.get_member(guild, user)
     except discord.HTTPException as error:
-        if error.code in _NOT_THERE:
-            raise Refusal("You, or I, have left that server, so its rolls are closed to you.") from None
-        raise
+        return error.code in _NOT_THERE
+    return False
+
+
+async def _still_member(client: Host, guild: int | None, user: int) -> int:
+    if guild is None:
+        raise Refusal("That only works in a server. Run it in your game's channel.")
+    if await has_left(client, guild, user):
+        raise Refusal("You, or I, have left that server, so its rolls are closed to you.")
     return guild

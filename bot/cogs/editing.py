@@ -8,7 +8,7 @@ from bot.cards import sheets
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, filled, request
 from bot.cogs.options import CharacterName, EntryName, UndoableName
-from bot.play import changes, characters, drafts, editing
+from bot.play import characters, drafts, editing, undo
 from bot.play.editing import Overtaken, Typing
 from bot.rules import games
 from bot.rules.entries import Typed
@@ -18,9 +18,8 @@ from bot.rules.refusal import Refusal
 @command("set", "entries: Level 6, Strike 4")
 async def set_entries(interaction: Interaction, entries: str, character: CharacterName | None = None) -> None:
     """Change or add entries on a sheet."""
-    await delivery.to_invoker(
-        interaction, cards.changed(await editing.set_entries(request(interaction), entries, character))
-    )
+    change = await editing.set_entries(request(interaction), entries, character)
+    await delivery.to_invoker(interaction, cards.changed(change))
 
 
 @command(
@@ -35,23 +34,21 @@ async def burden(interaction: Interaction, entries: str, character: CharacterNam
 @command("remove", "entry: Dueling", entry="The Ability, Augment, Attribute, Stat or burden to remove")
 async def remove(interaction: Interaction, entry: EntryName, character: CharacterName | None = None) -> None:
     """Remove one entry from a sheet."""
-    await delivery.to_invoker(
-        interaction, cards.changed(await editing.remove_entry(request(interaction), entry, character))
-    )
+    change = await editing.remove_entry(request(interaction), entry, character)
+    await delivery.to_invoker(interaction, cards.changed(change))
 
 
 @command("rename", "name: Jerra the Bold", name="The new name")
 async def rename(interaction: Interaction, name: str, character: CharacterName | None = None) -> None:
     """Rename a character."""
-    await delivery.to_invoker(
-        interaction, cards.changed(await editing.rename(request(interaction), name, character))
-    )
+    change = await editing.rename(request(interaction), name, character)
+    await delivery.to_invoker(interaction, cards.changed(change))
 
 
 @command("undo", character="Whose last change to undo (your last change, unless you say)")
-async def undo(interaction: Interaction, character: UndoableName | None = None) -> None:
+async def undo_last(interaction: Interaction, character: UndoableName | None = None) -> None:
     """Reverse the last change, import or deletion."""
-    await delivery.to_invoker(interaction, cards.undone(await changes.undo(request(interaction), character)))
+    await delivery.to_invoker(interaction, cards.undone(await undo.undo(request(interaction), character)))
 
 
 @command("edit")

@@ -12,9 +12,8 @@ from bot.play import erase
 @command("forget")
 async def forget(interaction: Interaction) -> None:
     """Erase all that this server stores about you, after asking."""
-    await delivery.to_invoker(
-        interaction, cards.confirm_forget(await erase.ask_to_forget(request(interaction)))
-    )
+    draft = await erase.ask_to_forget(request(interaction))
+    await delivery.to_invoker(interaction, cards.confirm_forget(draft))
 
 
 async def confirm_forget(interaction: Interaction, draft: int) -> None:
@@ -27,9 +26,8 @@ async def confirm_forget(interaction: Interaction, draft: int) -> None:
 @command("close")
 async def close_table(interaction: Interaction) -> None:
     """Erase this table, its NPCs and its logs, after asking."""
-    await delivery.to_invoker(
-        interaction, cards.confirm_close(await erase.ask_to_close(request(interaction)))
-    )
+    closing = await erase.ask_to_close(request(interaction))
+    await delivery.to_invoker(interaction, cards.confirm_close(closing))
 
 
 async def export_table(interaction: Interaction) -> None:

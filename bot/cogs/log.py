@@ -8,7 +8,7 @@ from bot.cogs import showing
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, chosen, filled, request
 from bot.cogs.options import FormatChoice
-from bot.play import log
+from bot.play import history, log
 
 
 @command("log", format_="Get them all as a file")
@@ -24,13 +24,14 @@ async def show_log(interaction: Interaction, format_: FormatChoice | None = None
 
 
 async def page(interaction: Interaction, number: int) -> None:
-    await delivery.to_sysadmin(
-        interaction, (await log.page(request(interaction), number)).map(cards.page), in_place=True
-    )
+    secret = await log.page(request(interaction), number)
+    await delivery.to_sysadmin(interaction, secret.map(cards.page), in_place=True)
 
 
-async def open_entry(interaction: Interaction) -> None:
+async def open_entry(interaction: Interaction, number: int) -> None:
+    """The page is drawn again first: a menu that still shows its last pick won't send that pick twice."""
     secret = await log.entry(request(interaction), int(chosen(interaction)[0]))
+    await page(interaction, number)
     await delivery.to_sysadmin(interaction, secret.map(cards.hidden))
 
 
@@ -52,12 +53,13 @@ async def tell(interaction: Interaction, _guild: int, roll: int) -> None:
 
 
 async def reveal(interaction: Interaction, _guild: int, roll_id: int) -> None:
-    roll = await log.begin_reveal(request(interaction), roll_id)
-    message = None
+    roll, secret = await log.reveal(request(interaction), roll_id)
     try:
         message = await delivery.to_channel(interaction, roll.channel, rolls.roll(roll))
-    finally:
-        secret = await log.end_reveal(request(interaction), roll_id, message)
+    except Exception:
+        await log.hide_again(request(interaction), roll_id)
+        raise
+    history.link(request(interaction), roll, message)
     await delivery.to_sysadmin(interaction, secret.map(cards.hidden), in_place=True)
     if roll.call:
         await showing.refresh_board(interaction, roll.call)

@@ -35,9 +35,8 @@ async def weigh(
 @command("odds", "what: intellect", what="The Check. Leave out the difficulty to be offered some")
 async def weigh_party(interaction: Interaction, what: PartyLine) -> None:
     """See each party member's odds, and the chance that anyone succeeds."""
-    await delivery.to_sysadmin(
-        interaction, (await odds.weigh_party(request(interaction), what)).map(odds_cards.party)
-    )
+    secret = await odds.weigh_party(request(interaction), what)
+    await delivery.to_sysadmin(interaction, secret.map(odds_cards.party))
 
 
 @command("history", "format: CSV", character="Only this character's rolls", format_="Get them all as a file")
@@ -68,9 +67,8 @@ async def stats(interaction: Interaction, member: Member | None = None) -> None:
 @command("help")
 async def show_help(interaction: Interaction) -> None:
     """Get going, as a player or as the SysAdmin."""
-    await delivery.to_invoker(
-        interaction, help_cards.overview(await tables.here(request(interaction)), interaction.user.id)
-    )
+    table = await tables.here(request(interaction))
+    await delivery.to_invoker(interaction, help_cards.overview(table, interaction.user.id))
 
 
 @command("rules", "topic: luck", topic="Which rule")

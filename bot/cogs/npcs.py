@@ -32,18 +32,16 @@ async def create(
 async def sheet(interaction: Interaction, character: NpcName) -> None:
     """See an NPC's sheet."""
     npc = await party.npc_named(request(interaction), character)
-    await delivery.to_invoker(
-        interaction, sheets.sheet(await characters.view(request(interaction), npc, None))
-    )
+    viewed = await characters.view(request(interaction), npc, None)
+    await delivery.to_invoker(interaction, sheets.sheet(viewed))
 
 
 @command("set", "entries: Intellect 2 character: Guard", character=_WHICH)
 async def set_entries(interaction: Interaction, entries: str, character: NpcName) -> None:
     """Change or add entries on an NPC's sheet."""
     npc = await party.npc_named(request(interaction), character)
-    await delivery.to_invoker(
-        interaction, edit_cards.changed(await editing.set_entries(request(interaction), entries, npc))
-    )
+    change = await editing.set_entries(request(interaction), entries, npc)
+    await delivery.to_invoker(interaction, edit_cards.changed(change))
 
 
 @command("delete", "character: Guard", character=_WHICH)

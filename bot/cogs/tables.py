@@ -1,5 +1,7 @@
 """Setting up a table. Every change is announced in public."""
 
+from collections.abc import Sequence
+
 from bot import delivery
 from bot.cards import tables as cards
 from bot.cogs.command import command
@@ -19,12 +21,12 @@ async def setup(
     interaction: Interaction,
     sysadmin: Member | None = None,
     rules: RuleSet | None = None,
-    scope: ScopeChoice = "server",
+    scope: ScopeChoice | None = None,
 ) -> None:
     """Set up a table and name its SysAdmin. Takes Manage Server."""
-    await delivery.to_table(
-        interaction, cards.set_up(await tables.set_up(request(interaction), sysadmin, rules, scope))
-    )
+    overview, to_warn = await tables.set_up(request(interaction), sysadmin, rules, scope)
+    await delivery.to_table(interaction, cards.set_up(overview))
+    await _warn(interaction, to_warn)
 
 
 @command("show")
@@ -36,8 +38,9 @@ async def show(interaction: Interaction) -> None:
 @command("add", "member: @Ben", member="The new SysAdmin")
 async def add_sysadmin(interaction: Interaction, member: Member) -> None:
     """Name another SysAdmin, who can then read this table's hidden rolls."""
-    await tables.add_sysadmin(request(interaction), member)
+    to_warn = await tables.add_sysadmin(request(interaction), member)
     await delivery.to_table(interaction, cards.appointed(member))
+    await _warn(interaction, to_warn)
 
 
 @command("remove", "member: @Sam", member="The SysAdmin to remove")
@@ -69,3 +72,9 @@ async def house_rules(
         await delivery.to_table(interaction, cards.house_rules(table, list(changes)))
     else:
         await delivery.to_invoker(interaction, cards.house_rules(await tables.here(request(interaction)), []))
+
+
+async def _warn(interaction: Interaction, sysadmins: Sequence[int]) -> None:
+    warning = cards.self_appointed(interaction.user.id, request(interaction).channel)
+    for member in sysadmins:
+        await delivery.to_member(interaction, member, warning)

@@ -51,7 +51,7 @@ def commands() -> list[Command | app_commands.Group]:
             characters.retire,
             characters.give,
             characters.delete,
-            editing.undo,
+            editing.undo_last,
         ),
         *(transfer.import_own, transfer.export_own),
     )

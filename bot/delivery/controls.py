@@ -83,9 +83,9 @@ def _pick(pick: Pick) -> ui.Select[ui.Modal]:
     return ui.Select(
         custom_id=pick.name,
         options=_options(pick.choices, pick.chosen),
-        min_values=0,
+        min_values=int(pick.required),
         max_values=len(pick.choices) if pick.several else 1,
-        required=False,
+        required=pick.required,
     )
 
 

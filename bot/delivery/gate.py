@@ -96,9 +96,13 @@ def check_may_post(interaction: Interaction) -> None:
 
 
 async def redraw_clicked(interaction: Interaction, card: Card) -> None:
-    """Answer a click by changing the public message that it was on."""
+    """Answer a click by changing the public message that it was on, even if it is too late to answer."""
     (message,) = render(card)
-    await reply_to(interaction).edit(**message.to_replace())
+    try:
+        await reply_to(interaction).edit(**message.to_replace())
+    except discord.HTTPException:
+        clicked = interaction.message.id if interaction.message else None
+        await redraw(interaction, interaction.channel_id or 0, clicked, card)
 
 
 async def disarm_clicked(interaction: Interaction) -> None:
@@ -121,9 +125,12 @@ async def redraw(interaction: Interaction, channel: int, message: int | None, ca
 
 def replace_clicked(interaction: Interaction) -> None:
     """Let the next answer take the place of the message that was clicked, if that one is private."""
+    reply_to(interaction).has_placeholder |= clicked_in_private(interaction)
+
+
+def clicked_in_private(interaction: Interaction) -> bool:
     clicked = interaction.message
-    if clicked and (clicked.flags.ephemeral or interaction.guild_id is None):
-        reply_to(interaction).has_placeholder = True
+    return clicked is not None and (clicked.flags.ephemeral or interaction.guild_id is None)
 
 
 async def ask(interaction: Interaction, form: Form | Secret[Form]) -> None:

@@ -14,6 +14,7 @@ import discord
 from bot.delivery.render import Message
 
 DEFER_AFTER = 2.0
+_QUICK_UPLOAD = 200_000  # bytes; sending more may itself outlast the deadline
 POSTED = Message("Done. The result is in the channel.")
 
 
@@ -26,6 +27,13 @@ class Reply:
 
     async def send(self, message: Message, *, private: bool) -> int:
         await self.hold()
+        if (
+            message.file
+            and len(message.file.data) > _QUICK_UPLOAD
+            and not self._interaction.response.is_done()
+        ):
+            self._on_time_up()
+            await self.hold()
         if self.has_placeholder:
             self.has_placeholder = False
             replaced = await self.edit(**(message if private else POSTED).to_replace())

@@ -46,7 +46,8 @@ class Board:
 
     @property
     def up(self) -> list[Row]:
-        return self.order.get(self.turn.score, []) if self.turn and self.turn.round else []
+        up = self.turn.up if self.turn else None
+        return next((rows for rows in self.order.values() if up in (row.who.character for row in rows)), [])
 
 
 async def current(request: Request, id_: int) -> Board:
@@ -68,13 +69,12 @@ async def board_of(server: Server, call: Call) -> Board:
         Row(each.who, each.roll is not None, public.get(each.who.character), each.by_sysadmin)
         for each in call.called
     ]
-    labels = [approach.label for approach in call.approaches]
     return Board(
         call.id,
         call.channel,
         call.message,
         call.prompt,
-        labels,
+        call.labels,
         call.audience,
         rows,
         call.turn,

@@ -1,6 +1,6 @@
 """Calls: the SysAdmin asks for a roll, and each player answers once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from bot.play import cast, party, rolling
 from bot.play.board import Board, board_of, call_of
 from bot.play.request import Request
 from bot.play.rolling import Dispatch, Side
+from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.prompt import Approach, Call, Called
-from bot.records.roll import Audience, Roll, RollKind
+from bot.records.roll import Audience, Roll
 from bot.records.table import Table
 from bot.rules import limits
 from bot.rules.names import valid_note
@@ -30,7 +31,12 @@ class Calling:
 
 class Opened(NamedTuple):
     board: Board
-    lines: list[str]  # as they were read, hidden difficulties included: for the SysAdmin who typed them
+    lines: Secret[list[str]]  # as they were read, hidden difficulties included
+
+
+class Attempt(NamedTuple):
+    side: Side
+    approach: int
 
 
 async def open_call(request: Request, calling: Calling) -> Opened:
@@ -46,31 +52,24 @@ def new_call(request: Request, table: Table, calling: Calling, called: Sequence[
     if not called:
         raise Refusal(cast.NO_PARTY)
     limits.at_most("characters in a call (name fewer under players)", called, limits.CALLED)
-    parts = calling.what.split(";")
-    limits.at_most("approaches in a call", [part for part in parts if part.strip()], limits.APPROACHES)
-    approaches: list[Approach] = []
-    for index, part in enumerate(parts):
-        if part.strip() or not (approaches or "".join(parts).strip()):
-            with typed_in("what", ";".join([*parts[:index], ""]), ";".join(["", *parts[index + 1 :]])):
-                lines = party.read(part, called, table)
-            party.line_up(called, lines, table)
-            label = lines[0].veiled() if calling.hide_difficulty else lines[0]
-            approaches.append(Approach(str(label), tuple(lines)))
-    return Call(
+    call = Call(
         request.id,
         table.place,
         request.channel,
-        tuple(approaches),
+        tuple(_approaches(calling.what, called, table)),
         tuple(Called(cast.who(each)) for each in called),
         valid_note(calling.prompt),
         calling.audience,
         calling.hide_difficulty,
     )
+    if len(set(call.labels)) < len(call.labels):
+        raise Refusal("Two of those approaches would look the same to the players. Drop one.")
+    return call
 
 
 async def opened(server: Server, call: Call) -> Opened:
     await server.prompts.save(call)
-    return Opened(await board_of(server, call), [str(approach.lines[0]) for approach in call.approaches])
+    return Opened(await board_of(server, call), Secret([str(each.lines[0]) for each in call.approaches]))
 
 
 async def posted(request: Request, id_: int, message: int | None) -> None:
@@ -84,8 +83,8 @@ async def posted(request: Request, id_: int, message: int | None) -> None:
 
 async def answer(request: Request, id_: int, approach: int) -> Roll | Dispatch:
     async with request.writing() as server:
-        call = await still_open(server, id_)
-        table = await server.tables.get(call.place) or Table(call.place)
+        call = still_open(await call_of(server, id_))
+        table = await server.tables.at(call.place)
         mine = next((each for each in call.called if each.who.member == request.member), None)
         if mine and mine.roll:
             raise Refusal("You have already rolled for this call, and there is no second try.")
@@ -95,39 +94,43 @@ async def answer(request: Request, id_: int, approach: int) -> Roll | Dispatch:
             character = await _latecomer(server, request, call)
         rolling.check_audience(table, call.audience)
         side = party.side(character, call.approaches[approach].lines, table)
-        return await record(server, request, table, call, [side], call.approaches[approach].label)
+        return await record(server, request, table, call, [Attempt(side, approach)])
 
 
 async def roll_the_rest(request: Request, id_: int) -> Roll | Dispatch:
     """Each takes the first approach that their sheet allows."""
     async with request.writing() as server:
-        call = await call_of(server, id_)
-        table = await request.table_run(server, call.place)
-        await still_open(server, id_)
+        call, table = await run_by(server, request, id_)
         out = [found for who in call.out if (found := await server.characters.get(who.character or 0))]
-        sides = [side for character in out if (side := first_approach(character, call, table))]
-        if not sides:
+        attempts = [attempt for character in out if (attempt := first_attempt(character, call, table))]
+        if not attempts:
             raise Refusal("Nobody is left whose sheet can make this Check. You can close the call.")
-        return await record(server, request, table, call, sides, call.approaches[0].label, by_sysadmin=True)
+        return await record(server, request, table, call, attempts, by_sysadmin=True)
 
 
 async def close(request: Request, id_: int) -> None:
     async with request.writing() as server:
-        await request.table_run(server, (await call_of(server, id_)).place)
-        await server.prompts.save(replace(await still_open(server, id_), closed=True))
+        call, _ = await run_by(server, request, id_)
+        await server.prompts.save(replace(call, closed=True))
 
 
-async def still_open(server: Server, id_: int) -> Call:
+async def run_by(server: Server, request: Request, id_: int) -> tuple[Call, Table]:
+    """An open call and its table, for that table's SysAdmin."""
     call = await call_of(server, id_)
+    table = await request.table_run(server, call.place)
+    return still_open(call), table
+
+
+def still_open(call: Call) -> Call:
     if call.closed:
         raise Refusal("That call is closed. A SysAdmin can make another with /gm call.")
     return call
 
 
-def first_approach(character: Character, call: Call, table: Table) -> Side | None:
-    for approach in call.approaches:
+def first_attempt(character: Character, call: Call, table: Table) -> Attempt | None:
+    for index, approach in enumerate(call.approaches):
         with suppress(Refusal):
-            return party.side(character, approach.lines, table)
+            return Attempt(party.side(character, approach.lines, table), index)
     return None
 
 
@@ -136,22 +139,21 @@ async def record(
     request: Request,
     table: Table,
     call: Call,
-    sides: Sequence[Side],
-    asked: str,
+    attempts: Sequence[Attempt],
     *,
     by_sysadmin: bool = False,
 ) -> Roll | Dispatch:
     """Roll, and mark those who rolled, in one transaction: that is what makes a click count once."""
-    kind: RollKind = "party" if len(sides) > 1 else "single"
-    roll = rolling.new_roll(request, table, [side.throw(request.die) for side in sides], call.prompt, kind)
+    throws = [side.throw(request.die) for side, _ in attempts]
+    roll = rolling.new_roll(request, table, throws, call.prompt, "party" if len(throws) > 1 else "single")
     roll = replace(roll, call=call.id, message=call.message)
     called = {each.who.character: each for each in call.called}
-    called |= {side.who.character: Called(side.who, roll.id, by_sysadmin) for side in sides}
+    called |= {side.who.character: Called(side.who, roll.id, at, by_sysadmin) for side, at in attempts}
     await server.prompts.save(replace(call, called=tuple(called.values())))
 
     seen = roll.veiled() if call.hide_difficulty else roll
     if call.audience != "everyone":
-        sent = await rolling.dispatch(server, table, roll, call.audience, asked)
+        sent = await rolling.dispatch(server, table, roll, call.audience, call.labels[attempts[0].approach])
         return replace(sent, for_roller=seen) if call.audience == "private" else sent
     if call.hide_difficulty:
         await rolling.hide(server, roll, "veiled")
@@ -160,10 +162,25 @@ async def record(
     return seen
 
 
+def _approaches(what: str, called: Sequence[Character], table: Table) -> Iterator[Approach]:
+    parts = [part for part in what.split(";") if part.strip()] or [""]
+    limits.at_most("approaches in a call", parts, limits.APPROACHES)
+    for index, part in enumerate(parts):
+        try:
+            with typed_in("what", ";".join([*parts[:index], ""]), ";".join(["", *parts[index + 1 :]])):
+                lines = party.read(part, called, table)
+        except Refusal as refusal:
+            if "," in part or " or " in part:
+                refusal.args = (f"{refusal} Separate approaches with semicolons: “agility; might”.",)
+            raise
+        party.line_up(called, lines, table)
+        yield Approach(tuple(lines))
+
+
 async def _latecomer(server: Server, request: Request, call: Call) -> Character:
     """Anyone in the party may join an initiative that is under way."""
     if call.turn is None:
-        raise Refusal("You weren't called for this one. To roll anyway, use /check.")
+        raise Refusal("You weren't called for this one. /check rolls anyway; /character use joins the party.")
     character = cast.seated(request.member, await server.characters.party(call.place))
     if any(each.who.character == character.id and each.roll for each in call.called):
         raise Refusal(f"{character.name} is already in the turn order.")

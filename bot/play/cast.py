@@ -16,7 +16,7 @@ NO_CHARACTER = "You have no active character here. Make one with /character crea
 NO_PARTY = (
     "Nobody has an active character at this table. Players join with /character create or /character use."
 )
-_MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>|(?:(?!<@)[^,;])+|<@[^,;]*")
+_MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
 
 
 def who(character: Character) -> Who:
@@ -55,6 +55,12 @@ async def visible(server: Server, request: Request, table: Table) -> list[Charac
     return _once([*await playable(server, request, table), *await server.characters.party(table.place)])
 
 
+async def undoable(server: Server, request: Request, table: Table) -> list[Character]:
+    """Those that the member may edit, and the deleted ones that they may bring back."""
+    deleted = await server.characters.deleted(request.member, table.place if request.runs(table) else None)
+    return [*await playable(server, request, table), *deleted]
+
+
 async def named_or_active(
     server: Server, request: Request, seat: Seat, typed: str | None
 ) -> Character | None:
@@ -71,13 +77,12 @@ async def named_or_active(
     return choose(typed, allowed, request)
 
 
-async def rolling_as(request: Request, typed: str | None) -> Seat:
-    """The table, and the character that a roll is for. The usual case takes one query."""
-    seat = await request.own_seat()
+async def rolling_as(request: Request, seat: Seat, typed: str | None) -> Character | None:
+    """The character that a roll is for. The usual case needs no second query."""
     if typed is None and seat.character:
-        return seat
+        return seat.character
     async with request.reading() as server:
-        return Seat(seat.table, await named_or_active(server, request, seat, typed))
+        return await named_or_active(server, request, seat, typed)
 
 
 async def to_edit(server: Server, request: Request, seat: Seat, typed: str | None) -> Character:
@@ -101,6 +106,7 @@ def handles(characters: Sequence[Character], request: Request) -> dict[str, Char
 
     def handle(character: Character) -> str:
         whose = {None: "NPC", request.member: "yours"}.get(character.owner, "player")
+        whose = "deleted" if character.deleted_at else whose
         return character.name if counts[names.key(character.name)] == 1 else f"{character.name} ({whose})"
 
     return dict(zip(names.numbered(map(handle, characters)), characters, strict=True))
@@ -135,7 +141,7 @@ def choose_many(
 
 
 def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:
-    """A name may hold a comma or two itself."""
+    """A name may hold a comma or an "and" itself."""
     longest_first = reversed(list(enumerate(pieces[:3], 1)))
     return next(
         (n for n, last in longest_first if names.exactly(text[pieces[0].start() : last.end()], called)), 1

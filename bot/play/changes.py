@@ -1,11 +1,10 @@
-"""Saving a character, with what it was before, and going back."""
+"""Saving a character, with what it was before."""
 
 from collections.abc import Sized
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import cast
-from bot.play.request import DAY, Request
+from bot.play.request import Request
 from bot.records.character import Character, Revision
 from bot.records.table import Table
 from bot.rules import limits
@@ -53,60 +52,26 @@ async def save(server: Server, request: Request, before: Character | None, after
     """Save a change that Undo can reverse."""
     if after == before:
         return Change(before, after)
-    saved = await _write(server, request, after)
-    was = before or after
-    await server.characters.remember(
-        Revision(
-            after.id,
-            was.version,
-            request.id,
-            request.member,
-            request.now,
-            was.name,
-            before.sheet if before else None,
-        )
-    )
+    saved = await write(server, request, after)
+    await _remember(server, request, before or after, before.sheet if before else None)
     return Change(before, None if saved.deleted_at else saved)
 
 
-async def undo(request: Request, typed: str | None) -> list[Change]:
-    """Reverse one character's last change or, with no name, all that the member's last change touched."""
-    async with request.writing() as server:
-        table, _ = await request.seat(server)
-        deleted = await server.characters.deleted(
-            request.member, table.place if request.runs(table) else None
-        )
-        allowed = [*await cast.playable(server, request, table), *deleted]
-        if typed is not None:
-            allowed = [cast.choose(typed, allowed, request)]
-        by_id = {each.id: each for each in allowed}
-        revisions = await server.characters.last_revisions(by_id, since=request.now - limits.UNDO_DAYS * DAY)
-        if typed is None:
-            revisions = [
-                r for r in revisions if request.member in (r.changed_by, by_id[r.character_id].owner)
-            ]
-        if not revisions:
-            raise Refusal(f"There is nothing to undo. Changes can be undone for {limits.UNDO_DAYS} days.")
-        last = max(revision.change_id for revision in revisions)
-        return [
-            await _revert(server, request, by_id[revision.character_id], revision)
-            for revision in revisions
-            if revision.change_id == last
-        ]
+async def begin(server: Server, request: Request, character: Character) -> None:
+    """Save a character that is new to its owner. Undo stops here, and nothing earlier is kept."""
+    await write(server, request, character)
+    await server.characters.drop_revisions(character.id)
+    await _remember(server, request, character, None, undoable=False)
 
 
-async def _revert(server: Server, request: Request, character: Character, revision: Revision) -> Change:
-    if revision.sheet is None:
-        await server.characters.erase(character.id)
-        return Change(character, None)
-    restored = replace(character, name=revision.name, sheet=revision.sheet, deleted_at=None)
-    if character.deleted_at or restored.name != character.name:
-        check_room(restored, await peers(server, restored))
-    await server.characters.drop_revisions(character.id, revision.version)
-    return Change(None if character.deleted_at else character, await _write(server, request, restored))
+async def _remember(
+    server: Server, request: Request, was: Character, sheet: Sheet | None, *, undoable: bool = True
+) -> None:
+    change = (request.id, request.member, request.now)
+    await server.characters.remember(Revision(was.id, was.version, *change, was.name, sheet, undoable))
 
 
-async def _write(server: Server, request: Request, character: Character) -> Character:
+async def write(server: Server, request: Request, character: Character) -> Character:
     stamped = replace(
         character, version=character.version + 1, changed_by=request.member, changed_at=request.now
     )

@@ -41,7 +41,7 @@ async def create(
         sheet = games.edit(games.BLANK[rules or table.rules], typed.entries(by_line=by_line))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
         changes.check_room(character, await changes.peers(server, character))
-        await server.characters.save(character)
+        await changes.begin(server, request, character)
         if not npc:
             await server.tables.sit(table.place, character, request.spot)
         return Viewed(character, True, table.house)
@@ -104,8 +104,7 @@ async def give(request: Request, typed: str, member: int) -> Character:
         table, active = await server.tables.seat(request.spot, member)
         given = replace(before, owner=member, home=None)
         changes.check_room(given, await changes.peers(server, given))
-        await changes.save(server, request, before, given)
-        await server.characters.drop_revisions(given.id)
+        await changes.begin(server, request, given)
         await server.tables.stand(given)
         if active is None:
             await server.tables.sit(table.place, given, request.spot)

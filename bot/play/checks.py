@@ -1,6 +1,6 @@
 """Rolling a Check or free dice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.play import cast, party, rolling
 from bot.play.characters import Viewed
@@ -13,7 +13,7 @@ from bot.records.table import Seat, Table
 from bot.rules import free, games
 from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal
-from bot.rules.words import NO_FIELDS, Fields
+from bot.rules.words import NO_FIELDS, Fields, is_bare
 from bot.store.server import Server
 
 
@@ -29,10 +29,13 @@ class Ask:
 
 async def roll(request: Request, ask: Ask, audience: Audience) -> Roll | Dispatch:
     note = valid_note(ask.note)
-    table, character = await cast.rolling_as(request, ask.character)
+    seat = await request.own_seat()
+    table, character = seat.table, await cast.rolling_as(request, seat, ask.character)
     side = ready(request, table, character, ask)
     rolling.check_audience(table, audience)
     made = rolling.new_roll(request, table, [side.throw(request.die)], note)
+    if character and not (seat.character or ask.character):
+        made = replace(made, outside_party=True)
     return await rolling.log(request, table, made, audience, str(side.check.line))
 
 
@@ -88,6 +91,8 @@ async def line_up(server: Server, request: Request, seat: Seat, ask: Ask) -> par
             [ready(request, table, await cast.to_edit(server, request, seat, ask.character), ask)], []
         )
     members = await server.characters.party(table.place)
+    if not members and not is_bare(ask.what):
+        raise Refusal(cast.NO_PARTY)
     lines = party.read(ask.what, members, table, ask.fields)
     if lines[0].bare:
         return party.Lineup([Side(Who("The SysAdmin"), games.prepare(lines[0], None, table.house))], [])

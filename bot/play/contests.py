@@ -12,10 +12,11 @@ from bot.records.prompt import Challenge
 from bot.records.roll import HiddenRoll, Roll, Throw, Who
 from bot.records.table import Table
 from bot.rules import games
-from bot.rules.names import keyboard, valid_note
+from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal, located, typed_in
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line, read
+from bot.rules.words import is_bare
 from bot.store.server import Server
 
 
@@ -61,7 +62,7 @@ async def answer(request: Request, id_: int, typed: str) -> Roll:
     """Roll both sides. `typed` is the opponent's choice, if the challenge left it to them."""
     async with request.writing() as server:
         waiting = await _addressed(server, request, id_)
-        table = await server.tables.get(waiting.place) or Table(waiting.place)
+        table = await server.tables.at(waiting.place)
         rival = cast.by_id(waiting.opponent.character or 0, await server.characters.owned_by(request.member))
         check = opposing_check(waiting.against or opposing_line(typed, [rival], table), rival, table)
         throws = [
@@ -77,7 +78,7 @@ async def answer(request: Request, id_: int, typed: str) -> Roll:
 async def call_off(request: Request, id_: int) -> Challenge:
     async with request.writing() as server:
         waiting = await _waiting(server, id_)
-        if request.member not in waiting.members and not request.runs(await server.tables.get(waiting.place)):
+        if request.member not in waiting.members and not request.runs(await server.tables.at(waiting.place)):
             raise Refusal("Only the two in this contest, or a SysAdmin, can call it off.")
         await server.prompts.erase(id_)
         return waiting
@@ -89,10 +90,6 @@ async def roll_openly(request: Request, contest: Contest) -> Roll:
 
 async def roll_silently(request: Request, contest: Contest) -> Secret[HiddenRoll]:
     return await rolling.log_silently(request, await _roll(request, contest))
-
-
-def is_bare(line: str) -> bool:
-    return keyboard(line).lstrip().startswith(("+", "-"))
 
 
 def actor_check(what: str, character: Character | None, table: Table) -> Check:
@@ -131,7 +128,7 @@ async def _roll(request: Request, contest: Contest) -> Roll:
     check = actor_check(contest.what, actor, table)
     line = opposing_line(contest.against, opponents, table)
     if line.bare and not contest.opponents:
-        rivals = [(Who("The opponent"), opposing_check(line, None, table))]
+        rivals = [(Who("Opponent"), opposing_check(line, None, table))]
     elif opponents and actor not in opponents:
         rivals = [(cast.who(each), opposing_check(line, each, table)) for each in opponents]
     else:

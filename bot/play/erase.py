@@ -52,6 +52,7 @@ async def forget(request: Request, draft: int) -> None:
             else:
                 await server.prompts.erase(prompt.id)
         await server.erase_member(member)
+    await request.store.scrub()
 
 
 async def ask_to_close(request: Request) -> Closing:
@@ -76,9 +77,10 @@ async def close(request: Request, draft: int) -> Table:
         table = await tables.governed(server, request)
         if table.place != intent.place:
             raise Refusal("Another table plays here now, so nothing was closed. Run /table close again.")
-        await server.drafts.erase(draft)
+        await server.drafts.erase_those_of([request.member, *table.sysadmins])  # they may hold NPCs
         await server.erase_table(table.place)
-        return table
+    await request.store.scrub()
+    return table
 
 
 async def _forget_rolls(server: Server, member: int) -> None:

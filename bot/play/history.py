@@ -33,6 +33,11 @@ class Tally(NamedTuple):
     counts: list[int]
 
 
+def link(request: Request, roll: Roll, message: int) -> None:
+    """Once a roll has been shown, note where."""
+    request.store.link(roll, message)
+
+
 async def character_named(request: Request, typed: str | None) -> int:
     if typed is None:
         return 0

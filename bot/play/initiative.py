@@ -35,46 +35,38 @@ async def start(request: Request, what: str | None) -> Opened:
 
 async def bench(request: Request, id_: int) -> Secret[Bench]:
     async with request.reading() as server:
-        call, table = await _run(server, request, id_)
+        call, table = await calls.run_by(server, request, id_)
         return Secret(Bench(id_, await _benched(server, call, table)))
 
 
 async def add_npcs(request: Request, id_: int, chosen: Collection[int]) -> None:
     async with request.writing() as server:
-        call, table = await _run(server, request, id_)
+        call, table = await calls.run_by(server, request, id_)
         benched = await _benched(server, call, table)
-        sides = [
-            side for npc in chosen if (side := calls.first_approach(cast.by_id(npc, benched), call, table))
-        ]
-        if not sides:
-            raise Refusal("Choose at least one NPC.")
-        await calls.record(server, request, table, call, sides, call.approaches[0].label)
+        found = (calls.first_attempt(cast.by_id(npc, benched), call, table) for npc in chosen)
+        await calls.record(server, request, table, call, list(filter(None, found)))
 
 
 async def next_turn(request: Request, id_: int, step: int) -> Board:
     """Move on, at the word of a SysAdmin or of whoever is up."""
     async with request.writing() as server:
-        call = await calls.still_open(server, id_)
+        call = calls.still_open(await call_of(server, id_))
         board, turn = await board_of(server, call), call.turn or Turn()
         if step != turn.step:
             raise Refusal("The turn has already moved on. Use the newest Next button.")
         is_up = request.member in (row.who.member for row in board.up)
-        if not is_up and not request.runs(await server.tables.get(call.place)):
+        if not is_up and not request.runs(await server.tables.at(call.place)):
             raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
         if not board.order:
             raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
-        later = [score for score in board.order if turn.round and score < turn.score]
-        turn = Turn(turn.round + (not later), max(later or board.order), turn.step + 1)
+        order = list(board.order.values())
+        place = (order.index(board.up) + 1) % len(order) if board.up else 0
+        turn = Turn(turn.round + (place == 0), order[place][0].who.character, turn.step + 1)
         await server.prompts.save(replace(call, turn=turn))
         return replace(board, turn=turn)
-
-
-async def _run(server: Server, request: Request, id_: int) -> tuple[Call, Table]:
-    table = await request.table_run(server, (await call_of(server, id_)).place)
-    return await calls.still_open(server, id_), table
 
 
 async def _benched(server: Server, call: Call, table: Table) -> list[Character]:
     present = {each.who.character for each in call.called}
     npcs = await server.characters.npcs(table.place)
-    return [npc for npc in npcs if npc.id not in present and calls.first_approach(npc, call, table)]
+    return [npc for npc in npcs if npc.id not in present and calls.first_attempt(npc, call, table)]

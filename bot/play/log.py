@@ -17,9 +17,6 @@ from bot.rules.refusal import Refusal
 from bot.rules.system.contest import prevails
 from bot.store.server import Server
 
-# A Reveal still unfinished after this long died with its process, and may be tried again.
-_REVEAL_SECONDS = 60
-
 
 class LogPage(NamedTuple):
     entries: list[HiddenRoll]
@@ -101,29 +98,28 @@ async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) 
     return Telling(to, words, hidden.roll.channel)
 
 
-async def begin_reveal(request: Request, id_: int) -> Roll:
-    """Claim a roll for posting. It joins the public history only once it has been posted."""
+async def reveal(request: Request, id_: int) -> tuple[Roll, Secret[HiddenRoll]]:
+    """Make a roll public. Like any roll it is saved before it is shown, so a double tap posts once."""
     async with request.writing() as server:
         hidden = await _entry(server, request, id_)
-        if hidden.revealed or request.now < (hidden.revealing_since or 0) + _REVEAL_SECONDS:
+        if hidden.revealed:
             raise Refusal("That roll has already been revealed. It is in /history.")
-        await server.hidden.save(replace(hidden, revealing_since=request.now))
-        return replace(hidden.roll, was_hidden=True)
-
-
-async def end_reveal(request: Request, id_: int, message: int | None) -> Secret[HiddenRoll]:
-    """With no message, the post failed and the roll stays hidden."""
-    async with request.writing() as server:
-        hidden = replace(await _entry(server, request, id_), revealing_since=None)
-        if message is not None:
-            hidden = replace(hidden, roll=replace(hidden.roll, message=message), revealed=True)
+        hidden = replace(hidden, revealed=True)
         await rolling.save_hidden(server, hidden)
-        return Secret(hidden)
+        return replace(hidden.roll, was_hidden=True), Secret(hidden)
+
+
+async def hide_again(request: Request, id_: int) -> None:
+    """For a Reveal that could not be posted."""
+    async with request.writing() as server:
+        hidden = await _entry(server, request, id_)
+        await server.rolls.erase(id_)
+        await rolling.save_hidden(server, replace(hidden, revealed=False))
 
 
 async def _entry(server: Server, request: Request, id_: int) -> HiddenRoll:
     hidden = await server.hidden.get(id_)
-    if hidden is None or not request.runs(await server.tables.get(hidden.roll.place)):
+    if hidden is None or not request.runs(await server.tables.at(hidden.roll.place)):
         raise Refusal("Only a SysAdmin of that roll's table can do that, and only while its log holds it.")
     return hidden
 

@@ -20,6 +20,7 @@ from bot.rules.chance import at_least_one
 from bot.rules.refusal import Refusal, typed_in
 from bot.rules.system import check as system
 from bot.rules.system.sheet import LUCK, Sheet
+from bot.rules.words import is_bare
 
 AIMS = (Fraction(3, 4), Fraction(1, 2), Fraction(1, 4))
 
@@ -52,7 +53,8 @@ class PartyOdds(NamedTuple):
 
 
 async def weigh(request: Request, ask: Ask) -> Weighed:
-    table, character = await cast.rolling_as(request, ask.character)
+    seat = await request.own_seat()
+    table, character = seat.table, await cast.rolling_as(request, seat, ask.character)
     who, check = checks.ready(request, table, character, ask)
     return Weighed(who, check, _with_luck(check, character, table))
 
@@ -67,7 +69,7 @@ async def weigh_contest(request: Request, ask: Ask, against: str) -> WeighedCont
     check = contests.actor_check(ask.what, character, seat.table)
     with typed_in("against", after=colon + text):
         rival = cast.choose(name, visible, request) if name else None
-    if not rival and not contests.is_bare(text):
+    if not rival and not is_bare(text):
         raise Refusal(
             "Under against, give a bonus such as “+4 adv”, or a character and a line: “Stephan: guile”."
         )

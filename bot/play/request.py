@@ -43,8 +43,8 @@ class Request:
     async def seat(self, server: Server) -> Seat:
         return await server.tables.seat(self.spot, self.member)
 
-    def runs(self, table: Table | None) -> bool:
-        return table is not None and self.member in table.sysadmins
+    def runs(self, table: Table) -> bool:
+        return self.member in table.sysadmins
 
     async def sysadmin_seat(self, server: Server) -> Seat:
         seat = await self.seat(server)
@@ -53,7 +53,7 @@ class Request:
 
     async def table_run(self, server: Server, place: int) -> Table:
         """The table that a button belongs to, wherever it was pressed, if the member is its SysAdmin now."""
-        return self._must_run(await server.tables.get(place) or Table(place))
+        return self._must_run(await server.tables.at(place))
 
     def _must_run(self, table: Table) -> Table:
         if not self.runs(table):

@@ -38,3 +38,4 @@ async def sweep(store: Store, present: Presence, now: int) -> None:
     await upkeep.expire(
         store.database, undo_before=now - limits.UNDO_DAYS * DAY, drafts_before=now - limits.DRAFT_DAYS * DAY
     )
+    await store.scrub()

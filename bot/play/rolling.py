@@ -102,10 +102,6 @@ async def save_hidden(server: Server, hidden: HiddenRoll) -> None:
         await server.rolls.save(hidden.public)
 
 
-def shown(request: Request, roll: Roll, message: int) -> None:
-    request.store.link(roll, message)
-
-
 async def delivered(request: Request, sent: Dispatch, reached: Sequence[int]) -> None:
     if reached:
         async with request.writing() as server:

@@ -21,7 +21,8 @@ _WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
 
 async def lines(request: Request, ask: Ask) -> list[Choice]:
     """Lines for one character, each labelled with how it reads and its odds."""
-    table, character = await cast.rolling_as(request, ask.character)
+    seat = await request.own_seat()
+    table, character = seat.table, await cast.rolling_as(request, seat, ask.character)
 
     def read(text: str) -> Choice:
         check = checks.ready(request, table, character, Ask(text)).check
@@ -50,10 +51,8 @@ async def party_lines(request: Request, typed: str) -> list[Choice]:
 async def characters(request: Request, among: Among) -> list[str]:
     async with request.reading() as server:
         table, _ = await request.seat(server)
-        npcs_of = table.place if request.runs(table) else None
-        found = await (cast.visible if among == "visible" else cast.playable)(server, request, table)
-        if among == "undoable":
-            found += await server.characters.deleted(request.member, npcs_of)
+        finder = {"visible": cast.visible, "undoable": cast.undoable}.get(among, cast.playable)
+        found = await finder(server, request, table)
     if among == "own":
         found = [each for each in found if each.owner == request.member]
     return [handle for handle, each in cast.handles(found, request).items() if among != "npcs" or each.is_npc]

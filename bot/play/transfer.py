@@ -27,7 +27,7 @@ class _Pending:
 class Preview(NamedTuple):
     draft: int
     changes: list[Change]
-    ignored: tuple[str, ...]
+    contents: Contents
     for_table: bool
 
 
@@ -38,7 +38,7 @@ async def preview(request: Request, data: bytes, *, for_table: bool) -> Preview:
     async with request.reading() as server:
         planned = await _plan(server, request, seat, contents, for_table=for_table)
     draft = await drafts.keep(request, _Pending(contents, for_table, _versions(planned)))
-    return Preview(draft, planned, contents.ignored, for_table)
+    return Preview(draft, planned, contents, for_table)
 
 
 async def preview_again(request: Request, draft: int) -> Preview:
@@ -80,7 +80,7 @@ async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
 
 
 async def table_sheets(server: Server, place: int, format_: Format) -> list[File]:
-    everyone = [*await server.characters.party(place), *await server.characters.npcs(place)]
+    everyone = [*await server.characters.npcs(place), *await server.characters.party(place)]
     sheets = [NamedSheet(each.name, each.sheet) for each in everyone]
     return await asyncio.to_thread(sheet_files, "sheets", sheets, format_) if sheets else []
 
@@ -97,20 +97,21 @@ async def _reload(server: Server, request: Request, draft: int) -> tuple[Preview
         raise Refusal(
             "One of these sheets has changed since the preview, so nothing is imported. Import again."
         )
-    return Preview(draft, planned, pending.contents.ignored, pending.for_table), seat
+    return Preview(draft, planned, pending.contents, pending.for_table), seat
 
 
 async def _plan(
     server: Server, request: Request, seat: Seat, contents: Contents, *, for_table: bool
 ) -> list[Change]:
-    """A name that is already there is updated. For a table, that is an NPC's first and then the party's."""
+    """A name that is already there is updated. For a table, only an NPC's: a player would read the rest."""
     if for_table:
         peers = await server.characters.npcs(seat.table.place)
+        in_file = set(contents.sheets)
         party = await server.characters.party(seat.table.place)
-        party = [each for each in party if sum(key(other.name) == key(each.name) for other in party) == 1]
+        unchanged = [each for each in party if NamedSheet(each.name, each.sheet) in in_file]
     else:
-        peers, party = await server.characters.owned_by(request.member), []
-    existing = {key(each.name): each for each in (*party, *peers)}
+        peers, unchanged = await server.characters.owned_by(request.member), []
+    existing = {key(each.name): each for each in (*peers, *unchanged)}
 
     def change(named: NamedSheet) -> Change:
         if before := existing.get(key(named.name)):

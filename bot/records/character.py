@@ -24,7 +24,7 @@ class Character:
 
 @dataclass(frozen=True)
 class Revision:
-    """What Undo goes back to. With no `sheet`, the character did not exist: an import added it."""
+    """What Undo goes back to. With no `sheet`, the character did not exist yet."""
 
     character_id: int
     version: int
@@ -33,3 +33,4 @@ class Revision:
     changed_at: int
     name: str
     sheet: Sheet | None
+    undoable: bool  # not for the making or giving of a character

@@ -10,7 +10,6 @@ from bot.rules.system import check, line
 
 @dataclass(frozen=True)
 class Approach:
-    label: str  # what players read
     lines: tuple[Line, ...]  # one for each rule set among those called
 
 
@@ -18,6 +17,7 @@ class Approach:
 class Called:
     who: Who
     roll: int | None = None
+    approach: int = 0
     by_sysadmin: bool = False
 
 
@@ -26,7 +26,9 @@ class Turn:
     """Where initiative stands. Round 0 is before the first turn."""
 
     round: int = 0
-    score: int = 0  # of whoever is up, so that latecomers don't shift the turn
+    up: int | None = (
+        None  # a character and not a place, so that latecomers and amendments don't shift the turn
+    )
     step: int = 0  # counts presses of Next, so that a double tap moves once
 
 
@@ -44,6 +46,12 @@ class Call:
     closed: bool = False
     message: int | None = None
     kind: Literal["call"] = "call"
+
+    @property
+    def labels(self) -> list[str]:
+        """The approaches as players read them."""
+        lines = (approach.lines[0] for approach in self.approaches)
+        return [str(line.veiled() if self.hide_difficulty else line) for line in lines]
 
     @property
     def out(self) -> list[Who]:

@@ -60,6 +60,7 @@ class Roll:
     call: int | None = None
     message: int | None = None
     was_hidden: bool = False
+    outside_party: bool = False  # its roller had no active character, and rolled their only one
 
     @property
     def mentions(self) -> set[int]:
@@ -92,7 +93,6 @@ class HiddenRoll:
     roll: Roll
     hiding: Hiding
     told: bool = False
-    revealing_since: int | None = None
     revealed: bool = False
 
     @property

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import schema
 from bot.store.database import Database, StoreError
-from bot.store.migrate import copy_sqlite, examine, format_of, migrate, opened
+from bot.store.migrate import WHOLE_DATABASE, copy_sqlite, examine, format_of, migrate, opened
 
 
 async def back_up(url: str, file: Path) -> None:
@@ -36,7 +36,7 @@ async def restore(file: Path, url: str) -> None:
             opened(str(copy)) as source,
             opened(url) as target,
             source.reading() as reader,
-            target.writing(lock=0) as writer,
+            target.writing(lock=WHOLE_DATABASE) as writer,
         ):
             for table in schema.metadata.sorted_tables:
                 if (await writer.execute(select(table).limit(1))).first():

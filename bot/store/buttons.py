@@ -1,5 +1,6 @@
 """The state behind buttons: prompts that a table answers, and drafts that one member finishes."""
 
+from collections.abc import Collection
 from typing import TypeVar
 
 from bot.records.prompt import Prompt
@@ -40,3 +41,6 @@ class Drafts(Bound):
 
     async def erase(self, id_: int) -> None:
         await self._delete(drafts, drafts.c.id == id_)
+
+    async def erase_those_of(self, members: Collection[int]) -> None:
+        await self._delete(drafts, drafts.c.member.in_(members))

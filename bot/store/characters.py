@@ -51,11 +51,9 @@ class Characters(Bound):
     async def save(self, character: Character) -> None:
         await self._put(characters, **{**vars(character), "sheet": dump(character.sheet)})
 
-    async def erase(self, id_: int) -> None:
-        await self._delete(characters, characters.c.id == id_)
-
     async def remember(self, revision: Revision) -> None:
-        await self._put(revisions, **{**vars(revision), "sheet": revision.sheet and dump(revision.sheet)})
+        stored = {"sheet": revision.sheet and dump(revision.sheet), "undoable": int(revision.undoable)}
+        await self._put(revisions, **vars(revision) | stored)
 
     async def last_revisions(self, ids: Collection[int], since: int) -> list[Revision]:
         """For each character, what the next Undo would go back to."""
@@ -70,6 +68,7 @@ class Characters(Bound):
                 row.changed_at,
                 row.name,
                 row.sheet and codec(Sheet).validate_json(row.sheet),
+                bool(row.undoable),
             )
             for row in last.values()
         ]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, inspect
 
 from bot.store.database import Database, StoreError
 
-_MIGRATION_LOCK = 0  # no server has this id
+WHOLE_DATABASE = 0  # as a lock: no server has this id
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -34,7 +34,7 @@ async def migrate(url: str, to: str = "head") -> None:
             _create_file(database.path)
             async with database.reading() as connection:
                 await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        async with database.writing(lock=_MIGRATION_LOCK) as connection:
+        async with database.writing(lock=WHOLE_DATABASE) as connection:
             await connection.run_sync(_upgrade, database.path, to)
 
 

@@ -73,5 +73,5 @@ class Bound:
     async def _update(self, table: Table, *conditions: Condition, **values: object) -> None:
         await self._connection.execute(update(table).where(self._here(table, *conditions)).values(**values))
 
-    async def _delete(self, table: Table, *conditions: Condition) -> int:
-        return (await self._connection.execute(delete(table).where(self._here(table, *conditions)))).rowcount
+    async def _delete(self, table: Table, *conditions: Condition) -> None:
+        await self._connection.execute(delete(table).where(self._here(table, *conditions)))

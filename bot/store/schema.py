@@ -67,6 +67,7 @@ revisions = Table(
     _number("changed_at"),
     _text("name"),
     _text("sheet", optional=True),
+    _number("undoable"),
     Index("revisions_by_guild", "guild_id"),
 )
 

@@ -35,7 +35,7 @@ class Server(Bound):
         characters, drafts = schema.characters, schema.drafts
         owned = await self._all(self._select(characters, characters.c.owner == member))
         about_them = (drafts.c.record.contains(str(id_)) for id_ in (member, *(row.id for row in owned)))
-        await self._delete(drafts, drafts.c.member == member)
+        await self.drafts.erase_those_of([member])
         for condition in about_them:
             await self._delete(drafts, condition)
         await self._delete(characters, characters.c.owner == member)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from sqlalchemy import bindparam, update
@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, update
 from bot.records.roll import Roll
 from bot.records.table import Seat, Spot
 from bot.store.batch import Batch
-from bot.store.database import Database
+from bot.store.database import Database, StoreError
 from bot.store.express import Express, Pooled
 from bot.store.rolls import roll_row
 from bot.store.rows import insert_into
@@ -62,6 +62,13 @@ class Store:
 
     async def links_saved(self) -> None:
         await self._links.caught_up()
+
+    async def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, where erased rows linger. If it is busy, the next upkeep does."""
+        if self.database.path:
+            with suppress(StoreError):
+                async with self.database.turn(), self.database.reading() as connection:
+                    await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def close(self) -> None:
         await self.links_saved()

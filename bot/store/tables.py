@@ -50,6 +50,10 @@ class Tables(Bound):
         rows = await self._all(self._select(tables, tables.c.place == place))
         return load(Table, rows[0].record) if rows else None
 
+    async def at(self, place: int) -> Table:
+        """The table at a place, as it is before any set-up if it has had none."""
+        return await self.get(place) or Table(place)
+
     async def every(self) -> list[Table]:
         return [load(Table, row.record) for row in await self._all(self._select(tables))]
 
@@ -66,13 +70,13 @@ class Tables(Bound):
         only = [] if place is None else [seats.c.place == place]
         await self._delete(seats, seats.c.character_id == character.id, *only)
 
-    async def inherit_party(self, table: Table, wider: Table) -> None:
+    async def inherit_party(self, table: Table, wider: int) -> None:
         """Seat at a new table those who had sat down within its bounds, if they play its rules."""
         inside = or_(seats.c.channel == table.place, seats.c.category == table.place)
         query = (
             select(characters, seats.c.channel, seats.c.category)
             .join(seats)
-            .where(self._here(seats, seats.c.place == wider.place, inside), LIVING)
+            .where(self._here(seats, seats.c.place == wider, inside), LIVING)
         )
         for row in await self._all(query):
             character = character_from(row)

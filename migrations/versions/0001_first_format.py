@@ -49,7 +49,7 @@ def upgrade() -> None:
     op.create_table(
         "revisions",
         *key("character_id", "version"),
-        *numbers("guild_id", "change_id", "changed_at"),
+        *numbers("guild_id", "change_id", "changed_at", "undoable"),
         *numbers("changed_by", nullable=True),
         *texts("name"),
         *texts("sheet", nullable=True),

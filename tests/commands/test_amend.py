@@ -47,7 +47,7 @@ async def test_limitless_keeps_the_burden_of_the_time(limitless):
 
 async def test_a_contests_opponent_and_free_dice_take_a_bonus(table):
     card = await table.sam.run("gm contest", [3] * 6, what="+1", against="+0", open=True)
-    await table.sam.submit(await table.sam.amend(card.last), whose=["The opponent"], bonus="2")
+    await table.sam.submit(await table.sam.amend(card.last), whose=["Opponent"], bonus="2")
     assert "Loss, 10 to 11" in text_of(table.public[-1])
     card = await table.ann.run("roll", [4], dice="d6")
     await table.sam.submit(await table.sam.amend(card.last), bonus="−1")
@@ -79,3 +79,22 @@ async def test_a_card_that_can_not_be_edited_is_posted_again(table):
     table.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001)
     amended = await table.sam.submit(await table.sam.amend(card.last), bonus="1")
     assert (amended.private, "Amended by Sam" in amended.text) == (False, True)
+
+
+async def test_a_calls_difficulty_is_corrected_for_all_who_take_that_approach(table):
+    await table.cal.run("character create", name="Mira", level=1)
+    await table.sam.run("gm call", what="guile vs 19; might vs 19")
+    await table.ann.click(board(table), "Guile vs 19", [4, 4, 4])
+    await table.ben.click(board(table), "Guile vs 19", [4, 4, 4])
+    await table.sam.submit(await table.sam.amend(board(table)), difficulty="9")
+    await table.cal.click(board(table), "Guile vs 9", [4, 4, 4])
+    assert text_of(board(table)).count("Success") == 3
+    assert "Might vs 19" in text_of(board(table))
+
+
+async def test_amending_initiative_keeps_the_turn(table):
+    await table.sam.run("gm initiative", what="agility")
+    await table.sam.click(board(table), "Roll for the rest", [6, 6, 6, 1, 1, 1])
+    await table.sam.click(board(table), "Next")
+    await table.sam.submit(await table.sam.amend(board(table)), bonus="-2")
+    assert "Round 1: Stephan is up" in (await table.ann.click(board(table), "Next")).text

@@ -1,6 +1,7 @@
 import discord
 import pytest
 
+from bot.store.database import StoreError
 from tests.table import controls, text_of
 
 
@@ -91,7 +92,7 @@ async def test_a_hidden_difficulty_changes_nothing_that_players_see(
         history = await (await table.ann.run("history", format="json")).json()
         seen.append((answer.text, history[-1:]))
     assert seen[0] == seen[1]
-    assert " vs " in (await table.sam.run("gm log")).text
+    assert " vs " in text_of((await table.sam.pick(await table.sam.run("gm log"), "#1")).last)
 
 
 async def test_the_missing_permission_is_named(table):
@@ -144,3 +145,37 @@ async def test_the_largest_board_is_paged(table):
     await table.sam.pick(await table.sam.run("gm initiative", what="might adv 20"), "*")
     await table.ann.click(board(table), "More")
     assert "Page 2 of" in text_of(board(table))
+
+
+async def test_those_rolled_for_in_a_private_call_get_their_own_result(table):
+    await table.sam.run(
+        "gm call", what="might vs 873", players="Jerra and Stephan", audience="private", hide_difficulty=True
+    )
+    await table.sam.click(board(table), "Roll for the rest")
+    (own,) = map(text_of, table.ann.dms)
+    assert ("Might (Untrained): Failure" in own, "Stephan" in own, "DT 873" in own) == (True, False, False)
+
+
+async def test_a_click_that_is_too_late_to_answer_still_counts_everywhere(table, caplog):
+    await table.sam.run("gm call", what="might", audience="blind")
+    table.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062, times=None)
+    await table.ann.member.click(board(table), label="Roll Might")
+    assert ("Jerra D’cor: rolled" in text_of(board(table)), len(table.sam.dms)) == (True, 1)
+    caplog.clear()
+
+
+async def test_a_board_works_though_its_message_could_not_be_noted(table, monkeypatch):
+    async def locked(*_):
+        raise StoreError
+
+    monkeypatch.setattr("bot.play.calls.posted", locked)
+    assert "Posted" in (await table.sam.run("gm call", what="might")).text
+    await table.sam.click(board(table), "Close")
+    assert "Closed." in text_of(board(table))
+
+
+async def test_approaches_that_are_refused(table):
+    assert (await table.sam.run("gm call", what="might vs 9, guile vs 12")).refused("semicolons")
+    assert (await table.sam.run("gm call", what="might vs 9; might", hide_difficulty=True)).refused(
+        "look the same"
+    )

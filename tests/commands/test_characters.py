@@ -160,7 +160,8 @@ async def test_undo_walks_back_for_thirty_days(table):
 async def test_undo_does_not_make_two_of_one_name(table):
     await table.ann.click(await table.ann.run("character delete", character="Jerra"), "Delete")
     await table.ann.run("character create", **JERRA)
-    assert (await table.ann.run("character undo")).refused("already has a character named")
+    question = await table.ann.run("character undo", character="Jerra")
+    assert (await table.ann.click(question, "Jerra D’cor (deleted)")).refused("already has a character named")
 
 
 async def test_a_given_npc_joins_the_party_without_its_past(table):
@@ -195,3 +196,16 @@ async def test_players_never_learn_of_an_npc(table):
     assert (
         "+1 Perception" in (await table.sam.run("gm check", what="perception", character="Gorbag (NPC)")).text
     )
+
+
+async def test_undo_stops_at_a_characters_making(table):
+    await table.ann.run("character set", entries="Level 3")
+    await table.ann.run("character create", name="Oops", level=1)
+    assert (await table.ann.run("character undo")).refused("Oops has not changed")
+    assert "Level 3 → 1" in (await table.ann.run("character undo", character="Jerra")).text
+
+
+async def test_a_roll_from_outside_the_party_says_so(table):
+    await table.ann.run("character retire")
+    assert "/character use joins it" in (await table.ann.run("check", what="strike")).text
+    assert "/character use" not in (await table.ben.run("check", what="guile")).text

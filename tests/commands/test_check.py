@@ -199,3 +199,9 @@ async def test_the_longest_free_roll_shows_every_die(table):
     card = await table.cal.run("roll", [2, 2, 2, 2, 1] * 200, dice="200d2!kh1")
     assert len(card.messages) > 1
     assert card.text.count("~~") == 2 * 999
+
+
+async def test_a_check_that_is_too_late_to_answer_is_still_shown(table):
+    table.env.inject_error("POST", "/interactions/*/callback", status=404, code=10062)
+    await table.ann.member.slash(table.channel, "check", what="strike", note="late")
+    assert "late" in raw_text(table.public[-1])

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from simcord.backend import serializers
 
 from bot.client import Checkwright
@@ -32,6 +34,8 @@ async def test_forget_leaves_nothing_of_a_member_and_all_of_the_others(table):
     assert (await sam.run("history")).text.count("Stephan") == 3
     assert (await sam.run("gm log")).text.count("#") == 4
     assert "Elsewhere" in left
+    if "://" not in table.url:
+        assert [path.name for path in Path(table.url).parent.iterdir() if b"Jerra" in path.read_bytes()] == []
 
 
 async def test_forget_can_be_cancelled(table):

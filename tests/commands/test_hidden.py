@@ -179,3 +179,9 @@ async def test_a_sysadmin_who_left_the_server_can_use_no_dm_button(table):
     await table.ann.run("check", what="might", audience="blind")
     table.guild.remove_member(table.sam.member)
     assert (await table.sam.click(table.sam.dms[-1], "Reveal")).refused("left that server")
+
+
+async def test_a_sysadmin_who_left_the_server_gets_no_more_secrets(table):
+    table.guild.remove_member(table.sam.member)
+    await table.ann.run("check", what="might", audience="blind")
+    assert table.sam.dms == []

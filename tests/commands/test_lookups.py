@@ -118,3 +118,10 @@ async def test_help_and_rules_follow_the_tables_game(limitless):
     assert "2d20" in (await limitless.ann.run("rules", topic="check")).text
     assert "The System" in (await limitless.ann.run("rules", topic="luck")).text
     assert (await limitless.ann.run("rules", topic="grappling")).refused("no topic")
+
+
+async def test_a_large_file_is_acknowledged_before_it_is_uploaded(table, monkeypatch):
+    monkeypatch.setattr("bot.delivery.reply._QUICK_UPLOAD", 0)
+    answer = await table.ann.run("history", format="json")
+    assert [each.method for each in table.env.http_requests[-2:]] == ["POST", "PATCH"]
+    assert (answer.private, await answer.json()) == (True, [])

@@ -79,3 +79,19 @@ async def test_opening_a_table_makes_no_character_vanish(table):
     opened = await table.sam.run("table setup", scope="channel")
     assert [name in opened.text for name in ("Jerra", "Stephan", "Mira")] == [True, True, False]
     assert "Mira" in (await table.cal.run("check", what="strike")).text
+
+
+async def test_set_up_asks_which_table_where_there_are_two(table):
+    other = table.guild.create_text_channel("other")
+    await table.olive.at(other).run("table setup", scope="channel")
+    question = await table.olive.at(other).run("table setup", sysadmin=table.cal)
+    await table.olive.at(other).click(question, "This channel's")
+    assert "no hidden rolls" in (await table.cal.at(other).run("gm log")).text
+    assert (await table.cal.run("gm log")).refused("Only a SysAdmin")
+
+
+async def test_a_sysadmin_hears_when_a_manager_appoints_themself(table):
+    await table.olive.at(table.guild.create_text_channel("quiet")).run(
+        "table sysadmin add", member=table.olive
+    )
+    assert table.sam.dms[-1].content.startswith(f"{table.olive.mention} made themself a SysAdmin")

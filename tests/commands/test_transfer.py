@@ -71,3 +71,21 @@ async def test_an_export_moves_to_another_server_unchanged(table, format_):
     own = await (await table.ann.run("character export", format=format_)).files()
     await away.click(await away.run("character import", file=next(iter(own.items()))), "Import")
     assert await (await away.run("character export", format=format_)).files() == own
+
+
+async def test_undoing_an_import_destroys_nothing(table):
+    await table.cal.click(
+        await table.cal.run("character import", file=("x.csv", b"Name,Might\nZed,2")), "Import"
+    )
+    assert (await table.sam.run("character undo", character="Zed")).refused("Its owner")
+    assert "Zed is deleted" in (await table.cal.run("character undo")).text
+    assert "Zed is back" in (await table.cal.run("character undo", character="Zed")).text
+    assert "Might 2" in (await table.cal.run("sheet")).text
+
+
+async def test_an_npc_with_a_players_name_never_lands_on_their_sheet(table):
+    preview = await table.sam.run("gm import", file=("x.csv", b"Name,Might,Stealth\nStephan,77,1"))
+    assert "Taken as extra Attributes or Stats: Stealth" in preview.text
+    await table.sam.click(preview, "Import")
+    assert "Might 77" not in (await table.ben.run("sheet")).text
+    assert "Might 77" in (await table.sam.run("gm npc sheet", character="Stephan")).text
