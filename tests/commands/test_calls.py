@@ -10,12 +10,13 @@ def board(table):
 
 
 def pings(table):
+    """Whom each message could ping. None may ping a role or everyone."""
     sent = (
         each.json.get("data", each.json) for each in table.env.http_requests if isinstance(each.json, dict)
     )
-    return [
-        [*map(int, users)] for body in sent if (users := (body.get("allowed_mentions") or {}).get("users"))
-    ]
+    allowed = [body["allowed_mentions"] for body in sent if "content" in body]
+    assert [each for each in allowed if each["parse"]] == []
+    return [[*map(int, each["users"])] for each in allowed if each.get("users")]
 
 
 async def test_one_click_chooses_and_rolls_with_no_second_try(limitless):
@@ -70,6 +71,7 @@ async def test_a_blind_call_shows_only_who_has_rolled(table):
     assert "Success" not in receipt.text + text_of(board(table))
     assert "Success by 11" in text_of(table.sam.dms[-1])
     assert "Success by 9" in text_of(rest.last)
+    assert table.public[1:] == [board(table)]
 
 
 @pytest.mark.parametrize("audience", ["everyone", "private", "blind"])
@@ -132,6 +134,8 @@ async def test_system_initiative_takes_a_check_and_the_npcs_chosen(table):
     assert (await table.sam.run("gm initiative")).refused("name the Check")
     bench = await table.sam.run("gm initiative", what="perception")
     assert (await table.ann.click(board(table), "Add NPCs")).refused("Only a SysAdmin")
+    assert "Hidden Dragon" in text_of((await table.sam.click(board(table), "Add NPCs")).last)
+    assert "Dragon" not in "".join(map(text_of, table.public))
     await table.sam.pick(bench, "Gorbag", dice=[4, 4, 4])
     await table.sam.click(board(table), "Roll for the rest", [3] * 6)
     shown = text_of(board(table))

@@ -88,7 +88,7 @@ async def test_a_doubt_offers_buttons_that_outlive_a_restart_and_act_once(table)
     assert table.dice.rolled == 0
     await table.restart()
     card = await table.ben.click(question, "Light Blades", [3, 3, 3])
-    assert "Light Blades: Success by 2" in card.text
+    assert card.text.count("Light Blades: Success by 2") == 1
     assert "en garde" in raw_text(table.public[-1])
     assert (await table.ben.press_again(question.last, "Heavy Blades")).refused("already done")
     assert table.dice.rolled == 3
