@@ -8,14 +8,15 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 from sqlalchemy import URL, Connection, event, func, select
-from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.engine.interfaces import AdaptedConnection, DBAPIConnection
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 # A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
 LOCK_SECONDS = 1.5
 _GIVE_UP_SECONDS = 5
-PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON")
+# A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
+PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON", "PRAGMA wal_autocheckpoint=8000")
 # Hosts put these in their URLs for other drivers; asyncpg would send them on as server settings.
 _NOT_FOR_ASYNCPG = ("channel_binding", "connect_timeout", "pgbouncer", "schema", "supa")
 
@@ -136,7 +137,7 @@ def _postgres(url: str, *, patient: bool, **options: object) -> AsyncEngine:
     address, _, query = url.partition("?")
     kept = urlencode([pair for pair in parse_qsl(query) if pair[0] not in _NOT_FOR_ASYNCPG])
     waits = {"timeout": 10} if patient else {"timeout": LOCK_SECONDS, "command_timeout": _GIVE_UP_SECONDS}
-    return create_async_engine(
+    engine = create_async_engine(
         "postgresql+asyncpg://",
         connect_args={"dsn": f"{address}?{kept}", **waits},
         pool_size=5,
@@ -146,3 +147,10 @@ def _postgres(url: str, *, patient: bool, **options: object) -> AsyncEngine:
         hide_parameters=True,
         **options,
     )
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: AdaptedConnection, _record: object) -> None:
+        milliseconds = 0 if patient else round(LOCK_SECONDS * 1000)
+        connection.run_async(lambda driver: driver.execute(f"SET lock_timeout = {milliseconds}"))
+
+    return engine

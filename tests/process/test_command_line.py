@@ -108,3 +108,13 @@ async def test_a_database_from_a_newer_release_is_refused(checkwright, tmp_path)
         )
     code, output = await checkwright(CHECKWRIGHT_DATABASE_URL="newer")
     assert (code, "newer release" in output) == (1, True)
+
+
+async def test_the_demo_needs_no_token_and_keeps_nothing(gateway, tmp_path):
+    process = await gateway.launch(
+        "demo", "--no-browser", home=tmp_path, DISCORD_TOKEN="", TMPDIR=str(tmp_path)
+    )
+    assert (await process.stdout.readline()).startswith(b"The demo is at http://127.0.0.1:")
+    process.terminate()
+    output, _ = await asyncio.wait_for(process.communicate(), 20)
+    assert (process.returncode, b"Traceback" in output, list(tmp_path.rglob("*.sqlite3"))) == (0, False, [])
