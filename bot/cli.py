@@ -79,7 +79,7 @@ def demo(
 
 @app.command()
 def doctor(config: Config = None) -> None:
-    """Check the settings, the database and the token, and say what to fix."""
+    """Check the settings, database and token; say what to fix."""
 
     async def examine(settings: Settings) -> bool:
         well = True
@@ -109,7 +109,7 @@ def backup(file: Path, config: Config = None) -> None:
 
 @app.command()
 def restore(file: Path, config: Config = None) -> None:
-    """Fill an empty database, SQLite or PostgreSQL, from the backup in FILE."""
+    """Fill an empty database from the backup in FILE."""
     with _plainly(), hosting.explaining_the_database():
         if not file.is_file():
             raise SetupError(f"There is no file {file}. Name one made by: checkwright backup FILE")

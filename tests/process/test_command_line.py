@@ -4,6 +4,7 @@ import socket
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -110,9 +111,12 @@ async def test_a_database_from_a_newer_release_is_refused(checkwright, tmp_path)
     assert (code, "newer release" in output) == (1, True)
 
 
-async def test_the_demo_needs_no_token_and_keeps_nothing(gateway, tmp_path):
-    process = await gateway.launch(
-        "demo", "--no-browser", home=tmp_path, DISCORD_TOKEN="", TMPDIR=str(tmp_path)
+async def test_the_demo_needs_no_token_and_keeps_nothing(tmp_path):
+    process = await asyncio.create_subprocess_exec(
+        *(Path(sys.executable).with_name("checkwright"), "demo", "--no-browser"),
+        env={"HOME": str(tmp_path), "TMPDIR": str(tmp_path)},
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.STDOUT,
     )
     assert (await process.stdout.readline()).startswith(b"The demo is at http://127.0.0.1:")
     process.terminate()
