@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Row, notice, page_buttons
+from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Target, notice, page_buttons
 from bot.cards.system import edge_words
 from bot.cards.text import Line, bold, count, joined, member, prose, when
 from bot.play.characters import Roster, Viewed
@@ -38,18 +38,7 @@ def sheet(viewed: Viewed, page: int = 0) -> Card:
     )
     if not viewed.may_play:
         return card
-    rollable = [*abilities[shown], *_scores(character.sheet)]
-    menus: list[Row] = [
-        Menu(
-            f"Roll {names[0]}, {names[-1]}… in the channel"
-            if len(rollable) > MENU_SIZE
-            else "Roll in the channel…",
-            Action.SHEET_ROLL.of(character.id, page, start),
-            as_choices(names),
-        )
-        for start in range(0, len(rollable), MENU_SIZE)
-        if (names := rollable[start : start + MENU_SIZE])
-    ]
+    menus = _menus([*abilities[shown], *_scores(character.sheet)], Action.SHEET_ROLL.of(character.id, page))
     changed = character.changed_by
     by: Line = [" by ", member(changed)] if changed else []
     return replace(
@@ -91,6 +80,13 @@ def npcs(characters: Sequence[Character], page: int = 0) -> Card:
         return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
     lines: list[Line] = [[bold(each.name), f" · {_about(each)}"] for each in characters]
     return Card(lines, count(len(characters), "NPC"), tone="secret", pager=Action.NPC_PAGE.of(), page=page)
+
+
+def _menus(rollable: Sequence[str], target: Target) -> Iterator[Menu]:
+    for start in range(0, len(rollable), MENU_SIZE):
+        names = rollable[start : start + MENU_SIZE]
+        which = f" {names[0]} to {names[-1]}" if len(rollable) > MENU_SIZE else ""
+        yield Menu(f"Roll{which} in the channel…", target.at(start), as_choices(names))
 
 
 def _about(character: Character) -> str:

@@ -45,13 +45,11 @@ def command(name: str, example: str = "", /, **descriptions: str) -> Callable[[H
             await serve(interaction, lambda: _invoked(interaction, built, options))
 
         _, *parameters = inspect.signature(handler).parameters
-        app_commands.describe(**{each: (DESCRIPTIONS | descriptions)[each] for each in parameters})(callback)
-        app_commands.rename(**{each: each.removesuffix("_") for each in parameters if each.endswith("_")})(
-            callback
-        )
-        built: Command = app_commands.command(name=name, extras={"handler": handler, "example": example})(
-            callback
-        )
+        described = {each: (DESCRIPTIONS | descriptions)[each] for each in parameters}
+        renamed = {each: each.removesuffix("_") for each in parameters if each.endswith("_")}
+        app_commands.describe(**described)(app_commands.rename(**renamed)(callback))
+        extras = {"handler": handler, "example": example}
+        built: Command = app_commands.command(name=name, extras=extras)(callback)
         return built
 
     return build

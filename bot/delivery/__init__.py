@@ -1,7 +1,6 @@
 """The only code that sends, edits or defers: one function for each audience."""
 
 from bot.delivery.gate import (
-    Undeliverable,
     ask,
     check_may_post,
     clicked_in_private,
@@ -20,7 +19,6 @@ from bot.delivery.gate import (
 from bot.delivery.reply import in_time
 
 __all__ = [
-    "Undeliverable",
     "ask",
     "check_may_post",
     "clicked_in_private",

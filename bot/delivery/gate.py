@@ -21,10 +21,6 @@ _NEEDED = {"view_channel": "View Channel", "embed_links": "Embed Links"}
 _FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
-class Undeliverable(Refusal):
-    """The bot may not post in a channel, or the channel is gone."""
-
-
 async def to_table(interaction: Interaction, card: Card) -> int:
     """Answer in public, which also shows everyone the command's options. Gives the message's id."""
     return await _answer(interaction, card, private=False)
@@ -73,11 +69,11 @@ async def to_channel(interaction: Interaction, channel: int, card: Card) -> int:
     try:
         first, *_ = [await place.send(**message.to_send()) for message in render(card)]
     except discord.NotFound:
-        raise Undeliverable("That channel no longer exists, so nothing was posted.") from None
+        raise Refusal("That channel no longer exists, so nothing was posted.") from None
     except discord.Forbidden:
         if channel == interaction.channel_id:
             check_may_post(interaction)
-        raise Undeliverable(
+        raise Refusal(
             "I may not post in that channel, so nothing was posted. I need View Channel, Embed Links and "
             "Send Messages there (in a thread, Send Messages in Threads)."
         ) from None
@@ -90,7 +86,7 @@ def check_may_post(interaction: Interaction) -> None:
         sending = {"send_messages_in_threads": "Send Messages in Threads"}
     granted = interaction.app_permissions
     if missing := [name for flag, name in (_NEEDED | sending).items() if not getattr(granted, flag)]:
-        raise Undeliverable(
+        raise Refusal(
             f"I can't post here: I lack {listed(missing, 'and')}. Ask a server admin to allow that."
         )
 
