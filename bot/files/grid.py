@@ -17,9 +17,8 @@ _MOST_CELLS = 100_000
 _MOST_ROWS = 20_000
 _MOST_COLUMNS = 1_000
 _MOST_UNPACKED = 10 * 1024 * 1024
-# The reader makes an object of each tag, and keeps all but a worksheet's.
 _MOST_TAGS = 500_000
-_MOST_KEPT_TAGS = 100_000
+_MOST_HELD_TAGS = 60_000
 _TOO_BIG = "That file holds far more than character sheets. Copy just the characters into a new file."
 
 
@@ -57,10 +56,16 @@ def _check_size(data: bytes) -> None:
         if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
             raise zipfile.BadZipFile
         # Asking for the stated size keeps a part that lies about it from unpacking any further.
-        tags = {part.filename: archive.open(part).read(part.file_size + 1).count(b"<") for part in parts}
-    kept = sum(count for name, count in tags.items() if not name.startswith("xl/worksheets/"))
-    if sum(tags.values()) > _MOST_TAGS or kept > _MOST_KEPT_TAGS:
+        unpacked = {part.filename: archive.open(part).read(part.file_size + 1) for part in parts}
+    tags = sum(xml.count(b"<") for xml in unpacked.values())
+    if tags > _MOST_TAGS or sum(_tags_held(name, xml) for name, xml in unpacked.items()) > _MOST_HELD_TAGS:
         raise Refusal(_TOO_BIG)
+
+
+def _tags_held(name: str, xml: bytes) -> int:
+    """The reader makes an object of each tag. It holds a worksheet a row at a time, and other parts whole."""
+    pieces = xml.split(b"<row ") if name.startswith("xl/worksheets/") else [xml]
+    return max(piece.count(b"<") for piece in pieces)
 
 
 def _worksheets(data: bytes) -> Iterator[tuple[str, Grid]]:

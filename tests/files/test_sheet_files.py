@@ -165,11 +165,12 @@ def test_refused(data, cause):
     [
         ("sheet1.xml", lambda xml: xml + b" " * 200_000_000),
         ("styles.xml", lambda xml: xml.replace(b"</cellXfs>", b"<xf/>" * 1_000_000 + b"</cellXfs>")),
+        ("sheet1.xml", lambda xml: xml.replace(b"</row>", b"<c/>" * 200_000 + b"</row>", 1)),
         ("sheet1.xml", lambda xml: xml.replace(b'r="2"', b'r="999999999"')),
         ("sheet1.xml", lambda xml: xml.replace(b'r="B2"', b'r="XFD2"')),
         ("sheet1.xml", lambda xml: b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>' + xml),
     ],
-    ids=["unpacks hugely", "endless styles", "a far row", "a far column", "entities"],
+    ids=["unpacks hugely", "endless styles", "an endless row", "a far row", "a far column", "entities"],
 )
 def test_a_workbook_that_would_swell_is_refused_in_little_memory(part, change):
     data = repacked(as_workbook([["Name", "Might"], ["A", "1"]]), part, change)
