@@ -6,7 +6,7 @@ import discord
 from discord.ext import tasks
 
 from bot.cogs import actions, guard
-from bot.cogs.context import Host, Interaction
+from bot.cogs.context import Host, Interaction, now
 from bot.cogs.door import Door
 from bot.cogs.tree import build_tree
 from bot.config import Settings
@@ -52,7 +52,7 @@ class Checkwright(Host):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Only a true removal comes here; an outage is another event."""
-        await retention.left(self.store, guild.id, _now())
+        await retention.left(self.store, guild.id, now())
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await retention.returned(self.store, guild.id)
@@ -60,8 +60,8 @@ class Checkwright(Host):
     @tasks.loop(hours=6)
     async def upkeep(self) -> None:
         try:
-            await retention.reconcile(self.store, self.is_in, _now())
-            await retention.sweep(self.store, self.is_in, _now())
+            await retention.reconcile(self.store, self.is_in, now())
+            await retention.sweep(self.store, self.is_in, now())
         except StoreError as error:
             guard.report(error)
 
@@ -79,7 +79,3 @@ class Checkwright(Host):
 
 def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
-
-
-def _now() -> int:
-    return int(discord.utils.utcnow().timestamp())

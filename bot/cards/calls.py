@@ -95,8 +95,9 @@ def _result(row: Row) -> list[Line]:
 
 
 def _turn_order(shown: Board) -> Iterator[Line]:
+    up = [] if shown.closed else shown.up
     for place, (score, together) in enumerate(shown.order.items(), 1):
-        mark = "▶️" if together == shown.up and not shown.closed else "▫️"
+        mark = "▶️" if together == up else "▫️"
         for row in together:
             if row.throw:
                 told = rolls.facts(row.throw.result)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.cards.text import Line, Span
 from bot.files.writing import File
+from bot.rules import limits
 from bot.rules.refusal import Choice
 
 Tone = Literal["plain", "success", "partial", "failure", "secret"]
@@ -119,7 +120,7 @@ class Box:
     label: str
     value: str = ""
     example: str = ""
-    longest: int = 4000
+    longest: int = limits.FORM_BOX
     required: bool = False
     tall: bool = False
 

@@ -41,14 +41,14 @@ def page(shown: LogPage) -> Card:
     choices = []
     for number, entry in enumerate(shown.entries, 1):
         roll = entry.roll
+        card = rolls.roll(roll)
         state = [_HIDINGS[entry.hiding][0], "told" * entry.told, "revealed" * entry.revealed]
         lines += [
             [bold(f"#{number}"), " ", *joined([when(roll.at), *state])],
-            rolls.summary(roll),
+            rolls.summary(card),
             *rolls.note(roll.note),
             [],
         ]
-        card = rolls.roll(roll)
         choices.append(Choice(f"#{number} {card.author}: {card.title}", str(roll.id)))
     buttons = page_buttons(Action.LOG_PAGE.of(), shown.page, more=shown.more, labels=("Newer", "Older"))
     menu = Menu("Open one…", Action.LOG_OPEN.of(shown.page), choices)

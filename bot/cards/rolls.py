@@ -66,9 +66,8 @@ def row(throw: Throw, head: Line | None = None, remark: str = "") -> list[Line]:
     return [head, ["↳ ", *joined([told.title, told.brief, "amended" if throw.amendments else "", remark])]]
 
 
-def summary(made: Roll) -> Line:
-    """A whole roll on one line."""
-    card = roll(made)
+def summary(card: Card) -> Line:
+    """A roll's card on one line."""
     mark, _, title = card.title.partition(" ")
     return [f"{mark} ", bold(card.author), f" · {title}"]
 
@@ -76,7 +75,7 @@ def summary(made: Roll) -> Line:
 def in_brief(made: Roll) -> list[Line]:
     if made.kind == "contest":
         return [
-            summary(made),
+            summary(roll(made)),
             ["↳ ", *joined(f"{who.name} {result.total}" for who, result in made.contestants)],
         ]
     return [line for throw in made.throws for line in row(throw)]

@@ -27,7 +27,7 @@ async def create(
     rules: RuleSet | None = None,
 ) -> None:
     """Make a character. With a name alone, a form opens."""
-    typed = Typed("" if level is None else str(level), attributes, abilities, augments)
+    typed = Typed.from_options(level, attributes, abilities, augments)
     if typed == Typed():
         typing = await editing.blank_form(request(interaction), name, rules)
         await delivery.ask(interaction, edit_cards.form(typing))

@@ -31,6 +31,10 @@ class Host(discord.AutoShardedClient):
 Interaction = discord.Interaction[Host]
 
 
+def now() -> int:
+    return int(discord.utils.utcnow().timestamp())
+
+
 def request(interaction: Interaction) -> Request:
     built: Request = interaction.extras["request"]
     return built
@@ -44,7 +48,7 @@ async def attach_request(interaction: Interaction, named_guild: int | None = Non
         client.store,
         client.die,
         interaction.id,
-        int(discord.utils.utcnow().timestamp()),
+        now(),
         guild,
         channel,
         await _spot(interaction) if interaction.guild_id else Spot(channel),

@@ -23,7 +23,7 @@ async def create(
     augments: str = "",
 ) -> None:
     """Make an NPC, which players can't see."""
-    typed = Typed("" if level is None else str(level), attributes, abilities, augments)
+    typed = Typed.from_options(level, attributes, abilities, augments)
     made = await characters.create(request(interaction), name, None, typed, npc=True)
     await delivery.to_invoker(interaction, sheets.created(made))
 

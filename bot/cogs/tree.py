@@ -37,23 +37,20 @@ def commands() -> list[Command | app_commands.Group]:
     character = _group(
         "character",
         "Make and change characters",
-        *(
-            characters.create,
-            editing.set_entries,
-            editing.burden,
-            editing.remove,
-            editing.edit,
-            editing.rename,
-        ),
-        *(
-            characters.use,
-            characters.roster,
-            characters.retire,
-            characters.give,
-            characters.delete,
-            editing.undo_last,
-        ),
-        *(transfer.import_own, transfer.export_own),
+        characters.create,
+        editing.set_entries,
+        editing.burden,
+        editing.remove,
+        editing.edit,
+        editing.rename,
+        characters.use,
+        characters.roster,
+        characters.retire,
+        characters.give,
+        characters.delete,
+        editing.undo_last,
+        transfer.import_own,
+        transfer.export_own,
     )
     npc = _group(
         "npc", "This table's NPCs", npcs.create, npcs.sheet, npcs.set_entries, npcs.delete, npcs.roster
@@ -61,17 +58,36 @@ def commands() -> list[Command | app_commands.Group]:
     gm = _group(
         "gm",
         "For this table's SysAdmins",
-        *(checks.silent_check, calls.call, calls.start_initiative, contests.run_contest, log.show_log),
-        *(amend.by_command, sheets.whole_party, lookups.weigh_party, transfer.import_for_table),
-        *(transfer.export_table, npc),
+        checks.silent_check,
+        calls.call,
+        calls.start_initiative,
+        contests.run_contest,
+        log.show_log,
+        amend.by_command,
+        sheets.whole_party,
+        lookups.weigh_party,
+        transfer.import_for_table,
+        transfer.export_table,
+        npc,
     )
     sysadmin = _group("sysadmin", "Who runs this table", tables.add_sysadmin, tables.remove_sysadmin)
     table = _group(
         "table", "Set up a game", tables.setup, tables.show, tables.house_rules, sysadmin, erase.close_table
     )
     return [
-        *(checks.check, contests.challenge, checks.roll, sheets.sheet, lookups.weigh, lookups.show_history),
-        *(lookups.stats, lookups.show_help, lookups.rule, erase.forget, character, gm, table),
+        checks.check,
+        contests.challenge,
+        checks.roll,
+        sheets.sheet,
+        lookups.weigh,
+        lookups.show_history,
+        lookups.stats,
+        lookups.show_help,
+        lookups.rule,
+        erase.forget,
+        character,
+        gm,
+        table,
     ]
 
 

@@ -27,7 +27,7 @@ _NOTHING = ("-", "--", "n/a")
 def is_wanted(column: Column, columns: Sequence[Column]) -> bool:
     """Whether a column belongs on a sheet. An unknown one is an Attribute if it holds mostly numbers."""
     body, parent = split_parent(column.heading)
-    if column.key in SECTION_HEADINGS or short_for(column.key, games.USUAL_SCORES):
+    if _is_usual(column):
         return True
     if parent and (short_for(parent, ATTRIBUTES) or misspelt(parent, ATTRIBUTES)):
         return True
@@ -40,8 +40,7 @@ def is_wanted(column: Column, columns: Sequence[Column]) -> bool:
 
 
 def is_unknown(column: Column) -> bool:
-    known = column.key in SECTION_HEADINGS or short_for(column.key, games.USUAL_SCORES)
-    return not known and split_parent(column.heading)[1] is None
+    return not _is_usual(column) and split_parent(column.heading)[1] is None
 
 
 def is_in_game(column: Column, rules: games.Rules) -> bool:
@@ -82,6 +81,10 @@ def entries_in(column: Column, text: str) -> list[Entry]:
         return []  # an Augment that does nothing, perhaps to an Ability that this character lacks
     has_advantage = re.search("adv|dis", text, re.IGNORECASE)
     return [Entry(f'"{name}" {clean(text) if has_advantage else _whole(text)}', parent)]
+
+
+def _is_usual(column: Column) -> bool:
+    return column.key in SECTION_HEADINGS or bool(short_for(column.key, games.USUAL_SCORES))
 
 
 def _is_named_in(name: str, columns: Sequence[Column]) -> bool:

@@ -15,7 +15,6 @@ from bot.rules.limitless import sheet as limitless
 from bot.rules.names import clean, valid_name
 from bot.rules.refusal import Refusal, located, quote
 from bot.rules.system import sheet as system
-from bot.rules.system.sheet import written_edge
 
 VERSION = 1
 
@@ -55,8 +54,8 @@ class _Character(_Open):
         for ability in self.abilities:
             yield Entry(f'"{ability.name}" {ability.rank}', ability.attribute, "abilities")
         for each in self.augments:
-            edge = written_edge("adv" if each.advantage > 0 else "dis", abs(each.advantage))
-            yield Entry(f'"{each.name}" {each.bonus:+} {edge}'.strip(), each.ability, "augments")
+            effect = system.Augment(each.name, each.ability, each.bonus, each.advantage).effect
+            yield Entry(f'"{each.name}" {effect}', each.ability, "augments")
         for name, value in self.burdens.items():
             yield Entry(f'"{name}" {value}', None, "burdens")
 

@@ -23,6 +23,11 @@ def who(character: Character) -> Who:
     return Who(character.name, character.owner, character.id)
 
 
+def roller(request: Request, character: Character | None) -> Who:
+    """A member with no character rolls under their own name."""
+    return who(character) if character else request.who
+
+
 async def active(server: Server, seat: Seat, member: int) -> Character | None:
     """A member's active character or, failing that, their only one under this table's rules."""
     if seat.character:
@@ -52,13 +57,19 @@ async def playable(server: Server, request: Request, table: Table) -> list[Chara
 
 async def visible(server: Server, request: Request, table: Table) -> list[Character]:
     """Those whose sheets the member may read."""
-    return _once([*await playable(server, request, table), *await server.characters.party(table.place)])
+    allowed = await playable(server, request, table)
+    return allowed if request.runs(table) else _once([*allowed, *await server.characters.party(table.place)])
 
 
 async def undoable(server: Server, request: Request, table: Table) -> list[Character]:
     """Those that the member may edit, and the deleted ones that they may bring back."""
     deleted = await server.characters.deleted(request.member, table.place if request.runs(table) else None)
     return [*await playable(server, request, table), *deleted]
+
+
+def may_dispose(request: Request, character: Character) -> bool:
+    """Of those that they may edit, a member may give away or delete only their own and NPCs."""
+    return character.owner in (None, request.member)
 
 
 async def named_or_active(

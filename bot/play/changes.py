@@ -27,16 +27,13 @@ def new_character(request: Request, table: Table, name: str, sheet: Sheet, *, np
     return Character(new_id(), name, sheet, owner, home, changed_by=request.member, changed_at=request.now)
 
 
-async def peers(server: Server, character: Character) -> list[Character]:
-    """The others among which a character's name must be unique: its owner's, or its table's NPCs."""
+async def check_room(server: Server, character: Character) -> None:
+    """Names are unique, and their number is limited, among one owner's characters or one table's NPCs."""
     if character.owner is None:
         everyone = await server.characters.npcs(character.home or 0)
     else:
         everyone = await server.characters.owned_by(character.owner)
-    return [each for each in everyone if each.id != character.id]
-
-
-def check_room(character: Character, others: list[Character]) -> None:
+    others = [each for each in everyone if each.id != character.id]
     whose = "This table already has an NPC" if character.is_npc else "Its owner already has a character"
     if taken := exactly(character.name, (each.name for each in others)):
         raise Refusal(f"{whose} named {taken}. Choose another name, or rename that one first.")

@@ -7,6 +7,7 @@ from bot.play import cast, changes
 from bot.play.changes import Change
 from bot.play.request import Request
 from bot.records.character import Character
+from bot.records.table import Table
 from bot.rules import games
 from bot.rules.entries import Typed
 from bot.rules.house import House
@@ -40,7 +41,7 @@ async def create(
         table, _ = await (request.sysadmin_seat(server) if npc else request.seat(server))
         sheet = games.edit(games.BLANK[rules or table.rules], typed.entries(by_line=by_line))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
-        changes.check_room(character, await changes.peers(server, character))
+        await changes.check_room(server, character)
         await changes.begin(server, request, character)
         if not npc:
             await server.tables.sit(table.place, character, request.spot)
@@ -50,8 +51,8 @@ async def create(
 async def view(request: Request, typed: str | None, member: int | None) -> Viewed:
     async with request.reading() as server:
         seat = await request.seat(server)
-        allowed = await cast.visible(server, request, seat.table)
         if typed is not None:
+            allowed = await cast.visible(server, request, seat.table)
             character = cast.choose(
                 typed, [each for each in allowed if member in (None, each.owner)], request
             )
@@ -59,16 +60,13 @@ async def view(request: Request, typed: str | None, member: int | None) -> Viewe
             character = await cast.to_edit(server, request, seat, None)
         else:
             character = cast.seated(member or 0, await server.characters.party(seat.table.place))
-        return Viewed(
-            character, character.owner == request.member or request.runs(seat.table), seat.table.house
-        )
+        return _viewed(request, seat.table, character)
 
 
 async def view_again(request: Request, id_: int) -> Viewed:
     async with request.reading() as server:
         table, _ = await request.seat(server)
-        character = cast.by_id(id_, await cast.visible(server, request, table))
-        return Viewed(character, character.owner == request.member or request.runs(table), table.house)
+        return _viewed(request, table, cast.by_id(id_, await cast.visible(server, request, table)))
 
 
 async def roster(request: Request) -> Roster:
@@ -103,7 +101,7 @@ async def give(request: Request, typed: str, member: int) -> Character:
             raise Refusal(f"{before.name} is already yours. Choose another member.")
         table, active = await server.tables.seat(request.spot, member)
         given = replace(before, owner=member, home=None)
-        changes.check_room(given, await changes.peers(server, given))
+        await changes.check_room(server, given)
         await changes.begin(server, request, given)
         await server.tables.stand(given)
         if active is None:
@@ -120,7 +118,7 @@ async def delete(request: Request, id_: int) -> Change:
     async with request.writing() as server:
         table, _ = await request.seat(server)
         allowed = [
-            each for each in await cast.playable(server, request, table) if _may_dispose(request, each)
+            each for each in await cast.playable(server, request, table) if cast.may_dispose(request, each)
         ]
         character = cast.by_id(id_, allowed)
         return await changes.save(server, request, character, replace(character, deleted_at=request.now))
@@ -128,10 +126,10 @@ async def delete(request: Request, id_: int) -> Change:
 
 async def _disposable(server: Server, request: Request, typed: str) -> Character:
     character = await cast.to_edit(server, request, await request.seat(server), typed)
-    if not _may_dispose(request, character):
+    if not cast.may_dispose(request, character):
         raise Refusal(f"Only its owner can give away or delete {character.name}. Try /character retire.")
     return character
 
 
-def _may_dispose(request: Request, playable: Character) -> bool:
-    return playable.owner in (None, request.member)
+def _viewed(request: Request, table: Table, character: Character) -> Viewed:
+    return Viewed(character, character.owner == request.member or request.runs(table), table.house)

@@ -68,9 +68,7 @@ async def roll_free(request: Request, dice: str, audience: Audience, note: str |
     table, character = await request.own_seat()
     rolling.check_audience(table, audience)
     result = free.roll(terms, request.die)
-    made = rolling.new_roll(
-        request, table, [Throw(cast.who(character) if character else request.who, result)], note
-    )
+    made = rolling.new_roll(request, table, [Throw(cast.roller(request, character), result)], note)
     return await rolling.log(request, table, made, audience, result.expression)
 
 

@@ -47,7 +47,7 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
         line = opposing_line(against, [rival], seat.table) if against else None
         if line:
             opposing_check(line, rival, seat.table)
-        actor = cast.who(character) if character else request.who
+        actor = cast.roller(request, character)
         issued = Challenge(request.id, seat.table.place, actor, check, cast.who(rival), line)
         await server.prompts.save(issued)
     return Issued(issued, rival.sheet.rollable())

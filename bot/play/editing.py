@@ -63,7 +63,7 @@ async def blank_form(request: Request, name: str, rules: games.Rules | None) -> 
         table, _ = await request.seat(server)
         sheet = games.BLANK[rules or table.rules]
         character = changes.new_character(request, table, names.valid_name(name), sheet, npc=False)
-        changes.check_room(character, await changes.peers(server, character))
+        await changes.check_room(server, character)
     return Typing(sheet.rules, character.name, sheet.typed())
 
 
@@ -101,7 +101,7 @@ async def save_form(request: Request, typing: Typing) -> Change:
         after = replace(before, name=names.valid_name(typing.name), sheet=sheet)
         if before.version != typing.version and after != before:
             raise Overtaken(before, after)
-        changes.check_room(after, await changes.peers(server, after))
+        await changes.check_room(server, after)
         return await changes.save(server, request, before, after)
 
 
@@ -110,5 +110,5 @@ async def _edit(request: Request, character: str | None, change: Callable[[Chara
         before = await cast.to_edit(server, request, await request.seat(server), character)
         after = change(before)
         if after.name != before.name:
-            changes.check_room(after, await changes.peers(server, after))
+            await changes.check_room(server, after)
         return await changes.save(server, request, before, after)

@@ -76,7 +76,7 @@ async def weigh_contest(request: Request, ask: Ask, against: str) -> WeighedCont
     with typed_in("against", before=name + colon):
         line = contests.opposing_line(text, [rival] if rival else [], seat.table)
     return WeighedContest(
-        cast.who(character) if character else request.who,
+        cast.roller(request, character),
         check,
         _with_luck(check, character, seat.table),
         rival.name if rival else "the opponent",

@@ -37,7 +37,7 @@ async def undo(request: Request, typed: str | None) -> list[Change]:
 
 
 async def _revert(server: Server, request: Request, character: Character, revision: Revision) -> Change:
-    if not revision.undoable or (revision.sheet is None and character.owner not in (None, request.member)):
+    if not revision.undoable or (revision.sheet is None and not cast.may_dispose(request, character)):
         raise Refusal(
             f"There is nothing to undo: {character.name} has not changed since it arrived. "
             "Its owner can use /character delete, or you can name another character."
@@ -53,6 +53,6 @@ async def _revert(server: Server, request: Request, character: Character, revisi
 
 async def _put_back(server: Server, request: Request, now: Character, earlier: Character) -> Change:
     if now.deleted_at or earlier.name != now.name:
-        changes.check_room(earlier, await changes.peers(server, earlier))
+        await changes.check_room(server, earlier)
     restored = await changes.write(server, request, replace(earlier, deleted_at=None))
     return Change(None if now.deleted_at else now, restored)

@@ -102,7 +102,7 @@ class Entry:
         plain, name = match["name"], self.body[: match.end("name")]
         quoted = len(plain) > 2 and plain[0] == plain[-1] == '"'
         if not quoted and re.search(r"\d ?\(.*\) ?\w", plain):
-            raise Refusal(f"{quote(self.body)} looks like several entries. Put a comma between them.")
+            raise run_together(self.body)
         return Named(entry_name(name[1:-1] if quoted else name), quoted)
 
 
@@ -116,6 +116,10 @@ class Typed:
     augments: str = ""
     burdens: str = ""
 
+    @classmethod
+    def from_options(cls, level: int | None, attributes: str, abilities: str, augments: str) -> "Typed":
+        return cls("" if level is None else str(level), attributes, abilities, augments)
+
     def entries(self, *, by_line: bool = False) -> list[Entry]:
         found = [level_entry(self.level)] if self.level.strip() else []
         for section in SECTIONS[1:]:
@@ -124,6 +128,10 @@ class Typed:
 
     def longest(self) -> int:
         return max(map(len, astuple(self)))
+
+
+def run_together(text: str) -> Refusal:
+    return Refusal(f"{quote(text)} looks like several entries. Put a comma between them.")
 
 
 def read_entries(
@@ -202,7 +210,7 @@ def score_name(named: Named, value: int, present: Iterable[str], usual: Sequence
     if full := short_for(name, usual):
         return full
     if re.search(r"\d\.? +\D", keyboard(name)):
-        raise Refusal(f"{quote(f'{name} {value}')} looks like several entries. Put a comma between them.")
+        raise run_together(f"{name} {value}")
     if close := misspelt(name, usual):
         raise Doubt(
             f'Is {quote(name)} meant to be {close[0]}? If not, put it in quotes: "{name}" {value}.',

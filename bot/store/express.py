@@ -23,7 +23,7 @@ Query = Select[*tuple[Any, ...]]
 
 
 class Pooled:
-    """The ordinary way, which is quick enough on PostgreSQL."""
+    """The ordinary way, through the pool, which PostgreSQL takes."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import Entry, Once, Score, score_name, short_for, written
+from bot.rules.entries import Entry, Once, Score, run_together, score_name, short_for, written
 from bot.rules.names import exactly, key, near, pick, starting
 from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote, typed_in
 from bot.rules.system.sheet import ATTRIBUTES, LUCK, Ability, Augment, Sheet
@@ -135,7 +135,7 @@ class _Editor:
             and not exactly(name, self.abilities)
             and exactly(first, [*self.abilities, *self.attributes, "Level"])
         ):
-            raise Refusal(f"{quote(entry.body)} looks like several entries. Put a comma between them.")
+            raise run_together(entry.body)
         name = self.once.add(exactly(name, self.abilities) or name)
         if entry.parent is not None:
             attribute = self._parent(entry, list(self.attributes), "an Attribute")
