@@ -131,7 +131,10 @@ class Typed:
 
 
 def run_together(text: str) -> Refusal:
-    return Refusal(f"{quote(text)} looks like several entries. Put a comma between them.")
+    return Refusal(
+        f"{quote(text)} looks like several entries. Put a comma between them or, if it is one name, "
+        "put that in quotes."
+    )
 
 
 def read_entries(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.entries import Entry, Once, Score, run_together, score_name, short_for, written
-from bot.rules.names import exactly, key, near, pick, starting
+from bot.rules.names import exactly, key, keyboard, near, pick, starting
 from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote, typed_in
 from bot.rules.system.sheet import ATTRIBUTES, LUCK, Ability, Augment, Sheet
 
@@ -18,6 +18,11 @@ def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
     rest = [entry for entry in entries if entry.parent is not None or entry.section == "augments"]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))
     return editor.finished()
+
+
+def _holds_a_number(name: str) -> bool:
+    """As “Strike 3 Dodge” does, where a comma was forgotten, and “Mk-2 Cannon” does not."""
+    return bool(re.search(r" [+-]?\d+\.? ", keyboard(name)))
 
 
 class _Editor:
@@ -128,13 +133,7 @@ class _Editor:
             raise Refusal(
                 f"{taken} can't also be an Ability. Set it as “{taken} {rank}” among the Attributes."
             )
-        first, *more = re.split(r" \d+\.? ", name, maxsplit=1)
-        if (
-            more
-            and not quoted
-            and not exactly(name, self.abilities)
-            and exactly(first, [*self.abilities, *self.attributes, "Level"])
-        ):
+        if not quoted and not exactly(name, self.abilities) and _holds_a_number(name):
             raise run_together(entry.body)
         name = self.once.add(exactly(name, self.abilities) or name)
         if entry.parent is not None:
@@ -147,8 +146,10 @@ class _Editor:
         self.abilities[name] = Ability(name, limits.within(f"The Rank of {name}", rank, low=0), attribute)
 
     def _augment(self, entry: Entry) -> None:
-        (name, _), bonus, advantage = entry.effect()
+        (name, quoted), bonus, advantage = entry.effect()
         owners = [augment.ability for augment in self._namesakes(entry)]
+        if not quoted and not owners and _holds_a_number(name):
+            raise run_together(entry.body)
         if entry.parent is not None:
             ability = self._parent(entry, list(self.abilities), "an Ability")
         elif len(owners) == 1:
