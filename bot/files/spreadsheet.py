@@ -18,10 +18,10 @@ _SUMS = ("total", "totals", "grandtotal", "sum", "average")
 def read_columns(columns: Sequence[Column], rules: games.Rules) -> Contents:
     """Make a sheet of each character's cells. `rules` is the table's, for a file that shows none."""
     by_key = {column.key: column for column in columns}
-    names = by_key[next(heading for heading in NAME_HEADINGS if heading in by_key)]
+    names = _name_column(columns)
     stated = next((by_key[heading] for heading in RULES_HEADINGS if heading in by_key), None)
     wanted = [column for column in columns if column not in (names, stated) and is_wanted(column, columns)]
-    _refuse_repeats([column for column in columns if column in wanted or column.key == names.key])
+    _refuse_repeats(wanted)
     rules = likely_rules(wanted, rules)
 
     ignored = {column.heading or column.where for column in columns if column not in (names, stated, *wanted)}
@@ -65,6 +65,18 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
         ("Burdens", typed.burdens),
     ):
         yield heading, ", ".join(lines.splitlines())
+
+
+def _name_column(columns: Sequence[Column]) -> Column:
+    """Beside Character, Name may well be the player's."""
+    headed = [column for column in columns if column.key in NAME_HEADINGS]
+    first, *others = [column for column in headed if column.cells] or headed[:1]
+    if others:
+        raise Refusal(
+            f"Both {first.where} ({first.heading}) and {others[0].where} ({others[0].heading}) could hold "
+            "the characters' names. Give one another heading, such as Player or Notes."
+        )
+    return first
 
 
 def _sheet(name: Cell, rules: games.Rules, cells: Sequence[tuple[Column, Cell]], once: Once) -> NamedSheet:

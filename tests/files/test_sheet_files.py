@@ -115,6 +115,11 @@ def test_a_short_utf_8_file_is_not_mistaken_for_another_encoding():
     assert read("Name,Might\n剣 剣,1").sheets[0].name == "剣 剣"
 
 
+def test_an_empty_name_column_beside_a_filled_one_is_ignored():
+    contents = read("Name,Character,Might\n,Jerra,2")
+    assert ([each.name for each in contents.sheets], contents.ignored) == (["Jerra"], ("Name",))
+
+
 def test_what_is_ignored_is_listed():
     rows = [
         ["", "Name", "HP", "Faith", "Notes", "Class", "Might", "Burdens"],
@@ -136,6 +141,8 @@ def test_what_is_ignored_is_listed():
         ("Name,Abilities\nA,Strike 3 (Might), Hide 1 (Guile)", "Row 2, column C: .* has no heading"),
         ("Name,Might\n,2", "Row 2, column B .* no name"),
         ("Name,Might,might\nA,1,2", "both column B and column C"),
+        ("Name,Character,Might\nSam,Jerra,2", "column A .* and column B .* could hold the characters' names"),
+        ("Name,Sam\nCharacter Name,Jerra\nMight,2", "row 1 .* and row 2 .* could hold the characters' names"),
         ("Name,Might\nA,1\na,2", "given twice"),
         ("Name,Rules\nA,GURPS", "isn't a rule set"),
         ("Who,Might\nA,1", "“Name” heading"),
