@@ -6,6 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import aiohttp
 import pytest
 
 from tests.database import contents
@@ -13,6 +14,8 @@ from tests.gateway import TOKEN
 from tests.process import ANN, GUILD
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's terminals and folders")
+
+PYTHON = os.environ.get("INSTALLED_PYTHON", sys.executable)  # CI sets it to try installed copies too
 
 
 @pytest.fixture
@@ -27,8 +30,7 @@ def checkwright(gateway, tmp_path):
 
 
 async def test_a_first_run_sets_everything_up(gateway, tmp_path):
-    """CI sets INSTALLED_PYTHON to run this on an installed copy too."""
-    process = await gateway.launch(home=tmp_path, python=os.environ.get("INSTALLED_PYTHON", sys.executable))
+    process = await gateway.launch(home=tmp_path, python=PYTHON)
     await gateway.connected()
     assert "Total" in (await gateway.ask(gateway.command(GUILD, ANN, "check", what="+5 vs 12"))).text
     process.terminate()
@@ -113,12 +115,15 @@ async def test_a_database_from_a_newer_release_is_refused(checkwright, tmp_path)
 
 async def test_the_demo_needs_no_token_and_keeps_nothing(tmp_path):
     process = await asyncio.create_subprocess_exec(
-        *(Path(sys.executable).with_name("checkwright"), "demo", "--no-browser"),
+        *(Path(PYTHON).with_name("checkwright"), "demo", "--no-browser"),
         env={"HOME": str(tmp_path), "TMPDIR": str(tmp_path)},
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )
-    assert (await process.stdout.readline()).startswith(b"The demo is at http://127.0.0.1:")
+    first_line = (await process.stdout.readline()).decode()
+    assert first_line.startswith("The demo is at http://127.0.0.1:")
+    async with aiohttp.request("GET", first_line.split()[-1]) as page:
+        assert page.status == 200
     process.terminate()
     output, _ = await asyncio.wait_for(process.communicate(), 20)
     assert (process.returncode, b"Traceback" in output, list(tmp_path.rglob("*.sqlite3"))) == (0, False, [])
