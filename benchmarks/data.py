@@ -37,7 +37,7 @@ def player(guild, seat):
 
 async def fill(path, servers):
     await migrate(str(path))
-    sheet = games.edit(games.BLANK["system"], SHEET.entries())
+    sheet = games.build("system", SHEET.entries())
     check, seeded = (
         games.prepare(games.read("system", "strike vs 14", [sheet]), sheet, House()),
         random.Random(1),

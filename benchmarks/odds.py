@@ -13,7 +13,7 @@ from bot.rules.house import House
 
 
 def check(line, luck):
-    sheet = games.edit(games.BLANK["system"], Typed(attributes=f"Luck {luck}").entries())
+    sheet = games.build("system", Typed(attributes=f"Luck {luck}").entries())
     return games.prepare(games.read("system", line, [sheet]), sheet, House())
 
 

@@ -11,7 +11,7 @@ from bot.rules.words import Fields
 
 
 def sheet(rules="system", **sections):
-    return games.edit(games.BLANK[rules], Typed(**sections).entries())
+    return games.build(rules, Typed(**sections).entries())
 
 
 def check(text, on=None, house=None, rules="system", **fields):
@@ -65,4 +65,4 @@ def any_sheets(draw):
             Entry(f'"{second}" {count}', first, "abilities"),
             Entry(f'"{third}" {number:+} {edge}'.strip(), second, "augments"),
         ]
-    return games.edit(games.BLANK[rules], entries)
+    return games.build(rules, entries)

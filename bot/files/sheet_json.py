@@ -68,7 +68,7 @@ def read_json(text: str) -> Contents:
         with located(f"Character {number}"):
             character = _validated(raw)
             entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
-            sheet = games.edit(games.BLANK[character.rules], entries)
+            sheet = games.build(character.rules, entries)
             sheets.append(NamedSheet(once.add(valid_name(character.name)), sheet))
         for part in (character, *character.abilities, *character.augments):
             ignored.update(part.model_extra or {})

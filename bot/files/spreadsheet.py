@@ -86,7 +86,7 @@ def _sheet(name: Cell, rules: games.Rules, cells: Sequence[tuple[Column, Cell]],
             entries += [replace(entry, where=cell.where) for entry in entries_in(column, cell.text)]
     with located(name.where):
         checked = once.add(valid_name(name.text))
-    return NamedSheet(checked, games.edit(games.BLANK[rules], entries))
+    return NamedSheet(checked, games.build(rules, entries))
 
 
 def _stated_rules(cell: Cell) -> games.Rules:

@@ -39,7 +39,7 @@ async def create(
     """Make an NPC, or a character that becomes the member's active one."""
     async with request.writing() as server:
         table, _ = await (request.sysadmin_seat(server) if npc else request.seat(server))
-        sheet = games.edit(games.BLANK[rules or table.rules], typed.entries(by_line=by_line))
+        sheet = games.build(rules or table.rules, typed.entries(by_line=by_line))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
         await changes.check_room(server, character)
         await changes.begin(server, request, character)

@@ -97,7 +97,8 @@ async def save_form(request: Request, typing: Typing) -> Change:
     async with request.writing() as server:
         table, _ = await request.seat(server)
         before = cast.by_id(typing.character, await cast.playable(server, request, table))
-        sheet = games.edit(games.BLANK[typing.rules], typing.typed.entries(by_line=True))
+        typed = replace(typing.typed, level=typing.typed.level.strip() or before.sheet.typed().level)
+        sheet = games.build(typing.rules, typed.entries(by_line=True), replacing=before.sheet)
         after = replace(before, name=names.valid_name(typing.name), sheet=sheet)
         if before.version != typing.version and after != before:
             raise Overtaken(before, after)

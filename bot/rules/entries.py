@@ -1,14 +1,14 @@
 """The notation for sheets: `Might 2`, `Strike 3 (Might)`, `Keen Edge +1 adv (Strike)`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.rules import limits
-from bot.rules.names import clean, exactly, key, keyboard, misspelt, valid_name
-from bot.rules.refusal import Choice, Doubt, Refusal, located, quote, typed_in
+from bot.rules.names import clean, exactly, key, keyboard, misspelt, similar, valid_name
+from bot.rules.refusal import Choice, Doubt, Refusal, listed, located, quote, typed_in
 from bot.rules.words import ADVANTAGE, DISADVANTAGE, Phrase
 
 Section = Literal["level", "attributes", "abilities", "augments", "burdens"]
@@ -16,13 +16,17 @@ SECTIONS: tuple[Section, ...] = ("level", "attributes", "abilities", "augments",
 
 _MOST_ENTRIES = 1 + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
 _LONGEST_ENTRY = 4 * limits.NAME
-_NUMBER = r"(?P<number>[+-]? ?\d+)(?:\.0*)?"
+# In "Armour+ 2" the plus is the name's. "14/14" and "1d6" don't end in a number of their own.
+_NUMBER = r"(?P<number>(?:[+-]|(?<!\S)\+ |- )?\d+)(?:\.0*)?"
+_ALONE = r"(?<![\d.])(?<!\d[^\w\s])(?<![\d ]d)"
 _EDGE = rf"\b(?P<edge>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?(?P<times>\d+))?"
-_NAME = r'(?P<name>".+"|.+?)[ :=]*'
-_SCORE = re.compile(rf"{_NAME}(?:(?<= )(?:at )?rank[ :=]*)?(?<![\d.]){_NUMBER}", re.IGNORECASE)
+_NAME = r'(?P<name>".+"|.+?)(?P<gap>[ :=]*)'
+_SCORE = re.compile(
+    rf"{_NAME}(?:(?<= )(?:at )?rank[ :=]*)?{_ALONE}(?:(?P<by>[+-])= ?)?{_NUMBER}", re.IGNORECASE
+)
 _EFFECTS = [
     re.compile(_NAME + effect, re.IGNORECASE)
-    for effect in (rf"{_NUMBER} ?{_EDGE}", rf"{_EDGE} ?(?=[+-]){_NUMBER}", _EDGE, rf"(?<![\d.]){_NUMBER}")
+    for effect in (rf"{_NUMBER} ?{_EDGE}", rf"{_EDGE} ?(?=[+-]){_NUMBER}", _EDGE, _ALONE + _NUMBER)
 ]
 _NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^and\b| rank$|{_EDGE}', re.IGNORECASE)
 
@@ -45,6 +49,26 @@ class Named(NamedTuple):
     quoted: bool
 
 
+class Amount(NamedTuple):
+    """A number as typed: `3` or `= -3` sets a value, `+= 3` changes one, and `+3` could do either."""
+
+    value: int
+    meaning: Literal["set", "change", "signed"] = "set"
+
+    def applied(self, what: str, now: int | None, low: int = 0) -> int:
+        """Return the new value of a number that can't be negative, for which a sign means "change by"."""
+        if self.meaning == "set" or now is None:
+            return limits.within(what, self.value, low)
+        if now + self.value < low:
+            raise Refusal(f"{what} is {now} and stops at {low}, so it can't go down by {-self.value}.")
+        return limits.within(what, now + self.value, low)
+
+    def __str__(self) -> str:
+        if self.meaning == "set":
+            return f"= {self.value}" if self.value < 0 else str(self.value)
+        return f"{self.value:+}" if self.meaning == "signed" else f"+= {self.value}"
+
+
 @dataclass(frozen=True)
 class Entry:
     """One entry, split into its `body` and the `parent` in brackets after it."""
@@ -60,20 +84,54 @@ class Entry:
         with located(self.where), typed_in(self.source.option, self.source.before, self.source.after):
             yield
 
-    def score(self, example: str) -> tuple[Named, int]:
+    def score(self, example: str) -> tuple[Named, Amount]:
         match = _SCORE.fullmatch(keyboard(self.body))
         if not match:
             raise Refusal(f"{quote(self.body)} needs a name and a whole number, as in {quote(example)}.")
         named, digits = self._named(match), match["number"]
         if digits.startswith("- "):
             number = digits.removeprefix("- ")
-            choices = [Choice(text, text) for text in (f"{named.name} {number}", f"{named.name} -{number}")]
-            suffix = f" ({self.parent})" if self.parent else ""
+            name = written(named.name)
+            choices = [self.retyped(f"{name} {each}", name, each) for each in (number, f"-{number}")]
             raise Doubt(
                 f"Is the dash in {quote(self.body)} a minus? Write {choices[0].label} or {choices[1].label}.",
-                (Choice(label, value + suffix) for label, value in choices),
+                choices,
             )
-        return named, limits.whole(digits)
+        value = limits.whole(digits)
+        if match["by"]:
+            return named, Amount(-value if match["by"] == "-" else value, "change")
+        return named, Amount(value, "signed" if digits[0] in "+-" and "=" not in match["gap"] else "set")
+
+    def retyped(self, label: str, name: str, amount: object) -> Choice:
+        """Return a choice that is this entry with another name or number."""
+        return Choice(label, f"{name} {amount}{f' ({self.parent})' if self.parent else ''}")
+
+    def ask_if_sign_is_misplaced(self, named: Named, amount: Amount, present: Collection[str]) -> None:
+        """Ask whether `Strike+ 1` raises Strike or adds an entry named “Strike+”."""
+        name = named.name
+        if named.quoted or not keyboard(name).endswith("+") or exactly(name, present):
+            return
+        if known := exactly(name[:-1], present):
+            raise Doubt(
+                f'Is that {known} +{amount}, or a new entry? For a new one, write "{name}" {amount}.',
+                [
+                    self.retyped(f"{known} +{amount}", written(known), f"+{amount}"),
+                    self.retyped(f"Add {name}", f'"{name}"', amount),
+                ],
+            )
+
+    def ask_if_mistyped(self, named: Named, amount: object, present: Collection[str]) -> None:
+        """Ask before adding a name that is close to one already on the sheet."""
+        name = named.name
+        if not named.quoted and not exactly(name, present) and (close := similar(name, present)):
+            raise Doubt(
+                f"{name} isn't on the sheet. Did you mean {listed(close)}? "
+                f'To add it, put it in quotes: "{name}" {amount}.',
+                [
+                    *(self.retyped(f"I meant {each}", written(each), amount) for each in close),
+                    self.retyped(f"Add {name}", f'"{name}"', amount),
+                ],
+            )
 
     def effect(self) -> tuple[Named, int, int]:
         """An Augment's name, bonus and net Advantage."""
@@ -160,7 +218,10 @@ def read_entries(
 
 
 def level_entry(level: str, where: str = "") -> Entry:
-    return Entry(f'"Level" {clean(level).lower().removeprefix("level")}', section="level", where=where)
+    number = keyboard(clean(level)).lower().removeprefix("level").strip(" :")
+    if not re.fullmatch(_NUMBER, number):
+        raise Refusal(f"{quote(clean(level))} isn't a Level. Write a whole number, such as 5.")
+    return Entry(f'"Level" {number}', section="level", where=where)
 
 
 def split_parent(text: str) -> tuple[str, str | None]:
@@ -192,10 +253,16 @@ def written_scores(scores: Iterable[Score], usual: Sequence[str]) -> str:
     """Scores one to a line, with quotes on any name that would be taken for a usual one."""
 
     def line(score: Score) -> str:
-        mistakable = score.name not in usual and (short_for(score.name, usual) or misspelt(score.name, usual))
+        mistakable = score.name not in usual and (
+            short_for(score.name, usual) or misspelt(score.name, usual) or is_burden(score.name)
+        )
         return f'"{score.name}" {score.value}' if mistakable else str(score)
 
     return "\n".join(map(line, scores))
+
+
+def is_burden(word: str) -> bool:
+    return key(word) in ("burden", "burdens")
 
 
 def short_for(name: str, usual: Sequence[str]) -> str | None:
@@ -203,7 +270,7 @@ def short_for(name: str, usual: Sequence[str]) -> str | None:
     return next((full for full in usual if len(key(name)) > 2 and key(full).startswith(key(name))), None)
 
 
-def score_name(named: Named, value: int, present: Iterable[str], usual: Sequence[str]) -> str:
+def score_name(named: Named, value: Amount, present: Iterable[str], usual: Sequence[str]) -> str:
     """The spelling under which to keep a score: one that the sheet or the game has, or else a new one."""
     name = named.name
     if known := exactly(name, [*present, *usual]):

@@ -6,6 +6,7 @@ from typing import Literal, assert_never
 from bot.rules.entries import Entry
 from bot.rules.house import House
 from bot.rules.limitless import check as limitless_check
+from bot.rules.limitless import editing as limitless_editing
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
 from bot.rules.names import distinct
@@ -31,11 +32,23 @@ BLANK: dict[Rules, Sheet] = {"system": system_sheet.Sheet(), "limitless": limitl
 
 
 def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
+    """Change or add a few entries."""
+    return _apply(sheet, entries, sheet)
+
+
+def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None) -> Sheet:
+    """Make a whole sheet. Signed numbers change those of the one that it is `replacing`, if any."""
+    return _apply(BLANK[rules], entries, replacing)
+
+
+def _apply(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     match sheet:
         case system_sheet.Sheet():
-            return system_editing.edit(sheet, entries)
+            return system_editing.edit(sheet, entries, was if isinstance(was, system_sheet.Sheet) else None)
         case limitless_sheet.Sheet():
-            return limitless_sheet.edit(sheet, entries)
+            return limitless_editing.edit(
+                sheet, entries, was if isinstance(was, limitless_sheet.Sheet) else None
+            )
         case _:
             assert_never(sheet)
 

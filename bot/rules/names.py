@@ -83,17 +83,52 @@ def starting(typed: str, names: Iterable[str]) -> list[str]:
 
 
 def misspelt(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that are a slip of the finger away."""
-    wanted = key(typed)
+    """Return the names that are a slip of the finger away. Another number, or one more word, is no slip."""
+    wanted, words = key(typed), _words(typed)
     slips = 2 if len(wanted) > 6 else 1
-    return [name for name in names if DamerauLevenshtein.distance(wanted, key(name)) <= slips]
+    shorter = ["".join(words[:at] + words[at + 1 :]) for at in range(len(words))] if len(words) > 1 else []
+
+    def is_slip(name: str) -> bool:
+        distance = DamerauLevenshtein.distance(wanted, name)
+        renumbered = wanted != name and re.sub(r"\d+", "0", wanted) == re.sub(r"\d+", "0", name)
+        return (
+            distance <= slips
+            and not renumbered
+            and all(DamerauLevenshtein.distance(each, name) > distance for each in shorter)
+        )
+
+    return [name for name in names if is_slip(key(name))]
 
 
 def near(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that `typed` may have been meant for: misspelt, or with something added."""
+    """Return the names that all of `typed` may have been meant for: misspelt, or with an ending added."""
+    names, count = list(names), len(_words(typed))
+    longer = [
+        name
+        for name in names
+        if len(key(name)) > 3 and len(_words(name)) >= count and starting(name, [typed])
+    ]
+    return list(dict.fromkeys(misspelt(typed, names) + longer))
+
+
+def similar(typed: str, names: Iterable[str]) -> list[str]:
+    """Return the names that `typed` could be short for, or a misspelling of."""
     names = list(names)
-    padded = [name for name in names if len(key(name)) > 3 and starting(name, [typed])]
-    return list(dict.fromkeys(misspelt(typed, names) + padded))
+    return list(dict.fromkeys(starting(typed, names) + misspelt(typed, names)))
+
+
+def with_extra_words(typed: str, names: Iterable[str]) -> tuple[str, str] | None:
+    """Find a name that `typed` starts or ends with, and return it with the words that are left over."""
+    names, words = list(names), typed.split()
+    for length in range(len(words) - 1, 0, -1):
+        for part, rest in ((words[:length], words[length:]), (words[-length:], words[:-length])):
+            if name := exactly(" ".join(part), names):
+                return name, " ".join(rest)
+    return None
+
+
+def unplaced(name: str, extra: str) -> str:
+    return f"I read {name}, but can't place {quote(extra)}."
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:
@@ -116,6 +151,8 @@ def pick(typed: str, names: Iterable[str], missing: str) -> str:
         return found
     if close := near(typed, names):
         raise Doubt(f"I can't find {quote(typed)}. Did you mean {listed(close)}?", as_choices(close))
+    if split := with_extra_words(typed, names):
+        raise Refusal(f"{unplaced(*split)} Take that out, or put it in the option that it belongs to.")
     raise Refusal(missing)
 
 

@@ -15,6 +15,18 @@ T = TypeVar("T")
 ADVANTAGE = ("adv", "advantage")
 DISADVANTAGE = ("dis", "disadv", "disadvantage")
 VERSUS = ("vs", "versus", "against", "dt", "dc", "difficulty")
+HIDING = (
+    "secret",
+    "secretly",
+    "hidden",
+    "blind",
+    "private",
+    "privately",
+    "silent",
+    "silently",
+    "whisper",
+    "gm",
+)
 KEYWORDS = frozenset((*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "untrained", "("))
 
 _TOKEN = re.compile(r"[+-] ?\d+|\d+|[^\W\d_]+(?:['-][^\W\d_]+)*|\S")

@@ -4,7 +4,7 @@ from tests.table import JERRA, controls
 
 
 async def test_the_sheet_totals_each_ability(table):
-    await table.ann.run("character set", entries="Level 6, Strike 4, Keen Edge +1 (Strike), Luck −2")
+    await table.ann.run("character set", entries="Level 6, Strike 4, Keen Edge +1 (Strike), Luck = −2")
     sheet = await table.ann.run("sheet")
     assert sheet.private
     for part in (
@@ -209,3 +209,17 @@ async def test_a_roll_from_outside_the_party_says_so(table):
     await table.ann.run("character retire")
     assert "/character use joins it" in (await table.ann.run("check", what="strike")).text
     assert "/character use" not in (await table.ben.run("check", what="guile")).text
+
+
+async def test_a_sign_on_an_attribute_asks(table):
+    question = await table.ann.run("character set", entries="Level +1, Luck -1")
+    assert "Level 1 → 2; Luck 2 → 1" in (await table.ann.click(question, "Change by -1, to 1")).text
+
+
+async def test_the_forms_level_box(table):
+    async def saved(level):
+        return await table.ben.submit(await table.ben.run("character edit"), level=level)
+
+    assert "Nothing changed" in (await saved("")).text
+    assert (await saved("six")).refused("“six” isn't a Level")
+    assert "Level 12 → 13" in (await saved("+1")).text

@@ -96,7 +96,7 @@ def test_removing():
 
 @given(any_sheets())
 def test_a_sheet_reads_back_as_itself(original):
-    assert games.edit(games.BLANK[original.rules], original.typed().entries()) == original
+    assert games.build(original.rules, original.typed().entries()) == original
 
 
 @given(st.text() | st.text('ab 12+-(),"\n.adv'), st.sampled_from(list(games.BLANK)))
@@ -104,7 +104,7 @@ def test_any_text_is_refused_or_gives_a_sheet_that_reads_back(text, rules):
     edited = games.BLANK[rules]
     with suppress(Refusal):
         edited = games.edit(edited, read_entries(text))
-    assert games.edit(games.BLANK[rules], edited.typed().entries()) == edited
+    assert games.build(rules, edited.typed().entries()) == edited
 
 
 @pytest.mark.parametrize(
@@ -118,3 +118,80 @@ def test_set_does_not_guess(typed, cause):
 def test_a_burden_is_cleared_by_the_start_of_its_name():
     laden = sheet("limitless", burdens="Heavy pack 1, Wounded 2")
     assert games.edit(laden, read_entries("heavy 0", "burdens")).listing() == {"Wounded (burden)": "2"}
+
+
+WREN = sheet("limitless", attributes="Dex 14, Faith 9", burdens="Wounded 2, Heavy armor 3")
+VETERAN = games.edit(ARMED, read_entries("Level 5"))
+
+
+def readings(text, on=VETERAN, section=None):
+    """What each of a question's buttons would change."""
+    with pytest.raises(Doubt) as doubt:
+        games.edit(on, read_entries(text, section))
+    return [
+        dict(games.edit(on, read_entries(choice.value, section)).listing().items() - on.listing().items())
+        for choice in doubt.value.choices
+    ]
+
+
+@pytest.mark.parametrize(
+    ("on", "typed", "changed"),
+    [
+        (
+            VETERAN,
+            "Level +1, Strike +1, Dueling −1",
+            {"Level": "6", "Strike": "4 (Might)", "Dueling": "1 (Might)"},
+        ),
+        (VETERAN, "Strike +2 (Agility)", {"Strike": "5 (Agility)"}),
+        (VETERAN, "Guile -1, Might = -1, Luck += 2", {"Guile": "-1", "Might": "-1", "Luck": "3"}),
+        (VETERAN, "Armour+ 2 (Might)", {"Armour+": "2 (Might)"}),
+        (VETERAN, "Edge+ +1 (Dueling)", {"Edge+ (Dueling)": "+1"}),
+        (WREN, "Dex +1, Wounded +1", {"Dexterity": "15", "Wounded (burden)": "3"}),
+        (WREN, "burden 3", {"Burden (burden)": "3"}),
+    ],
+)
+def test_a_sign_changes_a_number_that_can_not_be_negative(on, typed, changed):
+    assert changes(typed, on) == changed
+
+
+@pytest.mark.parametrize(
+    ("on", "typed", "section", "changed"),
+    [
+        (VETERAN, "Might +1", None, [{"Might": "1"}, {"Might": "3"}]),
+        (VETERAN, "luc -1", None, [{"Luck": "-1"}, {"Luck": "0"}]),
+        (VETERAN, "Strke 4 (Might)", None, [{"Strike": "4 (Might)"}, {"Strke": "4 (Might)"}]),
+        (VETERAN, "Strike+ 1 (Might)", None, [{"Strike": "4 (Might)"}, {"Strike+": "1 (Might)"}]),
+        (VETERAN, "Keen +2 (Strike)", None, [{"Keen Edge (Strike)": "+2"}, {"Keen (Strike)": "+2"}]),
+        (
+            JERRA,
+            "Cloak +1 (Agility)",
+            None,
+            [{"Cloak": "1 (Agility)"}, {"Cloak (Strike)": "+1"}, {"Cloak (Dueling)": "+1"}],
+        ),
+        (WREN, "Poisoned 3", None, [{"Poisoned (burden)": "3"}, {"Poisoned": "3"}]),
+        (WREN, "Arm 1", "burdens", [{"Heavy armor (burden)": "1"}, {"Arm (burden)": "1"}]),
+        (WREN, "Wonded -1", "burdens", [{"Wounded (burden)": "1"}]),
+        (WREN, "Wonded 0", "burdens", [{}]),
+    ],
+)
+def test_an_entry_with_two_readings_asks(on, typed, section, changed):
+    assert readings(typed, on, section) == changed
+
+
+@pytest.mark.parametrize(
+    ("on", "typed", "cause"),
+    [
+        (VETERAN, "Strike -4", "is 3 and stops at 0"),
+        (VETERAN, "HP 14/14", "needs a name and a whole number"),
+        (VETERAN, "Damage 1d6", "needs a name and a whole number"),
+        (WREN, "Wisdom +1", "no Wisdom to change"),
+        (WREN, "Cursed 0 (burden)", "no burden named Cursed"),
+    ],
+)
+def test_an_entry_with_no_reading_is_refused(on, typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        changes(typed, on)
+
+
+def test_on_a_new_sheet_a_sign_changes_nothing():
+    assert sheet(attributes="Level +3", abilities="Strike +3 (Might)").listing()["Level"] == "3"

@@ -138,3 +138,14 @@ def test_a_suggestions_label_means_its_value(on):
         suggested = check(f"{name} +0 vs 7" if on.rules == "system" else name, on)
         assert suggested.title == name
         assert check(f"{name} {suggested.hint}", on).title == name
+
+
+@pytest.mark.parametrize("on", [ARMED, sheet("limitless", attributes="Strike 9, Dueling 9")])
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [("dueling no feint", "feint"), ("strike secret", "secret"), ("strike gm", "gm"), ("duelng x", "x")],
+)
+def test_no_choice_drops_a_word(on, typed, word):
+    with pytest.raises(Refusal, match=word) as refusal:
+        check(typed, on)
+    assert [each for each in getattr(refusal.value, "choices", ()) if word not in each.value] == []

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import Entry, Once, Score, run_together, score_name, short_for, written
-from bot.rules.names import exactly, key, keyboard, near, pick, starting
+from bot.rules.entries import Amount, Entry, Once, Score, run_together, score_name, short_for, written
+from bot.rules.names import exactly, key, keyboard, near, pick, similar, starting
 from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote, typed_in
 from bot.rules.system.sheet import ATTRIBUTES, LUCK, Ability, Augment, Sheet
 
 
-def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
-    """Change or add entries. An Augment may be typed before the Ability that it needs."""
-    editor = _Editor(sheet)
+def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
+    """Change or add entries. Signed numbers change those of `was`. An Augment may precede its Ability."""
+    editor = _Editor(sheet, was)
     editor.apply_all(entry for entry in entries if entry.parent is None and entry.section != "augments")
     rest = [entry for entry in entries if entry.parent is not None or entry.section == "augments"]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))
@@ -26,7 +26,8 @@ def _holds_a_number(name: str) -> bool:
 
 
 class _Editor:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, was: Sheet | None) -> None:
+        self.sheet, self.was = sheet, was
         self.level = sheet.level
         self.attributes = {score.name: score for score in sheet.attributes}
         self.abilities = {ability.name: ability for ability in sheet.abilities}
@@ -56,6 +57,8 @@ class _Editor:
 
     def _apply(self, entry: Entry) -> None:
         entry = self._upright(entry)
+        if entry.section is None:
+            self._ask_if_unclear(entry)
         match entry.section:
             case "level" | "attributes" if entry.parent:
                 raise Refusal(f"{quote(entry.source.text)} looks like an Ability. Put it under abilities.")
@@ -75,6 +78,29 @@ class _Editor:
         parents = [*self.attributes, *self.abilities]
         known = any(key(entry.body).startswith(key(name)) for name in parents if "(" in name)
         return turned if turned and not known and exactly(turned.parent or "", parents) else entry
+
+    def _ask_if_unclear(self, entry: Entry) -> None:
+        """Ask about a loose entry whose sign could mean two things."""
+        try:
+            named, amount = entry.score("")
+        except Refusal:
+            return
+        entry.ask_if_sign_is_misplaced(named, amount, ["Level", *self.attributes, *self.abilities])
+        name = exactly(named.name, self.attributes) or (
+            not named.quoted and short_for(named.name, ATTRIBUTES)
+        )
+        if not name or entry.parent or amount.meaning != "signed" or exactly(named.name, self.abilities):
+            return
+        if now := self.attributes[name].value:
+            value, typed = amount.value, written(name)
+            raise Doubt(
+                f"{name} is {now}. Set it to {value}, or change it by {value:+}? "
+                f"You can type it too: “{typed} = {value}” or “{typed} = {now + value}”.",
+                [
+                    Choice(f"Set to {value}", f"{typed} = {value}"),
+                    Choice(f"Change by {value:+}, to {now + value}", f"{typed} += {value}"),
+                ],
+            )
 
     def _unsorted(self, entry: Entry) -> None:
         """What an entry is follows from what its brackets hold, or else from what the sheet has."""
@@ -105,7 +131,7 @@ class _Editor:
         if is_attribute or named.quoted or short_for(named.name, ATTRIBUTES):
             return self._attribute(entry)
         name = score_name(named, value, self.attributes, ATTRIBUTES)
-        close = near(name, self.abilities)
+        close = list(dict.fromkeys(similar(name, [*self.abilities, "Level"]) + near(name, self.abilities)))
         raise Doubt(
             f"{name} isn't on the sheet. If it is a new Ability, which Attribute does it use? "
             f'Write “{name} {value} (Might)” for an Ability, or "{name}" {value} for a new Attribute.',
@@ -119,22 +145,28 @@ class _Editor:
     def _attribute(self, entry: Entry) -> None:
         named, value = entry.score("Level 5" if entry.section == "level" else "Might 2")
         if key(named.name) == "level":
-            self.level = limits.within(self.once.add("Level"), value, low=1)
+            self.level = value.applied(self.once.add("Level"), self.was.level if self.was else None, low=1)
             return
         name = self.once.add(score_name(named, value, self.attributes, ATTRIBUTES))
         if exactly(name, self.abilities):
             raise Refusal(f"{name} is already an Ability. Give the Attribute another name.")
         bound = limits.EXTRA_DICE if name == LUCK else limits.NUMBER
-        self.attributes[name] = Score(name, limits.within(name, value, -bound, bound))
+        before = self.was.attribute(name) if self.was and value.meaning == "change" else None
+        score = value.value + (before.value if before else 0)
+        self.attributes[name] = Score(name, limits.within(name, score, -bound, bound))
 
     def _ability(self, entry: Entry) -> None:
-        (name, quoted), rank = entry.score("Strike 3 (Might)")
+        named, rank = entry.score("Strike 3 (Might)")
+        name, quoted = named
         if taken := exactly(name, [*self.attributes, "Level"]):
             raise Refusal(
                 f"{taken} can't also be an Ability. Set it as “{taken} {rank}” among the Attributes."
             )
         if not quoted and not exactly(name, self.abilities) and _holds_a_number(name):
             raise run_together(entry.body)
+        if entry.section is None and not exactly(name, self.abilities):
+            entry.ask_if_mistyped(named, rank, [each.name for each in self.sheet.abilities])
+            self._ask_if_an_augment(entry, name, rank)
         name = self.once.add(exactly(name, self.abilities) or name)
         if entry.parent is not None:
             attribute = self._parent(entry, list(self.attributes), "an Attribute")
@@ -143,10 +175,30 @@ class _Editor:
         else:
             question = f"Which Attribute does {name} use? Write it as in “{name} {rank} (Might)”."
             raise Doubt(question, self._attribute_choices(entry))
-        self.abilities[name] = Ability(name, limits.within(f"The Rank of {name}", rank, low=0), attribute)
+        before = self.was.ability(name) if self.was else None
+        value = rank.applied(f"The Rank of {name}", before.rank if before else None)
+        self.abilities[name] = Ability(name, value, attribute)
+
+    def _ask_if_an_augment(self, entry: Entry, name: str, rank: Amount) -> None:
+        """`Cloak +1 (Agility)` is written like an Augment, but with an Attribute in its brackets."""
+        if rank.meaning != "signed":
+            return
+        typed = f'"{name}"'
+        own_first = sorted(self.abilities.values(), key=lambda each: each.attribute != entry.parent)
+        raise Doubt(
+            f"Is {name} a new Ability, or an Augment? One of those reads “{name} {rank} (Strike)”.",
+            [
+                *([entry.retyped(f"An Ability at Rank {rank.value}", typed, rank.value)] * (rank.value >= 0)),
+                *(
+                    Choice(f"An Augment of {each.name}", f"{typed} {rank} ({each.name})")
+                    for each in own_first
+                ),
+            ],
+        )
 
     def _augment(self, entry: Entry) -> None:
-        (name, quoted), bonus, advantage = entry.effect()
+        named, bonus, advantage = entry.effect()
+        name, quoted = named
         owners = [augment.ability for augment in self._namesakes(entry)]
         if not quoted and not owners and _holds_a_number(name):
             raise run_together(entry.body)
@@ -162,6 +214,9 @@ class _Editor:
         limits.within(f"The bonus of {name}", bonus)
         limits.within(f"The Advantage of {name}", advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
         augment = Augment(name, ability, bonus, advantage)
+        if entry.section is None:
+            siblings = [each.name for each in self.sheet.augments if each.ability == ability]
+            entry.ask_if_mistyped(named, augment.effect, siblings)
         stored = self.augments.get(key(self.once.add(augment.label)), augment)
         self.augments[key(augment.label)] = replace(augment, name=stored.name)
 

@@ -8,7 +8,7 @@ from bot.rules import limits, names
 from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote
 from bot.rules.system.difficulty import Difficulty, parse_difficulty, read_difficulty
 from bot.rules.system.sheet import Sheet, written_edge
-from bot.rules.words import ADVANTAGE, DISADVANTAGE, NO_FIELDS, VERSUS, Fields, Phrase, Words, agreed
+from bot.rules.words import ADVANTAGE, DISADVANTAGE, HIDING, NO_FIELDS, VERSUS, Fields, Phrase, Words, agreed
 
 EXAMPLE = "strike +1 adv vs 12"
 NO_SHEET = "Make one with /character create, choose one with /character use, or roll a bare “+5 vs 12”."
@@ -126,6 +126,8 @@ class _Known:
                 f"{quote(typed)} isn't on the sheet. Did you mean {listed(close)}?",
                 [*names.as_choices(close), Choice(f"No, {label} Untrained", f"untrained {label}")],
             )
+        if not untrained:
+            _refuse_extra_words(typed, label, self.abilities if line.attribute else everything)
         if line.attribute is None:
             why = "is to be rolled Untrained" if untrained else "isn't on the sheet, so it is Untrained"
             raise self._which_attribute(f"{label} {why}.", label)
@@ -206,6 +208,18 @@ class _Said:
                 return self._read_without(words, augments)
             augment = words.exact(augments, until)
         return None
+
+
+def _refuse_extra_words(typed: str, label: str, known: list[str]) -> None:
+    """Stop words that stand beside a name from being dropped, or from turning it into an Untrained Check."""
+    *others, last = typed.lower().split()
+    if others and last in HIDING:
+        raise Refusal(f"{quote(last)} doesn't hide a roll. Take it out, and use the audience option.")
+    if split := names.with_extra_words(typed, known):
+        raise Doubt(
+            f"{names.unplaced(*split)} “without” leaves an Augment out, and a remark goes in the note.",
+            [Choice(f"Roll {label} Untrained", f"untrained {label}")],
+        )
 
 
 def _times(words: Words) -> int:
