@@ -15,7 +15,9 @@ import typer
 from bot import config as configuration
 from bot import doctor as diagnosis
 from bot import hosting
-from bot.config import Settings, SetupError
+from bot.config import Settings
+from bot.errors import SetupError
+from bot.rules import limits
 from bot.store import backup as backups
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -115,6 +117,17 @@ def restore(file: Path, config: Config = None) -> None:
             raise SetupError(f"There is no file {file}. Name one made by: checkwright backup FILE")
         asyncio.run(backups.restore(file, _settings(config).database_url))
     typer.echo(f"Restored from {file}.")
+
+
+@app.command()
+def adopt(config: Config = None) -> None:
+    """Move the database to the Discord application whose token is set."""
+    with _plainly():
+        name = asyncio.run(hosting.adopt(_settings(config)))
+    typer.echo(
+        f"The database now belongs to {name}. Invite that bot to each of your servers within "
+        f"{limits.GRACE_DAYS} days of starting it, or that server's data is erased."
+    )
 
 
 def _settings(config: Path | None) -> Settings:

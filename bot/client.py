@@ -1,23 +1,28 @@
 """The Discord client: commands in, and the upkeep of servers that come and go."""
 
-from weakref import WeakValueDictionary
-
 import discord
 from discord.ext import tasks
 
-from bot.cogs import actions, guard
-from bot.cogs.context import Host, Interaction, now
+from bot.cogs import actions
+from bot.cogs.context import Host, Interaction
+from bot.cogs.directory import Threads
 from bot.cogs.door import Door
 from bot.cogs.tree import build_tree
 from bot.config import Settings
-from bot.play import retention
+from bot.delivery.courier import Courier, now
+from bot.delivery.failures import NETWORK, report
+from bot.errors import StoreError, log
+from bot.play import ownership, retention
+from bot.play.request import DAY, Job
+from bot.play.sending import Schedule
 from bot.rules.dice import Die, fair_die
-from bot.store.database import StoreError
 from bot.store.store import Store
+from bot.store.upkeep import Shards
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
 )
+_ENTRY_POINT_OMITTED = 50240
 
 
 class Checkwright(Host):
@@ -34,17 +39,26 @@ class Checkwright(Host):
         self.die = die
         self.door = Door(settings.flood_limit)
         self.tree = build_tree(self)
-        self.board_locks = WeakValueDictionary()
+        self.threads = Threads(self)
+        self._own_shards = Shards(settings.shard_ids, settings.shard_count or 1)
+        self.courier = Courier(self, Schedule(self.store, self._own_shards))
+        self._must_sync = 0 in (settings.shard_ids or [0])  # commands are global, so one process syncs them
+        self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 
     async def setup_hook(self) -> None:
+        await ownership.check(self.store.database, self.application_id or 0)
+        await ownership.claim_if_empty(self.store.database, self.application_id or 0)
         self.add_dynamic_items(actions.Control)
-        # Commands are global, so one process of several syncs them.
-        if 0 in (self.shard_ids or [0]):
-            await self.tree.sync()
+        await self._sync()
+        self.courier.wake()
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
             await actions.act(interaction)
+        guild = interaction.guild_id
+        if guild and self.get_guild(guild) is None and self._last_used.get(guild) != now() // DAY:
+            await retention.used_without_the_bot(self.store, guild, now())
+            self._last_used[guild] = now() // DAY
 
     async def on_ready(self) -> None:
         if not self.upkeep.is_running():
@@ -52,29 +66,57 @@ class Checkwright(Host):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Only a true removal comes here; an outage is another event."""
+        self._last_used.pop(guild.id, None)
         await retention.left(self.store, guild.id, now())
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await retention.returned(self.store, guild.id)
 
-    @tasks.loop(hours=6)
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        job = Job(store=self.store, guild=channel.guild.id, now=now())
+        await retention.channel_deleted(job, channel.id)
+        await self.courier.send_owed(job)
+
+    @tasks.loop(hours=24)
     async def upkeep(self) -> None:
+        if self.upkeep.current_loop:
+            await self._sync()
         try:
-            await retention.reconcile(self.store, self.is_in, now())
-            await retention.sweep(self.store, self.is_in, now())
+            if await ownership.claim_if_recognised(self.store.database, self.application_id or 0, self):
+                await retention.sweep_servers(self.store, self, now())
+            await retention.sweep_tables(self.store, self, now())
+            await retention.expire(self.store, now())
         except StoreError as error:
-            guard.report(error)
+            report(error)
+        self.courier.wake()
 
     def is_in(self, guild: int) -> bool | None:
-        """None for a server on another process's shard. One in an outage is still in the cache."""
-        if self.shard_ids and (guild >> 22) % (self.shard_count or 1) not in self.shard_ids:
-            return None
-        return self.get_guild(guild) is not None
+        """Return None for a server on another process's shard. One in an outage is still in the cache."""
+        return self.get_guild(guild) is not None if self._own_shards.has(guild) else None
+
+    def has_channel(self, guild: int, channel: int) -> bool | None:
+        cached = self.get_guild(guild)
+        return None if cached is None or cached.unavailable else cached.get_channel(channel) is not None
 
     async def close(self) -> None:
         self.upkeep.cancel()
+        self.courier.close()
         await super().close()
         await self.store.close()
+
+    async def _sync(self) -> None:
+        """Send Discord the commands. Those that it already has work meanwhile, so a failure stops nothing."""
+        try:
+            if self._must_sync:
+                await self.tree.sync()
+                self._must_sync = False
+        except discord.HTTPException as error:
+            fix = "Turn Activities off for this application, and restart." * (
+                error.code == _ENTRY_POINT_OMITTED
+            )
+            log.error("Discord refused to update the commands (code %s): %s %s", error.code, error.text, fix)
+        except NETWORK as error:
+            report(error)
 
 
 def invite_link(application_id: int) -> str:

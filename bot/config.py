@@ -12,12 +12,10 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 from rapidfuzz import process
 
+from bot.errors import SetupError
+
 _PREFIX = "CHECKWRIGHT_"
 _FILE = "config.toml"
-
-
-class SetupError(Exception):
-    """Something that the host must fix. The message says what, and holds no token or password."""
 
 
 def _default_database() -> str:
@@ -77,13 +75,15 @@ def load(path: Path, **overrides: object) -> Settings:
     given: dict[str, Any] = {"token": os.environ.get("DISCORD_TOKEN") or None, **overrides}
     given = {key: value for key, value in given.items() if value is not None}
     try:
-        return Settings(**in_file | EnvSettingsSource(Settings)() | given)
+        settings = Settings(**in_file | EnvSettingsSource(Settings)() | given)
     except ValidationError as error:
         first = error.errors()[0]
         which = (
             f"The setting {first['loc'][0]} is wrong" if first["loc"] else "The settings don't fit together"
         )
         raise SetupError(f"{which}: {first['msg'].removeprefix('Value error, ')}.") from None
+    _check_database_is_chosen(settings)
+    return settings
 
 
 def save_token(path: Path, token: str) -> None:
@@ -110,6 +110,16 @@ def _read(path: Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         hint = 'Text goes in straight quotes, as in token = "abc", and a Windows path in single ones.'
         raise SetupError(f"{path} isn't valid TOML: {error}. {hint}") from None
+
+
+def _check_database_is_chosen(settings: Settings) -> None:
+    """Hosts that set DATABASE_URL often wipe the disk at each restart, but it may be another program's."""
+    chosen = "database_url" in settings.model_fields_set or Path(settings.database_url).exists()
+    if os.environ.get("DATABASE_URL") and not chosen:
+        raise SetupError(
+            f"DATABASE_URL is set, but Checkwright reads {_PREFIX}DATABASE_URL. Set that to the same value "
+            f"to use that database, or to {settings.database_url} to keep the data in a SQLite file."
+        )
 
 
 def _check_known(key: str, as_typed: str, where: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 import discord
 import simcord
+from simcord.backend.serializers import user_payload
 from simcord.preview import Preview
 
 from bot.client import Checkwright
@@ -62,7 +63,7 @@ Type `/` below, pick a command, and fill it in.
 - As Ann: `/check` with `strike vs 9`, or `dueling with luck`
 - As Sam: `/gm check` with `intellect vs 14`, then see what Ann sees
 - As Sam: `/gm call` with `agility vs 12; might vs 14`
-- For LIMITLESS: `/table setup` with those `rules` as Sam, then `/character use` Wren as Ann and Brom as Ben
+- For LIMITLESS: `/table setup` with those `rules` as Sam, then `/check` with `agility` as Ann and as Ben
 - For the rest: `/help`"""
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
@@ -115,21 +116,28 @@ async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[
 
 
 def _show_direct_messages(env: simcord.Env, channel: int) -> None:
-    """The page has one channel, so each direct message is copied there for its reader's eyes only."""
+    """The page has one channel, so each direct message is mirrored there for its reader's eyes only."""
     backend = env.backend
+    mirrors: dict[str, int] = {}
 
-    def copy(event: str, payload: Mapping[str, Any]) -> None:
+    def mirror(event: str, payload: Mapping[str, Any]) -> None:
         readers = {str(dm): user for user, dm in backend.dm_channels.items()}
-        if event == "MESSAGE_CREATE" and (reader := readers.get(payload["channel_id"])):
-            backend.create_message(
-                channel,
-                backend.bot_user.id,
-                f"-# ✉️ Direct message\n{payload['content']}",
-                embeds=payload["embeds"],
-                components=payload.get("components"),
-                flags=_EPHEMERAL,
-                interaction_metadata={"id": payload["id"], "type": 3, "user": {"id": str(reader)}},
-                broadcast=False,
-            )
+        if event not in ("MESSAGE_CREATE", "MESSAGE_UPDATE") or payload["channel_id"] not in readers:
+            return
+        content = f"-# ✉️ Direct message\n{payload['content']}"
+        shown = {"embeds": payload["embeds"], "components": payload.get("components", [])}
+        if payload["id"] in mirrors:
+            backend.edit_message(channel, mirrors[payload["id"]], {"content": content, **shown})
+            return
+        reader = user_payload(backend.get_user(readers[payload["channel_id"]]))
+        mirrors[payload["id"]] = backend.create_message(
+            channel,
+            backend.bot_user.id,
+            content,
+            flags=_EPHEMERAL,
+            interaction_metadata={"id": payload["id"], "type": 3, "user": reader},
+            broadcast=False,
+            **shown,
+        ).id
 
-    backend.subscribers.append(copy)
+    backend.subscribers.append(mirror)

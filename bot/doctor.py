@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import AsyncIterator
-
-import discord
+from contextlib import suppress
 
 from bot.client import invite_link
-from bot.config import Settings, SetupError
-from bot.hosting import PORTAL, explaining_discord, explaining_the_database
+from bot.config import Settings
+from bot.errors import SetupError, StoreError
+from bot.hosting import PORTAL, explaining_the_database, identify
+from bot.play import ownership
 from bot.store.migrate import examine, formats, opened
 
 
@@ -35,15 +36,13 @@ async def _database(settings: Settings) -> str:
 
 
 async def _token(settings: Settings) -> str:
-    if not settings.token.get_secret_value():
-        raise SetupError(
-            f"There is no token. Get one at {PORTAL}, and put it in DISCORD_TOKEN or config.toml."
-        )
-    with explaining_discord():
-        async with discord.Client(intents=discord.Intents.none()) as client:
-            await client.login(settings.token.get_secret_value())
+    client = await identify(settings)
     if client.application and client.application.interactions_endpoint_url:
         raise SetupError(
             f"Commands go to an Interactions Endpoint URL, not to this bot. Clear it at {PORTAL}."
         )
+    with suppress(StoreError):  # which the first finding has reported
+        async with opened(settings.database_url) as database:
+            if (not database.path or database.path.exists()) and await examine(database) == formats()[0]:
+                await ownership.check(database, client.application_id or 0)
     return f"The token belongs to {client.user}. Invite it with {invite_link(client.application_id or 0)}"

@@ -10,10 +10,10 @@ import aiohttp
 import discord
 
 from bot.client import Checkwright, invite_link
-from bot.cogs.guard import log
-from bot.config import Settings, SetupError
-from bot.store.database import StoreError
-from bot.store.migrate import migrate
+from bot.config import Settings
+from bot.errors import SetupError, StoreError, log
+from bot.store.migrate import migrate, opened
+from bot.store.upkeep import set_application
 
 PORTAL = "https://discord.com/developers/applications"
 _FINISH_SECONDS = 8
@@ -68,14 +68,42 @@ def explaining_discord() -> Iterator[None]:
         raise SetupError(
             f"Discord answered with an error ({error.status}). Try again in a few minutes."
         ) from None
+    except aiohttp.ClientSSLError as error:
+        raise SetupError(
+            f"Discord's certificate can't be verified here: {error.__cause__ or type(error).__name__}. "
+            "Update this machine's certificates (with python.org's macOS build, run its Install Certificates "
+            "script), and check its clock and any proxy."
+        ) from None
     except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
         raise SetupError(
             "Discord can't be reached. Check this machine's network, DNS and firewall."
         ) from None
 
 
-async def _serve(bot: Checkwright, settings: Settings) -> None:
+async def identify(settings: Settings) -> discord.Client:
+    """Log in and out, and return the client, which then knows whose token it is."""
+    if not settings.token.get_secret_value():
+        raise SetupError(
+            f"There is no token. Get one at {PORTAL}, and put it in DISCORD_TOKEN or config.toml."
+        )
     with explaining_discord():
+        async with discord.Client(intents=discord.Intents.none()) as client:
+            await client.login(settings.token.get_secret_value())
+    return client
+
+
+async def adopt(settings: Settings) -> str:
+    """Give the database to the token's application, and return that bot's name."""
+    client = await identify(settings)
+    with explaining_the_database():
+        await migrate(settings.database_url)
+        async with opened(settings.database_url) as database:
+            await set_application(database, client.application_id or 0)
+    return str(client.user)
+
+
+async def _serve(bot: Checkwright, settings: Settings) -> None:
+    with explaining_discord(), explaining_the_database():
         await bot.login(settings.token.get_secret_value())
         print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")
         print(f"Invite it to a server: {invite_link(bot.application_id or 0)}", flush=True)

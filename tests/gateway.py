@@ -68,6 +68,8 @@ class Gateway:
         self.guilds = guilds
         self.posts = defaultdict(list)  # by channel; a direct message's is its reader's id
         self.commands = None
+        self.application = "900"
+        self.refuses_commands = False
         self.exchanges = {}
         self._remember = remember
         self._ids = itertools.count(1 << 60)
@@ -266,7 +268,10 @@ class Gateway:
             del self.exchanges[exchange.id]
 
     async def _post(self, request):
-        message = self.message(await _body(request), request.match_info["channel"])
+        body = await _body(request)
+        message = self.message(body, request.match_info["channel"])
+        if exchange := self.exchanges.get(int(body.get("nonce", "0").partition(".")[0])):
+            self._hear(exchange, body)
         async with self._changed:
             self.posts[int(request.match_info["channel"])].append(message)
             self._changed.notify_all()
@@ -280,7 +285,7 @@ class Gateway:
                 return reply(BOT)
             case ["oauth2", "applications", "@me"]:
                 about = {
-                    "id": "900",
+                    "id": self.application,
                     "name": "Checkwright",
                     "description": "",
                     "icon": None,
@@ -291,6 +296,10 @@ class Gateway:
                 limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
                 return reply(
                     {"url": f"ws://127.0.0.1:{self.port}/", "shards": 1, "session_start_limit": limit}
+                )
+            case ["applications", _, "commands"] if self.refuses_commands:
+                return reply(
+                    {"code": 50240, "message": "You cannot remove this app's Entry Point command"}, 400
                 )
             case ["applications", _, "commands"]:
                 self.commands = await request.json()

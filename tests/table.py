@@ -5,6 +5,7 @@ import re
 
 import discord
 import simcord
+from simcord.results import ResponseMessage
 
 from bot.client import Checkwright
 from bot.config import Settings
@@ -51,6 +52,7 @@ class Answer:
         assert result.acknowledged, "the bot never answered"
         self.table, self.result = table, result
         self.messages = [each.message for each in (result.response, *result.followups) if each]
+        self.messages += table.posted_for(result)
         self.form = result.modal
 
     @property
@@ -171,7 +173,7 @@ class Table:
     def __init__(self, url):
         self.url = url
         self.dice = LoadedDice()
-        self._bots = []
+        self._bots, self._posts = [], {}
 
     def new_bot(self, **settings):
         given = {"database_url": self.url, "shard_count": 1, "flood_limit": 10_000, **settings}
@@ -181,6 +183,7 @@ class Table:
     async def __aenter__(self):
         self.env = simcord.Env(self.new_bot(), settle_timeout=20)
         await self.env.start()
+        self.env.backend.subscribers.append(self._note_nonce)
         self.guild = self.env.create_guild()
         self.channel = self.guild.create_text_channel("game")
         managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
@@ -206,6 +209,35 @@ class Table:
         return Person(
             self, guild.add_member(person.member.user, roles=[role]), guild.create_text_channel("game")
         )
+
+    def private_channel(self, *readers):
+        overwrites = {each.member: discord.PermissionOverwrite(view_channel=True) for each in readers}
+        overwrites[self.env.bot.user] = discord.PermissionOverwrite(view_channel=True)
+        overwrites[self.guild.default_role] = discord.PermissionOverwrite(view_channel=False)
+        return self.guild.create_text_channel("backstage", overwrites=overwrites)
+
+    def thread_in(self, parent, owner=None, *, private=False):
+        thread = self.env.backend.create_thread(
+            parent.id, "scene", (owner or self.ann).id, type=12 if private else 11
+        )
+        return simcord.ChannelHandle(self.env, self.guild, thread)
+
+    def posted_for(self, result):
+        """The public answers that went as the bot's own posts, with the interaction's id as nonce."""
+        interaction = result._interaction  # noqa: SLF001
+        ids = self._posts.get(str(interaction.id), ())
+        stored = self.env.backend.messages[interaction.channel_id] if ids else {}
+        return [ResponseMessage(self.env, stored[id_]).message for id_ in ids]
+
+    def _note_nonce(self, event, payload):
+        if event == "MESSAGE_CREATE" and "guild_id" in payload and self.env.backend.http_requests:
+            body = self.env.backend.http_requests[-1].json
+            if (
+                isinstance(body, dict)
+                and "nonce" in body
+                and payload["author"]["id"] == str(self.env.bot.user.id)
+            ):
+                self._posts.setdefault(body["nonce"].partition(".")[0], []).append(int(payload["id"]))
 
     async def restart(self, **settings):
         await self.env.restart_bot(self.new_bot(**settings))

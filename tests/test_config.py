@@ -1,11 +1,16 @@
 import os
 import re
+import ssl
 from pathlib import Path
+from types import SimpleNamespace
 
+import aiohttp
 import pytest
 
 from bot import config
-from bot.config import Settings, SetupError
+from bot.config import Settings
+from bot.errors import SetupError
+from bot.hosting import explaining_discord
 
 EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
 
@@ -61,3 +66,20 @@ def test_saving_a_token_keeps_the_other_settings(file):
     config.save_token(file, "abc")
     settings = config.load(file)
     assert (settings.token.get_secret_value(), settings.flood_limit) == ("abc", 5)
+
+
+def test_a_hosts_database_url_is_not_passed_over_in_silence(file, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: file.parent)
+    monkeypatch.setenv("DATABASE_URL", "postgres://u:s3cret@h/d")
+    with pytest.raises(SetupError, match=r"CHECKWRIGHT_DATABASE_URL.*SQLite") as error:
+        config.load(file)
+    assert "s3cret" not in str(error.value)
+    (file.parent / "checkwright.sqlite3").touch()
+    assert config.load(file).database_url.endswith("checkwright.sqlite3")
+
+
+def test_a_certificate_error_is_named():
+    connection = SimpleNamespace(host="discord.com", port=443, is_ssl=True)
+    error = aiohttp.ClientConnectorCertificateError(connection, ssl.SSLCertVerificationError())
+    with pytest.raises(SetupError, match="certificate"), explaining_discord():
+        raise error

@@ -50,16 +50,34 @@ async def test_an_evening_of_the_system(phone):
         await page.click("Reveal")
         await page.view_as("Ben")
         await page.shows("Amended by Sam")
-        await page.shows("The ambush")
+        await page.shows("Revealed")
+        await page.lacks("The ambush")
+
+
+async def test_a_direct_messages_buttons_work(phone):
+    async with phone as page:
+        await page.run("check", [1, 1, 1], what="guile vs 12", audience="pick SysAdmin only")
+        await page.view_as("Sam")
+        await page.click("Amend")
+        await page.submit(Bonus="+2")
+        await page.shows("Failure by 7")
+        await page.click("Tell")
+        await page.submit(What="He seems honest.")
+        await page.click("Reveal")
+        await page.view_as("Ann")
+        await page.shows("He seems honest.")
+        await page.shows("Failure by 7")
 
 
 async def test_an_evening_of_limitless(phone):
     async with phone as page:
+        await page.view_as("Sam")
+        await page.run("table setup", rules="pick LIMITLESS")
+        await page.view_as("Ann")
         await page.run("character use", character="Wren")
         await page.view_as("Ben")
         await page.run("character use", character="Brom")
         await page.view_as("Sam")
-        await page.run("table setup", rules="pick LIMITLESS")
         await page.run(
             "gm call", what="agility vs 5; endurance; dexterity vs 8", prompt="Arrows hiss from the wall!"
         )

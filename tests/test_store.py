@@ -2,33 +2,29 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from bot.records.prompt import Prompt
-from bot.records.roll import HiddenRoll, Roll
-from bot.records.table import Table
+from bot.errors import StoreError
+from bot.records.roll import Roll
 from bot.rules.games import Sheet
 from bot.store import migrate as migrations
 from bot.store import schema
 from bot.store.backup import back_up, restore
-from bot.store.database import StoreError
+from bot.store.database import Database
 from bot.store.migrate import formats, migrate, opened
-from bot.store.rows import codec
+from bot.store.postgres import Address
+from bot.store.rows import codec, load
 from tests.database import contents
+from tests.formats.fields import RECORDS, stored_fields
 
 FORMATS = Path(__file__).with_name("formats")
-RECORDS = [
-    ("tables", "record", Table),
-    ("characters", "sheet", Sheet),
-    ("revisions", "sheet", Sheet),
-    ("rolls", "record", Roll),
-    ("hidden_rolls", "record", HiddenRoll),
-    ("prompts", "record", Prompt),
-]
+MOVED = {"unread": "outbox"}
 NEXT_FORMAT = """
 import sqlalchemy as sa
 from alembic import op
@@ -77,14 +73,62 @@ async def test_the_schema_matches_the_migrations(url):
 async def test_every_released_format_opens_whole(empty_url, format_):
     await restore(FORMATS / f"{format_}.sqlite3", empty_url)
     stored = await contents(empty_url)
-    assert {name: len(rows) for name, rows in stored.items()} == json.loads(
-        (FORMATS / f"{format_}.json").read_text()
-    )
+    counts = json.loads((FORMATS / f"{format_}.json").read_text())
+    assert {name: len(stored[MOVED.get(name, name)]) for name in counts} == counts
     for table, column, kind in RECORDS:
         for text in filter(None, (row[column] for row in stored[table])):
-            assert holds(
-                codec(kind).dump_python(codec(kind).validate_json(text), mode="json"), json.loads(text)
+            assert holds(codec(kind).dump_python(load(kind, text), mode="json"), json.loads(text))
+
+
+def test_a_new_stored_field_is_a_new_format():
+    """If this fails, add a migration, even an empty one, so that older releases refuse the database."""
+    assert stored_fields() == (FORMATS / f"{formats()[0]}.fields").read_text().splitlines()
+
+
+def test_a_field_from_a_newer_release_is_never_stripped():
+    with pytest.raises(ValueError, match="portrait"):
+        load(Sheet, '{"rules": "limitless", "portrait": "x"}')
+
+
+async def test_the_upgrade_takes_a_sysadmins_note_out_of_the_history(empty_url, tmp_path):
+    old = shutil.copy(FORMATS / "0001.sqlite3", tmp_path)
+    with closing(sqlite3.connect(old)) as connection, connection:
+        for table in ("rolls", "hidden_rolls"):
+            connection.execute(
+                f"""UPDATE {table} SET record = replace(record, '"note":""', '"note":"xyzzy"')"""
             )
+    await restore(Path(old), empty_url)
+    stored = await contents(empty_url)
+    (revealed,) = (roll for row in stored["rolls"] if (roll := load(Roll, row["record"])).was_hidden)
+    (logged,) = (row["record"] for row in stored["hidden_rolls"] if row["id"] == revealed.id)
+    assert (revealed.note, "xyzzy" in logged) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("url", "dsn", "password"),
+    [
+        ("u:[s3cret]@h:1/d?ssl=require", "postgresql://u@h:1/d?sslmode=require", "[s3cret]"),
+        ("u:s3/c#r?e@t@[::1]:1/d?ssl=true&supa=x", "postgresql://u@[::1]:1/d?sslmode=require", "s3/c#r?e@t"),
+        ("h/d?password=s3cr%40t&pgbouncer=false", "postgresql://h/d?", "s3cr@t"),
+    ],
+)
+def test_a_postgresql_url_as_services_give_it(url, dsn, password):
+    address = Address.parse(url)
+    assert (address.dsn, address.password, "s3" in repr(address)) == (dsn, password, False)
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("postgres://u:s3cret@h/d?pgbouncer=true", "pgbouncer=true"),
+        ("postgres://u:s3cret/d", "must read like"),
+        ("host=h password=s3cret", "postgresql:// URL"),
+    ],
+)
+def test_a_url_that_can_not_work_is_refused_by_name(url, cause):
+    with pytest.raises(StoreError, match=cause) as error:
+        Database(url)
+    assert "s3cret" not in str(error.value)
 
 
 async def test_a_backup_holds_everything(filled, tmp_path):

@@ -1,10 +1,9 @@
 """A call's board, and initiative's."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bot.cards import rolls
-from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, notice, page_buttons
+from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, draw, notice, page_buttons
 from bot.cards.card import Row as Controls
 from bot.cards.text import Line, bold, italic, joined, member
 from bot.play.board import Board, Row
@@ -18,6 +17,7 @@ _AUDIENCES = {
 }
 
 
+@draw.register
 def board(shown: Board, page: int = 0) -> Card:
     out = [row.who.name for row in shown.rows if not row.rolled]
     lines: list[Line] = [[italic(line)] for line in (shown.prompt,) if line]
@@ -31,23 +31,16 @@ def board(shown: Board, page: int = 0) -> Card:
     if out:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
+    called = [row.who.member for row in shown.rows if row.who.member]
     return Card(
         lines or [["Nobody is left in this call."]],
         _title(shown),
         footnote=f"{state} {_AUDIENCES[shown.audience]}".strip(),
+        lead=[*joined(map(member, called), " "), " The SysAdmin calls for a roll."],
+        pings=called,
         rows=[] if shown.closed else _controls(shown, anyone_out=bool(out)),
         pager=Action.CALL_PAGE.of(shown.id),
         page=page,
-    )
-
-
-def first_board(shown: Board) -> Card:
-    """The only time that those called are pinged."""
-    called = [row.who.member for row in shown.rows if row.who.member]
-    return replace(
-        board(shown),
-        lead=[*joined(map(member, called), " "), " The SysAdmin calls for a roll."],
-        pings=called,
     )
 
 

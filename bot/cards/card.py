@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import singledispatch
 from typing import Literal
 
 from bot.cards.text import Line, Span
@@ -53,6 +54,8 @@ class Action(StrEnum):
     CLOSE_TABLE = auto()
     EXPORT_TABLE = auto()
     ERASE_CANCEL = auto()
+    REVEAL_IN = auto()
+    EXPORT_DELETED = auto()
 
     def of(self, *ids: int) -> "Target":
         return Target(self, ids)
@@ -140,6 +143,12 @@ class Form:
     title: str
     target: Target
     fields: Sequence[Box | Pick]
+
+
+@singledispatch
+def draw(shown: object) -> Card:
+    """Make the card of an owed message. Each feature registers the types that its subjects load."""
+    raise TypeError(type(shown))
 
 
 def notice(*spans: Span, buttons: Sequence[Button] = ()) -> Card:

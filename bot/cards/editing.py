@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.cards.card import Action, Box, Button, Card, Form, notice
-from bot.cards.text import Line, bold, joined, member, prose
+from bot.cards.card import Action, Box, Button, Card, Form, draw, notice
+from bot.cards.text import Line, bold, channel, joined, member, prose
 from bot.files.named import Contents
 from bot.play.changes import Change
 from bot.play.editing import Overtaken, Typing
 from bot.play.transfer import Preview
+from bot.play.undo import Undone
 from bot.records.character import Character
 from bot.rules import games, limits
 from bot.rules.refusal import Refusal
@@ -65,6 +66,18 @@ def undone(changes: Sequence[Change]) -> Card:
     if any(change.after is None for change in changes):
         lines.append(prose("To bring a deleted character back, name it in `/character undo`."))
     return Card(lines)
+
+
+@draw.register
+def undone_by_another(shown: Undone) -> Card:
+    return notice(
+        member(shown.by),
+        " undid the last change to ",
+        bold(shown.name),
+        " in ",
+        channel(shown.channel),
+        *prose(". `/sheet` shows it now."),
+    )
 
 
 def confirm_delete(character: Character) -> Card:

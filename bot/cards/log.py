@@ -1,15 +1,15 @@
-"""Hidden rolls as a SysAdmin sees them, and the forms for Tell and Amend."""
+"""Hidden rolls as a SysAdmin sees them, with Tell and Reveal."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards import rolls
-from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pick, notice, page_buttons
+from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pick, draw, notice, page_buttons
 from bot.cards.text import Line, bold, channel, count, joined, prose, when
-from bot.play.log import Listeners, LogPage, Telling
-from bot.records.roll import HiddenRoll, Roll, Who
+from bot.play.log import Elsewhere, Listeners, LogPage, Telling
+from bot.play.sending import Undelivered, Waiting
+from bot.records.roll import HiddenRoll
 from bot.rules import limits
-from bot.rules.names import as_choices, numbered
 from bot.rules.refusal import Choice, listed
 
 _HIDINGS = {
@@ -20,6 +20,7 @@ _HIDINGS = {
 }
 
 
+@draw.register
 def hidden(entry: HiddenRoll) -> Card:
     """Its buttons name the server, since a click in a direct message doesn't."""
     roll = entry.roll
@@ -29,7 +30,8 @@ def hidden(entry: HiddenRoll) -> Card:
         *([] if entry.revealed else [Button("Reveal", Action.REVEAL.of(roll.guild, roll.id))]),
         Button("Amend", Action.AMEND.of(roll.guild, roll.id)),
     ]
-    state = "Revealed to the table." if entry.revealed else meaning
+    kept_back = ", without its note" * bool(entry.secret_note and roll.note)
+    state = f"Revealed to the table{kept_back}." if entry.revealed else meaning
     lead = ["🔒 ", bold(kind), " roll in ", channel(roll.channel), ", ", when(roll.at), f". {state}"]
     return replace(rolls.roll(roll), lead=lead, rows=[buttons])
 
@@ -57,12 +59,37 @@ def page(shown: LogPage) -> Card:
     )
 
 
-def unread(number: int) -> Card:
+def where_to_reveal(asked: Elsewhere) -> Card:
+    def button(label: str, id_: int) -> Button:
+        return Button(label, Action.REVEAL_IN.of(asked.guild, asked.roll, id_), "primary")
+
     return notice(
-        f"📬 {count(number, 'hidden roll')} couldn't reach you by direct message. ",
-        *prose("See `/gm log`, and allow direct messages from this server to get them at once."),
-        buttons=[Button("Open the log", Action.LOG_PAGE.of(0), "primary")],
+        "❓ That was rolled in ",
+        channel(asked.rolled_in),
+        ". Where should it be revealed?",
+        buttons=[
+            button("Here", asked.here),
+            button("Where it was rolled", asked.rolled_in),
+            Button("Cancel", Action.KEEP.of()),
+        ],
     )
+
+
+@draw.register
+def undelivered(shown: Undelivered) -> Card:
+    first, *rest = shown.lines
+    return Card([[line] for line in (f"⚠️ {first}", *rest)])
+
+
+def waiting(shown: Waiting) -> Card:
+    lines = [line for each in shown.notices for line in undelivered(each).lines]
+    if not shown.rolls:
+        return Card(lines)
+    missed: Line = [
+        f"📬 {count(shown.rolls, 'hidden roll')} couldn't reach you by direct message. ",
+        *prose("See `/gm log`, and allow direct messages from this server to get them at once."),
+    ]
+    return Card([missed, *lines], rows=[[Button("Open the log", Action.LOG_PAGE.of(0), "primary")]])
 
 
 def tell_form(listeners: Listeners) -> Form:
@@ -85,36 +112,11 @@ def tell_form(listeners: Listeners) -> Form:
     )
 
 
-def telling(told: Telling, to: Who) -> Card:
+@draw.register
+def telling(told: Telling) -> Card:
     lines: list[Line] = [[line] for line in told.words.strip().splitlines()]
-    return Card(lines, f"The SysAdmin tells {to.name}", lead=["From your game in ", channel(told.channel)])
+    return Card(lines, f"The SysAdmin tells {told.to}", lead=["From your game in ", channel(told.channel)])
 
 
-def told(message: Telling, missed: Sequence[Who]) -> Card:
-    reached = [who.name for who in message.to if who not in missed]
-    lines: list[Line] = [[f"Told {listed(reached, 'and')} by direct message."]] if reached else []
-    if missed:
-        names = listed([who.name for who in missed], "and", most=len(missed))
-        lines.append(
-            [f"⚠️ I couldn't reach {names}: their direct messages are closed. Pass this on yourself:"]
-        )
-        lines += [[line] for line in message.words.strip().splitlines()]
-    return Card(lines)
-
-
-def amend_form(shown: Sequence[Roll]) -> Form:
-    """The form holds names only, so it is the same for a hidden roll as for an open one."""
-    throws = [throw for roll in shown for throw in roll.throws]
-    kinds = {throw.result.kind for throw in throws}
-    fields: list[Box | Pick] = []
-    if len(throws) > MENU_SIZE:
-        fields.append(Box("whose", "Whose roll", longest=limits.NAME, required=True))
-    elif len(throws) > 1:
-        choices = as_choices(numbered(throw.who.name for throw in throws))
-        fields.append(Pick("whose", "Whose roll", choices, [choices[0].value]))
-    if kinds != {"limitless"}:
-        fields.append(Box("bonus", "Bonus to add", example="+2", longest=10))
-    if kinds != {"free"}:
-        example = "5 or challenging, before Burden" if kinds == {"limitless"} else "12, hard or standard+4"
-        fields.append(Box("difficulty", "The right difficulty", example=example, longest=40))
-    return Form("Amend roll", Action.AMEND_SAVE.of(shown[0].guild, shown[0].id, int(len(shown) > 1)), fields)
+def told(names: Sequence[str]) -> Card:
+    return notice(f"Told {listed(names, 'and')} by direct message.")

@@ -1,7 +1,7 @@
 """Saying no, and asking which."""
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
-from bot.cards.text import member
+from bot.cards.text import Line, channel, member
 from bot.rules.refusal import Doubt, Refusal
 
 STORE_DOWN = notice(
@@ -12,17 +12,26 @@ BROKEN = notice(
     "⚠️ Something went wrong on my side. If that was a roll, it may have been saved: "
     "look in /history, or have the SysAdmin look in /gm log, before rolling again."
 )
+CANCELLED = notice("Cancelled. Nothing has changed.")
 
 
 def refusal(refused: Refusal) -> Card:
     without_buttons = " Try again, and spell it out." * str(refused).endswith("?")
-    return notice(
-        "⚠️ ", *([member(refused.about), " "] if refused.about else []), f"{refused}{without_buttons}"
-    )
+    return notice("⚠️ ", *_about(refused), f"{refused}{without_buttons}")
 
 
 def question(doubt: Doubt, draft: int) -> Card:
     choices = enumerate(doubt.choices[:MENU_SIZE])
-    return notice(
-        f"❓ {doubt}", buttons=[Button(label, Action.CHOOSE.of(draft, at)) for at, (label, _) in choices]
-    )
+    buttons = [Button(label, Action.CHOOSE.of(draft, at)) for at, (label, _) in choices]
+    cancel = [Button("Cancel", Action.KEEP.of())] if len(buttons) == 1 else []
+    return notice("❓ ", *_about(doubt), str(doubt), buttons=buttons + cancel)
+
+
+def delayed(cause: str) -> Card:
+    return notice(f"⚠️ That is saved, but its message hasn't gone out yet: {cause} I'll keep trying.")
+
+
+def _about(refused: Refusal) -> Line:
+    if refused.channel:
+        return [channel(refused.channel), " "]
+    return [member(refused.about), " "] if refused.about else []

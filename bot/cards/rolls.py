@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import assert_never
 
 from bot.cards import free, limitless, system
-from bot.cards.card import Card, Tone
+from bot.cards.card import Card, Tone, draw
 from bot.cards.facts import MARKS, Facts
 from bot.cards.text import Line, bold, channel, italic, joined, member, when
+from bot.play.copies import Occasion, OwnRoll
 from bot.play.rolling import Receipt
 from bot.records.roll import AnyResult, Roll, Throw
 from bot.rules.system.contest import prevails, standing
-
-_OUTSIDE = "Not in this table's party: /character use joins it"
 
 
 def facts(result: AnyResult) -> Facts:
@@ -27,6 +26,7 @@ def facts(result: AnyResult) -> Facts:
             assert_never(result)
 
 
+@draw.register
 def roll(made: Roll) -> Card:
     card = {"single": _single, "party": _party, "contest": _contest}[made.kind](made)
     revealed: list[Line] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
@@ -41,22 +41,19 @@ def answered(contest: Roll) -> Card:
     )
 
 
-def for_roller(seen: Roll | Receipt) -> Card:
-    if isinstance(seen, Roll):
-        return replace(roll(seen), lead=["Only you and the SysAdmin see this."])
+def receipt(seen: Receipt) -> Card:
     lines: list[Line] = [["Rolled. Only the SysAdmin sees how it went."], *note(seen.note)]
     return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")
 
 
-def for_absent_rollers(seen: Roll | Receipt) -> Iterator[tuple[int, Card]]:
-    """For each member that the SysAdmin rolled for, their own part, if that is theirs to see."""
-    if isinstance(seen, Roll):
-        for throw in seen.throws:
-            own = roll(replace(seen, throws=(throw,), kind="single"))
-            yield (
-                throw.who.member or 0,
-                replace(own, lead=["The SysAdmin rolled for you in ", channel(seen.channel)]),
-            )
+@draw.register
+def own(shown: OwnRoll) -> Card:
+    leads: dict[Occasion, Line] = {
+        "rolled": ["Only you and the SysAdmin see this."],
+        "rolled_for": ["The SysAdmin rolled for you in ", channel(shown.roll.channel)],
+        "amended": ["The SysAdmin amended your private roll in ", channel(shown.roll.channel)],
+    }
+    return replace(roll(shown.roll), lead=leads[shown.occasion])
 
 
 def row(throw: Throw, head: Line | None = None, remark: str = "") -> list[Line]:
@@ -92,7 +89,7 @@ def _single(made: Roll) -> Card:
         [*told.details, *_amendments(throw)],
         f"{MARKS[told.tone]} {told.title}: {told.verdict}",
         throw.who.name,
-        " · ".join(filter(None, (told.read_as, told.odds, _OUTSIDE * made.outside_party))),
+        " · ".join(filter(None, (told.read_as, told.odds, "Joined the party" * made.joined_party))),
         told.tone,
     )
 
@@ -106,7 +103,28 @@ def _party(made: Roll) -> Card:
     tone = _overall(passed, len(judged)) if judged else "plain"
     partly = f" ({judged.count('partial')} in part)" if "partial" in judged else ""
     tally = f": {passed} of {len(judged)} succeeded{partly}" if judged else ""
-    return Card(lines, f"{MARKS[tone]} {every[0].read_as}{tally}", "The party", tone=tone)
+    return Card(lines, f"{MARKS[tone]} {_shared_line(made)}{tally}", "The party", tone=tone)
+
+
+def _shared_line(made: Roll) -> str:
+    """Return the latest line that all of a party rolled, which one member's amendment doesn't change."""
+
+    def versions(throw: Throw) -> list[str]:
+        results = [*(each.before for each in throw.amendments), throw.result]
+        lines = [each.check.line for each in results if each.kind != "free"]
+        return [
+            str(
+                replace(line, bonus=lines[0].bonus)
+                if line.rules == "system" and lines[0].rules == "system"
+                else line
+            )
+            for line in lines
+        ]
+
+    first, *others = map(versions, made.throws)
+    return next(
+        (line for line in reversed(first) if all(line in each for each in others)), "Several approaches"
+    )
 
 
 def _contest(made: Roll) -> Card:
@@ -120,8 +138,11 @@ def _contest(made: Roll) -> Card:
         ["First hurdle, the DT: ", bold(hurdle)],
     ]
     for throw, (rival, result) in zip(made.throws[1:], opponents, strict=True):
-        how = f"{standing(actor, result).capitalize()}, {actor.total} to {result.total}"
-        lines.append([f"Second hurdle, {rival.name}: ", bold(how)])
+        high, low = sorted((actor.total, result.total), reverse=True)
+        how = {"win": f"{who.name} wins", "tie": "A tie", "loss": f"{rival.name} wins"}[
+            standing(actor, result)
+        ]
+        lines.append([f"Second hurdle, against {rival.name}: ", bold(f"{how}, {high} to {low}")])
         lines += [[f"↳ {system.title(result.check)}"], *(["↳ ", *line] for line in system.details(result))]
         lines += _amendments(throw)
 

@@ -23,7 +23,7 @@ from bot.rules.system.line import Line as CheckLine
 
 def shared(viewed: Viewed) -> Card:
     character = viewed.character
-    return Card(_body(character.sheet, viewed.house, slice(None)), character.name, _about(character))
+    return Card(_body(character.sheet, viewed.table.house, slice(None)), character.name, _about(character))
 
 
 def sheet(viewed: Viewed, page: int = 0) -> Card:
@@ -34,7 +34,7 @@ def sheet(viewed: Viewed, page: int = 0) -> Card:
     shown = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
     buttons = page_buttons(Action.SHEET_PAGE.of(character.id), page, more=shown.stop < len(abilities))
     card = Card(
-        _body(character.sheet, viewed.house, shown), character.name, _about(character), rows=[buttons]
+        _body(character.sheet, viewed.table.house, shown), character.name, _about(character), rows=[buttons]
     )
     if not viewed.may_play:
         return card
@@ -51,7 +51,19 @@ def sheet(viewed: Viewed, page: int = 0) -> Card:
 def created(viewed: Viewed) -> Card:
     if viewed.character.is_npc:
         return replace(sheet(viewed), lead=["NPC made. Players can't see it until you roll it in the open."])
-    return replace(sheet(viewed), lead=prose("Made, and now your active character here. Roll with `/check`."))
+    made = prose("Made, and now your active character here. Roll with `/check`.")
+    return replace(sheet(viewed), lead=[*made, _outside_party(viewed)])
+
+
+def now_active(viewed: Viewed) -> Card:
+    return notice(bold(viewed.character.name), " is now your active character here.", _outside_party(viewed))
+
+
+def _outside_party(viewed: Viewed) -> str:
+    if viewed.character.sheet.rules == viewed.table.rules:
+        return ""
+    game = games.TITLES[viewed.table.rules]
+    return f" This table plays {game}, so it isn't in the party: calls and party rolls pass it by."
 
 
 def roster(own: Roster) -> Card:

@@ -1,13 +1,16 @@
 """A table, its house rules, and the confirmations for erasing things."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from bot.cards.card import Action, Button, Card, notice
-from bot.cards.text import Line, bold, channel, joined, member, prose
+from bot.cards.card import Action, Button, Card, draw, notice
+from bot.cards.text import Line, bold, channel, joined, member, prose, when
 from bot.play.erase import Closing
-from bot.play.tables import Overview
+from bot.play.request import DAY
+from bot.play.retention import ChannelDeleted
+from bot.play.tables import Overview, SetUp
+from bot.records.character import Character
 from bot.records.table import SERVER, Table
-from bot.rules import games
+from bot.rules import games, limits
 from bot.rules.house import House
 
 HOUSE_RULES = {
@@ -28,7 +31,7 @@ _OF_GAME: dict[games.Rules, tuple[str, ...]] = {
 def overview(shown: Overview) -> Card:
     table = shown.table
     nobody = prose("none yet; someone with Manage Server can run `/table setup`")
-    party = joined(([each.name, " (", member(each.owner or 0), ")"] for each in shown.party), ", ")
+    party = _with_owners(shown.party)
     return Card(
         [
             [bold(games.TITLES[table.rules]), " is played in ", *bounds(table), "."],
@@ -39,14 +42,44 @@ def overview(shown: Overview) -> Card:
     )
 
 
-def set_up(shown: Overview) -> Card:
-    card = overview(shown)
-    apart: list[Line] = (
-        [] if shown.table.place == SERVER else [["NPCs and rolls made at another table stay with that one."]]
+def set_up(shown: SetUp) -> Card:
+    table = shown.overview.table
+    lines = [prose("The table is set up. `/help` shows how to play."), *overview(shown.overview).lines]
+    if table.place != SERVER:
+        lines.append(["NPCs and rolls made at another table stay with that one."])
+    if shown.left:
+        lines.append(["Out of the party, being for the other game: ", *_with_owners(shown.left), "."])
+        lines.append(
+            prose(
+                "Their sheets are kept. To rejoin, `/character create` one for this game, or `/character "
+                "use` one."
+            )
+        )
+    return Card(lines, pings=[each.owner for each in shown.left if each.owner])
+
+
+def _with_owners(characters: Sequence[Character]) -> Line:
+    return joined(([each.name, " (", member(each.owner or 0), ")"] for each in characters), ", ")
+
+
+def deleted(table: Table) -> Card:
+    return notice(
+        *_deleted(table), buttons=[Button("Export it", Action.EXPORT_DELETED.of(table.place), "primary")]
     )
-    return replace(
-        card, lines=[prose("The table is set up. `/help` shows how to play."), *card.lines, *apart]
-    )
+
+
+@draw.register
+def channel_deleted(shown: ChannelDeleted) -> Card:
+    return notice(*_deleted(shown.table), *prose(" Until then, `/gm export` in that server saves them."))
+
+
+def _deleted(table: Table) -> Line:
+    return [
+        f"The {table.scope} of a table where you ran {games.TITLES[table.rules]} has been deleted. ",
+        "Its NPCs and logs will be erased on ",
+        when((table.deleted_at or 0) + limits.GRACE_DAYS * DAY),
+        ".",
+    ]
 
 
 def appointed(who: int) -> Card:

@@ -55,6 +55,8 @@ HANDLERS: dict[Action, command.Handler] = {
     Action.TELL: log.open_tell,
     Action.TELL_SEND: log.tell,
     Action.REVEAL: log.reveal,
+    Action.REVEAL_IN: log.reveal,
+    Action.EXPORT_DELETED: erase.export_table,
     Action.AMEND: amend.from_card,
     Action.AMEND_SAVE: amend.save,
     Action.HISTORY_PAGE: lookups.history_page,

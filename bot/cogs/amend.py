@@ -5,23 +5,27 @@ import re
 import discord
 
 from bot import delivery
-from bot.cards import log, rolls
+from bot.cards import amend as cards
+from bot.cards import log
 from bot.cards.card import Action, notice
 from bot.cogs import showing
 from bot.cogs.command import command
-from bot.cogs.context import Interaction, filled, request
+from bot.cogs.context import Interaction, filled, request, send_owed
 from bot.cogs.guard import serve
 from bot.delivery.controls import target_of
+from bot.delivery.reply import reply_to
 from bot.play import amend
 from bot.play import log as hidden_log
-from bot.play.amend import Amended, Correction
-from bot.records.roll import Roll
+from bot.play.amend import Correction
+from bot.play.copies import RollCard
 from bot.rules.refusal import Refusal, quote
 
 
 async def from_menu(interaction: Interaction, message: discord.Message) -> None:
     ids = (
-        getattr(each, "custom_id", "") for row in message.components for each in getattr(row, "children", ())
+        getattr(each, "custom_id", None) or ""
+        for row in message.components
+        for each in getattr(row, "children", ())
     )
     own = next((target for target in map(target_of, ids) if target and target.action is Action.AMEND), None)
     await serve(
@@ -29,7 +33,7 @@ async def from_menu(interaction: Interaction, message: discord.Message) -> None:
     )
 
 
-@command("amend", message="A link to the roll's message (the latest open roll, unless you say)")
+@command("amend", message="A link to the roll's message (the latest in this channel, unless you say)")
 async def by_command(interaction: Interaction, message: str | None = None) -> None:
     """Correct an open roll's bonus or difficulty. Its dice stay."""
     found = re.search(r"(?<!\d)(\d{1,18}|[1-8]\d{18})\s*$", message or "")
@@ -41,34 +45,26 @@ async def by_command(interaction: Interaction, message: str | None = None) -> No
 
 
 async def from_card(interaction: Interaction, _guild: int, roll: int) -> None:
-    secret = await hidden_log.entry(request(interaction), roll)
-    await delivery.ask(interaction, secret.map(lambda hidden: log.amend_form([hidden.roll])))
+    await delivery.ask(interaction, (await amend.hidden_roll(request(interaction), roll)).map(cards.form))
 
 
-async def save(interaction: Interaction, _guild: int, roll: int, whole_board: int) -> None:
+async def save(interaction: Interaction, _guild: int, id_: int, whole_call: int) -> None:
     form = filled(interaction)
-    correction = Correction(*(form.get(field, "") for field in Correction._fields))
-    amended = await amend.amend(request(interaction), roll, correction, whole_board=bool(whole_board))
-    if amended.hidden:
-        await delivery.to_sysadmin(interaction, amended.hidden.map(log.hidden), in_place=True)
-    if amended.public:
-        await _show(interaction, amended, amended.public)
+    correction = Correction(
+        form.get("whose") or form.get("group", ""), form.get("bonus", ""), form.get("difficulty", "")
+    )
+    await amend.amend(request(interaction), id_, correction, whole_call=bool(whole_call))
+    outcomes = await send_owed(interaction)
+    if reply_to(interaction).clicked_in_private:
+        secret = await hidden_log.entry(request(interaction), id_)
+        await delivery.to_sysadmin(interaction, secret.map(log.hidden), in_place=True)
+    elif not any(each.state == "failed" and isinstance(each.subject, RollCard) for each in outcomes):
+        await delivery.to_invoker(interaction, notice("Amended."))
+    elif (
+        roll := await amend.public_roll(request(interaction), id_)
+    ) and roll.channel == interaction.channel_id:
+        await showing.show(interaction, roll)
 
 
 async def _open(interaction: Interaction, message: int | None) -> None:
-    await delivery.ask(interaction, log.amend_form(await amend.shown_in(request(interaction), message)))
-
-
-async def _show(interaction: Interaction, amended: Amended, roll: Roll) -> None:
-    """Change the card where it stands. Where that can't be done, or it has none of its own, post it."""
-    card = rolls.roll(roll)
-    if roll.call:
-        await showing.refresh_board(interaction, roll.call)
-    if not amended.on_board and await delivery.redraw(interaction, roll.channel, roll.message, card):
-        if not amended.hidden:
-            await delivery.to_invoker(interaction, notice("Amended. The card now says what changed."))
-    elif interaction.channel_id == roll.channel:
-        await delivery.to_table(interaction, card)
-    else:
-        await delivery.to_invoker(interaction, notice("Amended."))
-        await delivery.to_channel(interaction, roll.channel, card)
+    await delivery.ask(interaction, (await amend.shown_in(request(interaction), message)).map(cards.form))

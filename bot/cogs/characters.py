@@ -2,7 +2,7 @@
 
 from bot import delivery
 from bot.cards import editing as edit_cards
-from bot.cards import sheets
+from bot.cards import refusals, sheets
 from bot.cards.card import notice
 from bot.cards.text import bold
 from bot.cogs.command import command
@@ -40,7 +40,7 @@ async def create(
 async def use(interaction: Interaction, character: OwnName) -> None:
     """Choose your active character at this table."""
     chosen = await characters.use(request(interaction), character)
-    await delivery.to_invoker(interaction, notice(bold(chosen.name), " is now your active character here."))
+    await delivery.to_invoker(interaction, sheets.now_active(chosen))
 
 
 @command("list")
@@ -87,4 +87,4 @@ async def confirm_delete(interaction: Interaction, character: int) -> None:
 
 
 async def keep(interaction: Interaction) -> None:
-    await delivery.to_invoker(interaction, notice("Cancelled. Nothing has changed."), in_place=True)
+    await delivery.to_invoker(interaction, refusals.CANCELLED, in_place=True)

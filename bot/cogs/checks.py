@@ -1,12 +1,13 @@
 """Checks and free dice."""
 
 from bot import delivery
-from bot.cards import log
+from bot.cards.card import notice
 from bot.cogs import showing
 from bot.cogs.command import command
-from bot.cogs.context import Interaction, request
+from bot.cogs.context import Interaction, request, send_owed
 from bot.cogs.options import AudienceChoice, CharacterName, CheckLine, Delivery, PartyLine
 from bot.play import checks
+from bot.play import log as hidden_log
 from bot.play.checks import Ask
 from bot.rules.words import Fields
 
@@ -49,9 +50,13 @@ async def silent_check(
 ) -> None:
     """Roll a Check without the players knowing."""
     ask = Ask(what, character, Fields(difficulty, attribute, advantage, disadvantage, bonus), note)
-    secret = await checks.roll_silently(request(interaction), ask)
-    send = delivery.to_sysadmin_by_dm if deliver == "dm" else delivery.to_sysadmin
-    await send(interaction, secret.map(log.hidden))
+    await checks.roll_silently(request(interaction), ask, by_dm=deliver == "dm")
+    if deliver != "dm":
+        return
+    if all(each.state == "arrived" for each in await send_owed(interaction)):
+        await delivery.to_invoker(interaction, notice("Rolled, and sent to you by direct message."))
+    else:
+        await hidden_log.show_here_instead(request(interaction))
 
 
 @command("roll", "dice: 2d10+3", dice="As in: 2d10+3, d20, 4d6kh3, d10!, d%")

@@ -14,12 +14,12 @@ from bot import delivery
 from bot.cards import log as log_cards
 from bot.cards import refusals
 from bot.cards.card import MENU_SIZE
-from bot.cogs.context import Interaction, request
+from bot.cogs.context import Interaction, request, send_owed
 from bot.cogs.guard import serve
 from bot.cogs.options import DESCRIPTIONS
-from bot.play import drafts, log
+from bot.errors import StoreError
+from bot.play import drafts, sending
 from bot.rules.refusal import Doubt, Refusal
-from bot.store.database import StoreError
 
 Handler = Callable[..., Awaitable[None]]
 Command = app_commands.Command[Any, ..., None]
@@ -27,7 +27,7 @@ Options = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class _Question:
+class _Question(drafts.Draft):
     """A command that is waiting to run again, with `option` set to one of `values`."""
 
     command: str
@@ -90,6 +90,7 @@ async def _mention_unread(interaction: Interaction) -> None:
     """If this fails, the rolls stay unread and are mentioned next time."""
     if interaction.response.type is not discord.InteractionResponseType.modal:
         with suppress(StoreError):
-            if waiting := await log.unread(request(interaction)):
-                await delivery.to_invoker(interaction, log_cards.unread(len(waiting)))
-                await log.mark_read(request(interaction), waiting)
+            await send_owed(interaction)
+            if waiting := await sending.waiting(request(interaction)):
+                await delivery.to_sysadmin(interaction, waiting.map(log_cards.waiting))
+                await sending.clear_waiting(request(interaction))

@@ -2,7 +2,7 @@
 
 from bot import delivery
 from bot.cards import contests as cards
-from bot.cards import log, rolls
+from bot.cards import rolls
 from bot.cogs import showing
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, chosen, filled, request
@@ -68,5 +68,4 @@ async def run_contest(
     if open_:
         await showing.show(interaction, await contests.roll_openly(request(interaction), contest))
     else:
-        secret = await contests.roll_silently(request(interaction), contest)
-        await delivery.to_sysadmin(interaction, secret.map(log.hidden))
+        await contests.roll_silently(request(interaction), contest)

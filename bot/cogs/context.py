@@ -1,13 +1,14 @@
 """From Discord's interaction to play's request."""
 
-import asyncio
 from typing import Any
-from weakref import WeakValueDictionary
 
 import discord
 from discord import app_commands
 
+from bot.cogs.directory import DiscordDirectory, Threads
 from bot.cogs.door import Door
+from bot.delivery.courier import Courier, Outcome, now
+from bot.delivery.reply import reply_to
 from bot.play.request import Request
 from bot.records.table import Spot
 from bot.rules.dice import Die
@@ -25,14 +26,11 @@ class Host(discord.AutoShardedClient):
     die: Die
     door: Door
     tree: app_commands.CommandTree["Host"]
-    board_locks: WeakValueDictionary[int, asyncio.Lock]
+    courier: Courier
+    threads: Threads
 
 
 Interaction = discord.Interaction[Host]
-
-
-def now() -> int:
-    return int(discord.utils.utcnow().timestamp())
 
 
 def request(interaction: Interaction) -> Request:
@@ -44,18 +42,32 @@ async def attach_request(interaction: Interaction, named_guild: int | None = Non
     """A click in a direct message has no server, so its button names one."""
     client, user, channel = interaction.client, interaction.user, interaction.channel_id or 0
     guild = interaction.guild_id or await _still_member(client, named_guild, user.id)
+    here = interaction.channel
+    parent = here.parent_id if isinstance(here, discord.Thread) and not here.is_private() else None
     interaction.extras["request"] = Request(
-        client.store,
-        client.die,
-        interaction.id,
-        now(),
-        guild,
-        channel,
-        await _spot(interaction) if interaction.guild_id else Spot(channel),
-        user.id,
-        clean(user.display_name) or user.name,
-        interaction.permissions.manage_guild or interaction.permissions.administrator,
+        store=client.store,
+        guild=guild,
+        now=now(),
+        die=client.die,
+        directory=DiscordDirectory(interaction, guild, parent, client.threads),
+        id=interaction.id,
+        token=interaction.token,
+        channel=channel,
+        parent=parent,
+        spot=await _spot(interaction) if interaction.guild_id else Spot(channel),
+        in_dm=interaction.guild_id is None,
+        message=interaction.message.id if interaction.message else None,
+        member=user.id,
+        name=clean(user.display_name) or user.name,
+        manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
     )
+
+
+async def send_owed(interaction: Interaction) -> list[Outcome]:
+    """Send what the request owes, and return the outcome of all that it has owed so far."""
+    outcomes: list[Outcome] = interaction.extras.setdefault("outcomes", [])
+    outcomes += await interaction.client.courier.send_owed(request(interaction), reply_to(interaction))
+    return outcomes
 
 
 def chosen(interaction: Interaction) -> list[str]:

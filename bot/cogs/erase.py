@@ -30,8 +30,8 @@ async def close_table(interaction: Interaction) -> None:
     await delivery.to_invoker(interaction, cards.confirm_close(closing))
 
 
-async def export_table(interaction: Interaction) -> None:
-    secret = await erase.export_all(request(interaction))
+async def export_table(interaction: Interaction, place: int | None = None) -> None:
+    secret = await erase.export_all(request(interaction), place)
     await delivery.to_sysadmin(
         interaction, secret.map(lambda files: with_files("The sheets and both logs.", files))
     )

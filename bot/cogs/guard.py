@@ -1,19 +1,18 @@
 """Every command, click and form is served here, so none can go unanswered or fail in public."""
 
-import logging
-import traceback
 from collections.abc import Awaitable, Callable
 
 import discord
 
 from bot import delivery
 from bot.cards import refusals
-from bot.cards.card import Card
-from bot.cogs.context import Interaction, attach_request
+from bot.cards.card import Card, notice
+from bot.cogs.context import Interaction, attach_request, send_owed
+from bot.delivery.failures import report
+from bot.delivery.render import render
+from bot.delivery.reply import reply_to
+from bot.errors import StoreError
 from bot.rules.refusal import Refusal
-from bot.store.database import StoreError
-
-log = logging.getLogger("checkwright")
 
 _TOO_LATE = (10062, 40060)  # expired, or already answered by an earlier delivery of the same event
 
@@ -31,16 +30,18 @@ async def serve(
             await work()
         except Exception as error:  # noqa: BLE001
             await _apologise(interaction, error)
+        await _finish(interaction)
 
 
-def report(error: Exception) -> None:
-    """Log where it failed, but not its message, which may quote a sheet or a hidden roll."""
-    if isinstance(error, StoreError):
-        log.warning("The database is unavailable: %s", error)
-    elif isinstance(error, discord.HTTPException):
-        log.warning("Discord refused a request: status %s, code %s", error.status, error.code)
-    else:
-        log.error("%s at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+async def _finish(interaction: Interaction) -> None:
+    """Send what is still owed, and make sure that the interaction has had an answer."""
+    try:
+        outcomes = await send_owed(interaction) if "request" in interaction.extras else []
+        delay = next((each.cause for each in outcomes if each.state == "delayed"), None)
+        (otherwise,) = render(refusals.delayed(delay) if delay else notice("Done."))
+        await reply_to(interaction).finish(otherwise)
+    except Exception as error:  # noqa: BLE001
+        report(error)
 
 
 async def _apologise(interaction: Interaction, error: Exception) -> None:

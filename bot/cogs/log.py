@@ -2,13 +2,13 @@
 
 from bot import delivery
 from bot.cards import log as cards
-from bot.cards import rolls
+from bot.cards import refusals
 from bot.cards.card import with_files
-from bot.cogs import showing
 from bot.cogs.command import command
-from bot.cogs.context import Interaction, chosen, filled, request
+from bot.cogs.context import Interaction, chosen, filled, request, send_owed
 from bot.cogs.options import FormatChoice
-from bot.play import history, log
+from bot.play import log
+from bot.play.log import Telling
 
 
 @command("log", format_="Get them all as a file")
@@ -41,25 +41,24 @@ async def open_tell(interaction: Interaction, _guild: int, roll: int) -> None:
 
 async def tell(interaction: Interaction, _guild: int, roll: int) -> None:
     form = filled(interaction)
-    telling = await log.tell(
-        request(interaction), roll, form["words"], [int(each) for each in form.get("to", "").split()]
-    )
-    missed = [
-        who
-        for who in telling.to
-        if not await delivery.to_member(interaction, who.member or 0, cards.telling(telling, who))
+    listeners = [int(each) for each in form.get("to", "").split()]
+    await log.tell(request(interaction), roll, form["words"], listeners)
+    tellings = [
+        (each.subject.to, each) for each in await send_owed(interaction) if isinstance(each.subject, Telling)
     ]
-    await delivery.to_invoker(interaction, cards.told(telling, missed))
+    if reached := [name for name, each in tellings if each.state == "arrived"]:
+        await delivery.to_invoker(interaction, cards.told(reached))
+    if causes := [each.cause for _, each in tellings if each.state == "delayed"]:
+        await delivery.to_invoker(interaction, refusals.delayed(causes[0]))
 
 
-async def reveal(interaction: Interaction, _guild: int, roll_id: int) -> None:
-    roll, secret = await log.reveal(request(interaction), roll_id)
-    try:
-        message = await delivery.to_channel(interaction, roll.channel, rolls.roll(roll))
-    except Exception:
-        await log.hide_again(request(interaction), roll_id)
-        raise
-    history.link(request(interaction), roll, message)
-    await delivery.to_sysadmin(interaction, secret.map(cards.hidden), in_place=True)
-    if roll.call:
-        await showing.refresh_board(interaction, roll.call)
+async def reveal(interaction: Interaction, _guild: int, roll: int, channel: int | None = None) -> None:
+    if elsewhere := await log.reveal(request(interaction), roll, channel):
+        await delivery.to_invoker(interaction, cards.where_to_reveal(elsewhere))
+        return
+    posted, *_ = await send_owed(interaction)
+    if posted.state == "delayed":
+        await delivery.to_invoker(interaction, refusals.delayed(posted.cause))
+    elif posted.state == "arrived":
+        secret = await log.entry(request(interaction), roll)
+        await delivery.to_sysadmin(interaction, secret.map(cards.hidden), in_place=True)

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.cards.topics import TOPICS
 from bot.cogs.context import Interaction, attach_request, request
-from bot.cogs.guard import report
+from bot.delivery.failures import report
 from bot.delivery.markdown import length
 from bot.play import history, suggestions, tables
 from bot.play.checks import Ask

@@ -24,9 +24,9 @@ async def setup(
     scope: ScopeChoice | None = None,
 ) -> None:
     """Set up a table and name its SysAdmin. Takes Manage Server."""
-    overview, to_warn = await tables.set_up(request(interaction), sysadmin, rules, scope)
-    await delivery.to_table(interaction, cards.set_up(overview))
-    await _warn(interaction, to_warn)
+    done = await tables.set_up(request(interaction), sysadmin, rules, scope)
+    await delivery.to_table(interaction, cards.set_up(done))
+    await _warn(interaction, done.to_warn)
 
 
 @command("show")

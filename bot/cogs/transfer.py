@@ -4,13 +4,14 @@ import discord
 
 from bot import delivery
 from bot.cards import editing as cards
+from bot.cards import tables as table_cards
 from bot.cards.card import with_files
 from bot.cogs.characters import keep
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
 from bot.cogs.options import CharacterName, FormatChoice
 from bot.files.sheets import check_size
-from bot.play import transfer
+from bot.play import erase, tables, transfer
 
 
 @command("import", "file: party.csv")
@@ -37,6 +38,11 @@ async def export_own(
 @command("export")
 async def export_table(interaction: Interaction, format_: FormatChoice = "json") -> None:
     """Get every sheet at this table as a file, NPCs included."""
+    deleted = await erase.deleted_tables(request(interaction))
+    for table in deleted:
+        await delivery.to_invoker(interaction, table_cards.deleted(table))
+    if deleted and not request(interaction).runs(await tables.here(request(interaction))):
+        return
     secret = await transfer.export_table(request(interaction), format_)
     words = "The party and the NPCs. /gm import reads this, on any server."
     await delivery.to_sysadmin(interaction, secret.map(lambda files: with_files(words, files)))

@@ -3,17 +3,13 @@
 from bot.delivery.gate import (
     ask,
     check_may_post,
-    clicked_in_private,
     disarm_clicked,
-    redraw,
     redraw_clicked,
     replace_clicked,
     to_channel,
     to_invoker,
     to_member,
     to_sysadmin,
-    to_sysadmin_by_dm,
-    to_sysadmins,
     to_table,
 )
 from bot.delivery.reply import in_time
@@ -21,17 +17,13 @@ from bot.delivery.reply import in_time
 __all__ = [
     "ask",
     "check_may_post",
-    "clicked_in_private",
     "disarm_clicked",
     "in_time",
-    "redraw",
     "redraw_clicked",
     "replace_clicked",
     "to_channel",
     "to_invoker",
     "to_member",
     "to_sysadmin",
-    "to_sysadmin_by_dm",
-    "to_sysadmins",
     "to_table",
 ]

@@ -5,73 +5,161 @@ own, so neither a placeholder nor a refusal can ever land in the channel.
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 import discord
 
+from bot.delivery import failures
 from bot.delivery.render import Message
+
+T = TypeVar("T")
 
 DEFER_AFTER = 2.0
 _QUICK_UPLOAD = 200_000  # bytes; sending more may itself outlast the deadline
 POSTED = Message("Done. The result is in the channel.")
 
+_Response = Callable[[], Awaitable[discord.InteractionCallbackResponse[Any] | None]]
+
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction) -> None:
-        self._interaction = interaction
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._on_time_up)
+    """The first response to an interaction, and whatever follows it."""
+
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self.interaction = interaction
+        self.has_responded = False  # or has tried to
+        self.is_lost = False  # the first response never arrived, so nothing can follow it
+        self.has_placeholder = False  # a private message that the next answer should take the place of
+        self._can_edit_clicked = interaction.message is not None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer_now)
         self._deferring: asyncio.Task[object] | None = None
-        self.has_placeholder = False  # a private message that the answer should take the place of
 
-    async def send(self, message: Message, *, private: bool) -> int:
-        await self.hold()
-        if (
-            message.file
-            and len(message.file.data) > _QUICK_UPLOAD
-            and not self._interaction.response.is_done()
-        ):
-            self._on_time_up()
-            await self.hold()
+    @property
+    def clicked_in_private(self) -> bool:
+        clicked = self.interaction.message
+        return clicked is not None and (clicked.flags.ephemeral or self.interaction.guild_id is None)
+
+    def can_edit(self, message: int) -> bool:
+        clicked = self.interaction.message
+        return self._can_edit_clicked and not self.is_lost and clicked is not None and clicked.id == message
+
+    def replace_clicked(self) -> None:
+        """Let the next answer take the place of the message that was clicked, if that one is private."""
+        self.has_placeholder |= self.clicked_in_private and self._can_edit_clicked
+
+    async def privately(self, message: Message) -> int:
+        """Send a message that only the invoker sees, and return its id."""
+        await self._stop_clock()
+        if message.file and len(message.file.data) > _QUICK_UPLOAD and not self.has_responded:
+            await self._defer()
         if self.has_placeholder:
-            self.has_placeholder = False
-            replaced = await self.edit(**(message if private else POSTED).to_replace())
-            if private:
-                return replaced
-        if self._interaction.response.is_done():
-            sent: discord.Message = await self._interaction.followup.send(
-                **message.to_send(), ephemeral=private, wait=True
-            )
-            return sent.id
-        response = await self._interaction.response.send_message(**message.to_send(), ephemeral=private)
-        return response.message_id or 0
+            return await self.edit(message.to_replace)
+        if self.has_responded:
+            return await self._follow_up(message, private=True)
+        return await self._respond_with(message, private=True)
 
-    async def edit(self, **parts: Any) -> int:  # noqa: ANN401
-        """Edit the message that was clicked, or the placeholder. Only a first answer can."""
-        await self.hold()
-        if self._interaction.response.is_done():
-            return (await self._interaction.edit_original_response(**parts)).id
-        await self._interaction.response.edit_message(**parts)
-        return self._interaction.message.id if self._interaction.message else 0
+    async def publicly(self, message: Message, nonce: str) -> int:
+        """Send a message to the channel, and return its id.
 
-    async def hold(self) -> None:
-        """Stop the clock, letting a defer that has already left finish first."""
-        self._timer.cancel()
-        if self._deferring:
-            deferring, self._deferring = self._deferring, None
-            await deferring
+        Only a first response or a post with a nonce can be tried again safely, so a follow-up comes last.
+        """
+        await self._stop_clock()
+        if self.has_placeholder:
+            with suppress(discord.HTTPException, *failures.NETWORK):
+                await self.edit(POSTED.to_replace)
+        if not self.has_responded:
+            return await self._respond_with(message, private=False)
+        interaction = self.interaction
+        if not failures.obstacle(interaction.channel, interaction.app_permissions):
+            with suppress(discord.Forbidden):
+                channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+                posted: discord.Message = await channel.send(**message.to_send(), nonce=nonce)
+                return posted.id
+        return await self._follow_up(message, private=False)
 
-    def _on_time_up(self) -> None:
-        # A click is acknowledged invisibly, which leaves every audience open.
-        self.has_placeholder |= self._interaction.message is None
-        thinking = self._interaction.message is None
-        self._deferring = asyncio.create_task(
-            self._interaction.response.defer(ephemeral=True, thinking=thinking)
-        )
+    async def edit(self, parts: Callable[[], dict[str, Any]]) -> int:
+        """Edit the message that was clicked, or the placeholder, and return its id."""
+        await self._stop_clock()
+        self.has_placeholder = False
+        if self.has_responded:
+            return (await _twice(lambda: self.interaction.edit_original_response(**parts()))).id
+        await self._respond(lambda: self.interaction.response.edit_message(**parts()))
+        return self.interaction.message.id if self.interaction.message else 0
+
+    async def open_form(self, modal: discord.ui.Modal) -> bool:
+        """Return False if it is too late, since a form can only be a first response."""
+        await self._stop_clock()
+        if self.has_responded:
+            return False
+        await self._respond(lambda: self.interaction.response.send_modal(modal))
+        return True
+
+    async def finish(self, otherwise: Message) -> None:
+        """Acknowledge an interaction that has had no answer, saying `otherwise` where it needs words."""
+        await self._stop_clock()
+        if self.is_lost:
+            return
+        if self.has_placeholder or (not self.has_responded and self.interaction.message is None):
+            await self.privately(otherwise)
+        elif not self.has_responded:
+            await self._defer()
 
     def close(self) -> None:
         self._timer.cancel()
+
+    async def _respond_with(self, message: Message, *, private: bool) -> int:
+        self._can_edit_clicked = False
+        response = self.interaction.response
+        sent = await self._respond(lambda: response.send_message(**message.to_send(), ephemeral=private))
+        return sent or (await self.interaction.original_response()).id
+
+    async def _respond(self, response: _Response) -> int | None:
+        """Make the first response. Discord takes only one, so it is safe to repeat when the network fails."""
+        self.has_responded = True
+        try:
+            sent = await _twice(response)
+        except discord.HTTPException as error:
+            if error.code == failures.ALREADY_ANSWERED:
+                return None
+            self.is_lost = error.status != 400  # a refused body leaves the interaction open
+            self.has_responded = self.is_lost
+            raise
+        except failures.NETWORK:
+            self.is_lost = True
+            raise
+        return sent.message_id if sent else None
+
+    async def _follow_up(self, message: Message, *, private: bool) -> int:
+        sent: discord.Message = await self.interaction.followup.send(
+            **message.to_send(), ephemeral=private, wait=True
+        )
+        return sent.id
+
+    async def _stop_clock(self) -> None:
+        """Cancel the timer, letting a defer that has already left finish first."""
+        self._timer.cancel()
+        if self._deferring:
+            deferring, self._deferring = self._deferring, None
+            with suppress(discord.HTTPException, *failures.NETWORK):  # it has set `is_lost`
+                await deferring
+
+    def _defer_now(self) -> None:
+        self._deferring = asyncio.create_task(self._defer())
+
+    async def _defer(self) -> None:
+        """A click is acknowledged invisibly, which leaves every audience open."""
+        thinking = self.interaction.message is None
+        await self._respond(lambda: self.interaction.response.defer(ephemeral=True, thinking=thinking))
+        self.has_placeholder |= thinking
+
+
+async def _twice(request: Callable[[], Awaitable[T]]) -> T:
+    """Make a request that is safe to repeat, and repeat it once if the network fails."""
+    try:
+        return await request()
+    except failures.NETWORK:
+        return await request()
 
 
 @contextmanager

@@ -9,13 +9,13 @@ from bot.records.roll import AnyResult, HiddenRoll, Roll
 from bot.rules import free
 from bot.rules.limitless import check as limitless
 from bot.rules.system import check as system
-from bot.rules.system.contest import standing
+from bot.rules.system.contest import prevails, standing
 
 Entry = dict[str, object]
 
 _COLUMNS = (
     *("time", "character", "rules", "check", "dice", "kept", "total", "difficulty", "outcome", "intensity"),
-    *("contest", "note", "amended_from"),
+    *("contest", "note", "amended_from", "roller"),
 )
 _LARGEST = 8 * 1024 * 1024  # under the smallest upload limit that Discord has had
 
@@ -47,7 +47,8 @@ def _entries(roll: Roll) -> list[Entry]:
             "time": _time(roll.at),
             "character": throw.who.name if throw.who.character else None,
             **_result(throw.result),
-            "contest": _contest(roll) if roll.kind == "contest" and index == 0 else None,
+            **(_contest(roll) if roll.kind == "contest" and index == 0 else {}),
+            "roller": throw.who.name,
             "note": roll.note or None,
             "amended_from": [
                 {"until": _time(each.at), "by": each.by.name, **_result(each.before)}
@@ -92,9 +93,14 @@ def _result(result: AnyResult) -> Entry:
             assert_never(result)
 
 
-def _contest(roll: Roll) -> str:
+def _contest(roll: Roll) -> Entry:
+    """Return what differs in the actor's entry: its outcome is that of both hurdles."""
     (_, actor), *opponents = roll.contestants
-    return "; ".join(f"{standing(actor, result)} against {who.name}" for who, result in opponents)
+    wins = [prevails(actor, result) for _, result in opponents]
+    return {
+        "outcome": "Success" if all(wins) else "Partial Success" if any(wins) else "Failure",
+        "contest": "; ".join(f"{standing(actor, result)} against {who.name}" for who, result in opponents),
+    }
 
 
 def _time(at: int) -> str:

@@ -1,24 +1,24 @@
 """Correcting a roll's bonus or difficulty. There is no way to touch its dice."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.play import rolling
-from bot.play.board import call_of
+from bot.play import board, copies, outbox, rolling
+from bot.play.copies import PrivateCard
+from bot.play.outbox import Subject
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.records.prompt import Approach, Call
-from bot.records.roll import Amendment, HiddenRoll, Roll, Throw
+from bot.records.outbox import OutboxRow
+from bot.records.prompt import Call
+from bot.records.roll import Amendment, HiddenRoll, Roll, Throw, Who
 from bot.rules import limits
 from bot.rules.names import clean, keyboard, numbered, pick
 from bot.rules.refusal import Refusal, quote
 from bot.store.server import Server
 
 _NOT_A_ROLL = "That isn't a roll that I have in the open. Choose a roll's card; hidden ones are in /gm log."
-
-_Place = tuple[int, int]
-"""A roll's id, and one of its throws."""
 
 
 class Correction(NamedTuple):
@@ -29,109 +29,198 @@ class Correction(NamedTuple):
     difficulty: str
 
 
-class Amended(NamedTuple):
-    public: Roll | None
-    hidden: Secret[HiddenRoll] | None
-    on_board: bool  # the message that shows it is a call's board, not a card of its own
+class Part(NamedTuple):
+    """Something that can be amended: one throw, or everyone in a party roll or taking one approach."""
+
+    name: str  # stays the same while the form is open
+    label: str
+    throws: list[tuple[int, int]]  # each a roll's id, and a position in its throws
+    approach: int | None = None
+    is_group: bool = False
 
 
-async def shown_in(request: Request, message: int | None) -> list[Roll]:
-    """The public rolls that a message shows or, with no message, the table's latest."""
+class Amendable(NamedTuple):
+    """A roll, or with `whole_call` every answer to a call, and the parts that its form offers."""
+
+    guild: int
+    place: int
+    rolls: list[Roll]
+    call: Call | None
+    whole_call: bool
+
+    @property
+    def parts(self) -> list[Part]:
+        throws = [(roll.id, at, each.who) for roll in self.rolls for at, each in enumerate(roll.throws)]
+        parts = [Part(who.name, who.name, [(id_, at)]) for id_, at, who in throws]
+        parts += [group for group in self._groups(throws) if self.whole_call or group.throws]
+        names = numbered(part.name for part in parts)
+        return [
+            part._replace(name=name, label=part.label if part.is_group else name)
+            for name, part in zip(names, parts, strict=True)
+        ]
+
+    def _groups(self, throws: list[tuple[int, int, Who]]) -> list[Part]:
+        if self.call and self.whole_call:
+            taken = {each.who.character: each.approach for each in self.call.called}
+            return [
+                Part(
+                    f"Everyone taking approach {index + 1}",
+                    f"Everyone: {line}",
+                    [(id_, at) for id_, at, who in throws if taken.get(who.character) == index],
+                    index,
+                    is_group=True,
+                )
+                for index, line in enumerate(self.call.approaches)
+            ]
+        if self.rolls[0].kind == "party" and len(throws) > 1:
+            return [Part("Everyone", "Everyone", [(id_, at) for id_, at, _ in throws], is_group=True)]
+        return []
+
+
+class Announced(NamedTuple):
+    by: str
+    rolls: list[tuple[Roll, Throw]]
+
+
+@dataclass(frozen=True)
+class AmendNotice(Subject, kind="amend_notice"):
+    """Tells players in the channel that their open rolls have been amended."""
+
+    by: Who
+    throws: tuple[tuple[int, int], ...]
+    if_undelivered = "drop"  # the cards say it too
+
+    async def load(self, server: Server, _row: OutboxRow) -> Announced | None:
+        rolls = {roll.id: roll for roll in await server.rolls.among({id_ for id_, _ in self.throws})}
+        found = [
+            (rolls[id_], each)
+            for id_, at in self.throws
+            if id_ in rolls
+            for each in rolls[id_].throws[at : at + 1]
+        ]
+        return Announced(self.by.name, found) if found else None
+
+
+async def shown_in(request: Request, message: int | None) -> Secret[Amendable]:
+    """Find what a public message shows or, with no message, the latest open roll or call in this channel."""
     await request.store.links_saved()
     async with request.reading() as server:
-        table, _ = await request.seat(server)
-        rolls = await (server.rolls.shown_in(message) if message else server.rolls.page(table.place, 0, 1))
-        await request.table_run(server, rolls[0].place if rolls else table.place)
-    if not rolls:
-        raise Refusal(_NOT_A_ROLL if message else "Nobody has rolled in the open here yet. See /gm log.")
-    return rolls[::-1]
+        table = await request.table(server)
+        if message:
+            call, rolls = await server.prompts.call_shown_in(message), await server.rolls.shown_in(message)
+            found = call or next(iter(rolls), None)
+        else:
+            call = await server.prompts.last_call_in(request.channel)
+            roll = await server.rolls.last_in(request.channel, table.place)
+            found = call if call and (roll is None or call.id > roll.id) else roll
+        await request.table_run(server, found.place if found else table.place)
+        if found is None:
+            raise Refusal(_NOT_A_ROLL if message else "Nobody has rolled in the open in this channel yet.")
+        on_board = isinstance(found, Call) or bool(found.call and not found.was_hidden)
+        return Secret(await _load(server, request, found.id, whole_call=on_board))
 
 
-async def amend(request: Request, id_: int, correction: Correction, *, whole_board: bool) -> Amended:
-    """A bonus is one character's, and a difficulty is that of all who faced it.
+async def hidden_roll(request: Request, id_: int) -> Secret[Amendable]:
+    async with request.reading() as server:
+        return Secret(await _load(server, request, id_, whole_call=False))
 
-    With `whole_board`, the form offered every roll shown in the same message as this one.
-    """
+
+async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> None:
+    """Change the part that was chosen, redraw every copy and tell the players."""
     async with request.writing() as server:
-        _, first = await _original(server, id_)
-        await request.table_run(server, first.place)
+        target = await _load(server, request, id_, whole_call=whole_call)
         bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)
         if not bonus and not difficulty:
             raise Refusal("Nothing was amended. Give a bonus to add, or the right difficulty.")
-        offered = (await server.rolls.shown_in(first.message or 0))[::-1] if whole_board else [first]
-        roll, index = _chosen(offered, correction.whose)
-        if difficulty and roll.kind == "contest" and index:
-            raise Refusal("The opponent faces no DT. Choose the actor to change it.")
-
-        call = await call_of(server, roll.call) if roll.call else None
-        if difficulty:
-            for other in await _others_facing_it(server, roll, roll.throws[index], call):
-                await _judge_again(server, request, other, 0, difficulty)
-            if call:
-                await server.prompts.save(_corrected(call, roll.throws[index], difficulty))
-        hidden, roll = await _judge_again(server, request, (roll.id, index), bonus, difficulty)
-    on_board = call is not None and call.message == roll.message
-    return Amended(hidden.public, Secret(hidden), on_board) if hidden else Amended(roll, None, on_board)
-
-
-async def _judge_again(
-    server: Server, request: Request, place: _Place, bonus: int, difficulty: str
-) -> tuple[HiddenRoll | None, Roll]:
-    id_, index = place
-    hidden, roll = await _original(server, id_)
-    old = roll.throws[index]
-    amendment = Amendment(request.who, request.now, old.result, bonus)
-    new = Throw(old.who, old.result.amended(bonus, difficulty), (*old.amendments, amendment))
-    roll = replace(roll, throws=(*roll.throws[:index], new, *roll.throws[index + 1 :]))
-    hidden = replace(hidden, roll=roll) if hidden else None
-    await (rolling.save_hidden(server, hidden) if hidden else server.rolls.save(roll))
-    return hidden, roll
+        part = _chosen(target.parts, correction.whose)
+        changed = [roll for roll in target.rolls if any(id_ == roll.id for id_, _ in part.throws)]
+        for roll in changed:
+            positions = [at for id_, at in part.throws if id_ == roll.id]
+            await _save(
+                server, request, _judged_again(request, roll, positions, bonus, difficulty), positions
+            )
+        if call := target.call:
+            lines = (
+                line.amended(bonus, difficulty) if at == part.approach else line
+                for at, line in enumerate(call.approaches)
+            )
+            await board.save(server, request, replace(call, approaches=tuple(lines)))
+        await _announce(server, request, target.place, part.throws)
 
 
-async def _others_facing_it(server: Server, roll: Roll, chosen: Throw, call: Call | None) -> list[_Place]:
-    """The rest of a party roll, or those who took the same approach to a call."""
-    rolls, facing = [roll], {throw.who.character for throw in roll.throws if roll.kind == "party"}
-    if call:
-        same = [each for each in call.called if each.roll and each.approach == _approach(call, chosen)]
-        rolls = [(await _original(server, id_))[1] for id_ in {each.roll or 0 for each in same}]
-        facing = {each.who.character for each in same}
-    return [
-        (each.id, index)
-        for each in rolls
-        for index, throw in enumerate(each.throws)
-        if throw.who.character in facing - {chosen.who.character} and throw.result.kind == chosen.result.kind
-    ]
+async def public_roll(request: Request, id_: int) -> Roll | None:
+    async with request.reading() as server:
+        return await server.rolls.get(id_)
 
 
-def _corrected(call: Call, chosen: Throw, difficulty: str) -> Call:
-    """The call as those still out should meet it."""
-    index = _approach(call, chosen)
-    lines = call.approaches[index].lines
-    approach = Approach(
-        tuple(each.versus(difficulty) if each.rules == chosen.result.kind else each for each in lines)
+async def _load(server: Server, request: Request, id_: int, *, whole_call: bool) -> Amendable:
+    """Load a roll or a call by its id, with nothing veiled, for its table's SysAdmin."""
+    roll = await _original(server, id_)
+    prompt = await server.prompts.get((roll.call or 0) if roll else id_)
+    call = prompt if isinstance(prompt, Call) else None
+    found = roll or call
+    if found is None:
+        raise Refusal("Only a SysAdmin of that roll's table can do that, and only while its log holds it.")
+    await request.table_run(server, found.place)
+    rolls = [roll]
+    if call and (whole_call or roll is None):
+        rolls = [
+            await _original(server, id_) for id_ in sorted({each.roll for each in call.called if each.roll})
+        ]
+    return Amendable(
+        request.guild, found.place, list(filter(None, rolls)), call, whole_call and call is not None
     )
-    return replace(call, approaches=(*call.approaches[:index], approach, *call.approaches[index + 1 :]))
 
 
-def _approach(call: Call, throw: Throw) -> int:
-    return next(each.approach for each in call.called if each.who.character == throw.who.character)
+async def _original(server: Server, id_: int) -> Roll | None:
+    hidden = await server.hidden.get(id_)
+    return hidden.roll if hidden else await server.rolls.get(id_)
 
 
-async def _original(server: Server, id_: int) -> tuple[HiddenRoll | None, Roll]:
-    """The roll with nothing veiled, and with the message that shows it now."""
-    hidden, public = await server.hidden.get(id_), await server.rolls.get(id_)
-    if hidden:
-        return hidden, replace(hidden.roll, message=public.message) if public else hidden.roll
-    if public is None:
-        raise Refusal(_NOT_A_ROLL)
-    return None, public
+def _judged_again(
+    request: Request, roll: Roll, positions: Sequence[int], bonus: int, difficulty: str
+) -> Roll:
+    if difficulty and roll.kind == "contest" and any(positions):
+        raise Refusal("The opponent faces no DT. Choose the actor to change it.")
+
+    def amended(old: Throw) -> Throw:
+        amendment = Amendment(request.who, request.now, old.result, bonus)
+        return replace(
+            old, result=old.result.amended(bonus, difficulty), amendments=(*old.amendments, amendment)
+        )
+
+    return replace(
+        roll, throws=tuple(amended(each) if at in positions else each for at, each in enumerate(roll.throws))
+    )
 
 
-def _chosen(rolls: list[Roll], whose: str) -> tuple[Roll, int]:
-    places = [(roll, index) for roll in rolls for index in range(len(roll.throws))]
-    called = numbered(throw.who.name for roll in rolls for throw in roll.throws)
+async def _save(server: Server, request: Request, roll: Roll, positions: Sequence[int]) -> None:
+    hidden: HiddenRoll | None = await server.hidden.get(roll.id)
+    await (rolling.save_hidden(server, replace(hidden, roll=roll)) if hidden else server.rolls.save(roll))
+    await copies.redraw(server, request, roll.id)
+    if hidden and hidden.hiding == "private" and not hidden.revealed:
+        readers = {roll.throws[at].who.member for at in positions} if roll.call else {roll.by}
+        for member in filter(None, readers - {request.member}):
+            await outbox.send_dm(server, request, roll.place, PrivateCard(roll.id, "amended"), member)
+
+
+async def _announce(server: Server, request: Request, place: int, throws: Sequence[tuple[int, int]]) -> None:
+    """Ping, in each channel concerned, the players whose open rolls have changed."""
+    rolls = {roll.id: roll for roll in await server.rolls.among({id_ for id_, _ in throws})}
+    by_channel: dict[int, list[tuple[int, int]]] = {}
+    for id_, at in throws:
+        if id_ in rolls and rolls[id_].throws[at].who.member not in (None, request.member):
+            by_channel.setdefault(rolls[id_].channel, []).append((id_, at))
+    for channel, some in by_channel.items():
+        await outbox.post(server, request, place, AmendNotice(request.who, tuple(some)), channel)
+
+
+def _chosen(parts: list[Part], whose: str) -> Part:
+    if not whose and len(parts) > 1:
+        raise Refusal("Nothing was amended. Amend it again, and choose whose roll to change.")
+    by_name = {part.name: part for part in parts}
     missing = f"Nobody named {quote(whose)} rolled in that message. Amend it again with a name from it."
-    return places[called.index(pick(whose, called, missing)) if whose else 0]
+    return by_name[pick(whose, by_name, missing)] if whose else parts[0]
 
 
 def _bonus(text: str) -> int:

@@ -1,10 +1,13 @@
 """What everyone may know of a call. It is built from the public history, so it holds no secret to drop."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.play.request import Request
+from bot.play import outbox
+from bot.play.outbox import Subject
+from bot.play.request import Job, Request
+from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call, Turn
 from bot.records.roll import Audience, Throw, Who
 from bot.rules import free
@@ -50,6 +53,41 @@ class Board:
         return next((rows for rows in self.order.values() if up in (row.who.character for row in rows)), [])
 
 
+@dataclass(frozen=True)
+class CallBoard(Subject, kind="call_board"):
+    call: int
+    kept = True
+
+    @property
+    def about(self) -> int:
+        return self.call
+
+    async def load(self, server: Server, _row: OutboxRow) -> Board | None:
+        call = await server.prompts.get(self.call)
+        return await board_of(server, call) if isinstance(call, Call) else None
+
+    async def posted(self, server: Server, job: Job, message: int) -> None:
+        await server.prompts.save(replace(await call_of(server, self.call), message=message), job.now)
+
+    async def abandoned(self, server: Server, _job: Job) -> None:
+        call = await call_of(server, self.call)
+        if call.message is None and not any(each.roll for each in call.called):
+            await server.prompts.erase(self.call)
+
+    def failure(self, cause: str) -> list[str]:
+        return [f"I couldn't post the call: {cause}"]
+
+
+async def save(server: Server, request: Request, call: Call) -> None:
+    """Save a change to a call, and owe its board an edit."""
+    await server.prompts.save(call, request.now)
+    await redraw(server, request, call)
+
+
+async def redraw(server: Server, job: Job, call: Call) -> None:
+    await outbox.redraw(server, job, call.place, CallBoard(call.id), call.channel, call.message)
+
+
 async def current(request: Request, id_: int) -> Board:
     async with request.reading() as server:
         return await board_of(server, await call_of(server, id_))
@@ -58,8 +96,16 @@ async def current(request: Request, id_: int) -> Board:
 async def call_of(server: Server, id_: int) -> Call:
     call = await server.prompts.get(id_)
     if not isinstance(call, Call):
-        raise Refusal("That call is gone, along with its table. A SysAdmin can make another with /gm call.")
+        raise Refusal(
+            "That call has expired, or its table is closed. A SysAdmin can make another with /gm call."
+        )
     return call
+
+
+async def clicked_call(server: Server, request: Request, id_: int) -> Call:
+    """Load the call behind a board's button. The click shows where the board is, if that isn't known yet."""
+    call = await call_of(server, id_)
+    return replace(call, message=call.message or request.message)
 
 
 async def board_of(server: Server, call: Call) -> Board:
@@ -79,5 +125,5 @@ async def board_of(server: Server, call: Call) -> Board:
         rows,
         call.turn,
         call.closed,
-        any(line.rules == "system" for line in call.approaches[0].lines),
+        call.approaches[0].rules == "system",
     )

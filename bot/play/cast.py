@@ -38,6 +38,17 @@ async def active(server: Server, seat: Seat, member: int) -> Character | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
+def joins_by_rolling(request: Request, seat: Seat, character: Character | None) -> bool:
+    """Return whether this is a player's own character, rolling at a table where they have no active one."""
+    return (
+        seat.character is None
+        and character is not None
+        and character.owner == request.member
+        and character.sheet.rules == seat.table.rules
+        and not request.runs(seat.table)
+    )
+
+
 def seated(member: int, party: Sequence[Character]) -> Character:
     character = next((each for each in party if each.owner == member), None)
     if character is None:
@@ -50,15 +61,13 @@ async def playable(server: Server, request: Request, table: Table) -> list[Chara
     own = await server.characters.owned_by(request.member)
     if not request.runs(table):
         return own
-    return _once(
-        [*own, *await server.characters.party(table.place), *await server.characters.npcs(table.place)]
-    )
+    return _once([*own, *await server.characters.party(table), *await server.characters.npcs(table.place)])
 
 
 async def visible(server: Server, request: Request, table: Table) -> list[Character]:
     """Those whose sheets the member may read."""
     allowed = await playable(server, request, table)
-    return allowed if request.runs(table) else _once([*allowed, *await server.characters.party(table.place)])
+    return allowed if request.runs(table) else _once([*allowed, *await server.characters.party(table)])
 
 
 async def undoable(server: Server, request: Request, table: Table) -> list[Character]:
@@ -79,7 +88,7 @@ async def named_or_active(
         return await active(server, seat, request.member)
     allowed = await playable(server, request, seat.table)
     if not request.runs(seat.table) and not names.exactly(typed, (each.name for each in allowed)):
-        party = [each.name for each in await server.characters.party(seat.table.place)]
+        party = [each.name for each in await server.characters.party(seat.table)]
         mine = names.starting(typed, (each.name for each in allowed))
         if name := names.exactly(typed, party) or (
             not mine and next(iter(names.starting(typed, party)), None)
@@ -131,7 +140,7 @@ def choose(typed: str, characters: Sequence[Character], request: Request) -> Cha
 def choose_many(
     text: str, option: str, characters: Sequence[Character], party: Sequence[Character], request: Request
 ) -> list[Character]:
-    """Read a list of names and mentions, in which "party" stands for all of it."""
+    """Read a list of names and mentions, in which "party" stands for all of it. An NPC may be repeated."""
     called = handles(characters, request)
     chosen: list[Character] = []
     pieces = [piece for piece in _MENTION_OR_NAME.finditer(text) if names.key(piece[0]) not in ("", "and")]
@@ -148,7 +157,7 @@ def choose_many(
         else:
             with typed_in(option, text[:start], text[end:]):
                 chosen.append(_pick(typed.removeprefix("@"), called))
-    return _once(chosen)
+    return [each for at, each in enumerate(chosen) if each.is_npc or each not in chosen[:at]]
 
 
 def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:

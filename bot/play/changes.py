@@ -1,11 +1,11 @@
 """Saving a character, with what it was before."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.request import Request
-from bot.records.character import Character, Revision
+from bot.records.character import ChangeKind, Character, Revision
 from bot.records.table import Table
 from bot.rules import limits
 from bot.rules.games import Sheet
@@ -46,12 +46,22 @@ def check_count(characters: Sized, *, npc: bool) -> None:
 
 
 async def save(server: Server, request: Request, before: Character | None, after: Character) -> Change:
-    """Save a change that Undo can reverse."""
-    if after == before:
-        return Change(before, after)
-    saved = await write(server, request, after)
-    await _remember(server, request, before or after, before.sheet if before else None)
-    return Change(before, None if saved.deleted_at else saved)
+    (change,) = await save_all(server, request, [(before, after)])
+    return change
+
+
+async def save_all(
+    server: Server, request: Request, pairs: Sequence[tuple[Character | None, Character]]
+) -> list[Change]:
+    """Save characters, each with what it was before, as one change that Undo can reverse."""
+    saved = []
+    for before, after in pairs:
+        if after != before:
+            await write(server, request, after)
+            await _remember(server, request, before or after, before.sheet if before else None)
+        saved.append(Change(before, None if after.deleted_at else after))
+    await note(server, request, "edit" if any(before != after for before, after in pairs) else "nothing")
+    return saved
 
 
 async def begin(server: Server, request: Request, character: Character) -> None:
@@ -59,6 +69,11 @@ async def begin(server: Server, request: Request, character: Character) -> None:
     await write(server, request, character)
     await server.characters.drop_revisions(character.id)
     await _remember(server, request, character, None, undoable=False)
+
+
+async def note(server: Server, request: Request, kind: ChangeKind) -> None:
+    """Record the last thing that the member did, so that a bare Undo doesn't reach past it."""
+    await server.characters.note_change(request.id, request.member, request.now, kind)
 
 
 async def _remember(

@@ -10,7 +10,6 @@ from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.entries import Typed
-from bot.rules.house import House
 from bot.rules.names import valid_name
 from bot.rules.refusal import Refusal
 from bot.store.server import Server
@@ -24,7 +23,7 @@ class Roster(NamedTuple):
 class Viewed(NamedTuple):
     character: Character
     may_play: bool
-    house: House
+    table: Table
 
 
 async def create(
@@ -38,14 +37,15 @@ async def create(
 ) -> Viewed:
     """Make an NPC, or a character that becomes the member's active one."""
     async with request.writing() as server:
-        table, _ = await (request.sysadmin_seat(server) if npc else request.seat(server))
+        table = await (request.sysadmin_table(server) if npc else request.table(server))
         sheet = games.build(rules or table.rules, typed.entries(by_line=by_line))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
         await changes.check_room(server, character)
         await changes.begin(server, request, character)
+        await changes.note(server, request, "edit")
         if not npc:
             await server.tables.sit(table.place, character, request.spot)
-        return Viewed(character, True, table.house)
+        return Viewed(character, True, table)
 
 
 async def view(request: Request, typed: str | None, member: int | None) -> Viewed:
@@ -59,37 +59,39 @@ async def view(request: Request, typed: str | None, member: int | None) -> Viewe
         elif member in (None, request.member):
             character = await cast.to_edit(server, request, seat, None)
         else:
-            character = cast.seated(member or 0, await server.characters.party(seat.table.place))
+            character = cast.seated(member or 0, await server.characters.party(seat.table))
         return _viewed(request, seat.table, character)
 
 
 async def view_again(request: Request, id_: int) -> Viewed:
     async with request.reading() as server:
-        table, _ = await request.seat(server)
+        table = await request.table(server)
         return _viewed(request, table, cast.by_id(id_, await cast.visible(server, request, table)))
 
 
 async def roster(request: Request) -> Roster:
     async with request.reading() as server:
-        _, active = await request.seat(server)
+        active = (await request.seat(server)).character
         return Roster(await server.characters.owned_by(request.member), active)
 
 
-async def use(request: Request, typed: str) -> Character:
+async def use(request: Request, typed: str) -> Viewed:
     async with request.writing() as server:
-        table, _ = await request.seat(server)
+        table = await request.table(server)
         character = cast.choose(typed, await server.characters.owned_by(request.member), request)
         await server.tables.sit(table.place, character, request.spot)
-        return character
+        await changes.note(server, request, "party")
+        return Viewed(character, True, table)
 
 
 async def retire(request: Request, typed: str | None) -> Character:
     async with request.writing() as server:
         seat = await request.seat(server)
         character = await cast.to_edit(server, request, seat, typed)
-        if character not in await server.characters.party(seat.table.place):
+        if character not in await server.characters.active_at(seat.table.place):
             raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
         await server.tables.stand(character, seat.table.place)
+        await changes.note(server, request, "party")
         return character
 
 
@@ -99,12 +101,13 @@ async def give(request: Request, typed: str, member: int) -> Character:
         before = await _disposable(server, request, typed)
         if before.owner == member:
             raise Refusal(f"{before.name} is already yours. Choose another member.")
-        table, active = await server.tables.seat(request.spot, member)
+        table, active, _ = await server.tables.seat(request.spot, member)
         given = replace(before, owner=member, home=None)
         await changes.check_room(server, given)
         await changes.begin(server, request, given)
         await server.tables.stand(given)
-        if active is None:
+        await changes.note(server, request, "gift")
+        if active is None and given.sheet.rules == table.rules:
             await server.tables.sit(table.place, given, request.spot)
         return given
 
@@ -116,7 +119,7 @@ async def to_delete(request: Request, typed: str) -> Character:
 
 async def delete(request: Request, id_: int) -> Change:
     async with request.writing() as server:
-        table, _ = await request.seat(server)
+        table = await request.table(server)
         allowed = [
             each for each in await cast.playable(server, request, table) if cast.may_dispose(request, each)
         ]
@@ -132,4 +135,4 @@ async def _disposable(server: Server, request: Request, typed: str) -> Character
 
 
 def _viewed(request: Request, table: Table, character: Character) -> Viewed:
-    return Viewed(character, character.owner == request.member or request.runs(table), table.house)
+    return Viewed(character, character.owner == request.member or request.runs(table), table)

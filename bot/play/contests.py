@@ -1,18 +1,17 @@
 """Contested Checks: a player's challenge, and the SysAdmin's, which is rolled at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.play import cast, rolling
+from bot.play import cast, party, rolling
 from bot.play.request import Request
-from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.prompt import Challenge
-from bot.records.roll import HiddenRoll, Roll, Throw, Who
-from bot.records.table import Table
-from bot.rules import games
-from bot.rules.names import valid_note
+from bot.records.roll import Roll, Throw, Who
+from bot.records.table import Seat, Table
+from bot.rules import games, limits
+from bot.rules.names import numbered, valid_note
 from bot.rules.refusal import Refusal, located, typed_in
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line, read
@@ -42,14 +41,16 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
         seat = await request.seat(server)
         character = await cast.active(server, seat, request.member)
         check = actor_check(what, character, seat.table)
-        rival = cast.seated(opponent, await server.characters.party(seat.table.place))
+        rival = cast.seated(opponent, await server.characters.party(seat.table))
         games.contested(rival.sheet, seat.table.rules)
         line = opposing_line(against, [rival], seat.table) if against else None
         if line:
             opposing_check(line, rival, seat.table)
         actor = cast.roller(request, character)
         issued = Challenge(request.id, seat.table.place, actor, check, cast.who(rival), line)
-        await server.prompts.save(issued)
+        await server.prompts.save(issued, request.now)
+        if character and cast.joins_by_rolling(request, seat, character):
+            await server.tables.sit(seat.table.place, character, request.spot)
     return Issued(issued, rival.sheet.rollable())
 
 
@@ -84,12 +85,12 @@ async def call_off(request: Request, id_: int) -> Challenge:
         return waiting
 
 
-async def roll_openly(request: Request, contest: Contest) -> Roll:
-    return await request.store.log(await _roll(request, contest))
+async def roll_openly(request: Request, contest: Contest) -> Roll | None:
+    return await rolling.log_openly(request, *await _roll(request, contest))
 
 
-async def roll_silently(request: Request, contest: Contest) -> Secret[HiddenRoll]:
-    return await rolling.log_silently(request, await _roll(request, contest))
+async def roll_silently(request: Request, contest: Contest) -> None:
+    await rolling.log_silently(request, *await _roll(request, contest))
 
 
 def actor_check(what: str, character: Character | None, table: Table) -> Check:
@@ -111,16 +112,17 @@ def opposing_check(line: Line, opponent: Character | None, table: Table) -> Chec
         return prepare(line, games.contested(opponent.sheet, table.rules) if opponent else None, table.house)
 
 
-async def _roll(request: Request, contest: Contest) -> Roll:
+async def _roll(request: Request, contest: Contest) -> tuple[Seat, Roll]:
+    await party.drop_departed(request)
     async with request.reading() as server:
         seat = await request.sysadmin_seat(server)
         table, note = seat.table, valid_note(contest.note)
         actor = await cast.to_edit(server, request, seat, contest.character) if contest.character else None
-        party = [each for each in await server.characters.party(table.place) if each != actor]
-        opponents = party
+        members = [each for each in await server.characters.party(table) if each != actor]
+        opponents = members
         if contest.opponents:
             allowed = await cast.playable(server, request, table)
-            opponents = cast.choose_many(contest.opponents, "opponents", allowed, party, request)
+            opponents = cast.choose_many(contest.opponents, "opponents", allowed, members, request)
     if actor is None:
         games.contested(None, table.rules)
         if not is_bare(contest.what):
@@ -130,7 +132,11 @@ async def _roll(request: Request, contest: Contest) -> Roll:
     if line.bare and not contest.opponents:
         rivals = [(Who("Opponent"), opposing_check(line, None, table))]
     elif opponents and actor not in opponents:
-        rivals = [(cast.who(each), opposing_check(line, each, table)) for each in opponents]
+        limits.at_most("opponents in a contest", opponents, limits.CALLED)
+        rivals = [
+            (replace(cast.who(each), name=name), opposing_check(line, each, table))
+            for name, each in zip(numbered(each.name for each in opponents), opponents, strict=True)
+        ]
     else:
         raise Refusal("Name opponents other than the actor, or give a bare bonus, as in “against: +4”.")
 
@@ -138,13 +144,16 @@ async def _roll(request: Request, contest: Contest) -> Roll:
     throws += [
         Throw(who, each.passively() if contest.passive else each.roll(request.die)) for who, each in rivals
     ]
-    return rolling.new_roll(request, table, throws, note, "contest")
+    return seat, rolling.new_roll(request, table, throws, note, "contest")
 
 
 async def _waiting(server: Server, id_: int) -> Challenge:
     waiting = await server.prompts.get(id_)
     if not isinstance(waiting, Challenge):
-        raise Refusal("That challenge has already been answered or called off. /contest makes a new one.")
+        raise Refusal(
+            "That challenge has already been answered or called off, or has expired. /contest makes a new "
+            "one."
+        )
     return waiting
 
 

@@ -7,10 +7,15 @@ from bot.rules import limits
 from bot.rules.refusal import Refusal
 from bot.store.server import Server
 
-T = TypeVar("T")
+
+class Draft:
+    """The base of every dataclass that is stored as a draft."""
 
 
-async def keep(request: Request, draft: object) -> int:
+T = TypeVar("T", bound=Draft)
+
+
+async def keep(request: Request, draft: Draft) -> int:
     async with request.writing() as server:
         return await server.drafts.add(request.member, request.now, draft)
 

@@ -13,7 +13,7 @@ from bot.rules.refusal import Refusal, quote, typed_in
 
 
 @dataclass(frozen=True)
-class Typing:
+class Typing(drafts.Draft):
     """What a sheet's form holds. `character` and `version` say what it was opened on; 0 is a new one."""
 
     rules: games.Rules
@@ -60,7 +60,7 @@ async def rename(request: Request, name: str, character: str | None) -> Change:
 
 async def blank_form(request: Request, name: str, rules: games.Rules | None) -> Typing:
     async with request.reading() as server:
-        table, _ = await request.seat(server)
+        table = await request.table(server)
         sheet = games.BLANK[rules or table.rules]
         character = changes.new_character(request, table, names.valid_name(name), sheet, npc=False)
         await changes.check_room(server, character)
@@ -88,14 +88,14 @@ async def reopen_form(request: Request, draft: int) -> Typing:
     async with request.reading() as server:
         typing = await drafts.fetch(server, request, draft, Typing)
         if typing.character:
-            table, _ = await request.seat(server)
+            table = await request.table(server)
             cast.by_id(typing.character, await cast.playable(server, request, table))
         return typing
 
 
 async def save_form(request: Request, typing: Typing) -> Change:
     async with request.writing() as server:
-        table, _ = await request.seat(server)
+        table = await request.table(server)
         before = cast.by_id(typing.character, await cast.playable(server, request, table))
         typed = replace(typing.typed, level=typing.typed.level.strip() or before.sheet.typed().level)
         sheet = games.build(typing.rules, typed.entries(by_line=True), replacing=before.sheet)

@@ -17,7 +17,7 @@ _FORGOTTEN = Who("A former member")
 
 
 @dataclass(frozen=True)
-class _Intent:
+class _Intent(drafts.Draft):
     """A confirmation that is waiting. Being a draft, it can be given once, and not weeks later."""
 
     place: int | None = None
@@ -48,7 +48,7 @@ async def forget(request: Request, draft: int) -> None:
         for prompt in await server.prompts.mentioning(member):
             if isinstance(prompt, Call):
                 others = tuple(each for each in prompt.called if each.who.member != member)
-                await server.prompts.save(replace(prompt, called=others))
+                await server.prompts.save(replace(prompt, called=others), request.now)
             else:
                 await server.prompts.erase(prompt.id)
         await server.erase_member(member)
@@ -61,14 +61,19 @@ async def ask_to_close(request: Request) -> Closing:
     return Closing(await drafts.keep(request, _Intent(table.place)), table, request.runs(table))
 
 
-async def export_all(request: Request) -> Secret[list[File]]:
-    """Everything that closing the table would remove."""
+async def export_all(request: Request, place: int | None = None) -> Secret[list[File]]:
+    """Export everything that erasing a table would remove. The default is the nearest table."""
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
-        sheets = await transfer.table_sheets(server, table.place, "json")
-    return Secret(
-        [*sheets, *await history.export(request, 0, "json"), *await log.files(request, table.place, "json")]
-    )
+        table = await (request.sysadmin_table(server) if place is None else request.table_run(server, place))
+        sheets = await transfer.table_sheets(server, table, "json")
+    rolls = await history.export(request, 0, "json", table)
+    return Secret([*sheets, *rolls, *await log.files(request, table.place, "json")])
+
+
+async def deleted_tables(request: Request) -> list[Table]:
+    """Return the member's tables whose channel or category has been deleted."""
+    async with request.reading() as server:
+        return [each for each in await server.tables.every() if each.deleted_at and request.runs(each)]
 
 
 async def close(request: Request, draft: int) -> Table:
@@ -77,8 +82,8 @@ async def close(request: Request, draft: int) -> Table:
         table = await tables.governed(server, request)
         if table.place != intent.place:
             raise Refusal("Another table plays here now, so nothing was closed. Run /table close again.")
-        await server.drafts.erase_those_of([request.member, *table.sysadmins])  # they may hold NPCs
-        await server.erase_table(table.place)
+        await server.drafts.erase_those_of([request.member])
+        await server.erase_table(table)
     await request.store.scrub()
     return table
 

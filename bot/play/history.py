@@ -1,4 +1,4 @@
-"""The table's public rolls. Nothing here can reach the hidden log."""
+"""The table's open rolls, each for the readers of its channel. Nothing here can reach the hidden log."""
 
 import asyncio
 from collections import Counter
@@ -9,8 +9,10 @@ from bot.files.history import history_files
 from bot.files.writing import File, Format
 from bot.play.request import Request
 from bot.records.roll import Roll
+from bot.records.table import Table
 from bot.rules import names
 from bot.rules.refusal import Refusal, quote, typed_in
+from bot.store.rolls import HistoryScope
 from bot.store.server import Server
 
 T = TypeVar("T")
@@ -47,25 +49,35 @@ async def character_named(request: Request, typed: str | None) -> int:
         return known[names.pick(typed, known, missing)]
 
 
-async def characters(request: Request) -> dict[str, int]:
-    """The party, and whoever else has rolled in the open, under each name that they rolled with."""
+async def visible_scope(request: Request, table: Table | None = None) -> HistoryScope:
+    """Return the part of a table's history that the member could have seen. The default is the nearest."""
+    await request.store.links_saved()
     async with request.reading() as server:
-        table, _ = await request.seat(server)
-        party = [(each.name, each.id) for each in await server.characters.party(table.place)]
-        known = list(dict.fromkeys([*party, *await server.rolls.names(table.place)]))
+        table = table or await request.table(server)
+        channels = await server.rolls.channels(table.place)
+    readable = await request.directory.readable(channels)
+    # Nobody can read a deleted channel, but the SysAdmins of its table could.
+    return HistoryScope(table.place, readable | ({table.place} if table.deleted_at else set()))
+
+
+async def characters(request: Request) -> dict[str, int]:
+    """Return the party, and whoever else has rolled in the open, under each name that they rolled with."""
+    scope = await visible_scope(request)
+    async with request.reading() as server:
+        party = [(each.name, each.id) for each in await server.characters.party(await request.table(server))]
+        known = list(dict.fromkeys([*party, *await server.rolls.names(scope)]))
     return dict(zip(names.numbered(name for name, _ in known), (id_ for _, id_ in known), strict=True))
 
 
 async def page(request: Request, character: int, number: int) -> HistoryPage:
-    await request.store.links_saved()
+    scope = await visible_scope(request)
     async with request.reading() as server:
-        table, _ = await request.seat(server)
-        rolls = await server.rolls.page(table.place, character, PAGE + 1, skip=number * PAGE)
+        rolls = await server.rolls.page(scope, character, PAGE + 1, skip=number * PAGE)
     return HistoryPage(rolls[:PAGE], character, number, len(rolls) > PAGE)
 
 
-async def export(request: Request, character: int, format_: Format) -> list[File]:
-    return await asyncio.to_thread(history_files, await _all_rolls(request, character), format_)
+async def export(request: Request, character: int, format_: Format, table: Table | None = None) -> list[File]:
+    return await asyncio.to_thread(history_files, await _all_rolls(request, character, table), format_)
 
 
 async def tallies(request: Request, member: int | None) -> list[Tally]:
@@ -98,10 +110,10 @@ async def everything(
             return found[::-1]
 
 
-async def _all_rolls(request: Request, about: int) -> list[Roll]:
-    table, _ = await request.own_seat()
+async def _all_rolls(request: Request, about: int, table: Table | None = None) -> list[Roll]:
+    scope = await visible_scope(request, table)
     return await everything(
         request,
-        lambda server, size, before: server.rolls.page(table.place, about, size, before=before),
+        lambda server, size, before: server.rolls.page(scope, about, size, before=before),
         lambda roll: roll.id,
     )

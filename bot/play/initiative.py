@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play import calls, cast
+from bot.play import board, calls, cast, party
 from bot.play.board import Board, board_of, call_of
 from bot.play.calls import Calling, Opened
 from bot.play.request import Request
@@ -25,12 +25,13 @@ class Bench(NamedTuple):
 
 
 async def start(request: Request, what: str | None) -> Opened:
+    await party.drop_departed(request)
     async with request.writing() as server:
-        table, _ = await request.sysadmin_seat(server)
-        party = await server.characters.party(table.place)
-        what = what or "; ".join(games.initiative_choices(table.rules, [each.sheet for each in party]))
-        call = calls.new_call(request, table, Calling(what), party)
-        return await calls.opened(server, replace(call, turn=Turn()))
+        table = await request.sysadmin_table(server)
+        members = await server.characters.party(table)
+        what = what or "; ".join(games.initiative_choices(table.rules, [each.sheet for each in members]))
+        call = calls.new_call(request, table, Calling(what), members)
+        return await calls.opened(server, request, replace(call, turn=Turn()))
 
 
 async def bench(request: Request, id_: int) -> Secret[Bench]:
@@ -51,19 +52,19 @@ async def next_turn(request: Request, id_: int, step: int) -> Board:
     """Move on, at the word of a SysAdmin or of whoever is up."""
     async with request.writing() as server:
         call = calls.still_open(await call_of(server, id_))
-        board, turn = await board_of(server, call), call.turn or Turn()
+        shown, turn = await board_of(server, call), call.turn or Turn()
         if step != turn.step:
             raise Refusal("The turn has already moved on. Use the newest Next button.")
-        is_up = request.member in (row.who.member for row in board.up)
+        is_up = request.member in (row.who.member for row in shown.up)
         if not is_up and not request.runs(await server.tables.at(call.place)):
             raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
-        if not board.order:
+        if not shown.order:
             raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
-        order = list(board.order.values())
-        place = (order.index(board.up) + 1) % len(order) if board.up else 0
+        order = list(shown.order.values())
+        place = (order.index(shown.up) + 1) % len(order) if shown.up else 0
         turn = Turn(turn.round + (place == 0), order[place][0].who.character, turn.step + 1)
-        await server.prompts.save(replace(call, turn=turn))
-        return replace(board, turn=turn)
+        await board.save(server, request, replace(call, turn=turn))
+        return replace(shown, turn=turn)
 
 
 async def _benched(server: Server, call: Call, table: Table) -> list[Character]:

@@ -2,15 +2,18 @@
 
 import asyncio
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.files.history import log_files
 from bot.files.writing import File, Format
-from bot.play import cast, rolling
+from bot.play import board, cast, outbox, rolling
+from bot.play.copies import HiddenCard, RollCard
 from bot.play.history import PAGE, everything
-from bot.play.request import Request
+from bot.play.outbox import Subject
+from bot.play.request import Job, Request
 from bot.play.secret import Secret
+from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll, Who
 from bot.rules import free, limits
 from bot.rules.refusal import Refusal
@@ -32,24 +35,56 @@ class Listeners(NamedTuple):
     usual: list[Who]
 
 
-class Telling(NamedTuple):
-    """All that a listener gets. It holds nothing of the roll, so a lie looks like the truth."""
+@dataclass(frozen=True)
+class Telling(Subject, kind="telling"):
+    """A Tell. Its card shows nothing of the roll, so a lie looks like the truth."""
 
-    to: list[Who]
+    roll: int
+    to: str
     words: str
     channel: int
+
+    async def posted(self, server: Server, _job: Job, _message: int) -> None:
+        if hidden := await server.hidden.get(self.roll):
+            await server.hidden.save(replace(hidden, told=True))
+
+    def failure(self, cause: str) -> list[str]:
+        return [
+            f"I couldn't reach {self.to}: {cause} Pass this on yourself:",
+            *self.words.strip().splitlines(),
+        ]
+
+
+@dataclass(frozen=True)
+class RevealedCard(RollCard, kind="revealed_card"):
+    async def abandoned(self, server: Server, job: Job) -> None:
+        if hidden := await server.hidden.get(self.roll):
+            await server.rolls.erase(self.roll)
+            await _save(server, job, replace(hidden, revealed=False, revealed_in=None))
+
+    def failure(self, cause: str) -> list[str]:
+        return [f"I couldn't post the Reveal, so the roll is still hidden: {cause}"]
+
+
+class Elsewhere(NamedTuple):
+    """A Reveal that was pressed in another channel than its roll's."""
+
+    roll: int
+    guild: int
+    rolled_in: int
+    here: int
 
 
 async def page(request: Request, number: int) -> Secret[LogPage]:
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
+        table = await request.sysadmin_table(server)
         entries = await server.hidden.page(table.place, PAGE + 1, skip=number * PAGE)
     return Secret(LogPage(entries[:PAGE], number, len(entries) > PAGE))
 
 
 async def export(request: Request, format_: Format) -> Secret[list[File]]:
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
+        table = await request.sysadmin_table(server)
     return Secret(await files(request, table.place, format_))
 
 
@@ -67,16 +102,13 @@ async def entry(request: Request, id_: int) -> Secret[HiddenRoll]:
         return Secret(await _entry(server, request, id_))
 
 
-async def unread(request: Request) -> list[int]:
-    """The hidden rolls here that never reached this SysAdmin by direct message."""
-    async with request.reading() as server:
-        table, _ = await request.seat(server)
-        return await server.hidden.unread(table.place, request.member) if request.runs(table) else []
-
-
-async def mark_read(request: Request, ids: Collection[int]) -> None:
+async def show_here_instead(request: Request) -> None:
+    """Owe as a private answer the roll of this request, which could not go by direct message."""
     async with request.writing() as server:
-        await server.hidden.mark_read(ids, [request.member])
+        hidden = await _entry(server, request, request.id)
+        rows = [*await server.outbox.about(request.id), *await server.outbox.waiting_for(request.member)]
+        await server.outbox.erase([row.id for row in rows if row.about == request.id])
+        await outbox.answer(server, request, hidden.roll.place, HiddenCard(request.id), private=True)
 
 
 async def listeners(request: Request, id_: int) -> Secret[Listeners]:
@@ -84,7 +116,7 @@ async def listeners(request: Request, id_: int) -> Secret[Listeners]:
         return Secret(await _listeners(server, (await _entry(server, request, id_)).roll))
 
 
-async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) -> Telling:
+async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) -> None:
     limits.at_most("characters to tell", words, limits.TELLING)
     if not words.strip():
         raise Refusal("There is nothing to tell. Press Tell again and write what they learn.")
@@ -94,27 +126,34 @@ async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) 
         to = [who for who in possible if who.member in chosen] if chosen else usual
         if not to:
             raise Refusal("Nobody succeeded, so nobody was told. Press Tell again and choose who hears it.")
-        await server.hidden.save(replace(hidden, told=True))
-    return Telling(to, words, hidden.roll.channel)
+        for who in to:
+            telling = Telling(id_, who.name, words, hidden.roll.channel)
+            await outbox.send_dm(server, request, hidden.roll.place, telling, who.member or 0)
 
 
-async def reveal(request: Request, id_: int) -> tuple[Roll, Secret[HiddenRoll]]:
-    """Make a roll public. Like any roll it is saved before it is shown, so a double tap posts once."""
+async def reveal(request: Request, id_: int, channel: int | None = None) -> Elsewhere | None:
+    """Make a roll public in `channel`, which is its own or this one. With none, ask if they differ."""
     async with request.writing() as server:
         hidden = await _entry(server, request, id_)
         if hidden.revealed:
             raise Refusal("That roll has already been revealed. It is in /history.")
-        hidden = replace(hidden, revealed=True)
-        await rolling.save_hidden(server, hidden)
-        return replace(hidden.roll, was_hidden=True), Secret(hidden)
+        roll = hidden.roll
+        if channel is None and not request.in_dm and request.channel != roll.channel:
+            return Elsewhere(id_, roll.guild, roll.channel, request.channel)
+        here = (request.channel, request.parent) if channel == request.channel != roll.channel else None
+        hidden = replace(hidden, revealed=True, revealed_in=here)
+        await _save(server, request, hidden)
+        await outbox.post(server, request, roll.place, RevealedCard(id_), here[0] if here else roll.channel)
+        request.owed.insert(0, request.owed.pop())  # the copies say that it is revealed, so it goes first
+    return None
 
 
-async def hide_again(request: Request, id_: int) -> None:
-    """For a Reveal that could not be posted."""
-    async with request.writing() as server:
-        hidden = await _entry(server, request, id_)
-        await server.rolls.erase(id_)
-        await rolling.save_hidden(server, replace(hidden, revealed=False))
+async def _save(server: Server, job: Job, hidden: HiddenRoll) -> None:
+    """Save a Reveal or its undoing, and redraw whatever showed the roll."""
+    await rolling.save_hidden(server, hidden)
+    await outbox.redraw_copies(server, job, hidden.roll.id)
+    if isinstance(call := await server.prompts.get(hidden.roll.call or 0), Call):
+        await board.redraw(server, job, call)
 
 
 async def _entry(server: Server, request: Request, id_: int) -> HiddenRoll:
@@ -128,7 +167,7 @@ async def _listeners(server: Server, roll: Roll) -> Listeners:
     rolled = [throw.who for throw in roll.throws if throw.who.member]
     if roll.kind == "single" and rolled:
         return Listeners(roll, rolled, rolled)
-    party = map(cast.who, await server.characters.party(roll.place))
+    party = map(cast.who, await server.characters.party(await server.tables.at(roll.place)))
     possible = list({who.member: who for who in (*party, *rolled)}.values())
     if not possible:
         raise Refusal(cast.NO_PARTY)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from bot.play import cast, checks, contests
+from bot.play import cast, checks, contests, party
 from bot.play.checks import Ask
 from bot.play.party import Lineup
 from bot.play.request import Request
@@ -85,6 +85,7 @@ async def weigh_contest(request: Request, ask: Ask, against: str) -> WeighedCont
 
 
 async def weigh_party(request: Request, what: str) -> Secret[PartyOdds]:
+    await party.drop_departed(request)
     async with request.reading() as server:
         lineup = await checks.line_up(server, request, await request.sysadmin_seat(server), Ask(what))
     all_checks = [side.check for side in lineup.sides]

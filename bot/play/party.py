@@ -1,7 +1,6 @@
-"""One line for several characters, whose sheets and even rule sets may differ."""
+"""The party: who is in it, and one line read for all of their sheets."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from bot.play import cast
@@ -14,7 +13,6 @@ from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.refusal import Refusal
-from bot.rules.words import NO_FIELDS, Fields
 
 
 class Lineup(NamedTuple):
@@ -22,33 +20,16 @@ class Lineup(NamedTuple):
     skipped: list[Skipped]
 
 
-def read(
-    text: str, characters: Sequence[Character], table: Table, fields: Fields = NO_FIELDS
-) -> list[games.Line]:
-    """The line under each rule set present. The table's own decides what is refused or asked."""
-    sheets = [each.sheet for each in characters]
-    main, *others = sorted(
-        {sheet.rules for sheet in sheets} or {table.rules}, key=lambda rules: rules != table.rules
-    )
-    lines = [games.read(main, text, sheets, fields)]
-    for rules in others:
-        with suppress(Refusal):
-            lines.append(games.read(rules, text, sheets, fields))
-    return lines
+def read(text: str, characters: Sequence[Character], table: Table) -> games.Line:
+    return games.read(table.rules, text, [each.sheet for each in characters])
 
 
-def side(character: Character, lines: Sequence[games.Line], table: Table) -> Side:
-    return side_of(
-        character, next((each for each in lines if each.rules == character.sheet.rules), lines[0]), table
-    )
-
-
-def line_up(characters: Sequence[Character], lines: Sequence[games.Line], table: Table) -> Lineup:
+def line_up(characters: Sequence[Character], line: games.Line, table: Table) -> Lineup:
     """Everyone who can make the Check, and why the others can't."""
     lineup = Lineup([], [])
     for character in characters:
         try:
-            lineup.sides.append(side(character, lines, table))
+            lineup.sides.append(side_of(character, line, table))
         except Refusal as refusal:
             lineup.skipped.append(Skipped(cast.who(character), str(refusal)))
     if not lineup.sides:
@@ -58,10 +39,20 @@ def line_up(characters: Sequence[Character], lines: Sequence[games.Line], table:
     return lineup
 
 
-async def overview(request: Request) -> Secret[Overview]:
+async def drop_departed(request: Request) -> None:
+    """Before a SysAdmin acts on the whole party, take out those who have left the server."""
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
-        party = await server.characters.party(table.place)
+        party = await server.characters.party(await request.sysadmin_table(server))
+    if departed := await request.directory.departed({each.owner for each in party if each.owner}):
+        async with request.store.writing(request.guild) as server:
+            await server.tables.remove_members(departed)
+
+
+async def overview(request: Request) -> Secret[Overview]:
+    await drop_departed(request)
+    async with request.reading() as server:
+        table = await request.sysadmin_table(server)
+        party = await server.characters.party(table)
     if not party:
         raise Refusal(cast.NO_PARTY)
     return Secret(Overview(table, party))
@@ -69,14 +60,14 @@ async def overview(request: Request) -> Secret[Overview]:
 
 async def npcs(request: Request) -> Secret[list[Character]]:
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
+        table = await request.sysadmin_table(server)
         return Secret(await server.characters.npcs(table.place))
 
 
 async def npc_named(request: Request, typed: str) -> str:
     """Settle a name among the NPCs alone, and give it as the /character commands know it."""
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
+        table = await request.sysadmin_table(server)
         called = cast.handles(await cast.playable(server, request, table), request)
     npc = cast.choose(
         typed.removesuffix(" (NPC)"), [each for each in called.values() if each.is_npc], request

@@ -1,15 +1,15 @@
 """Every roll's way from the dice to the store: saved first, and shown only as its audience allows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bot.play import cast
+from bot.play import cast, outbox
+from bot.play.copies import HiddenCard, PrivateCard, RollCard
 from bot.play.request import Request
-from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.roll import Audience, HiddenRoll, Hiding, Roll, RollKind, Skipped, Throw, Who
-from bot.records.table import Table
+from bot.records.table import Seat, Table
 from bot.rules import games
 from bot.rules.dice import Die
 from bot.rules.refusal import Refusal
@@ -35,16 +35,6 @@ class Receipt:
     note: str = ""
 
 
-@dataclass(frozen=True)
-class Dispatch:
-    """A hidden roll on its way to the SysAdmins, and what the one who rolled it may see."""
-
-    id: int
-    secret: Secret[HiddenRoll]
-    sysadmins: tuple[int, ...]
-    for_roller: Roll | Receipt
-
-
 def side_of(character: Character, line: games.Line, table: Table) -> Side:
     return Side(cast.who(character), games.prepare(line, character.sheet, table.house, npc=character.is_npc))
 
@@ -58,7 +48,8 @@ def new_roll(
     skipped: Sequence[Skipped] = (),
 ) -> Roll:
     where = (request.guild, table.place, request.channel)
-    return Roll(request.id, *where, request.now, request.member, tuple(throws), kind, note, tuple(skipped))
+    roll = Roll(request.id, *where, request.now, request.member, tuple(throws), kind, note, tuple(skipped))
+    return replace(roll, parent=request.parent) if request.parent else roll
 
 
 def check_audience(table: Table, audience: Audience) -> None:
@@ -68,41 +59,68 @@ def check_audience(table: Table, audience: Audience) -> None:
         )
 
 
-async def log(request: Request, table: Table, roll: Roll, audience: Audience, asked: str) -> Roll | Dispatch:
-    if audience == "everyone":
-        return await request.store.log(roll)
+async def log_openly(request: Request, seat: Seat, roll: Roll) -> Roll | None:
+    """Save a public roll. Return it if the caller is to show it, and None if its card is owed."""
+    if not roll.joined_party and (saved := await request.store.log(roll, seat, request.token)):
+        return saved
     async with request.writing() as server:
-        return await dispatch(server, table, roll, audience, asked)
+        if await server.rolls.get(roll.id) is None:
+            await _confirm_seat(server, request, seat, roll)
+            await server.rolls.save(roll)
+            await outbox.answer(server, request, roll.place, RollCard(roll.id))
+    return None
 
 
-async def log_silently(request: Request, roll: Roll) -> Secret[HiddenRoll]:
+async def log_for_sysadmins(request: Request, seat: Seat, roll: Roll, hiding: Hiding) -> None:
+    """Save a blind or private roll. If its interaction was seen before, the first roll stands."""
     async with request.writing() as server:
-        return Secret(await hide(server, roll, "silent"))
+        if hiding == "private":
+            await outbox.answer(server, request, roll.place, PrivateCard(roll.id), private=True)
+        if await server.hidden.get(roll.id) is None:
+            table = await _confirm_seat(server, request, seat, roll)
+            check_audience(table, "blind")
+            await save_hidden(server, HiddenRoll(roll, hiding, secret_note=request.runs(table)))
+            await send_to_sysadmins(server, request, table, roll)
 
 
-async def dispatch(server: Server, table: Table, roll: Roll, hiding: Hiding, asked: str) -> Dispatch:
-    """Save a roll as unread, so that it waits for each SysAdmin until a message has reached them."""
-    hidden = await hide(server, roll, hiding)
-    await server.hidden.mark_unread(roll, table.sysadmins)
-    seen = hidden.roll if hiding == "private" else Receipt(roll.throws[0].who.name, asked, roll.note)
-    return Dispatch(roll.id, Secret(hidden), table.sysadmins, seen)
+async def log_silently(request: Request, seat: Seat, roll: Roll, *, by_dm: bool = False) -> None:
+    """Save a roll for the SysAdmin who made it. If its interaction was seen before, the first roll stands."""
+    async with request.writing() as server:
+        request.must_run(await _confirm_seat(server, request, seat, roll))
+        is_new = await server.hidden.get(roll.id) is None
+        if is_new:
+            await save_hidden(server, HiddenRoll(roll, "silent", secret_note=True))
+        if not by_dm:
+            await outbox.answer(server, request, roll.place, HiddenCard(roll.id), private=True)
+        elif is_new:
+            await outbox.send_dm(server, request, roll.place, HiddenCard(roll.id), request.member)
 
 
-async def hide(server: Server, roll: Roll, hiding: Hiding) -> HiddenRoll:
-    """Save a hidden roll. If its interaction was seen before, the first roll stands."""
-    hidden = await server.hidden.get(roll.id) or HiddenRoll(roll, hiding)
-    await save_hidden(server, hidden)
-    return hidden
+async def send_to_sysadmins(
+    server: Server, request: Request, table: Table, roll: Roll, *, but: int | None = None
+) -> None:
+    for member in table.sysadmins:
+        if member != but:
+            await outbox.send_dm(server, request, table.place, HiddenCard(roll.id), member)
 
 
 async def save_hidden(server: Server, hidden: HiddenRoll) -> None:
-    """Save a hidden roll and as much of it as is public."""
+    """Save a hidden roll and as much of it as is public. A revealed one keeps the link to its own card."""
     await server.hidden.save(hidden)
-    if hidden.public:
-        await server.rolls.save(hidden.public)
+    if public := hidden.public:
+        if hidden.revealed:
+            earlier = await server.rolls.get(public.id)
+            public = replace(public, message=earlier.message if earlier and earlier.was_hidden else None)
+        await server.rolls.save(public)
 
 
-async def delivered(request: Request, sent: Dispatch, reached: Sequence[int]) -> None:
-    if reached:
-        async with request.writing() as server:
-            await server.hidden.mark_read([sent.id], reached)
+async def _confirm_seat(server: Server, request: Request, seat: Seat, roll: Roll) -> Table:
+    """Refuse a roll whose table, roller or characters were erased since its seat was read."""
+    now = await request.seat(server)
+    if now.erasures != seat.erasures:
+        rolled_for = [await server.characters.get(throw.who.character or 0) for throw in roll.throws]
+        if (now.table, now.character) != (seat.table, seat.character) or None in rolled_for:
+            raise Refusal("Something at this table was erased just then, so nothing was rolled. Roll again.")
+    if roll.joined_party and (joining := await server.characters.get(roll.throws[0].who.character or 0)):
+        await server.tables.sit(seat.table.place, joining, request.spot)
+    return now.table

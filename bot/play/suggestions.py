@@ -37,12 +37,12 @@ async def lines(request: Request, ask: Ask) -> list[Choice]:
 async def party_lines(request: Request, typed: str) -> list[Choice]:
     """Lines for the whole party. Of several approaches, the last is completed."""
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
-        members = await server.characters.party(table.place)
+        table = await request.sysadmin_table(server)
+        members = await server.characters.party(table)
     earlier, semicolon, last = typed.rpartition(";")
 
     def read(text: str) -> Choice:
-        line = f"{earlier}{semicolon} {party.read(text, members, table)[0]}".strip()
+        line = f"{earlier}{semicolon} {party.read(text, members, table)}".strip()
         return Choice(line, line)
 
     return _complete(last, members, read)
@@ -50,7 +50,7 @@ async def party_lines(request: Request, typed: str) -> list[Choice]:
 
 async def characters(request: Request, among: Among) -> list[str]:
     async with request.reading() as server:
-        table, _ = await request.seat(server)
+        table = await request.table(server)
         finder = {"visible": cast.visible, "undoable": cast.undoable}.get(among, cast.playable)
         found = await finder(server, request, table)
     if among == "own":

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from bot.play.request import Request
 from bot.records.character import Character
@@ -20,6 +20,7 @@ class Overview(NamedTuple):
 
 class SetUp(NamedTuple):
     overview: Overview
+    left: list[Character]  # those of the other game, who are now out of the party
     to_warn: Sequence[int]
 
 
@@ -29,34 +30,61 @@ async def here(request: Request) -> Table:
 
 async def overview(request: Request) -> Overview:
     async with request.reading() as server:
-        table, _ = await request.seat(server)
-        return Overview(table, await server.characters.party(table.place))
+        table = await request.table(server)
+        return Overview(table, await server.characters.party(table))
 
 
-async def set_up(request: Request, sysadmin: int | None, rules: Rules | None, scope: Scope | None) -> SetUp:
+async def set_up(
+    request: Request, sysadmin: int | None, rules: Rules | None, scope: Scope | Literal["parent"] | None
+) -> SetUp:
     """Open a table, or change one. Changing one never appoints the invoker unasked: they may be a player."""
     if not request.manages_server:
         raise Refusal("Setting up a table takes the Manage Server permission. Ask someone who has it.")
-    spot = request.spot
-    place = {"category": spot.category, "channel": spot.channel}.get(scope or "server", SERVER)
-    if place is None:
-        raise Refusal("This channel is in no category. Choose this channel or the server as the scope.")
     async with request.writing() as server:
-        nearest, _ = await request.seat(server)
-        if scope is None and nearest.place != SERVER:
-            choices = [Choice(f"This {nearest.scope}'s", nearest.scope), Choice("The server's", "server")]
-            raise Doubt(
-                f"This {nearest.scope} has a table of its own. Which table do you mean?", choices, "scope"
-            )
-        existing = await server.tables.get(place)
-        before = existing or Table(place, scope or "server")
+        nearest = await request.table(server)
+        wanted = _table_meant(request, nearest, scope)
+        existing = await server.tables.get(wanted.place)
+        before = existing or wanted
         table = replace(before, rules=rules or before.rules)
         if sysadmin or not table.sysadmins:
             table = _appointed(table, sysadmin or request.member)
         await server.tables.save(table)
-        if existing is None and place != SERVER:
-            await server.tables.inherit_party(table, nearest.place if scope == "channel" else SERVER)
-        return SetUp(Overview(table, await server.characters.party(place)), _to_warn(request, before, table))
+        if existing is None and table.place != SERVER:
+            await server.tables.inherit_party(table, nearest.place if table.scope == "channel" else SERVER)
+        left = [
+            each for each in await server.characters.active_at(table.place) if each.sheet.rules != table.rules
+        ]
+        left = left if rules or existing is None else []
+        for character in left:
+            await server.tables.stand(character, table.place)
+        overview = Overview(table, await server.characters.party(table))
+        return SetUp(overview, left, _to_warn(request, before, table))
+
+
+def _table_meant(request: Request, nearest: Table, scope: Scope | Literal["parent"] | None) -> Table:
+    """Return the bounds of the table to set up. "parent" is the answer to the question asked in a thread."""
+    spot = request.spot
+    if scope is None and nearest.place != SERVER:
+        choices = [Choice(f"This {nearest.scope}'s", nearest.scope), Choice("The server's", "server")]
+        raise Doubt(
+            f"This {nearest.scope} has a table of its own. Which table do you mean?", choices, "scope"
+        )
+    if scope == "channel" and request.channel != spot.channel != nearest.place:
+        raise Doubt(
+            "is this thread's channel, and a thread has no table of its own. A new table would cover that "
+            f"channel and all its threads, while the NPCs, history and hidden rolls stay with the "
+            f"{nearest.scope}'s table, out of reach from there. Open it?",
+            [Choice("Open a table for the whole channel", "parent")],
+            "scope",
+            channel=spot.channel,
+        )
+    if scope in ("channel", "parent"):
+        return Table(spot.channel, "channel")
+    if scope != "category":
+        return Table()
+    if spot.category is None:
+        raise Refusal("This channel is in no category. Choose this channel or the server as the scope.")
+    return Table(spot.category, "category")
 
 
 async def add_sysadmin(request: Request, member: int) -> Sequence[int]:
@@ -90,7 +118,7 @@ async def set_house_rules(request: Request, changes: dict[str, Any]) -> Table:
 
 async def governed(server: Server, request: Request) -> Table:
     """This table, for a member who may change it. That is no right to its secrets."""
-    table, _ = await request.seat(server)
+    table = await request.table(server)
     if not (request.manages_server or request.runs(table)):
         raise Refusal("Only this table's SysAdmin, or someone with Manage Server, can change it. Ask them.")
     return table

@@ -11,14 +11,14 @@ from bot.play import cast, changes, drafts
 from bot.play.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.records.table import Seat
+from bot.records.table import Seat, Table
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
 from bot.store.server import Server
 
 
 @dataclass(frozen=True)
-class _Pending:
+class _Pending(drafts.Draft):
     contents: Contents
     for_table: bool
     versions: tuple[tuple[int, int], ...]  # of the sheets that the preview compared with
@@ -51,10 +51,10 @@ async def carry_out(request: Request, draft: int) -> Preview:
     async with request.writing() as server:
         shown, seat = await _reload(server, request, draft)
         await server.drafts.erase(draft)
-        for before, after in shown.changes:
-            if after:
-                await changes.save(server, request, before, after)
-        first = shown.changes[0].after
+        await changes.save_all(server, request, [(before, after) for before, after in shown.changes if after])
+        first = next(
+            (after for _, after in shown.changes if after and after.sheet.rules == seat.table.rules), None
+        )
         if first and not shown.for_table and seat.character is None:
             await server.tables.sit(seat.table.place, first, request.spot)
         return shown
@@ -72,15 +72,15 @@ async def export(request: Request, character: str | None, format_: Format) -> li
 
 async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
     async with request.reading() as server:
-        table, _ = await request.sysadmin_seat(server)
-        files = await table_sheets(server, table.place, format_)
+        table = await request.sysadmin_table(server)
+        files = await table_sheets(server, table, format_)
     if not files:
         raise Refusal("This table has no sheets yet. Start with /character create or /gm import.")
     return Secret(files)
 
 
-async def table_sheets(server: Server, place: int, format_: Format) -> list[File]:
-    everyone = [*await server.characters.npcs(place), *await server.characters.party(place)]
+async def table_sheets(server: Server, table: Table, format_: Format) -> list[File]:
+    everyone = [*await server.characters.npcs(table.place), *await server.characters.party(table)]
     sheets = [NamedSheet(each.name, each.sheet) for each in everyone]
     return await asyncio.to_thread(sheet_files, "sheets", sheets, format_) if sheets else []
 
@@ -107,7 +107,7 @@ async def _plan(
     if for_table:
         peers = await server.characters.npcs(seat.table.place)
         in_file = set(contents.sheets)
-        party = await server.characters.party(seat.table.place)
+        party = await server.characters.party(seat.table)
         unchanged = [each for each in party if NamedSheet(each.name, each.sheet) in in_file]
     else:
         peers, unchanged = await server.characters.owned_by(request.member), []

@@ -1,8 +1,12 @@
 """A character or NPC, and what it was before a change."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from bot.rules.games import Sheet
+
+ChangeKind = Literal["edit", "nothing", "gift", "party"]
+"""What a member did: changed sheets, left them as they were, gave one away, or joined or left a party."""
 
 
 @dataclass(frozen=True)

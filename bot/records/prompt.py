@@ -9,11 +9,6 @@ from bot.rules.system import check, line
 
 
 @dataclass(frozen=True)
-class Approach:
-    lines: tuple[Line, ...]  # one for each rule set among those called
-
-
-@dataclass(frozen=True)
 class Called:
     who: Who
     roll: int | None = None
@@ -35,7 +30,7 @@ class Call:
     id: int
     place: int
     channel: int
-    approaches: tuple[Approach, ...]
+    approaches: tuple[Line, ...]
     called: tuple[Called, ...]
     prompt: str = ""
     audience: Audience = "everyone"
@@ -48,8 +43,7 @@ class Call:
     @property
     def labels(self) -> list[str]:
         """The approaches as players read them."""
-        lines = (approach.lines[0] for approach in self.approaches)
-        return [str(line.veiled() if self.hide_difficulty else line) for line in lines]
+        return [str(line.veiled() if self.hide_difficulty else line) for line in self.approaches]
 
     @property
     def out(self) -> list[Who]:

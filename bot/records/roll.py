@@ -60,7 +60,8 @@ class Roll:
     call: int | None = None
     message: int | None = None
     was_hidden: bool = False
-    outside_party: bool = False  # its roller had no active character, and rolled their only one
+    joined_party: bool = False  # its roller had no active character, and now has this one
+    parent: int | None = None  # in a public thread, the channel whose readers can see it
 
     @property
     def mentions(self) -> set[int]:
@@ -94,10 +95,15 @@ class HiddenRoll:
     hiding: Hiding
     told: bool = False
     revealed: bool = False
+    hidden_difficulty: bool = False  # from whoever sees the rest of it
+    secret_note: bool = False  # the note is a SysAdmin's own, and stays in the log
+    revealed_in: tuple[int, int | None] | None = None  # a channel and its parent, if not the roll's
 
     @property
     def public(self) -> Roll | None:
         """What the public history holds of it."""
         if self.revealed:
-            return replace(self.roll, was_hidden=True)
+            channel, parent = self.revealed_in or (self.roll.channel, self.roll.parent)
+            note = "" if self.secret_note else self.roll.note
+            return replace(self.roll, was_hidden=True, note=note, channel=channel, parent=parent)
         return self.roll.veiled() if self.hiding == "veiled" else None

@@ -27,6 +27,7 @@ class Table:
     rules: Rules = "system"
     sysadmins: tuple[int, ...] = ()
     house: House = field(default_factory=House)
+    deleted_at: int | None = None  # when its channel or category was found to be gone
 
 
 class Seat(NamedTuple):
@@ -34,3 +35,4 @@ class Seat(NamedTuple):
 
     table: Table
     character: Character | None
+    erasures: int  # how many the server had seen when this was read

@@ -27,7 +27,9 @@ SIDES = 1000
 TERMS = 20
 UNDO_DAYS = 30
 DRAFT_DAYS = 7
-GRACE_DAYS = 30  # how long a server's data outlives the bot's removal
+PROMPT_DAYS = 180  # how long a call or challenge is kept after it last changed
+GRACE_DAYS = 30  # how long data outlives the bot's removal from a server, or a table's channel
+IDLE_DAYS = 365  # how long a server that has the commands without the bot counts as playing
 
 
 def within(what: str, value: int, low: int = -NUMBER, high: int = NUMBER) -> int:

@@ -10,9 +10,10 @@ _LONGEST_ECHO = 80
 class Refusal(Exception):
     """Something that can't be done. The message names the cause and the fix, and is shown privately."""
 
-    def __init__(self, message: str, about: int | None = None) -> None:
+    def __init__(self, message: str, about: int | None = None, *, channel: int | None = None) -> None:
         super().__init__(message)
         self.about = about  # a member, whose name goes before the message
+        self.channel = channel  # likewise, a channel
 
 
 class Choice(NamedTuple):
@@ -23,8 +24,10 @@ class Choice(NamedTuple):
 class Doubt(Refusal):
     """Input with several readings. Each choice holds the whole of `option`, retyped to mean one of them."""
 
-    def __init__(self, question: str, choices: Iterable[Choice], option: str = "what") -> None:
-        super().__init__(question)
+    def __init__(
+        self, question: str, choices: Iterable[Choice], option: str = "what", *, channel: int | None = None
+    ) -> None:
+        super().__init__(question, channel=channel)
         self.choices = tuple(choices)
         self.option = option
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import MetaData, insert, select
+from sqlalchemy import MetaData, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.errors import StoreError
 from bot.store import schema
-from bot.store.database import Database, StoreError
+from bot.store.database import Database
 from bot.store.migrate import WHOLE_DATABASE, copy_sqlite, examine, format_of, migrate, opened
 
 
@@ -38,11 +39,12 @@ async def restore(file: Path, url: str) -> None:
             source.reading() as reader,
             target.writing(lock=WHOLE_DATABASE) as writer,
         ):
-            for table in schema.metadata.sorted_tables:
+            for table in schema.PER_SERVER:
                 if (await writer.execute(select(table).limit(1))).first():
                     raise StoreError(
                         "it already holds data. Restore into an empty database, or move this one away."
                     )
+            await writer.execute(delete(schema.application))
             await _copy_rows(schema.metadata, reader, writer)
 
 

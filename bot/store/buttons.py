@@ -3,30 +3,42 @@
 from collections.abc import Collection
 from typing import TypeVar
 
-from bot.records.prompt import Prompt
-from bot.store.rows import Bound, Condition, codec, dump, id_list, load, mentioning, new_id
-from bot.store.schema import drafts, prompts
+from bot.records.prompt import Call, Prompt
+from bot.store.rows import Bound, Condition, dump, id_list, load, mentioning, new_id
+from bot.store.schema import drafts, outbox, prompts
 
 T = TypeVar("T")
 
 
 class Prompts(Bound):
-    async def save(self, prompt: Prompt) -> None:
-        mentions = id_list(prompt.members)
-        await self._put(prompts, id=prompt.id, place=prompt.place, mentions=mentions, record=dump(prompt))
+    async def save(self, prompt: Prompt, now: int) -> None:
+        stored = {"mentions": id_list(prompt.members), "record": dump(prompt), "changed_at": now}
+        channel, message = (prompt.channel, prompt.message) if isinstance(prompt, Call) else (None, None)
+        await self._put(prompts, id=prompt.id, place=prompt.place, channel=channel, message=message, **stored)
 
     async def erase(self, id_: int) -> None:
         await self._delete(prompts, prompts.c.id == id_)
+        await self._delete(outbox, outbox.c.about == id_)
 
     async def get(self, id_: int) -> Prompt | None:
         return next(iter(await self._where(prompts.c.id == id_)), None)
+
+    async def call_shown_in(self, message: int) -> Call | None:
+        return await self._newest_call(prompts.c.message == message)
+
+    async def last_call_in(self, channel: int) -> Call | None:
+        return await self._newest_call(prompts.c.channel == channel)
 
     async def mentioning(self, member: int) -> list[Prompt]:
         return await self._where(mentioning(prompts, member))
 
     async def _where(self, condition: Condition) -> list[Prompt]:
         rows = await self._all(self._select(prompts, condition))
-        return [codec(Prompt).validate_json(row.record) for row in rows]
+        return [load(Prompt, row.record) for row in rows]
+
+    async def _newest_call(self, condition: Condition) -> Call | None:
+        rows = await self._all(self._select(prompts, condition).order_by(prompts.c.id.desc()).limit(1))
+        return load(Call, rows[0].record) if rows else None
 
 
 class Drafts(Bound):

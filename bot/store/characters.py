@@ -5,17 +5,18 @@ from typing import Any
 
 from sqlalchemy import Row, or_, select
 
-from bot.records.character import Character, Revision
+from bot.records.character import ChangeKind, Character, Revision
+from bot.records.table import Table
 from bot.rules.games import Sheet
 from bot.rules.names import key
-from bot.store.rows import Bound, Condition, codec, dump
-from bot.store.schema import characters, revisions, seats
+from bot.store.rows import Bound, Condition, dump, load
+from bot.store.schema import changes, characters, revisions, seats
 
 LIVING = characters.c.deleted_at.is_(None)
 
 
 def character_from(row: Row[*tuple[Any, ...]]) -> Character:
-    sheet = codec(Sheet).validate_json(row.sheet)
+    sheet: Sheet = load(Sheet, row.sheet)
     return Character(
         row.id,
         row.name,
@@ -39,7 +40,11 @@ class Characters(Bound):
     async def npcs(self, place: int) -> list[Character]:
         return await self._where(characters.c.owner.is_(None), characters.c.home == place, LIVING)
 
-    async def party(self, place: int) -> list[Character]:
+    async def party(self, table: Table) -> list[Character]:
+        """Return the active characters at a table that belong to its game."""
+        return [each for each in await self.active_at(table.place) if each.sheet.rules == table.rules]
+
+    async def active_at(self, place: int) -> list[Character]:
         seated = select(seats.c.character_id).where(self._here(seats, seats.c.place == place))
         return await self._where(characters.c.id.in_(seated), LIVING)
 
@@ -67,7 +72,7 @@ class Characters(Bound):
                 row.changed_by,
                 row.changed_at,
                 row.name,
-                row.sheet and codec(Sheet).validate_json(row.sheet),
+                row.sheet and load(Sheet, row.sheet),
                 bool(row.undoable),
             )
             for row in last.values()
@@ -75,6 +80,19 @@ class Characters(Bound):
 
     async def drop_revisions(self, id_: int, from_version: int = 0) -> None:
         await self._delete(revisions, revisions.c.character_id == id_, revisions.c.version >= from_version)
+
+    async def note_change(self, id_: int, member: int, now: int, kind: ChangeKind) -> None:
+        await self._put(changes, id=id_, member=member, made_at=now, kind=kind)
+
+    async def last_change(self, member: int, since: int) -> tuple[int, ChangeKind] | None:
+        """Return the id and kind of the last thing that a member did to any character."""
+        query = self._select(changes, changes.c.member == member, changes.c.made_at >= since)
+        rows = await self._all(query.order_by(changes.c.id.desc()).limit(1))
+        return (rows[0].id, rows[0].kind) if rows else None
+
+    async def drop_change_if_undone(self, id_: int) -> None:
+        left = self._select(revisions, revisions.c.change_id == id_).exists()
+        await self._delete(changes, changes.c.id == id_, ~left)
 
     async def _where(self, *conditions: Condition) -> list[Character]:
         found = map(character_from, await self._all(self._select(characters, *conditions)))

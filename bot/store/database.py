@@ -1,28 +1,25 @@
 """Connections to SQLite or PostgreSQL, set up so that a commit is durable and writers take turns."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import re
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import parse_qsl, urlencode
+from weakref import WeakValueDictionary
 
 from sqlalchemy import URL, Connection, event, func, select
-from sqlalchemy.engine.interfaces import AdaptedConnection, DBAPIConnection
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from bot.errors import StoreError
+from bot.store import postgres
 
 # A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
 LOCK_SECONDS = 1.5
 _GIVE_UP_SECONDS = 5
 # A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
 PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON", "PRAGMA wal_autocheckpoint=8000")
-# Hosts put these in their URLs for other drivers; asyncpg would send them on as server settings.
-_NOT_FOR_ASYNCPG = ("channel_binding", "connect_timeout", "pgbouncer", "schema", "supa")
-
-
-class StoreError(Exception):
-    """The database is locked, full, unreachable or unusable. The message is for the host."""
 
 
 class Database:
@@ -33,14 +30,17 @@ class Database:
 
         Alembic rebuilds a SQLite table by dropping it, which with foreign keys on empties its children.
         """
-        self._turn = asyncio.Lock()
+        self._queues: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
         self.path: Path | None = None
+        self._explain: Callable[[str], str] = str
         scheme, _, rest = url.partition("://")
         if scheme.split("+")[0] in ("postgres", "postgresql"):
-            self.name = f"postgresql://{rest.rpartition('@')[2].partition('?')[0]}"  # without the password
-            self._writer = _postgres(f"postgresql://{rest}", patient=patient)
-            self._reader = _postgres(f"postgresql://{rest}", patient=patient, isolation_level="AUTOCOMMIT")
-        elif "://" not in url or (scheme.split("+")[0] == "sqlite" and rest.startswith("/")):
+            address = postgres.Address.parse(rest)
+            self.name, self._explain = address.name, address.explain
+            lock_seconds = None if patient else LOCK_SECONDS
+            self._writer = postgres.engine(address, lock_seconds)
+            self._reader = postgres.engine(address, lock_seconds, isolation_level="AUTOCOMMIT")
+        elif not re.search("://|password *=", url) or (scheme.split("+")[0] == "sqlite" and rest[:1] == "/"):
             self.path = Path(rest[1:] or url).expanduser().absolute()
             self.name = str(self.path)
             self._writer = _sqlite(self.path, patient=patient, pool_size=1)
@@ -52,57 +52,59 @@ class Database:
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[AsyncConnection]:
-        async with _connected(self._reader) as connection:
+        async with self._connected(self._reader) as connection:
             yield connection
 
     @asynccontextmanager
     async def writing(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """One transaction. No two with one `lock` overlap, in any process, so they may read then write."""
-        async with self.turn(), _connected(self._writer) as connection, connection.begin():
+        async with self.turn(lock), self._connected(self._writer) as connection, connection.begin():
             if lock is not None and self.path is None:
                 await connection.execute(select(func.pg_advisory_xact_lock(lock)))
             yield connection
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """SQLite has one writer at a time, and waits by sleeping and retrying. This is a queue."""
-        if self.path is None:
+    async def turn(self, lock: int | None = None) -> AsyncIterator[None]:
+        """Queue behind this process's other writers: all of them on SQLite, else those with that `lock`."""
+        if self.path is None and lock is None:
             yield
             return
+        queue = self._queues.setdefault(None if self.path else lock, asyncio.Lock())
+        patience = _GIVE_UP_SECONDS if self.path else postgres.GIVE_UP_SECONDS
         try:
-            async with asyncio.timeout(_GIVE_UP_SECONDS if self._turn.locked() else None):
-                await self._turn.acquire()
+            async with asyncio.timeout(patience if queue.locked() else None):
+                await queue.acquire()
         except TimeoutError:
             raise StoreError("earlier writes are still waiting") from None
         try:
             yield
         finally:
-            self._turn.release()
+            queue.release()
 
     async def close(self) -> None:
         await self._reader.dispose()
         await self._writer.dispose()
 
-
-@asynccontextmanager
-async def _connected(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
-    try:
-        connection = await engine.connect()
-    except Exception as error:  # noqa: BLE001 (drivers raise their own types until connected)
-        raise StoreError(_cause(error)) from None
-    try:
+    @asynccontextmanager
+    async def _connected(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
         try:
-            yield connection
-        finally:
-            await connection.close()
-    except (DBAPIError, OSError) as error:
-        raise StoreError(_cause(error)) from None
+            connection = await engine.connect()
+        except Exception as error:  # noqa: BLE001 (drivers raise their own types until connected)
+            raise StoreError(self._explain(_cause(error))) from None
+        try:
+            try:
+                yield connection
+            finally:
+                await connection.close()
+        except (DBAPIError, OSError) as error:
+            raise StoreError(_cause(error)) from None
 
 
 def _cause(error: Exception) -> str:
-    """The driver's first line only: later ones may quote a row, and so a secret."""
+    """Return the driver's first line only: later ones may quote a row, and so a secret."""
     cause = error.orig if isinstance(error, DBAPIError) else error
-    return str(cause).partition("\n")[0] or type(cause).__name__
+    timed_out = "it did not answer in time" if isinstance(cause, TimeoutError) else type(cause).__name__
+    return str(cause).partition("\n")[0] or timed_out
 
 
 def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
@@ -129,28 +131,3 @@ def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
 def _begin_immediate(connection: Connection) -> None:
     """Take the write lock at once: a transaction that reads first can't wait for it later."""
     connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-
-def _postgres(url: str, *, patient: bool, **options: object) -> AsyncEngine:
-    if not find_spec("asyncpg"):
-        raise StoreError('PostgreSQL needs its driver. In the checkout, run: pip install ".[postgres]"')
-    address, _, query = url.partition("?")
-    kept = urlencode([pair for pair in parse_qsl(query) if pair[0] not in _NOT_FOR_ASYNCPG])
-    waits = {"timeout": 10} if patient else {"timeout": LOCK_SECONDS, "command_timeout": _GIVE_UP_SECONDS}
-    engine = create_async_engine(
-        "postgresql+asyncpg://",
-        connect_args={"dsn": f"{address}?{kept}", **waits},
-        pool_size=5,
-        max_overflow=0,
-        pool_timeout=_GIVE_UP_SECONDS,
-        pool_pre_ping=True,
-        hide_parameters=True,
-        **options,
-    )
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: AdaptedConnection, _record: object) -> None:
-        milliseconds = 0 if patient else round(LOCK_SECONDS * 1000)
-        connection.run_async(lambda driver: driver.execute(f"SET lock_timeout = {milliseconds}"))
-
-    return engine

@@ -13,13 +13,19 @@ from types import SimpleNamespace
 from typing import Any
 
 import aiosqlite
-from sqlalchemy import ClauseElement, Insert, Select, Update
+from sqlalchemy import ClauseElement, Insert, Select, Update, select, text
 from sqlalchemy.dialects import sqlite
 
-from bot.store.database import LOCK_SECONDS, PRAGMAS, Database, StoreError
+from bot.errors import StoreError
+from bot.store.database import LOCK_SECONDS, PRAGMAS, Database
 
 Values = Mapping[str, object]
 Query = Select[*tuple[Any, ...]]
+
+_SHARE_LOCKS = text(
+    "SELECT guild FROM unnest(CAST(:guilds AS bigint[])) AS guild WHERE "
+    "pg_try_advisory_xact_lock_shared(guild)"
+)
 
 
 class Pooled:
@@ -32,15 +38,25 @@ class Pooled:
         async with self._database.reading() as connection:
             return (await connection.execute(query, values)).one()
 
-    async def commit(self, statement: Insert | Update, rows: Sequence[Values]) -> bool:
-        """Run a statement for each row, in one durable transaction. False if an insert met a row's twin."""
+    async def update(self, statement: Update, rows: Sequence[Values]) -> None:
         async with self._database.writing() as connection:
-            if isinstance(statement, Update):
-                await connection.execute(statement, rows)
-                return True
-            return len(
-                (await connection.execute(statement.returning(statement.table.c.id), rows)).all()
-            ) == len(rows)
+            await connection.execute(statement, rows)
+
+    async def insert(self, statement: Insert, rows: Sequence[Values]) -> bool:
+        """Insert rows in one durable transaction. Return False if any was left out.
+
+        Those of a server that is being edited are, since this transaction can't see that edit yet.
+        """
+        table = statement.table
+        async with self._database.writing() as connection:
+            free = set(
+                await connection.scalars(_SHARE_LOCKS, {"guilds": list({row["guild"] for row in rows})})
+            )
+            if unlocked := [row for row in rows if row["guild"] in free]:
+                await connection.execute(statement, unlocked)
+            ids = [row["id"] for row in rows]
+            stored = set(await connection.scalars(select(table.c.record).where(table.c.id.in_(ids))))
+        return all(row["record"] in stored for row in rows)
 
     async def close(self) -> None:
         await self._database.close()
@@ -62,8 +78,16 @@ class Express(Pooled):
             raise StoreError(str(error)) from None
         return SimpleNamespace(**dict(zip(_columns(query), row, strict=True)))
 
-    async def commit(self, statement: Insert | Update, rows: Sequence[Values]) -> bool:
-        sql, _ = _compiled(statement)
+    async def update(self, statement: Update, rows: Sequence[Values]) -> None:
+        await self._commit(statement, rows)
+
+    async def insert(self, statement: Insert, rows: Sequence[Values]) -> bool:
+        return await self._commit(statement, rows) == len(rows)
+
+    async def _commit(self, statement: Insert | Update, rows: Sequence[Values]) -> int:
+        """Run a statement for each row in one transaction, and return how many rows changed."""
+        sql, constants = _compiled(statement)
+        rows = [{**constants, **row} for row in rows]
         async with self._database.turn():
             try:
                 writer = self._connections.get("writer") or await self._open("writer")
@@ -74,7 +98,7 @@ class Express(Pooled):
                     await _in_one_transaction(writer, sql, rows)
             except sqlite3.Error as error:
                 raise StoreError(str(error)) from None
-            return writer.total_changes - before == len(rows)
+            return writer.total_changes - before
 
     async def close(self) -> None:
         while self._connections:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect
 
-from bot.store.database import Database, StoreError
+from bot.errors import StoreError
+from bot.store.database import Database
 
 WHOLE_DATABASE = 0  # as a lock: no server has this id
 _PACKAGE = Path(__file__).parent.parent

@@ -1,24 +1,37 @@
 """The public history and the SysAdmins' log. They are stored apart, so no public query counts a secret."""
 
-from collections.abc import Collection, Iterable
+import json
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, and_, select
 
 from bot.records.roll import HiddenRoll, Roll
 from bot.store.rows import Bound, Condition, dump, id_list, load, mentioning
-from bot.store.schema import hidden_rolls, rolls, unread
+from bot.store.schema import hidden_rolls, outbox, rolls
+
+
+class HistoryScope(NamedTuple):
+    """The part of the history that someone may see: one table's rolls, in the channels that they can read."""
+
+    place: int
+    channels: Collection[int]
+
+
+def _within(scope: HistoryScope) -> Condition:
+    return and_(rolls.c.place == scope.place, rolls.c.visible_in.in_(scope.channels))
 
 
 def roll_row(roll: Roll) -> dict[str, object]:
-    who = roll.throws[0].who
+    rollers = [(each.who.name, each.who.character) for each in roll.throws if each.who.character]
     return {
         "id": roll.id,
         "place": roll.place,
         "message": roll.message,
-        "character_id": who.character,
-        "name": who.name,
+        "channel": roll.channel,
+        "visible_in": roll.parent or roll.channel,
+        "rollers": json.dumps(rollers, ensure_ascii=False),
         "mentions": id_list(roll.mentions),
         "record": dump(roll),
     }
@@ -30,6 +43,7 @@ class Rolls(Bound):
 
     async def erase(self, id_: int) -> None:
         await self._delete(rolls, rolls.c.id == id_)
+        await self._delete(outbox, outbox.c.about == id_, outbox.c.member.is_(None))
 
     async def get(self, id_: int) -> Roll | None:
         return next(iter(await self.among([id_])), None)
@@ -43,22 +57,33 @@ class Rolls(Bound):
     async def mentioning(self, member: int) -> list[Roll]:
         return await self._load(self._newest_first(mentioning(rolls, member)))
 
+    async def last_in(self, channel: int, place: int) -> Roll | None:
+        query = self._newest_first(rolls.c.place == place).where(rolls.c.channel == channel)
+        return next(iter(await self._load(query.limit(1))), None)
+
+    async def link(self, id_: int, message: int) -> None:
+        await self._update(rolls, rolls.c.id == id_, message=message, token=None)
+
+    async def channels(self, place: int) -> list[int]:
+        """Return the channels whose permissions decide who may see a table's rolls."""
+        query = select(rolls.c.visible_in).where(self._here(rolls, rolls.c.place == place)).distinct()
+        return [row.visible_in for row in await self._all(query)]
+
     async def page(
-        self, place: int, about: int, size: int, *, skip: int = 0, before: int | None = None
+        self, scope: HistoryScope, about: int, size: int, *, skip: int = 0, before: int | None = None
     ) -> list[Roll]:
-        """A table's rolls, newest first; with `about`, only those of that member or character."""
-        query = self._newest_first(rolls.c.place == place)
+        """Return rolls, newest first; with `about`, only those of that member or character."""
+        query = self._newest_first(_within(scope))
         if about:
             query = query.where(mentioning(rolls, about))
         if before is not None:
             query = query.where(rolls.c.id < before)
         return await self._load(query.limit(size).offset(skip))
 
-    async def names(self, place: int) -> list[tuple[str, int]]:
-        """The name and id of each character that has rolled in the open."""
-        here = self._here(rolls, rolls.c.place == place, rolls.c.character_id.is_not(None))
-        query = select(rolls.c.name, rolls.c.character_id).where(here).distinct().order_by(rolls.c.name)
-        return [(row.name, row.character_id) for row in await self._all(query)]
+    async def names(self, scope: HistoryScope) -> list[tuple[str, int]]:
+        """Return the name and id of each character that has rolled."""
+        rows = await self._all(select(rolls.c.rollers).where(self._here(rolls, _within(scope))).distinct())
+        return sorted({(name, id_) for row in rows for name, id_ in json.loads(row.rollers)})
 
     def _newest_first(self, condition: Condition) -> Select[Any]:
         return self._select(rolls, condition).order_by(rolls.c.id.desc())
@@ -76,7 +101,7 @@ class HiddenRolls(Bound):
 
     async def erase(self, id_: int) -> None:
         await self._delete(hidden_rolls, hidden_rolls.c.id == id_)
-        await self._delete(unread, unread.c.roll_id == id_)
+        await self._delete(outbox, outbox.c.about == id_)
 
     async def get(self, id_: int) -> HiddenRoll | None:
         return next(iter(await self._load(self._select(hidden_rolls, hidden_rolls.c.id == id_))), None)
@@ -91,17 +116,6 @@ class HiddenRolls(Bound):
         if before is not None:
             query = query.where(hidden_rolls.c.id < before)
         return await self._load(query.limit(size).offset(skip))
-
-    async def mark_unread(self, roll: Roll, sysadmins: Iterable[int]) -> None:
-        for member in sysadmins:
-            await self._put(unread, place=roll.place, member=member, roll_id=roll.id)
-
-    async def mark_read(self, roll_ids: Collection[int], sysadmins: Collection[int]) -> None:
-        await self._delete(unread, unread.c.roll_id.in_(roll_ids), unread.c.member.in_(sysadmins))
-
-    async def unread(self, place: int, member: int) -> list[int]:
-        query = self._select(unread, unread.c.place == place, unread.c.member == member)
-        return [row.roll_id for row in await self._all(query)]
 
     async def _load(self, query: Select[Any]) -> list[HiddenRoll]:
         return [load(HiddenRoll, row.record) for row in await self._all(query)]

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from types import UnionType
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
@@ -22,8 +23,9 @@ def dump(record: object) -> str:
     return codec(record.__class__).dump_json(record).decode()
 
 
-def load(kind: type[T], text: str) -> T:
-    record: T = codec(kind).validate_json(text)
+def load(kind: type[T] | UnionType, text: str) -> T:
+    """Read a record. One with a field that this release doesn't know is refused, never stripped."""
+    record: T = codec(kind).validate_json(text, extra="forbid")
     return record
 
 

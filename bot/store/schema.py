@@ -1,6 +1,6 @@
 """The tables. Columns are integers and text only, so rows copy between SQLite and PostgreSQL as they are."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, MetaData, Table, Text, text
 
 # SQLite makes a primary key the row's own id only if it is declared INTEGER, which holds 64 bits there.
 _ROW_ID = BigInteger().with_variant(Integer, "sqlite")
@@ -24,6 +24,22 @@ def _character(*, key: bool = False) -> Column[int]:
     parent = ForeignKey("characters.id", ondelete="CASCADE")
     return Column("character_id", BigInteger, parent, primary_key=key, nullable=False)
 
+
+def _index_where_set(name: str, column: str) -> Index:
+    present = text(f"{column} IS NOT NULL")
+    return Index(name, column, sqlite_where=present, postgresql_where=present)
+
+
+# One row: the Discord application that this database belongs to.
+application = Table("application", metadata, _id())
+
+servers = Table(
+    "servers",
+    metadata,
+    _number("guild_id", key=True),
+    _number("erasures"),  # how often a member or table has been erased, so that a racing roll can tell
+    _number("used_at", optional=True),  # only where the commands are installed without the bot
+)
 
 tables = Table("tables", metadata, _number("guild_id", key=True), _number("place", key=True), _text("record"))
 
@@ -71,6 +87,18 @@ revisions = Table(
     Index("revisions_by_guild", "guild_id"),
 )
 
+# What each member last did to characters, so that a bare Undo never reaches past it.
+changes = Table(
+    "changes",
+    metadata,
+    _id(),
+    _number("guild_id"),
+    _number("member"),
+    _number("made_at"),
+    _text("kind"),
+    Index("changes_by_member", "guild_id", "member"),
+)
+
 rolls = Table(
     "rolls",
     metadata,
@@ -78,11 +106,14 @@ rolls = Table(
     _number("guild_id"),
     _number("place"),
     _number("message", optional=True),
-    _number("character_id", optional=True),
-    _text("name"),
+    _number("channel"),
+    _number("visible_in"),
+    _text("rollers"),
     _text("mentions"),
     _text("record"),
-    Index("rolls_by_table", "guild_id", "place", "id"),
+    _text("token", optional=True),  # its interaction's, until its card is known to have arrived
+    Index("rolls_by_table", "guild_id", "place", "id", "visible_in"),
+    _index_where_set("rolls_not_shown", "token"),
 )
 
 hidden_rolls = Table(
@@ -96,13 +127,25 @@ hidden_rolls = Table(
     Index("hidden_rolls_by_table", "guild_id", "place", "id"),
 )
 
-unread = Table(
-    "unread",
+outbox = Table(
+    "outbox",
     metadata,
-    _number("guild_id", key=True),
-    _number("place", key=True),
-    _number("member", key=True),
-    _number("roll_id", key=True),
+    _id(),
+    _number("guild_id"),
+    _number("place"),
+    _text("kind"),
+    _text("subject"),
+    _number("about", optional=True),
+    _number("channel"),
+    _number("member", optional=True),
+    _text("token", optional=True),
+    _text("messages"),
+    _number("made_at"),
+    _number("due_at", optional=True),
+    _number("attempts"),
+    _number("version"),
+    Index("outbox_by_record", "guild_id", "about"),
+    _index_where_set("outbox_by_due_time", "due_at"),
 )
 
 prompts = Table(
@@ -113,6 +156,9 @@ prompts = Table(
     _number("place"),
     _text("mentions"),
     _text("record"),
+    _number("channel", optional=True),
+    _number("message", optional=True),
+    _number("changed_at"),
     Index("prompts_by_table", "guild_id", "place"),
 )
 
@@ -128,3 +174,5 @@ drafts = Table(
 )
 
 departures = Table("departures", metadata, _number("guild_id", key=True), _number("left_at"))
+
+PER_SERVER = [table for table in metadata.sorted_tables if "guild_id" in table.c]

@@ -2,9 +2,11 @@
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.records.table import Table
 from bot.store import schema
 from bot.store.buttons import Drafts, Prompts
 from bot.store.characters import Characters
+from bot.store.outbox import Outbox
 from bot.store.rolls import HiddenRolls, Rolls
 from bot.store.rows import Bound
 from bot.store.tables import Tables
@@ -19,34 +21,56 @@ class Server(Bound):
         self.hidden = HiddenRolls(connection, guild)
         self.prompts = Prompts(connection, guild)
         self.drafts = Drafts(connection, guild)
+        self.outbox = Outbox(connection, guild)
 
     async def erase(self) -> None:
-        for table in reversed(schema.metadata.sorted_tables):
+        for table in reversed(schema.PER_SERVER):
             await self._delete(table)
 
-    async def erase_table(self, place: int) -> None:
+    async def erase_table(self, erased: Table) -> None:
+        place = erased.place
+        await self.drafts.erase_those_of(erased.sysadmins)  # they may hold NPCs
         await self._delete(schema.characters, schema.characters.c.home == place)
-        for table in schema.metadata.sorted_tables:
+        for table in schema.PER_SERVER:
             if "place" in table.c:
                 await self._delete(table, table.c.place == place)
+        await self._count_erasure()
 
     async def erase_member(self, member: int) -> None:
         """Remove the rows that are a member's own, and their id from other people's sheets."""
-        characters, drafts = schema.characters, schema.drafts
+        characters, drafts, outbox = schema.characters, schema.drafts, schema.outbox
         owned = await self._all(self._select(characters, characters.c.owner == member))
         about_them = (drafts.c.record.contains(str(id_)) for id_ in (member, *(row.id for row in owned)))
         await self.drafts.erase_those_of([member])
         for condition in about_them:
             await self._delete(drafts, condition)
         await self._delete(characters, characters.c.owner == member)
-        await self._delete(schema.unread, schema.unread.c.member == member)
+        await self._delete(outbox, (outbox.c.member == member) | outbox.c.subject.contains(str(member)))
+        await self._delete(schema.changes, schema.changes.c.member == member)
+        await self._count_erasure()
         for table in (characters, schema.revisions):
             await self._update(table, table.c.changed_by == member, changed_by=None)
 
-    async def mark_left(self, now: int) -> None:
-        """Start the clock on this server's data, unless it is already running."""
-        if not await self._all(self._select(schema.departures)):
-            await self._put(schema.departures, left_at=now)
+    async def mark_left(self, now: int) -> bool:
+        """Start the clock on this server's data. Return False if it was already running."""
+        await self._update(schema.servers, used_at=None)
+        if await self.has_left():
+            return False
+        await self._put(schema.departures, left_at=now)
+        return True
+
+    async def has_left(self) -> bool:
+        return bool(await self._all(self._select(schema.departures)))
 
     async def mark_present(self) -> None:
         await self._delete(schema.departures)
+
+    async def mark_used(self, now: int) -> None:
+        await self._put(schema.servers, erasures=await self._erasures(), used_at=now)
+        await self.mark_present()
+
+    async def _count_erasure(self) -> None:
+        await self._put(schema.servers, erasures=await self._erasures() + 1)
+
+    async def _erasures(self) -> int:
+        return next((row.erasures for row in await self._all(self._select(schema.servers))), 0)

@@ -5,35 +5,43 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import BigInteger, Insert, bindparam, null, select, update
 
+from bot.errors import StoreError
 from bot.records.roll import Roll
 from bot.records.table import Seat, Spot
 from bot.store.batch import Batch
-from bot.store.database import Database, StoreError
+from bot.store.database import Database
 from bot.store.express import Express, Pooled
 from bot.store.rolls import roll_row
 from bot.store.rows import insert_into
 from bot.store.schema import rolls
 from bot.store.server import Server
-from bot.store.tables import SEAT, seat_from, seat_values
+from bot.store.tables import ERASURES, SEAT, seat_from, seat_values
 
 _LINK = (
     update(rolls)
     .where(rolls.c.guild_id == bindparam("guild"), rolls.c.id == bindparam("roll"))
-    .values(message=bindparam("shown_in"))
+    .values(message=bindparam("shown_in"), token=null())
 )
+
+
+def _insert_roll(dialect: str) -> Insert:
+    """Insert a roll unless it is there, or its server has erased something since its seat was read."""
+    values = (
+        bindparam("guild" if each.name == "guild_id" else each.name, type_=each.type) for each in rolls.c
+    )
+    unchanged = select(*values).where(bindparam("erasures", type_=BigInteger) == ERASURES)
+    return insert_into(dialect, rolls).from_select(list(rolls.c), unchanged).on_conflict_do_nothing()
 
 
 class Store:
     def __init__(self, url: str) -> None:
         self.database = database = Database(url)
         self._way = Express(database, database.path) if database.path else Pooled(database)
-        self._rolls = Batch(
-            partial(self._way.commit, insert_into(database.dialect, rolls).on_conflict_do_nothing())
-        )
+        self._rolls = Batch(partial(self._way.insert, _insert_roll(database.dialect)))
         # Nobody is waiting to see a link, so they gather first and keep out of the rolls' way.
-        self._links = Batch(partial(self._way.commit, _LINK), linger=0.02)
+        self._links = Batch(partial(self._way.update, _LINK), linger=0.02)
 
     @asynccontextmanager
     async def reading(self, guild: int) -> AsyncIterator[Server]:
@@ -49,12 +57,16 @@ class Store:
     async def seat(self, guild: int, spot: Spot, member: int) -> Seat:
         return seat_from(await self._way.one(SEAT, seat_values(guild, spot, member)))
 
-    async def log(self, roll: Roll) -> Roll:
-        """Save a public roll durably. If its interaction was seen before, the first roll stands."""
-        if await asyncio.shield(self._rolls.add({"guild_id": roll.guild, **roll_row(roll)})):
+    async def log(self, roll: Roll, seat: Seat, token: str) -> Roll | None:
+        """Save a public roll durably, and return what is stored under its id: a repeat leaves the first.
+
+        Return None, with nothing saved, if what it was rolled from may have been erased meanwhile.
+        """
+        row = {"guild": roll.guild, "erasures": seat.erasures, "token": token, **roll_row(roll)}
+        if await asyncio.shield(self._rolls.add(row)):
             return roll
         async with self.reading(roll.guild) as server:
-            return await server.rolls.get(roll.id) or roll
+            return await server.rolls.get(roll.id)
 
     def link(self, roll: Roll, message: int) -> None:
         """Note which message shows a public roll. Should that fail, the history only lacks a link."""

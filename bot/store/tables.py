@@ -1,5 +1,6 @@
 """Tables, and who sits at them."""
 
+from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import BigInteger, Row, and_, bindparam, func, or_, select
@@ -8,7 +9,7 @@ from bot.records.character import Character
 from bot.records.table import SERVER, Seat, Spot, Table
 from bot.store.characters import LIVING, character_from
 from bot.store.rows import Bound, dump, load
-from bot.store.schema import characters, seats, tables
+from bot.store.schema import characters, seats, servers, tables
 
 _guild, _channel, _category, _member = (
     bindparam(name, type_=BigInteger) for name in ("guild", "channel", "category", "member")
@@ -22,8 +23,9 @@ _nearest = (
     .scalar_subquery()
 )
 _here = select(func.coalesce(_nearest, SERVER).label("place")).subquery()
+ERASURES = func.coalesce(select(servers.c.erasures).where(servers.c.guild_id == _guild).scalar_subquery(), 0)
 # Every command starts here, so it is one query and built once.
-SEAT = select(tables.c.record, characters).select_from(
+SEAT = select(tables.c.record, characters, ERASURES.label("erasures")).select_from(
     _here.outerjoin(tables, and_(tables.c.guild_id == _guild, tables.c.place == _here.c.place))
     .outerjoin(
         seats, and_(seats.c.guild_id == _guild, seats.c.place == _here.c.place, seats.c.member == _member)
@@ -37,9 +39,8 @@ def seat_values(guild: int, spot: Spot, member: int) -> dict[str, int | None]:
 
 
 def seat_from(row: Row[*tuple[Any, ...]]) -> Seat:
-    return Seat(
-        load(Table, row.record) if row.record else Table(), None if row.id is None else character_from(row)
-    )
+    table = load(Table, row.record) if row.record else Table()
+    return Seat(table, None if row.id is None else character_from(row), row.erasures)
 
 
 class Tables(Bound):
@@ -69,6 +70,10 @@ class Tables(Bound):
         """Take a character out of one party, or of all."""
         only = [] if place is None else [seats.c.place == place]
         await self._delete(seats, seats.c.character_id == character.id, *only)
+
+    async def remove_members(self, members: Collection[int]) -> None:
+        """Take members out of every party."""
+        await self._delete(seats, seats.c.member.in_(members))
 
     async def inherit_party(self, table: Table, wider: int) -> None:
         """Seat at a new table those who had sat down within its bounds, if they play its rules."""

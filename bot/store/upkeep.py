@@ -1,27 +1,113 @@
-"""The few queries that look across servers, to find what has outlived its time."""
+"""The few queries that look across servers: what is due, and what has outlived its time."""
 
-from sqlalchemy import delete, select, union
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
 
+from sqlalchemy import ColumnElement, CompoundSelect, Table, delete, insert, select, true, union
+
+from bot.records.table import SERVER
+from bot.records.table import Table as GameTable
 from bot.store import schema
 from bot.store.database import Database
+from bot.store.migrate import WHOLE_DATABASE
+from bot.store.rows import load
 
 
-async def expire(database: Database, *, undo_before: int, drafts_before: int) -> None:
+class Shards(NamedTuple):
+    """The shards that this process runs. With no `ids`, it runs them all."""
+
+    ids: Sequence[int] | None
+    total: int
+
+    def has(self, guild: int) -> bool:
+        return not self.ids or (guild >> 22) % self.total in self.ids
+
+    def rows_of(self, table: Table) -> ColumnElement[bool]:
+        return (table.c.guild_id // (1 << 22) % self.total).in_(self.ids) if self.ids else true()
+
+
+class Expiry(NamedTuple):
+    """For each kind of thing, the time before which it is too old to keep."""
+
+    undo: int
+    drafts: int
+    prompts: int
+    tokens: int
+
+
+async def expire(database: Database, before: Expiry) -> None:
+    outbox, prompts = schema.outbox, schema.prompts
+    old_prompts = prompts.c.changed_at < before.prompts
+    expired = (
+        (schema.characters, schema.characters.c.deleted_at < before.undo),
+        (schema.revisions, schema.revisions.c.changed_at < before.undo),
+        (schema.changes, schema.changes.c.made_at < before.undo),
+        (schema.drafts, schema.drafts.c.made_at < before.drafts),
+        (outbox, outbox.c.about.in_(select(prompts.c.id).where(old_prompts))),
+        (prompts, old_prompts),
+        (outbox, outbox.c.about.is_(None) & outbox.c.due_at.is_(None) & (outbox.c.made_at < before.prompts)),
+        (
+            outbox,
+            outbox.c.token.is_not(None) & outbox.c.due_at.is_(None) & (outbox.c.made_at < before.tokens),
+        ),
+    )
     async with database.writing() as connection:
-        await connection.execute(
-            delete(schema.characters).where(schema.characters.c.deleted_at < undo_before)
-        )
-        await connection.execute(delete(schema.revisions).where(schema.revisions.c.changed_at < undo_before))
-        await connection.execute(delete(schema.drafts).where(schema.drafts.c.made_at < drafts_before))
+        for table, condition in expired:
+            await connection.execute(delete(table).where(condition))
 
 
 async def known_servers(database: Database) -> set[int]:
-    every = union(*(select(table.c.guild_id).distinct() for table in schema.metadata.sorted_tables))
     async with database.reading() as connection:
-        return set(await connection.scalars(every))
+        return set(await connection.scalars(_every_guild_id()))
 
 
 async def departures(database: Database) -> dict[int, int]:
-    """When the bot was removed from each server that it is no longer in."""
+    """Return when the bot was removed from each server that it is no longer in."""
     async with database.reading() as connection:
         return {row.guild_id: row.left_at for row in await connection.execute(select(schema.departures))}
+
+
+async def used_since(database: Database, time: int) -> set[int]:
+    """Return the servers that have used the commands, without the bot, since a time."""
+    async with database.reading() as connection:
+        return set(
+            await connection.scalars(
+                select(schema.servers.c.guild_id).where(schema.servers.c.used_at >= time)
+            )
+        )
+
+
+async def channel_tables(database: Database) -> list[tuple[int, GameTable]]:
+    """Return each table that belongs to a channel or category, with its server."""
+    async with database.reading() as connection:
+        rows = await connection.execute(select(schema.tables).where(schema.tables.c.place != SERVER))
+        return [(row.guild_id, load(GameTable, row.record)) for row in rows]
+
+
+async def next_due(database: Database, shards: Shards, most: int) -> list[tuple[int, int, int]]:
+    """Return the due time, server and id of the owed messages that come next."""
+    outbox = schema.outbox
+    query = select(outbox.c.due_at, outbox.c.guild_id, outbox.c.id).where(
+        outbox.c.due_at.is_not(None), shards.rows_of(outbox)
+    )
+    async with database.reading() as connection:
+        rows = await connection.execute(query.order_by(outbox.c.due_at).limit(most))
+        return [(row.due_at, row.guild_id, row.id) for row in rows]
+
+
+async def application(database: Database) -> int | None:
+    async with database.reading() as connection:
+        found: int | None = await connection.scalar(select(schema.application.c.id))
+        return found
+
+
+async def set_application(database: Database, id_: int) -> None:
+    async with database.writing(lock=WHOLE_DATABASE) as connection:
+        await connection.execute(delete(schema.application))
+        await connection.execute(insert(schema.application).values(id=id_))
+
+
+@cache
+def _every_guild_id() -> CompoundSelect[Any]:
+    return union(*(select(table.c.guild_id).distinct() for table in schema.PER_SERVER))

@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot.store.database import StoreError
+from bot.errors import StoreError
 from tests.table import controls, text_of
 
 
@@ -168,14 +168,16 @@ async def test_a_click_that_is_too_late_to_answer_still_counts_everywhere(table,
     caplog.clear()
 
 
-async def test_a_board_works_though_its_message_could_not_be_noted(table, monkeypatch):
+async def test_a_board_works_though_its_message_could_not_be_noted(table, monkeypatch, caplog):
     async def locked(*_):
         raise StoreError
 
-    monkeypatch.setattr("bot.play.calls.posted", locked)
-    assert "Posted" in (await table.sam.run("gm call", what="might")).text
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.play.sending.arrived", locked)
+        assert (await table.sam.run("gm call", what="might")).private
     await table.sam.click(board(table), "Close")
     assert "Closed." in text_of(board(table))
+    caplog.clear()
 
 
 async def test_approaches_that_are_refused(table):

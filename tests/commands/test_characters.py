@@ -1,6 +1,6 @@
 import pytest
 
-from tests.table import JERRA, controls
+from tests.table import JERRA, controls, text_of
 
 
 async def test_the_sheet_totals_each_ability(table):
@@ -205,10 +205,25 @@ async def test_undo_stops_at_a_characters_making(table):
     assert "Level 3 → 1" in (await table.ann.run("character undo", character="Jerra")).text
 
 
-async def test_a_roll_from_outside_the_party_says_so(table):
-    await table.ann.run("character retire")
-    assert "/character use joins it" in (await table.ann.run("check", what="strike")).text
-    assert "/character use" not in (await table.ben.run("check", what="guile")).text
+async def test_a_bare_undo_never_reaches_past_the_last_thing_done(table):
+    await table.ann.run("character create", name="Spare", level=1)
+    await table.ann.run("character use", character="Jerra")
+    await table.ann.run("character set", entries="Level 2")
+    (file,) = (await (await table.ann.run("character export")).files()).items()
+    await table.ann.click(await table.ann.run("character import", file=file), "Import")
+    assert (await table.ann.run("character undo")).refused("left the sheets as they were")
+    await table.ann.run("character give", character="Spare", member=table.cal)
+    assert (await table.ann.run("character undo")).refused("gave a character away")
+    assert "Level 2 → 1" in (await table.ann.run("character undo", character="Jerra")).text
+
+
+async def test_undoing_a_change_that_was_changed_again_undoes_no_other(table):
+    await table.sam.run("gm npc set", entries="Level 4", character="Gorbag")
+    await table.sam.run("character set", entries="Level 2", character="Jerra")
+    await table.ann.run("character set", entries="Level 3")
+    assert (await table.sam.run("character undo")).refused("changed again")
+    await table.sam.run("character undo", character="Jerra")
+    assert "undid the last change to Jerra" in text_of(table.ann.dms[-1])
 
 
 async def test_a_sign_on_an_attribute_asks(table):

@@ -9,7 +9,11 @@ async def test_a_challenge_shows_nothing_until_it_is_answered_days_later(table):
     await table.restart()
     assert (await table.cal.click(challenge, "Roll Perception")).refused("for Stephan to answer")
     result = await table.ben.click(challenge, "Roll Perception", [4, 4, 4, 3, 3, 3])
-    for part in ("Dueling: prevails against Stephan", "First hurdle, the DT: met", "Win, 16 to 15"):
+    for part in (
+        "Dueling: prevails against Stephan",
+        "First hurdle, the DT: met",
+        "Jerra D’cor wins, 16 to 15",
+    ):
         assert part in result.text
     assert (await table.ben.press_again(challenge.last, "Roll Perception")).refused("already been answered")
     assert table.dice.rolled == 6
@@ -17,7 +21,7 @@ async def test_a_challenge_shows_nothing_until_it_is_answered_days_later(table):
 
 async def test_the_opponent_chooses_when_nothing_is_named(table):
     challenge = await table.ann.run("contest", what="dueling", opponent=table.ben)
-    assert "Loss, 7 to 20" in (await table.ben.pick(challenge, "Guile", dice=[1, 1, 1, 6, 6, 6])).text
+    assert "Stephan wins, 20 to 7" in (await table.ben.pick(challenge, "Guile", dice=[1, 1, 1, 6, 6, 6])).text
     challenge = await table.ann.run("contest", what="dueling", opponent=table.ben)
     form = await table.ben.click(challenge, "Type a line")
     assert "a tie with Stephan" in (await table.ben.submit(form, [3] * 6, what="guile +2")).text
@@ -47,7 +51,12 @@ async def test_the_actor_rolls_once_against_several(table):
     card = await table.sam.run(
         "gm contest", dice, what="might", against="intellect", character="Jerra", opponents=opponents
     )
-    for part in ("Win, 14 to 12", "Tie, 14 to 14", "Loss, 14 to 16", "prevails against 1 of 3"):
+    for part in (
+        "D’cor wins, 14 to 12",
+        "A tie, 14 to 14",
+        "Quiet wins, 16 to 14",
+        "prevails against 1 of 3",
+    ):
         assert part in card.text
     assert table.public == before
 
@@ -62,7 +71,7 @@ async def test_an_npc_sneaks_past_the_party(table):
         opponents="party",
         passive=True,
     )
-    assert "Second hurdle, Jerra D’cor: Win, 12 to 11\n↳ Perception (Untrained)" in card.text
+    assert "against Jerra D’cor: Gorbag wins, 12 to 11\n↳ Perception (Untrained)" in card.text
     await table.sam.submit(await table.sam.click(card, "Tell"), words="Something moves.")
     assert (len(table.ann.dms), len(table.ben.dms)) == (0, 1)
 
@@ -77,7 +86,7 @@ async def test_an_open_contest_against_a_bare_passive_bonus(table):
     }
     card = await table.sam.run("gm contest", [3, 4, 4], **options)
     assert not card.private
-    for part in ("Failure, the DT is missed", "Win, 16 to 16", "Passive: 12 in place of dice"):
+    for part in ("Failure, the DT is missed", "D’cor wins, 16 to 16", "Passive: 12 in place of dice"):
         assert part in card.text
     assert table.dice.rolled == 3
 
@@ -87,3 +96,22 @@ async def test_a_doubt_about_the_opponents_line_is_settled_there(table):
     card = await table.sam.click(await table.sam.run("gm contest", **options), "Heavy Blades")
     assert card.private
     assert "↳ Heavy Blades" in card.text
+
+
+async def test_an_npc_named_twice_is_two_opponents(table):
+    options = {"what": "might", "against": "might", "character": "Jerra", "opponents": "Gorbag, Gorbag"}
+    card = await table.sam.run("gm contest", [3, 3, 3, 1, 1, 1, 6, 6, 6], **options)
+    assert ("Gorbag (2) wins, 18 to 11" in card.text, "against 1 of 2" in card.text) == (True, True)
+
+
+async def test_the_history_has_the_opponent_and_whether_the_actor_prevailed(table):
+    options = {"what": "+0 vs 5", "against": "might", "opponents": "Gorbag", "open": True}
+    await table.sam.run("gm contest", [3] * 6, **options)
+    await table.cal.run("roll", dice="d6")
+    entries = await (await table.ann.run("history", format="json")).json()
+    assert [(each["roller"], each["outcome"]) for each in entries] == [
+        ("The SysAdmin", "Failure"),
+        ("Gorbag", None),
+        ("Cal", None),
+    ]
+    assert "a tie with Gorbag" in (await table.ann.run("history", character="Gorbag")).text

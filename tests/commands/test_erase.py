@@ -1,8 +1,14 @@
 from pathlib import Path
 
+import pytest
 from simcord.backend import serializers
 
 from bot.client import Checkwright
+from bot.delivery.courier import now
+from bot.play import retention
+from bot.play.request import DAY
+from bot.records.table import Spot
+from bot.store.store import Store
 from tests.commands.test_calls import board
 from tests.database import contents
 from tests.table import controls
@@ -111,3 +117,84 @@ async def test_a_removal_while_the_bot_was_down_is_noticed(table, monkeypatch):
     table.env.backend.remove_guild(table.guild.id)
     await table.restart()
     assert [row["guild_id"] for row in (await contents(table.url))["departures"]] == [table.guild.id]
+
+
+@pytest.mark.parametrize("erasing", ["table close", "forget"])
+@pytest.mark.parametrize("audience", ["everyone", "blind"])
+async def test_a_roll_that_races_an_erasure_does_not_outlive_it(table, monkeypatch, erasing, audience):
+    before = await table.env.bot.store.seat(table.guild.id, Spot(table.channel.id), table.ann.id)
+    person, label = (
+        (table.sam, "Close the table") if erasing == "table close" else (table.ann, "Erase my data")
+    )
+    await person.click(await person.run(erasing), label)
+
+    async def as_read_before(*_):
+        return before
+
+    monkeypatch.setattr(Store, "seat", as_read_before)
+    assert (await table.ann.run("check", what="strike", audience=audience, note="xyzzy")).refused("erased")
+    assert "xyzzy" not in str(await contents(table.url))
+
+
+async def test_a_roll_that_races_somebody_elses_erasure_counts(table, monkeypatch):
+    before = await table.env.bot.store.seat(table.guild.id, Spot(table.channel.id), table.ann.id)
+    await table.ben.click(await table.ben.run("forget"), "Erase my data")
+
+    async def as_read_before(*_):
+        return before
+
+    monkeypatch.setattr(Store, "seat", as_read_before)
+    card = await table.ann.run("check", what="strike")
+    assert card.last.jump_url in (await table.ann.run("history")).text
+
+
+async def test_a_server_with_only_the_commands_is_kept_while_it_plays(table, caplog):
+    caplog.set_level("INFO", "checkwright")
+    table.env.backend.emit("GUILD_DELETE", {"id": str(table.guild.id)})
+    await table.wait_days(1)
+    assert f"server {table.guild.id}, whose data will be erased in 30 days" in caplog.text
+    await table.ann.run("check", what="strike")
+    await table.wait_days(45)
+    stored = await contents(table.url)
+    assert ("Jerra" in str(stored), stored["departures"]) == (True, [])
+
+
+async def test_a_deleted_channels_table_can_be_exported_for_thirty_days(table):
+    doomed = table.guild.create_text_channel("doomed")
+    await table.olive.at(doomed).run("table setup", scope="channel", sysadmin=table.cal)
+    await table.cal.at(doomed).run("gm npc create", name="Stranded")
+    await table.cal.at(doomed).run("roll", dice="d6", note="in the open")
+    table.env.backend.delete_channel(doomed.id)
+    await table.wait_days(29)
+    assert "/gm export" in table.cal.dms[-1].content
+    assert "Export it" not in (await table.sam.run("gm export")).text
+    files = await (await table.cal.click(await table.cal.run("gm export"), "Export it")).files()
+    assert [b"Stranded" in files["sheets.json"], b"in the open" in files["history.json"]] == [True, True]
+    await table.wait_days(2)
+    left = str(await contents(table.url))
+    assert ("Stranded" in left, "Gorbag" in left) == (False, True)
+
+
+async def test_old_calls_and_challenges_expire(table):
+    challenge = await table.ann.run("contest", what="might", opponent=table.ben, against="guile")
+    await table.sam.run("gm call", what="might")
+    await table.sam.click(board(table), "Close")
+    await retention.expire(table.env.bot.store, now() + 181 * DAY)
+    stored = await contents(table.url)
+    assert (stored["prompts"], stored["outbox"]) == ([], [])
+    assert (await table.ben.click(challenge, "Roll Guile")).refused("expired")
+
+
+async def test_a_database_that_names_no_application_erases_nothing_for_a_stranger(table, caplog):
+    async with table.env.bot.store.database.writing() as connection:
+        await connection.exec_driver_sql("DELETE FROM application")
+    await table.restart()
+    assert len((await contents(table.url))["application"]) == 1
+
+    async with table.env.bot.store.database.writing() as connection:
+        await connection.exec_driver_sql("DELETE FROM application")
+    del table.env.backend.guilds[table.guild.id]
+    await table.restart()
+    stored = await contents(table.url)
+    assert (stored["application"], stored["departures"], "checkwright adopt" in caplog.text) == ([], [], True)
+    caplog.clear()

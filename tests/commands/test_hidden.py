@@ -151,8 +151,8 @@ async def test_the_log_is_paged_newest_first_and_opens_any_entry(table):
     first = await table.sam.run("gm log")
     assert first.text.index("note 11.") < first.text.index("note 2.")
     second = await table.sam.click(first, "Older")
-    await table.sam.click(await table.sam.pick(second, "#2"), "Reveal")
-    assert "note 0." in text_of(table.public[-1])
+    assert "note 0." in (await table.sam.click(await table.sam.pick(second, "#2"), "Reveal")).text
+    assert "Revealed" in text_of(table.public[-1])
     exported = await (await table.sam.run("gm log", format="json")).json()
     assert [(entry["note"], entry["revealed"]) for entry in exported[:2]] == [
         ("note 0.", True),
@@ -171,7 +171,7 @@ async def test_a_removed_sysadmin_can_use_no_old_button(table):
         for label in ("Tell", "Reveal", "Amend")
     ]
     attempts += [await table.sam.pick(log, "#1"), await table.sam.submit(tell, words="Psst.")]
-    attempts += [await table.sam.submit(amend, bonus="1")]
+    attempts += [await table.sam.submit(amend, whose=["Everyone"], bonus="1")]
     assert all(attempt.refused("Only a SysAdmin") for attempt in attempts)
 
 
@@ -185,3 +185,46 @@ async def test_a_sysadmin_who_left_the_server_gets_no_more_secrets(table):
     table.guild.remove_member(table.sam.member)
     await table.ann.run("check", what="might", audience="blind")
     assert table.sam.dms == []
+
+
+async def test_a_reveal_keeps_the_sysadmins_note_in_the_log(table):
+    await table.sam.click(await table.sam.run("gm check", what="might", note="the priest"), "Reveal")
+    await table.sam.run("roll", dice="d6", audience="blind", note="the priest")
+    await table.sam.click(table.sam.dms[-1], "Reveal")
+    await table.ann.run("check", what="might", audience="blind", note="my own words")
+    await table.sam.click(table.sam.dms[-1], "Reveal")
+    exported = await (await table.ben.run("history", format="json")).json()
+    assert [entry["note"] for entry in exported] == [None, None, None, "my own words"]
+    assert "priest" not in "".join(map(text_of, table.public))
+    assert (await table.sam.run("gm log")).text.count("the priest") == 2
+
+
+@pytest.mark.parametrize("choice", ["Here", "Where it was rolled"])
+async def test_a_reveal_from_another_channel_asks_where(table, choice):
+    backstage = table.private_channel(table.sam)
+    await table.sam.at(backstage).run("gm check", what="might")
+    before = table.public
+    question = await table.sam.click(await table.sam.pick(await table.sam.run("gm log"), "#1"), "Reveal")
+    assert (question.refused(backstage.mention), table.public) == (True, before)
+    await table.sam.click(question, choice)
+    here = choice == "Here"
+    assert (len(table.public) - len(before), len(backstage.history(viewer=table.sam.member)) - 1) == (
+        here,
+        not here,
+    )
+    assert ("Might" in (await table.ann.run("history")).text) == here
+
+
+async def test_a_tell_is_marked_only_once_it_has_arrived(table):
+    async def told():
+        return (await (await table.sam.run("gm log", format="json")).json())[0]["told"]
+
+    card = await table.sam.run("gm check", what="intellect", character="Jerra")
+    table.env.inject_error(
+        "POST", f"/channels/{table.ann.member.user.dm_channel.id}/messages", status=503, times=None
+    )
+    assert (await table.sam.submit(await table.sam.click(card, "Tell"), words="Psst.")).refused("error 503")
+    assert (await told(), table.ann.dms) == (False, [])
+    table.env.backend.faults.clear()
+    await table.env.advance_time(60)
+    assert (await told(), len(table.ann.dms)) == (True, 1)

@@ -216,17 +216,19 @@ async def test_a_reveal_in_a_deleted_channel_goes_nowhere_else(table):
     await table.sam.at(doomed).run("gm check", what="might", note=NOTE)
     table.env.backend.delete_channel(doomed.id)
     card = await table.sam.pick(await table.sam.run("gm log"), "#1")
-    assert (await table.sam.click(card, "Reveal")).refused("no longer exists")
+    question = await table.sam.click(card, "Reveal")
+    assert (await table.sam.click(question, "Where it was rolled")).refused("no longer exists")
     assert leaks((await table.ann.run("history")).text + all_that_reached(table.ann)) == []
 
 
-@pytest.mark.parametrize("fails", ["bot.cards.log.hidden", "bot.store.rolls.HiddenRolls.save"])
+@pytest.mark.parametrize("fails", ["bot.cards.rolls.roll", "bot.store.rolls.HiddenRolls.save"])
 async def test_an_exception_mid_command_is_private_and_logs_no_secret(table, monkeypatch, caplog, fails):
     def explode(*arguments):
         raise RuntimeError(repr(arguments))
 
     before = table.ben.seen
     monkeypatch.setattr(fails, explode)
+    monkeypatch.setattr("bot.play.sending.RETRY_SECONDS", [3600])
     assert (await table.sam.run("gm check", what="might", note=NOTE)).refused("went wrong")
     assert (await table.ann.run("check", what="might", audience="blind", note=NOTE)).private
     assert (table.ben.seen, caplog.text.count("RuntimeError at"), leaks(caplog.text)) == (before, 2, [])

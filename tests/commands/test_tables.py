@@ -1,11 +1,4 @@
-import simcord
-
 from tests.table import JERRA
-
-
-def thread_in(table, parent):
-    thread = table.env.backend.create_thread(parent.id, "scene", table.ann.id)
-    return simcord.ChannelHandle(table.env, table.guild, thread)
 
 
 async def test_set_up_takes_manage_server_and_is_announced(fresh):
@@ -47,12 +40,16 @@ async def test_the_nearest_table_wins_and_threads_follow_their_parent(table):
     hall, side = (table.guild.create_text_channel(name, category=category) for name in ("hall", "side"))
     forum = table.guild.create_forum_channel("posts")
     await table.olive.at(hall).run("table setup", scope="category", rules="limitless")
-    await table.olive.at(thread_in(table, side)).run("table setup", scope="channel", sysadmin=table.cal)
+    in_thread = table.olive.at(table.thread_in(side))
+    question = await in_thread.run("table setup", scope="channel", sysadmin=table.cal)
+    assert question.refused(f"{side.mention} is this thread's channel")
+    assert "hidden rolls stay with the category's table" in question.text
+    await in_thread.click(question, "Open a table for the whole channel")
     await table.ann.at(hall).run("character create", name="Wren", attributes="Agility 13")
     await table.ann.at(side).run("character create", name="Mira", level=1)
 
-    places = {"Wren": [hall, thread_in(table, hall)], "Mira": [side, thread_in(table, side)]}
-    places["Jerra"] = [table.channel, thread_in(table, forum)]
+    places = {"Wren": [hall, table.thread_in(hall)], "Mira": [side, table.thread_in(side)]}
+    places["Jerra"] = [table.channel, table.thread_in(forum)]
     for name, channels in places.items():
         for channel in channels:
             assert (await table.ann.at(channel).run("check", what="agility")).text.startswith(name)

@@ -9,6 +9,7 @@ from bot.files.sheet_json import VERSION
 from bot.store.backup import back_up
 from bot.store.migrate import formats, migrate
 from tests.database import contents
+from tests.formats.fields import stored_fields
 from tests.table import Table
 
 HERE = Path(__file__).parent
@@ -53,6 +54,7 @@ async def main():
             await back_up(url, database)
             counts = {name: len(rows) for name, rows in (await contents(url)).items()}
             database.with_suffix(".json").write_text(json.dumps(counts, indent=1) + "\n")
+            database.with_suffix(".fields").write_text("\n".join(stored_fields()) + "\n")
         if not (export := HERE / f"sheets-{VERSION}.json").exists():
             export.write_bytes(sheets)
 

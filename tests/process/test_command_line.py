@@ -127,3 +127,24 @@ async def test_the_demo_needs_no_token_and_keeps_nothing(tmp_path):
     process.terminate()
     output, _ = await asyncio.wait_for(process.communicate(), 20)
     assert (process.returncode, b"Traceback" in output, list(tmp_path.rglob("*.sqlite3"))) == (0, False, [])
+
+
+async def test_a_database_refuses_another_application_until_it_is_adopted(
+    gateway, start, checkwright, empty_url
+):
+    process = await start()
+    process.terminate()
+    await process.wait()
+    gateway.application, database = "901", {"CHECKWRIGHT_DATABASE_URL": empty_url}
+    code, output = await checkwright(**database)
+    assert (code, "application 900" in output, "checkwright adopt" in output) == (1, True, True)
+    assert (await checkwright("adopt", **database))[0] == 0
+    assert (await contents(empty_url))["application"] == [{"id": 901}]
+
+
+async def test_the_bot_serves_though_its_commands_can_not_be_synced(gateway, start):
+    gateway.refuses_commands = True
+    process = await start()
+    assert "Total" in (await gateway.ask(gateway.command(GUILD, ANN, "check", what="+5"))).text
+    process.terminate()
+    assert "Turn Activities off" in (await process.communicate())[0].decode()

@@ -157,22 +157,53 @@ async def test_a_full_disk(gateway, start, empty_url):
     await assert_honest_then_well_again(gateway, empty_url, full())
 
 
-@pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
-async def test_an_unreachable_database(gateway, start, empty_url):
-    """The bot reaches PostgreSQL through a relay on loopback, which goes down for a while."""
-    real, writers = URL(empty_url), []
+def relay_to(url, writers, delay=0):
+    """A server's handler that passes everything on to PostgreSQL, and back, `delay` seconds later."""
 
     async def pour(reader, writer):
         with suppress(OSError):
             while data := await reader.read(65536):
+                await asyncio.sleep(delay)
                 writer.write(data)
         writer.close()
 
     async def relay(reader, writer):
-        far_reader, far_writer = await asyncio.open_connection(real.host, real.port)
+        far_reader, far_writer = await asyncio.open_connection(url.host, url.port)
         writers.extend((writer, far_writer))
         await asyncio.gather(pour(reader, far_writer), pour(far_reader, writer))
 
+    return relay
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
+async def test_a_database_250_ms_away(gateway, start, url):
+    async with await asyncio.start_server(relay_to(URL(url), [], 0.125), "127.0.0.1", 0) as server:
+        process = await start(
+            CHECKWRIGHT_DATABASE_URL=str(URL(url).with_port(server.sockets[0].getsockname()[1]))
+        )
+        assert "Total" in (await gateway.ask(check(gateway))).text
+        process.kill()
+        await process.wait()
+
+
+async def test_rolls_racing_a_close_never_outlive_it(gateway, start, empty_url):
+    await start()
+    await gateway.ask(gateway.command(GUILD, SAM, "table setup", scope="channel"))
+    question = await gateway.ask(gateway.command(GUILD, SAM, "table close"))
+    close = gateway.click(GUILD, SAM, gateway.message(question.said[0]), "Close the table")
+    await gateway.ask(
+        *(check(gateway, by) for by in range(3000, 3020)),
+        close,
+        *(check(gateway, by) for by in range(4000, 4200)),
+    )
+    assert [row for row in (await contents(empty_url))["rolls"] if row["place"] == GUILD + 1] == []
+
+
+@pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")
+async def test_an_unreachable_database(gateway, start, empty_url):
+    """The bot reaches PostgreSQL through a relay on loopback, which goes down for a while."""
+    real, writers = URL(empty_url), []
+    relay = relay_to(real, writers)
     servers = [await asyncio.start_server(relay, "127.0.0.1", 0)]
     port = servers[0].sockets[0].getsockname()[1]
 

@@ -42,7 +42,9 @@ class Line:
     def veiled(self) -> "Line":
         return replace(self, difficulty=None)
 
-    def versus(self, difficulty: str) -> "Line":
+    def amended(self, bonus: int, difficulty: str) -> "Line":
+        if bonus:
+            raise Refusal(NO_BONUSES)
         return replace(self, difficulty=parse_difficulty(difficulty))
 
     def __str__(self) -> str:

@@ -37,8 +37,9 @@ class Line:
     def veiled(self) -> "Line":
         return replace(self, difficulty=None)
 
-    def versus(self, difficulty: str) -> "Line":
-        return replace(self, difficulty=parse_difficulty(difficulty))
+    def amended(self, bonus: int, difficulty: str) -> "Line":
+        line = replace(self, bonus=limits.within("A bonus", self.bonus + bonus))
+        return replace(line, difficulty=parse_difficulty(difficulty)) if difficulty else line
 
     def __str__(self) -> str:
         """The line in its plainest form, which reads back as itself."""

@@ -1,0 +1,155 @@
+"""Putting one owed message into Discord, in such a way that doing it again adds nothing."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+import discord
+
+from bot.delivery import failures
+from bot.delivery.render import Message
+from bot.delivery.reply import POSTED, Reply
+from bot.records.outbox import OutboxRow
+
+
+class Gone(Exception):
+    """The message can't be reached any more, and nobody needs to hear of that."""
+
+
+async def deliver(
+    client: discord.Client, row: OutboxRow, pages: Sequence[Message], reply: Reply | None, *, may_dm: bool
+) -> OutboxRow:
+    """Post or edit a row's message, through `reply` where that can be done. Return the row as it then is."""
+    if row.messages:
+        return await _edit(client, row, pages, reply)
+    if reply and row.token == reply.interaction.token and (answered := await _answer(row, pages, reply)):
+        return answered
+    if row.token and (found := await _finish_answer(client, row, pages)):
+        return found
+    if row.member:
+        if not may_dm:
+            raise Gone
+        await client.http.get_member(row.guild_id, row.member)  # fails for someone who has left
+        row = replace(row, channel=(await client.create_dm(discord.Object(row.member))).id)
+    return await _update(_Channel(client, row.channel), replace(row, token=None), pages)
+
+
+async def _answer(row: OutboxRow, pages: Sequence[Message], reply: Reply) -> OutboxRow | None:
+    """Send a row as the answer to its interaction. Return None if Discord no longer takes one."""
+    if reply.is_lost:
+        return None
+    try:
+        if row.member:
+            return replace(row, messages=tuple([await reply.privately(page) for page in pages]))
+        ids = [await reply.publicly(page, nonce(row.id, at)) for at, page in enumerate(pages)]
+    except discord.HTTPException as error:
+        if error.code != failures.TOO_LATE:
+            raise
+        return None
+    return replace(row, token=None, messages=tuple(ids))
+
+
+async def _finish_answer(
+    client: discord.Client, row: OutboxRow, pages: Sequence[Message]
+) -> OutboxRow | None:
+    """Ask Discord whether an interrupted answer arrived and, if it did, send the rest of it."""
+    answers = _Ephemeral(client, row.token or "")
+    original = await answers.original()
+    if original is None:
+        return None
+    if row.member:
+        return (
+            await _update(answers, replace(row, messages=(original.id,)), pages)
+            if original.flags.ephemeral
+            else None
+        )
+    if original.flags.loading:
+        await answers.edit(original.id, POSTED)
+    metadata = original.interaction_metadata
+    if original.flags.ephemeral or metadata is None or metadata.id != row.id:
+        return None
+    row = replace(row, token=None, messages=(original.id,))
+    return await _update(_Channel(client, row.channel), row, pages, current=1)
+
+
+async def _edit(
+    client: discord.Client, row: OutboxRow, pages: Sequence[Message], reply: Reply | None
+) -> OutboxRow:
+    current = 0
+    if reply and reply.can_edit(row.messages[0]):
+        with suppress(discord.HTTPException, *failures.NETWORK):
+            await reply.edit(pages[0].to_replace)
+            current = 1
+    try:
+        place = _Ephemeral(client, row.token) if row.token else _Channel(client, row.channel)
+        return await _update(place, row, pages, current)
+    except discord.HTTPException as error:
+        if error.status in (401, 404):  # deleted, or its token has expired
+            raise Gone from None
+        raise
+
+
+async def _update(place: "_Place", row: OutboxRow, pages: Sequence[Message], current: int = 0) -> OutboxRow:
+    """Make a row's messages show `pages`. The first `current` of them do already."""
+    ids = list(row.messages[: len(pages)])
+    for id_, page in list(zip(ids, pages, strict=False))[current:]:
+        await place.edit(id_, page)
+    ids += [await place.send(pages[at], nonce(row.id, at)) for at in range(len(ids), len(pages))]
+    for surplus in row.messages[len(pages) :]:
+        with suppress(discord.NotFound):
+            await place.delete(surplus)
+    return replace(row, messages=tuple(ids))
+
+
+def nonce(id_: int, page: int) -> str:
+    return f"{id_}.{page}"
+
+
+class _Place(Protocol):
+    async def send(self, message: Message, nonce: str, /) -> int: ...
+
+    async def edit(self, id_: int, message: Message, /) -> None: ...
+
+    async def delete(self, id_: int, /) -> None: ...
+
+
+class _Channel:
+    def __init__(self, client: discord.Client, id_: int) -> None:
+        self._channel = client.get_partial_messageable(id_)
+
+    async def send(self, message: Message, nonce: str) -> int:
+        sent: discord.Message = await self._channel.send(**message.to_send(), nonce=nonce)
+        return sent.id
+
+    async def edit(self, id_: int, message: Message) -> None:
+        await self._channel.get_partial_message(id_).edit(**message.to_replace())
+
+    async def delete(self, id_: int) -> None:
+        await self._channel.get_partial_message(id_).delete()
+
+
+class _Ephemeral:
+    """The answers to an interaction, which its token reaches for 15 minutes."""
+
+    def __init__(self, client: discord.Client, token: str) -> None:
+        self._webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+        self._webhook.type = discord.WebhookType.application
+
+    async def original(self) -> discord.Message | None:
+        try:
+            return await self._webhook.fetch_message("@original")  # type: ignore[arg-type]
+        except discord.HTTPException as error:
+            if error.status in (401, 404):
+                return None
+            raise
+
+    async def send(self, message: Message, _nonce: str) -> int:
+        sent: discord.Message = await self._webhook.send(**message.to_send(), ephemeral=True, wait=True)
+        return sent.id
+
+    async def edit(self, id_: int, message: Message) -> None:
+        await self._webhook.edit_message(id_, **message.to_replace())
+
+    async def delete(self, id_: int) -> None:
+        await self._webhook.delete_message(id_)

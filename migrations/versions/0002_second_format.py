@@ -1,0 +1,205 @@
+"""The second format. It works on plain JSON, so that later changes to the records can't reach it."""
+
+import json
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+Row = dict[str, Any]
+CHUNK = 2000
+
+
+def upgrade() -> None:
+    create_tables()
+    secret_notes = upgrade_hidden_rolls()
+    upgrade_rolls(secret_notes)
+    upgrade_prompts()
+    list_changes()
+    move_unread_to_outbox()
+    keep_servers_in_use()
+
+
+def create_tables() -> None:
+    op.create_table("application", row_id())
+    op.create_table(
+        "servers",
+        sa.Column("guild_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        *numbers("erasures"),
+        *numbers("used_at", nullable=True),
+    )
+    op.create_table("changes", row_id(), *numbers("guild_id", "member", "made_at"), *texts("kind"))
+    op.create_index("changes_by_member", "changes", ["guild_id", "member"])
+    op.create_table(
+        "outbox",
+        row_id(),
+        *numbers("guild_id", "place", "channel", "made_at", "attempts", "version"),
+        *numbers("about", "member", "due_at", nullable=True),
+        *texts("kind", "subject", "messages"),
+        *texts("token", nullable=True),
+    )
+    op.create_index("outbox_by_record", "outbox", ["guild_id", "about"])
+    index_where_set("outbox_by_due_time", "outbox", "due_at")
+
+
+def upgrade_hidden_rolls() -> set[int]:
+    """Mark the notes that SysAdmins wrote, and return the ids of those that a Reveal has published."""
+    sysadmins = {
+        (row["guild_id"], row["place"]): json.loads(row["record"])["sysadmins"] for row in rows("tables")
+    }
+    veiled_calls = {row["id"] for row in rows("prompts") if json.loads(row["record"]).get("hide_difficulty")}
+    published = set()
+
+    def change(row: Row) -> Row:
+        hidden = json.loads(row["record"])
+        roll = upgrade_roll(hidden["roll"])
+        by_sysadmin = roll["by"] in sysadmins.get((row["guild_id"], row["place"]), ())
+        hidden["secret_note"] = roll["call"] is None and (hidden["hiding"] == "silent" or by_sysadmin)
+        hidden["hidden_difficulty"] = roll["call"] in veiled_calls
+        if hidden["secret_note"] and hidden["revealed"]:
+            published.add(row["id"])
+        return {"record": dump(hidden)}
+
+    rewrite("hidden_rolls", change)
+    return published
+
+
+def upgrade_rolls(secret_notes: set[int]) -> None:
+    def change(row: Row) -> Row:
+        roll = upgrade_roll(json.loads(row["record"]))
+        if row["id"] in secret_notes:
+            roll["note"] = ""
+        people = [throw["who"] for throw in roll["throws"]]
+        rollers = [(who["name"], who["character"]) for who in people if who["character"]]
+        return {
+            "record": dump(roll),
+            "channel": roll["channel"],
+            "visible_in": roll["channel"],
+            "rollers": json.dumps(rollers, ensure_ascii=False),
+        }
+
+    op.drop_index("rolls_by_table", "rolls")
+    for column in (
+        *numbers("channel", "visible_in", nullable=True),
+        *texts("rollers", "token", nullable=True),
+    ):
+        op.add_column("rolls", column)
+    rewrite("rolls", change)
+    with op.batch_alter_table("rolls") as rolls:
+        rolls.drop_column("character_id")
+        rolls.drop_column("name")
+        for name in ("channel", "visible_in", "rollers"):
+            rolls.alter_column(name, nullable=False)
+    op.create_index("rolls_by_table", "rolls", ["guild_id", "place", "id", "visible_in"])
+    index_where_set("rolls_not_shown", "rolls", "token")
+
+
+def upgrade_roll(roll: Row) -> Row:
+    """The reminder to join the party is gone, since rolling now joins it."""
+    del roll["outside_party"]
+    return roll
+
+
+def upgrade_prompts() -> None:
+    def change(row: Row) -> Row:
+        prompt = json.loads(row["record"])
+        may_be_in_use = prompt["kind"] == "call" and not prompt["closed"]
+        if prompt["kind"] == "call":  # a party plays one game, so an approach is one line
+            prompt["approaches"] = [approach["lines"][0] for approach in prompt["approaches"]]
+        return {
+            "record": dump(prompt),
+            "channel": prompt.get("channel"),
+            "message": prompt.get("message"),
+            "changed_at": int(time.time()) if may_be_in_use else time_of(row["id"]),
+        }
+
+    for column in numbers("channel", "message", "changed_at", nullable=True):
+        op.add_column("prompts", column)
+    rewrite("prompts", change)
+    with op.batch_alter_table("prompts") as prompts:
+        prompts.alter_column("changed_at", nullable=False)
+
+
+def list_changes() -> None:
+    op.execute(
+        "INSERT INTO changes (id, guild_id, member, made_at, kind) "
+        "SELECT change_id, min(guild_id), min(changed_by), min(changed_at), 'edit' FROM revisions "
+        "WHERE changed_by IS NOT NULL GROUP BY change_id"
+    )
+
+
+def move_unread_to_outbox() -> None:
+    """A hidden roll that never reached a SysAdmin becomes a message that waits for them."""
+    outbox = reflect("outbox")
+    for row in rows("unread"):
+        roll = row.pop("roll_id")
+        card = {
+            "kind": "hidden_card",
+            "subject": dump({"roll": roll}),
+            "about": roll,
+            "made_at": time_of(roll),
+        }
+        unsent = {"channel": 0, "messages": "", "attempts": 0, "version": 0}
+        op.execute(outbox.insert().values(id=secrets.randbits(62), **row, **card, **unsent))
+    op.drop_table("unread")
+
+
+def keep_servers_in_use() -> None:
+    """Stop the clock on each server that has rolled since it was taken for departed."""
+    rolls, departures, servers = map(reflect, ("rolls", "departures", "servers"))
+    for row in rows("departures"):
+        guild = row["guild_id"]
+        last = op.get_bind().scalar(sa.select(sa.func.max(rolls.c.id)).where(rolls.c.guild_id == guild))
+        if last and time_of(last) > row["left_at"]:
+            op.execute(departures.delete().where(departures.c.guild_id == guild))
+            op.execute(servers.insert().values(guild_id=guild, erasures=0, used_at=time_of(last)))
+
+
+def rewrite(name: str, change: Callable[[Row], Row]) -> None:
+    """Set the columns that `change` returns, in every row of a table that has an `id`."""
+    table, connection, after = reflect(name), op.get_bind(), -1
+    update = table.update().where(table.c.id == sa.bindparam("row"))
+    query = sa.select(table).order_by(table.c.id).limit(CHUNK)
+    while chunk := connection.execute(query.where(table.c.id > after)).mappings().all():
+        connection.execute(update, [{"row": row["id"], **change(dict(row))} for row in chunk])
+        after = chunk[-1]["id"]
+
+
+def rows(name: str) -> list[Row]:
+    return [dict(row) for row in op.get_bind().execute(sa.select(reflect(name))).mappings()]
+
+
+def reflect(name: str) -> sa.Table:
+    return sa.Table(name, sa.MetaData(), autoload_with=op.get_bind())
+
+
+def dump(record: Row) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def time_of(snowflake: int) -> int:
+    return ((snowflake >> 22) + 1_420_070_400_000) // 1000
+
+
+def index_where_set(name: str, table: str, column: str) -> None:
+    present = sa.text(f"{column} IS NOT NULL")
+    op.create_index(name, table, [column], sqlite_where=present, postgresql_where=present)
+
+
+def row_id() -> sa.Column[Any]:
+    kind = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    return sa.Column("id", kind, primary_key=True, autoincrement=False)
+
+
+def numbers(*names: str, nullable: bool = False) -> list[sa.Column[Any]]:
+    return [sa.Column(name, sa.BigInteger, nullable=nullable) for name in names]
+
+
+def texts(*names: str, nullable: bool = False) -> list[sa.Column[Any]]:
+    return [sa.Column(name, sa.Text, nullable=nullable) for name in names]
