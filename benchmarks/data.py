@@ -7,18 +7,18 @@ from dataclasses import replace
 
 import typer
 
-from bot.records.roll import HiddenRoll, Roll, Throw, Who
-from bot.records.table import SERVER, Table
+from bot.records.roll import HiddenRoll, Roll, Roller, Throw
+from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games
-from bot.rules.entries import Typed
-from bot.rules.house import House
+from bot.rules.entries import SheetText
+from bot.rules.house import HouseRules
 from bot.store.migrate import migrate
-from bot.store.rolls import roll_row
+from bot.store.queries.rolls import roll_row
 from bot.store.rows import dump, id_list
 
 PLAYERS, ROLLS, HIDDEN = 10, 100, 20
 ABILITIES = ["Strike", "Dueling", "Stealth", "Perception", "Herbalism", "Climbing", "Mage Blast", "Haggling"]
-SHEET = Typed(
+SHEET = SheetText(
     level="5",
     attributes="Might 2, Agility 1, Intellect 3, Luck 1",
     abilities=", ".join(f"{name} 2 (Might)" for name in ABILITIES),
@@ -39,7 +39,7 @@ async def fill(path, servers):
     await migrate(str(path))
     sheet = games.build("system", SHEET.entries())
     check, seeded = (
-        games.prepare(games.read("system", "strike vs 14", [sheet]), sheet, House()),
+        games.prepare(games.read("system", "strike vs 14", [sheet]), sheet, HouseRules()),
         random.Random(1),
     )
     results = [check.roll(lambda sides: seeded.randint(1, sides)) for _ in range(ROLLS)]
@@ -49,7 +49,7 @@ async def fill(path, servers):
         _insert(database, "tables", [_table(guild) for guild in guilds])
         members = [(guild, player(guild, seat)) for guild in guilds for seat in range(PLAYERS)]
         _insert(database, "characters", [_character(*each, dump(sheet)) for each in members])
-        _insert(database, "seats", [_seat(*each) for each in members])
+        _insert(database, "active_characters", [_seat(*each) for each in members])
         # Round by round, so that a server's rolls lie scattered through the file as they do in life.
         with typer.progressbar(results, label=f"Loading {servers:,} servers") as rounds:
             for number, result in enumerate(rounds):
@@ -68,7 +68,7 @@ def _insert(database, table, rows):
 
 
 def _table(guild):
-    return {"guild_id": guild, "place": SERVER, "record": dump(Table(sysadmins=(player(guild, 0),)))}
+    return {"guild_id": guild, "table_id": SERVER_TABLE, "record": dump(Table(sysadmins=(player(guild, 0),)))}
 
 
 def _character(guild, member, sheet):
@@ -79,7 +79,7 @@ def _character(guild, member, sheet):
 def _seat(guild, member):
     return {
         "guild_id": guild,
-        "place": SERVER,
+        "table_id": SERVER_TABLE,
         "member": member,
         "character_id": member + 100,
         "channel": guild + 1,
@@ -88,11 +88,11 @@ def _seat(guild, member):
 
 def _roll(id_, guild, seat, result):
     member = player(guild, seat)
-    throw = Throw(Who("Jerra", member, member + 100), result)
-    return Roll(id_, guild, SERVER, guild + 1, 1_700_000_000 + id_, member, (throw,), message=id_)
+    throw = Throw(Roller("Jerra", member, member + 100), result)
+    return Roll(id_, guild, SERVER_TABLE, guild + 1, 1_700_000_000 + id_, member, (throw,), message=id_)
 
 
 def _hidden(roll):
     hidden = HiddenRoll(replace(roll, id=roll.id + (1 << 40), message=None), "silent")
-    row = {"id": hidden.roll.id, "guild_id": roll.guild, "place": SERVER}
+    row = {"id": hidden.roll.id, "guild_id": roll.guild, "table_id": SERVER_TABLE}
     return {**row, "mentions": id_list(roll.mentions), "record": dump(hidden)}

@@ -4,24 +4,24 @@ import json
 import sys
 import time
 
-from bot.cards import odds
-from bot.play.odds import Weighed, WeighedContest
-from bot.records.roll import Who
+from bot.cards.rolls import odds
+from bot.play.rolls.odds import CheckOdds, ContestChances
+from bot.records.roll import Roller
 from bot.rules import games
-from bot.rules.entries import Typed
-from bot.rules.house import House
+from bot.rules.entries import SheetText
+from bot.rules.house import HouseRules
 
 
 def check(line, luck):
-    sheet = games.build("system", Typed(attributes=f"Luck {luck}").entries())
-    return games.prepare(games.read("system", line, [sheet]), sheet, House())
+    sheet = games.build("system", SheetText(attributes=f"Luck {luck}").entries())
+    return games.prepare(games.read("system", line, [sheet]), sheet, HouseRules())
 
 
 if __name__ == "__main__":
     actor, lucky, rival = check("might adv 20", 20), check("luck", 20), check("luck", -20)
     started = time.perf_counter()
     if sys.argv[1] == "contest":
-        odds.contest(WeighedContest(Who("A"), actor, lucky, "B", rival))
+        odds.contest(ContestChances(Roller("A"), actor, lucky, "B", rival))
     else:
-        odds.odds(Weighed(Who("A"), actor, lucky))
+        odds.odds(CheckOdds(Roller("A"), actor, lucky))
     print(json.dumps(time.perf_counter() - started))

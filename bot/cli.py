@@ -50,7 +50,7 @@ def main(
 @app.command()
 def run(config: Config = None, shard_ids: ShardIds = None, shard_count: ShardCount = None) -> None:
     """Run the bot."""
-    with _plainly():
+    with _exit_on_setup_error():
         path = configuration.config_path(config)
         settings = configuration.load(path, shard_ids=shard_ids, shard_count=shard_count)
         if not settings.token.get_secret_value():
@@ -71,7 +71,7 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Try the bot in a simulated Discord, in your browser. No token is needed."""
-    with _plainly():
+    with _exit_on_setup_error():
         if not find_spec("simcord"):
             raise SetupError('The demo needs SimCord. In the checkout, run: pip install ".[demo]"')
         from bot.demo import serve  # an optional extra
@@ -90,7 +90,7 @@ def doctor(config: Config = None) -> None:
             well &= fine
         return well
 
-    with _plainly():
+    with _exit_on_setup_error():
         path = configuration.config_path(config)
         settings = configuration.load(path)
     typer.echo(f"ok   The settings are valid ({path if path.exists() else 'there is no config.toml'}).")
@@ -100,7 +100,7 @@ def doctor(config: Config = None) -> None:
 @app.command()
 def backup(file: Path, config: Config = None) -> None:
     """Copy the database to FILE. The bot can keep running."""
-    with _plainly(), hosting.explaining_the_database():
+    with _exit_on_setup_error(), hosting.explaining_the_database():
         if file.exists() or not file.parent.is_dir():
             raise SetupError(
                 f"{file} exists already, or its folder doesn't. Name a new file in a folder that does."
@@ -112,7 +112,7 @@ def backup(file: Path, config: Config = None) -> None:
 @app.command()
 def restore(file: Path, config: Config = None) -> None:
     """Fill an empty database from the backup in FILE."""
-    with _plainly(), hosting.explaining_the_database():
+    with _exit_on_setup_error(), hosting.explaining_the_database():
         if not file.is_file():
             raise SetupError(f"There is no file {file}. Name one made by: checkwright backup FILE")
         asyncio.run(backups.restore(file, _settings(config).database_url))
@@ -122,7 +122,7 @@ def restore(file: Path, config: Config = None) -> None:
 @app.command()
 def adopt(config: Config = None) -> None:
     """Move the database to the Discord application whose token is set."""
-    with _plainly():
+    with _exit_on_setup_error():
         name = asyncio.run(hosting.adopt(_settings(config)))
     typer.echo(
         f"The database now belongs to {name}. Invite that bot to each of your servers within "
@@ -146,7 +146,7 @@ def _ask_for_token() -> str:
 
 
 @contextmanager
-def _plainly() -> Iterator[None]:
+def _exit_on_setup_error() -> Iterator[None]:
     try:
         yield
     except (SetupError, OSError) as error:

@@ -4,17 +4,17 @@ import discord
 from discord.ext import tasks
 
 from bot.cogs import actions
-from bot.cogs.context import Host, Interaction
-from bot.cogs.directory import Threads
-from bot.cogs.door import Door
+from bot.cogs.context import BotClient, Interaction
 from bot.cogs.tree import build_tree
 from bot.config import Settings
-from bot.delivery.courier import Courier, now
 from bot.delivery.failures import NETWORK, report
+from bot.delivery.sender import OutboxSender, now
 from bot.errors import StoreError, log
-from bot.play import ownership, retention
+from bot.interactions.admission import Admission
+from bot.interactions.directory import Threads
+from bot.play.messages.sending import Schedule
 from bot.play.request import DAY, Job
-from bot.play.sending import Schedule
+from bot.play.tables import ownership, retention
 from bot.rules.dice import Die, fair_die
 from bot.store.store import Store
 from bot.store.upkeep import Shards
@@ -25,7 +25,7 @@ PERMISSIONS = discord.Permissions(
 _ENTRY_POINT_OMITTED = 50240
 
 
-class Checkwright(Host):
+class Checkwright(BotClient):
     def __init__(self, settings: Settings, die: Die = fair_die) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True),
@@ -37,11 +37,11 @@ class Checkwright(Host):
         )
         self.store = Store(settings.database_url)
         self.die = die
-        self.door = Door(settings.flood_limit)
+        self.admission = Admission(settings.flood_limit)
         self.tree = build_tree(self)
         self.threads = Threads(self)
         self._own_shards = Shards(settings.shard_ids, settings.shard_count or 1)
-        self.courier = Courier(self, Schedule(self.store, self._own_shards))
+        self.sender = OutboxSender(self, Schedule(self.store, self._own_shards))
         self._must_sync = 0 in (settings.shard_ids or [0])  # commands are global, so one process syncs them
         self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 
@@ -50,7 +50,7 @@ class Checkwright(Host):
         await ownership.claim_if_empty(self.store.database, self.application_id or 0)
         self.add_dynamic_items(actions.Control)
         await self._sync()
-        self.courier.wake()
+        self.sender.wake()
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
@@ -75,7 +75,7 @@ class Checkwright(Host):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         job = Job(store=self.store, guild=channel.guild.id, now=now())
         await retention.channel_deleted(job, channel.id)
-        await self.courier.send_owed(job)
+        await self.sender.send_owed(job)
 
     @tasks.loop(hours=24)
     async def upkeep(self) -> None:
@@ -88,7 +88,7 @@ class Checkwright(Host):
             await retention.expire(self.store, now())
         except StoreError as error:
             report(error)
-        self.courier.wake()
+        self.sender.wake()
 
     def is_in(self, guild: int) -> bool | None:
         """Return None for a server on another process's shard. One in an outage is still in the cache."""
@@ -100,7 +100,7 @@ class Checkwright(Host):
 
     async def close(self) -> None:
         self.upkeep.cancel()
-        self.courier.close()
+        self.sender.close()
         await super().close()
         await self.store.close()
 

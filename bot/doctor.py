@@ -8,7 +8,7 @@ from bot.client import invite_link
 from bot.config import Settings
 from bot.errors import SetupError, StoreError
 from bot.hosting import PORTAL, explaining_the_database, identify
-from bot.play import ownership
+from bot.play.tables import ownership
 from bot.store.migrate import examine, formats, opened
 
 

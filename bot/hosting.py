@@ -38,7 +38,7 @@ async def run(settings: Settings) -> None:
             return serving.result()
         log.info("Finishing what is under way.")
         with suppress(TimeoutError):
-            await asyncio.wait_for(bot.door.close(), _FINISH_SECONDS)
+            await asyncio.wait_for(bot.admission.close(), _FINISH_SECONDS)
         serving.cancel()
     return None
 
@@ -107,14 +107,14 @@ async def _serve(bot: Checkwright, settings: Settings) -> None:
         await bot.login(settings.token.get_secret_value())
         print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")
         print(f"Invite it to a server: {invite_link(bot.application_id or 0)}", flush=True)
-        calming = asyncio.create_task(_calm_the_collector(bot))
+        tuning = asyncio.create_task(_tune_garbage_collector(bot))
         try:
             await bot.connect()
         finally:
-            calming.cancel()
+            tuning.cancel()
 
 
-async def _calm_the_collector(bot: Checkwright) -> None:
+async def _tune_garbage_collector(bot: Checkwright) -> None:
     """By default Python looks for garbage every 700 objects, and now and then through every cached server."""
     gc.set_threshold(20_000)
     await bot.wait_until_ready()

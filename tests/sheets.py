@@ -3,20 +3,20 @@
 from hypothesis import strategies as st
 
 from bot.rules import games
-from bot.rules.entries import Entry, Typed, entry_name
-from bot.rules.house import House
+from bot.rules.entries import Entry, SheetText, entry_name
+from bot.rules.house import HouseRules
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
-from bot.rules.words import Fields
+from bot.rules.words import CheckOptions
 
 
 def sheet(rules="system", **sections):
-    return games.build(rules, Typed(**sections).entries())
+    return games.build(rules, SheetText(**sections).entries())
 
 
 def check(text, on=None, house=None, rules="system", **fields):
-    line = games.read(on.rules if on else rules, text, [on] if on else [], Fields(**fields))
-    return games.prepare(line, on, house or House())
+    line = games.read(on.rules if on else rules, text, [on] if on else [], CheckOptions(**fields))
+    return games.prepare(line, on, house or HouseRules())
 
 
 JERRA = sheet(attributes="Might 2, Luck 1", abilities="Strike 3 (Might), Dueling 2 (Might)")

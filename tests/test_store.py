@@ -16,15 +16,15 @@ from bot.rules.games import Sheet
 from bot.store import migrate as migrations
 from bot.store import schema
 from bot.store.backup import back_up, restore
-from bot.store.database import Database
+from bot.store.engine.database import Database
+from bot.store.engine.postgres import Address
 from bot.store.migrate import formats, migrate, opened
-from bot.store.postgres import Address
 from bot.store.rows import codec, load
 from tests.database import contents
 from tests.formats.fields import RECORDS, stored_fields
 
 FORMATS = Path(__file__).with_name("formats")
-MOVED = {"unread": "outbox"}
+MOVED = {"unread": "outbox", "seats": "active_characters"}
 NEXT_FORMAT = """
 import sqlalchemy as sa
 from alembic import op
@@ -148,7 +148,9 @@ async def test_a_migration_keeps_child_rows_and_a_copy_of_sqlite(filled, add_mig
 
 async def test_a_failed_migration_changes_nothing(filled, add_migration):
     before, current = await contents(filled), formats()[0]
-    add_migration('op.drop_table("seats"); op.execute("DELETE FROM rolls"); op.execute("nonsense")')
+    add_migration(
+        'op.drop_table("active_characters"); op.execute("DELETE FROM rolls"); op.execute("nonsense")'
+    )
     with pytest.raises(StoreError, match="nothing was changed"):
         await migrate(filled)
     assert await contents(filled) == before

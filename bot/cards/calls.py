@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from bot.cards import rolls
-from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, draw, notice, page_buttons
-from bot.cards.card import Row as Controls
-from bot.cards.text import Line, bold, italic, joined, member
-from bot.play.board import Board, Row
-from bot.play.initiative import Bench
+from bot.cards.card import MENU_SIZE, Action, Button, Card, ControlRow, Menu, draw, notice, page_buttons
+from bot.cards.rolls import rolls
+from bot.cards.text import TextLine, bold, italic, joined, member
+from bot.play.calls.board import Board, BoardRow
+from bot.play.calls.initiative import NpcPicker
 from bot.rules.refusal import Choice, listed
 
 _AUDIENCES = {
@@ -19,8 +18,8 @@ _AUDIENCES = {
 
 @draw.register
 def board(shown: Board, page: int = 0) -> Card:
-    out = [row.who.name for row in shown.rows if not row.rolled]
-    lines: list[Line] = [[italic(line)] for line in (shown.prompt,) if line]
+    out = [row.roller.name for row in shown.rows if not row.rolled]
+    lines: list[TextLine] = [[italic(line)] for line in (shown.prompt,) if line]
     if len(shown.approaches) > 1 and not shown.turn:
         lines.append(["Choose one: ", *joined(map(bold, shown.approaches))])
     lines += (
@@ -31,7 +30,7 @@ def board(shown: Board, page: int = 0) -> Card:
     if out:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
-    called = [row.who.member for row in shown.rows if row.who.member]
+    called = [row.roller.member for row in shown.rows if row.roller.member]
     return Card(
         lines or [["Nobody is left in this call."]],
         _title(shown),
@@ -50,17 +49,17 @@ def posted(lines: list[str], shown: Board) -> Card:
 
 
 def whose_turn(shown: Board) -> Card:
-    names = [row.who.name for row in shown.up]
-    players = [row.who.member for row in shown.up if row.who.member]
+    names = [row.roller.name for row in shown.up]
+    players = [row.roller.member for row in shown.up if row.roller.member]
     verb = "is up" if len(names) == 1 else "are up together"
-    line: Line = [
+    line: TextLine = [
         bold(f"Round {shown.turn.round if shown.turn else 1}"),
         f": {listed(names, 'and')} {verb}. ",
     ]
     return Card([[*line, *joined(map(member, players), " ")]], pings=players, rows=[[_next(shown)]])
 
 
-def bench(waiting: Bench, page: int = 0) -> Card:
+def npc_picker(waiting: NpcPicker, page: int = 0) -> Card:
     npcs = waiting.npcs[page * MENU_SIZE : (page + 1) * MENU_SIZE]
     if not npcs:
         return notice("Initiative is posted. Press Next on its board to begin.")
@@ -81,29 +80,29 @@ def _title(shown: Board) -> str:
     return f"📣 Roll {shown.approaches[0]}" if len(shown.approaches) == 1 else "📣 How do you respond?"
 
 
-def _result(row: Row) -> list[Line]:
+def _result(row: BoardRow) -> list[TextLine]:
     if row.throw:
         return rolls.row(row.throw, remark=_stand_in(row))
-    return [["🔒 ", bold(row.who.name), f": {_stand_in(row) or 'rolled'}"]]
+    return [["🔒 ", bold(row.roller.name), f": {_stand_in(row) or 'rolled'}"]]
 
 
-def _turn_order(shown: Board) -> Iterator[Line]:
+def _turn_order(shown: Board) -> Iterator[TextLine]:
     up = [] if shown.closed else shown.up
-    for place, (score, together) in enumerate(shown.order.items(), 1):
+    for rank, (score, together) in enumerate(shown.order.items(), 1):
         mark = "▶️" if together == up else "▫️"
         for row in together:
             if row.throw:
-                told = rolls.facts(row.throw.result)
+                told = rolls.summarise(row.throw.result)
                 verdict = "" if told.tone == "plain" else told.verdict
-                head = joined([[f"{mark} {place}. ", bold(f"{row.who.name} {score}")], verdict])
+                head = joined([[f"{mark} {rank}. ", bold(f"{row.roller.name} {score}")], verdict])
                 yield from rolls.row(row.throw, head, _stand_in(row))
 
 
-def _stand_in(row: Row) -> str:
+def _stand_in(row: BoardRow) -> str:
     return "rolled by the SysAdmin" if row.by_sysadmin else ""
 
 
-def _controls(shown: Board, *, anyone_out: bool) -> list[Controls]:
+def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     if not (anyone_out or shown.turn):
         return []
     labels = shown.approaches if len(shown.approaches) > 1 else [f"Roll {shown.approaches[0]}"]

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import singledispatch
 from typing import Literal
 
-from bot.cards.text import Line, Span
+from bot.cards.text import Span, TextLine
 from bot.files.writing import File
 from bot.rules import limits
 from bot.rules.refusal import Choice
@@ -87,7 +87,7 @@ class Menu:
     several: bool = False
 
 
-Row = Sequence[Button] | Menu
+ControlRow = Sequence[Button] | Menu
 
 
 @dataclass(frozen=True)
@@ -103,14 +103,14 @@ class Card:
     One that is too long continues in further messages or, if it has a `pager`, behind buttons.
     """
 
-    lines: Sequence[Line] = ()
+    lines: Sequence[TextLine] = ()
     title: str = ""
     author: str = ""
     footnote: str = ""
     tone: Tone = "plain"
-    lead: Line = field(default_factory=list)  # above the frame, where members' names show on every client
+    lead: TextLine = field(default_factory=list)  # above the frame, where members' names show on every client
     pings: Sequence[int] = ()
-    rows: Sequence[Row] = ()
+    rows: Sequence[ControlRow] = ()
     pager: Target | None = None
     page: int = 0
     picture: Picture | None = None

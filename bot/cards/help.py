@@ -4,7 +4,7 @@ from typing import LiteralString
 
 from bot.cards.card import Card
 from bot.cards.tables import house_rule
-from bot.cards.text import Line, bold, prose
+from bot.cards.text import TextLine, bold, prose
 from bot.cards.topics import TOPICS
 from bot.records.table import Table
 from bot.rules import games, names
@@ -49,7 +49,7 @@ _RUNNING_EITHER: tuple[LiteralString, ...] = (
 
 
 def overview(table: Table, asker: int) -> Card:
-    lines: list[Line] = [[bold("Playing")], *map(prose, (*_PLAYING[table.rules], *_PLAYING_EITHER)), []]
+    lines: list[TextLine] = [[bold("Playing")], *map(prose, (*_PLAYING[table.rules], *_PLAYING_EITHER)), []]
     lines.append([bold("You are the SysAdmin" if asker in table.sysadmins else "For the SysAdmin")])
     if not table.sysadmins:
         lines.append(prose("This table has none yet: `/table setup` names one and picks the game."))

@@ -1,8 +1,8 @@
 """Saying no, and asking which."""
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
-from bot.cards.text import Line, channel, member
-from bot.rules.refusal import Doubt, Refusal
+from bot.cards.text import TextLine, channel, member
+from bot.rules.refusal import Ambiguity, Refusal
 
 STORE_DOWN = notice(
     "⚠️ My database is locked, full or out of reach, so I couldn't finish that. "
@@ -20,18 +20,18 @@ def refusal(refused: Refusal) -> Card:
     return notice("⚠️ ", *_about(refused), f"{refused}{without_buttons}")
 
 
-def question(doubt: Doubt, draft: int) -> Card:
-    choices = enumerate(doubt.choices[:MENU_SIZE])
+def question(ambiguity: Ambiguity, draft: int) -> Card:
+    choices = enumerate(ambiguity.choices[:MENU_SIZE])
     buttons = [Button(label, Action.CHOOSE.of(draft, at)) for at, (label, _) in choices]
     cancel = [Button("Cancel", Action.KEEP.of())] if len(buttons) == 1 else []
-    return notice("❓ ", *_about(doubt), str(doubt), buttons=buttons + cancel)
+    return notice("❓ ", *_about(ambiguity), str(ambiguity), buttons=buttons + cancel)
 
 
 def delayed(cause: str) -> Card:
     return notice(f"⚠️ That is saved, but its message hasn't gone out yet: {cause} I'll keep trying.")
 
 
-def _about(refused: Refusal) -> Line:
+def _about(refused: Refusal) -> TextLine:
     if refused.channel:
         return [channel(refused.channel), " "]
     return [member(refused.about), " "] if refused.about else []

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Action, Button, Card, draw, notice
-from bot.cards.text import Line, bold, channel, joined, member, prose, when
-from bot.play.erase import Closing
+from bot.cards.text import TextLine, bold, channel, joined, member, prose, when
 from bot.play.request import DAY
-from bot.play.retention import ChannelDeleted
-from bot.play.tables import Overview, SetUp
+from bot.play.tables.erase import Closing
+from bot.play.tables.retention import ChannelDeleted
+from bot.play.tables.settings import Overview, SetUp
 from bot.records.character import Character
-from bot.records.table import SERVER, Table
+from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 
 HOUSE_RULES = {
     "luck": ("Luck's score", {"added": "Added to the total", "dice_only": "Dice only"}),
@@ -45,7 +45,7 @@ def overview(shown: Overview) -> Card:
 def set_up(shown: SetUp) -> Card:
     table = shown.overview.table
     lines = [prose("The table is set up. `/help` shows how to play."), *overview(shown.overview).lines]
-    if table.place != SERVER:
+    if table.id != SERVER_TABLE:
         lines.append(["NPCs and rolls made at another table stay with that one."])
     if shown.left:
         lines.append(["Out of the party, being for the other game: ", *_with_owners(shown.left), "."])
@@ -58,13 +58,13 @@ def set_up(shown: SetUp) -> Card:
     return Card(lines, pings=[each.owner for each in shown.left if each.owner])
 
 
-def _with_owners(characters: Sequence[Character]) -> Line:
+def _with_owners(characters: Sequence[Character]) -> TextLine:
     return joined(([each.name, " (", member(each.owner or 0), ")"] for each in characters), ", ")
 
 
 def deleted(table: Table) -> Card:
     return notice(
-        *_deleted(table), buttons=[Button("Export it", Action.EXPORT_DELETED.of(table.place), "primary")]
+        *_deleted(table), buttons=[Button("Export it", Action.EXPORT_DELETED.of(table.id), "primary")]
     )
 
 
@@ -73,7 +73,7 @@ def channel_deleted(shown: ChannelDeleted) -> Card:
     return notice(*_deleted(shown.table), *prose(" Until then, `/gm export` in that server saves them."))
 
 
-def _deleted(table: Table) -> Line:
+def _deleted(table: Table) -> TextLine:
     return [
         f"The {table.scope} of a table where you ran {games.TITLES[table.rules]} has been deleted. ",
         "Its NPCs and logs will be erased on ",
@@ -82,24 +82,25 @@ def _deleted(table: Table) -> Line:
     ]
 
 
-def appointed(who: int) -> Card:
+def appointed(member_id: int) -> Card:
     return Card(
-        [[member(who), " is now a SysAdmin of this table, and can read its hidden rolls."]], pings=[who]
+        [[member(member_id), " is now a SysAdmin of this table, and can read its hidden rolls."]],
+        pings=[member_id],
     )
 
 
-def self_appointed(who: int, where: int) -> Card:
+def self_appointed(member_id: int, where: int) -> Card:
     return notice(
-        member(who),
+        member(member_id),
         " made themself a SysAdmin of your table, in ",
         channel(where),
         ", and can read its hidden rolls.",
     )
 
 
-def dismissed(who: int, table: Table) -> Card:
+def dismissed(member_id: int, table: Table) -> Card:
     last = [] if table.sysadmins else prose(" It has none now: `/table sysadmin add` names one.")
-    return notice(member(who), " is no longer a SysAdmin of this table.", *last)
+    return notice(member(member_id), " is no longer a SysAdmin of this table.", *last)
 
 
 def house_rules(table: Table, changed: list[str]) -> Card:
@@ -110,15 +111,15 @@ def house_rules(table: Table, changed: list[str]) -> Card:
     return Card([[heading], *(house_rule(table.house, rule) for rule in rules)])
 
 
-def house_rule(house: House, rule: str) -> Line:
+def house_rule(house: HouseRules, rule: str) -> TextLine:
     label, settings = HOUSE_RULES[rule]
     return [bold(label), f": {settings[getattr(house, rule)]}"]
 
 
-def bounds(table: Table) -> Line:
-    if table.place == SERVER:
+def bounds(table: Table) -> TextLine:
+    if table.id == SERVER_TABLE:
         return ["this server, wherever a category or channel has no table of its own"]
-    return ["the category " if table.scope == "category" else "", channel(table.place)]
+    return ["the category " if table.scope == "category" else "", channel(table.id)]
 
 
 def confirm_forget(draft: int) -> Card:

@@ -28,7 +28,7 @@ class MessageLink:
 
 
 Span = str | Styled | Reference | MessageLink
-Line = list[Span]
+TextLine = list[Span]
 
 
 def bold(text: object) -> Span:
@@ -55,13 +55,13 @@ def when(at: int) -> Span:
     return Reference(at, "time")
 
 
-def prose(text: LiteralString) -> Line:
+def prose(text: LiteralString) -> TextLine:
     """Our own words, in which `backticks` mark what to type."""
     return [Styled(part, "code") if index % 2 else part for index, part in enumerate(text.split("`")) if part]
 
 
-def joined(parts: Iterable[Span | Line], separator: str = " · ") -> Line:
-    line: Line = []
+def joined(parts: Iterable[Span | TextLine], separator: str = " · ") -> TextLine:
+    line: TextLine = []
     for part in parts:
         if part:
             line += [*([separator] if line else []), *(part if isinstance(part, list) else [part])]

@@ -48,7 +48,7 @@ HANDLERS: dict[Action, command.Handler] = {
     Action.CALL_CLOSE: calls.close,
     Action.CALL_PAGE: calls.page,
     Action.NEXT_TURN: calls.next_turn,
-    Action.BENCH: calls.bench,
+    Action.BENCH: calls.npc_picker,
     Action.ADD_NPCS: calls.add_npcs,
     Action.LOG_PAGE: log.page,
     Action.LOG_OPEN: log.open_entry,

@@ -5,19 +5,19 @@ import re
 import discord
 
 from bot import delivery
-from bot.cards import amend as cards
-from bot.cards import log
 from bot.cards.card import Action, notice
+from bot.cards.rolls import amend as cards
+from bot.cards.rolls import log
 from bot.cogs import showing
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, filled, request, send_owed
 from bot.cogs.guard import serve
 from bot.delivery.controls import target_of
 from bot.delivery.reply import reply_to
-from bot.play import amend
-from bot.play import log as hidden_log
-from bot.play.amend import Correction
-from bot.play.copies import RollCard
+from bot.play.rolls import amend
+from bot.play.rolls import log as hidden_log
+from bot.play.rolls.amend import Correction
+from bot.play.rolls.copies import RollCard
 from bot.rules.refusal import Refusal, quote
 
 

@@ -7,8 +7,8 @@ from bot.cogs import showing
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, chosen, request, send_owed
 from bot.cogs.options import AudienceChoice, PartyLine
-from bot.play import board, calls, initiative
-from bot.play.calls import Calling
+from bot.play.calls import board, calls, initiative
+from bot.play.calls.calls import CallInput
 
 
 @command(
@@ -28,9 +28,9 @@ async def call(
     hide_difficulty: bool = False,
 ) -> None:
     """Ask players to roll, with one click each."""
-    calling = Calling(what, players, prompt, audience, hide_difficulty)
+    given = CallInput(what, players, prompt, audience, hide_difficulty)
     delivery.check_may_post(interaction)
-    new, lines = await calls.open_call(request(interaction), calling)
+    new, lines = await calls.open_call(request(interaction), given)
     if await _is_posted(interaction):
         await delivery.to_sysadmin(interaction, lines.map(lambda read: cards.posted(read, new)))
 
@@ -45,7 +45,7 @@ async def start_initiative(interaction: Interaction, what: PartyLine | None = No
     delivery.check_may_post(interaction)
     opened = await initiative.start(request(interaction), what)
     if await _is_posted(interaction):
-        await bench(interaction, opened.board.id, 0)
+        await npc_picker(interaction, opened.board.id, 0)
 
 
 async def answer(interaction: Interaction, call_id: int, approach: int) -> None:
@@ -73,16 +73,16 @@ async def next_turn(interaction: Interaction, call_id: int, step: int) -> None:
     await delivery.to_table(interaction, cards.whose_turn(moved))
 
 
-async def bench(interaction: Interaction, call_id: int, number: int) -> None:
-    secret = await initiative.bench(request(interaction), call_id)
+async def npc_picker(interaction: Interaction, call_id: int, number: int) -> None:
+    secret = await initiative.npc_picker(request(interaction), call_id)
     await delivery.to_sysadmin(
-        interaction, secret.map(lambda waiting: cards.bench(waiting, number)), in_place=True
+        interaction, secret.map(lambda waiting: cards.npc_picker(waiting, number)), in_place=True
     )
 
 
 async def add_npcs(interaction: Interaction, call_id: int) -> None:
     await initiative.add_npcs(request(interaction), call_id, [int(npc) for npc in chosen(interaction)])
-    await bench(interaction, call_id, 0)
+    await npc_picker(interaction, call_id, 0)
 
 
 async def _is_posted(interaction: Interaction) -> bool:

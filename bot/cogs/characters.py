@@ -1,15 +1,16 @@
 """Making, choosing and parting with characters."""
 
 from bot import delivery
-from bot.cards import editing as edit_cards
-from bot.cards import refusals, sheets
+from bot.cards import refusals
 from bot.cards.card import notice
+from bot.cards.characters import editing as edit_cards
+from bot.cards.characters import sheets
 from bot.cards.text import bold
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
 from bot.cogs.options import CharacterName, Member, OwnName, RuleSet
-from bot.play import characters, editing
-from bot.rules.entries import Typed
+from bot.play.characters import editing, lifecycle
+from bot.rules.entries import SheetText
 
 
 @command(
@@ -27,32 +28,32 @@ async def create(
     rules: RuleSet | None = None,
 ) -> None:
     """Make a character. With a name alone, a form opens."""
-    typed = Typed.from_options(level, attributes, abilities, augments)
-    if typed == Typed():
+    typed = SheetText.from_options(level, attributes, abilities, augments)
+    if typed == SheetText():
         typing = await editing.blank_form(request(interaction), name, rules)
         await delivery.ask(interaction, edit_cards.form(typing))
     else:
-        made = await characters.create(request(interaction), name, rules, typed)
+        made = await lifecycle.create(request(interaction), name, rules, typed)
         await delivery.to_invoker(interaction, sheets.created(made))
 
 
 @command("use", "character: Jerra", character="Which of yours to play here")
 async def use(interaction: Interaction, character: OwnName) -> None:
     """Choose your active character at this table."""
-    chosen = await characters.use(request(interaction), character)
+    chosen = await lifecycle.use(request(interaction), character)
     await delivery.to_invoker(interaction, sheets.now_active(chosen))
 
 
 @command("list")
 async def roster(interaction: Interaction) -> None:
     """List your characters on this server."""
-    await delivery.to_invoker(interaction, sheets.roster(await characters.roster(request(interaction))))
+    await delivery.to_invoker(interaction, sheets.roster(await lifecycle.roster(request(interaction))))
 
 
 @command("retire")
 async def retire(interaction: Interaction, character: CharacterName | None = None) -> None:
     """Take a character out of this table's party. Its sheet stays."""
-    retired = await characters.retire(request(interaction), character)
+    retired = await lifecycle.retire(request(interaction), character)
     await delivery.to_invoker(
         interaction, notice(bold(retired.name), " has left the party. /character use rejoins it.")
     )
@@ -66,7 +67,7 @@ async def retire(interaction: Interaction, character: CharacterName | None = Non
 )
 async def give(interaction: Interaction, character: CharacterName, member: Member) -> None:
     """Hand a character, or a pregenerated one, to a member."""
-    given = await characters.give(request(interaction), character, member)
+    given = await lifecycle.give(request(interaction), character, member)
     await delivery.to_table(interaction, edit_cards.given(given))
 
 
@@ -77,12 +78,12 @@ async def delete(interaction: Interaction, character: CharacterName) -> None:
 
 
 async def ask_to_delete(interaction: Interaction, character: str) -> None:
-    doomed = await characters.to_delete(request(interaction), character)
+    doomed = await lifecycle.to_delete(request(interaction), character)
     await delivery.to_invoker(interaction, edit_cards.confirm_delete(doomed))
 
 
 async def confirm_delete(interaction: Interaction, character: int) -> None:
-    change = await characters.delete(request(interaction), character)
+    change = await lifecycle.delete(request(interaction), character)
     await delivery.to_invoker(interaction, edit_cards.changed(change), in_place=True)
 
 

@@ -6,10 +6,10 @@ from bot.cogs import showing
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request, send_owed
 from bot.cogs.options import AudienceChoice, CharacterName, CheckLine, Delivery, PartyLine
-from bot.play import checks
-from bot.play import log as hidden_log
-from bot.play.checks import Ask
-from bot.rules.words import Fields
+from bot.play.rolls import checks
+from bot.play.rolls import log as hidden_log
+from bot.play.rolls.checks import CheckInput
+from bot.rules.words import CheckOptions
 
 
 @command("check", "what: strike adv vs 12")
@@ -26,7 +26,9 @@ async def check(
     audience: AudienceChoice = "everyone",
 ) -> None:
     """Roll a Check."""
-    ask = Ask(what, character, Fields(difficulty, attribute, advantage, disadvantage, bonus), note)
+    ask = CheckInput(
+        what, character, CheckOptions(difficulty, attribute, advantage, disadvantage, bonus), note
+    )
     await showing.show(interaction, await checks.roll(request(interaction), ask, audience))
 
 
@@ -49,7 +51,9 @@ async def silent_check(
     bonus: int | None = None,
 ) -> None:
     """Roll a Check without the players knowing."""
-    ask = Ask(what, character, Fields(difficulty, attribute, advantage, disadvantage, bonus), note)
+    ask = CheckInput(
+        what, character, CheckOptions(difficulty, attribute, advantage, disadvantage, bonus), note
+    )
     await checks.roll_silently(request(interaction), ask, by_dm=deliver == "dm")
     if deliver != "dm":
         return

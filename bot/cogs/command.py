@@ -11,15 +11,16 @@ import discord
 from discord import app_commands
 
 from bot import delivery
-from bot.cards import log as log_cards
 from bot.cards import refusals
 from bot.cards.card import MENU_SIZE
+from bot.cards.rolls import log as log_cards
 from bot.cogs.context import Interaction, request, send_owed
 from bot.cogs.guard import serve
 from bot.cogs.options import DESCRIPTIONS
 from bot.errors import StoreError
-from bot.play import drafts, sending
-from bot.rules.refusal import Doubt, Refusal
+from bot.play import drafts
+from bot.play.messages import sending
+from bot.rules.refusal import Ambiguity, Refusal
 
 Handler = Callable[..., Awaitable[None]]
 Command = app_commands.Command[Any, ..., None]
@@ -76,14 +77,14 @@ async def _invoked(interaction: Interaction, invoked: Command, options: Options)
 async def _run(interaction: Interaction, invoked: Command | app_commands.Group, options: Options) -> None:
     try:
         await invoked.extras["handler"](interaction, **options)
-    except Doubt as doubt:
-        if not (doubt.choices and doubt.option in options):
+    except Ambiguity as ambiguity:
+        if not (ambiguity.choices and ambiguity.option in options):
             raise
-        values = [choice.value for choice in doubt.choices[:MENU_SIZE]]
+        values = [choice.value for choice in ambiguity.choices[:MENU_SIZE]]
         draft = await drafts.keep(
-            request(interaction), _Question(invoked.qualified_name, options, doubt.option, values)
+            request(interaction), _Question(invoked.qualified_name, options, ambiguity.option, values)
         )
-        await delivery.to_invoker(interaction, refusals.question(doubt, draft))
+        await delivery.to_invoker(interaction, refusals.question(ambiguity, draft))
 
 
 async def _mention_unread(interaction: Interaction) -> None:

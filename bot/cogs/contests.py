@@ -1,14 +1,14 @@
 """Contests."""
 
 from bot import delivery
-from bot.cards import contests as cards
-from bot.cards import rolls
+from bot.cards.rolls import contests as cards
+from bot.cards.rolls import rolls
 from bot.cogs import showing
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, chosen, filled, request
 from bot.cogs.options import CharacterName, CheckLine, Member, Opponents
-from bot.play import contests
-from bot.play.contests import Contest
+from bot.play.rolls import contests
+from bot.play.rolls.contests import Contest
 
 
 @command(

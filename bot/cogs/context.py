@@ -5,12 +5,12 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.cogs.directory import DiscordDirectory, Threads
-from bot.cogs.door import Door
-from bot.delivery.courier import Courier, Outcome, now
 from bot.delivery.reply import reply_to
+from bot.delivery.sender import OutboxSender, Outcome, now
+from bot.interactions.admission import Admission
+from bot.interactions.directory import DiscordDirectory, Threads
 from bot.play.request import Request
-from bot.records.table import Spot
+from bot.records.table import Location
 from bot.rules.dice import Die
 from bot.rules.names import clean
 from bot.rules.refusal import Refusal
@@ -19,18 +19,18 @@ from bot.store.store import Store
 _NOT_THERE = (10004, 10007, 50001)  # unknown server, unknown member, no access
 
 
-class Host(discord.AutoShardedClient):
+class BotClient(discord.AutoShardedClient):
     """What cogs need of the client."""
 
     store: Store
     die: Die
-    door: Door
-    tree: app_commands.CommandTree["Host"]
-    courier: Courier
+    admission: Admission
+    tree: app_commands.CommandTree["BotClient"]
+    sender: OutboxSender
     threads: Threads
 
 
-Interaction = discord.Interaction[Host]
+Interaction = discord.Interaction[BotClient]
 
 
 def request(interaction: Interaction) -> Request:
@@ -54,7 +54,7 @@ async def attach_request(interaction: Interaction, named_guild: int | None = Non
         token=interaction.token,
         channel=channel,
         parent=parent,
-        spot=await _spot(interaction) if interaction.guild_id else Spot(channel),
+        location=await _location(interaction) if interaction.guild_id else Location(channel),
         in_dm=interaction.guild_id is None,
         message=interaction.message.id if interaction.message else None,
         member=user.id,
@@ -66,7 +66,7 @@ async def attach_request(interaction: Interaction, named_guild: int | None = Non
 async def send_owed(interaction: Interaction) -> list[Outcome]:
     """Send what the request owes, and return the outcome of all that it has owed so far."""
     outcomes: list[Outcome] = interaction.extras.setdefault("outcomes", [])
-    outcomes += await interaction.client.courier.send_owed(request(interaction), reply_to(interaction))
+    outcomes += await interaction.client.sender.send_owed(request(interaction), reply_to(interaction))
     return outcomes
 
 
@@ -85,16 +85,16 @@ def filled(interaction: Interaction) -> dict[str, str]:
     return {field["custom_id"]: field.get("value") or " ".join(field.get("values", [])) for field in fields}
 
 
-async def _spot(interaction: Interaction) -> Spot:
+async def _location(interaction: Interaction) -> Location:
     """What isn't cached is fetched, never guessed: the wrong table would mean the wrong SysAdmin."""
     client = interaction.client
     channel = interaction.channel or await client.fetch_channel(interaction.channel_id or 0)
     if isinstance(channel, discord.Thread):
         channel = channel.parent or await client.fetch_channel(channel.parent_id)
-    return Spot(channel.id, getattr(channel, "category_id", None))
+    return Location(channel.id, getattr(channel, "category_id", None))
 
 
-async def has_left(client: Host, guild: int, user: int) -> bool:
+async def has_left(client: BotClient, guild: int, user: int) -> bool:
     """Whether Discord says that a member, or the bot, is gone from a server."""
     try:
         await client.http.get_member(guild, user)
@@ -103,7 +103,7 @@ async def has_left(client: Host, guild: int, user: int) -> bool:
     return False
 
 
-async def _still_member(client: Host, guild: int | None, user: int) -> int:
+async def _still_member(client: BotClient, guild: int | None, user: int) -> int:
     if guild is None:
         raise Refusal("That only works in a server. Run it in your game's channel.")
     if await has_left(client, guild, user):

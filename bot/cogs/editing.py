@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from bot import delivery
-from bot.cards import editing as cards
-from bot.cards import sheets
+from bot.cards.characters import editing as cards
+from bot.cards.characters import sheets
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, filled, request
 from bot.cogs.options import CharacterName, EntryName, UndoableName
-from bot.play import characters, drafts, editing, undo
-from bot.play.editing import Overtaken, Typing
+from bot.play import drafts
+from bot.play.characters import editing, lifecycle, undo
+from bot.play.characters.editing import EditConflict, SheetForm
 from bot.rules import games
-from bot.rules.entries import Typed
+from bot.rules.entries import SheetText
 from bot.rules.refusal import Refusal
 
 
@@ -68,16 +69,16 @@ async def reopen_form(interaction: Interaction, draft: int) -> None:
 async def save_form(interaction: Interaction, rules: int, character: int, version: int) -> None:
     asked, fields = request(interaction), filled(interaction)
     name = fields.pop("name")
-    typing = Typing(list(games.TITLES)[rules], name, Typed(**fields), character, version)
+    typing = SheetForm(list(games.TITLES)[rules], name, SheetText(**fields), character, version)
     try:
         if character:
             card = cards.changed(await editing.save_form(asked, typing))
         else:
             card = sheets.created(
-                await characters.create(asked, name, typing.rules, typing.typed, by_line=True)
+                await lifecycle.create(asked, name, typing.rules, typing.typed, by_line=True)
             )
-    except Overtaken as refusal:
-        card = cards.overtaken(
+    except EditConflict as refusal:
+        card = cards.edit_conflict(
             refusal, await drafts.keep(asked, replace(typing, version=refusal.now.version))
         )
     except Refusal as refusal:

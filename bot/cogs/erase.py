@@ -6,7 +6,7 @@ from bot.cards.card import notice, with_files
 from bot.cogs.characters import keep
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
-from bot.play import erase
+from bot.play.tables import erase
 
 
 @command("forget")
@@ -30,8 +30,8 @@ async def close_table(interaction: Interaction) -> None:
     await delivery.to_invoker(interaction, cards.confirm_close(closing))
 
 
-async def export_table(interaction: Interaction, place: int | None = None) -> None:
-    secret = await erase.export_all(request(interaction), place)
+async def export_table(interaction: Interaction, table_id: int | None = None) -> None:
+    secret = await erase.export_all(request(interaction), table_id)
     await delivery.to_sysadmin(
         interaction, secret.map(lambda files: with_files("The sheets and both logs.", files))
     )

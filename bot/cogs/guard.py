@@ -20,16 +20,16 @@ _TOO_LATE = (10062, 40060)  # expired, or already answered by an earlier deliver
 async def serve(
     interaction: Interaction, work: Callable[[], Awaitable[None]], guild: int | None = None
 ) -> None:
-    door = interaction.client.door
-    if door.is_repeat(interaction.id):
+    admission = interaction.client.admission
+    if admission.is_repeat(interaction.id):
         return
-    with door.inside(), delivery.in_time(interaction):
+    with admission.inside(), delivery.in_time(interaction):
         try:
-            door.admit(interaction.user.id)
+            admission.admit(interaction.user.id)
             await attach_request(interaction, guild)
             await work()
         except Exception as error:  # noqa: BLE001
-            await _apologise(interaction, error)
+            await _tell_of_error(interaction, error)
         await _finish(interaction)
 
 
@@ -44,7 +44,7 @@ async def _finish(interaction: Interaction) -> None:
         report(error)
 
 
-async def _apologise(interaction: Interaction, error: Exception) -> None:
+async def _tell_of_error(interaction: Interaction, error: Exception) -> None:
     card: Card
     if isinstance(error, Refusal):
         card = refusals.refusal(error)

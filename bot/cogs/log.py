@@ -1,14 +1,14 @@
 """The SysAdmin's log, Tell and Reveal. Their buttons name the server, to work in direct messages."""
 
 from bot import delivery
-from bot.cards import log as cards
 from bot.cards import refusals
 from bot.cards.card import with_files
+from bot.cards.rolls import log as cards
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, chosen, filled, request, send_owed
 from bot.cogs.options import FormatChoice
-from bot.play import log
-from bot.play.log import Telling
+from bot.play.rolls import log
+from bot.play.rolls.log import Telling
 
 
 @command("log", format_="Get them all as a file")
@@ -36,13 +36,13 @@ async def open_entry(interaction: Interaction, number: int) -> None:
 
 
 async def open_tell(interaction: Interaction, _guild: int, roll: int) -> None:
-    await delivery.ask(interaction, (await log.listeners(request(interaction), roll)).map(cards.tell_form))
+    await delivery.ask(interaction, (await log.recipients(request(interaction), roll)).map(cards.tell_form))
 
 
 async def tell(interaction: Interaction, _guild: int, roll: int) -> None:
     form = filled(interaction)
-    listeners = [int(each) for each in form.get("to", "").split()]
-    await log.tell(request(interaction), roll, form["words"], listeners)
+    recipients = [int(each) for each in form.get("to", "").split()]
+    await log.tell(request(interaction), roll, form["words"], recipients)
     tellings = [
         (each.subject.to, each) for each in await send_owed(interaction) if isinstance(each.subject, Telling)
     ]

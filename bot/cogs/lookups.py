@@ -4,38 +4,39 @@ import asyncio
 
 from bot import delivery
 from bot.cards import help as help_cards
-from bot.cards import history as history_cards
-from bot.cards import odds as odds_cards
 from bot.cards.card import with_files
+from bot.cards.rolls import history as history_cards
+from bot.cards.rolls import odds as odds_cards
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
 from bot.cogs.options import CharacterName, CheckLine, FormatChoice, Member, PartyLine, RollerName, TopicName
-from bot.play import history, odds, tables
-from bot.play.checks import Ask
+from bot.play.rolls import history, odds
+from bot.play.rolls.checks import CheckInput
+from bot.play.tables import settings
 
 
 @command(
     "odds", "what: strike vs hard", against="For a contest: a bonus such as +4 adv, or as in: Stephan: guile"
 )
-async def weigh(
+async def for_check(
     interaction: Interaction,
     what: CheckLine,
     character: CharacterName | None = None,
     against: str | None = None,
 ) -> None:
     """See the exact odds of a Check."""
-    asked, ask = request(interaction), Ask(what, character)
+    asked, ask = request(interaction), CheckInput(what, character)
     if against:
-        card = await asyncio.to_thread(odds_cards.contest, await odds.weigh_contest(asked, ask, against))
+        card = await asyncio.to_thread(odds_cards.contest, await odds.for_contest(asked, ask, against))
     else:
-        card = await asyncio.to_thread(odds_cards.odds, await odds.weigh(asked, ask))
+        card = await asyncio.to_thread(odds_cards.odds, await odds.for_check(asked, ask))
     await delivery.to_invoker(interaction, card)
 
 
 @command("odds", "what: intellect", what="The Check. Leave out the difficulty to be offered some")
-async def weigh_party(interaction: Interaction, what: PartyLine) -> None:
+async def for_party(interaction: Interaction, what: PartyLine) -> None:
     """See each party member's odds, and the chance that anyone succeeds."""
-    secret = await odds.weigh_party(request(interaction), what)
+    secret = await odds.for_party(request(interaction), what)
     await delivery.to_sysadmin(interaction, secret.map(odds_cards.party))
 
 
@@ -67,11 +68,11 @@ async def stats(interaction: Interaction, member: Member | None = None) -> None:
 @command("help")
 async def show_help(interaction: Interaction) -> None:
     """Get going, as a player or as the SysAdmin."""
-    table = await tables.here(request(interaction))
+    table = await settings.here(request(interaction))
     await delivery.to_invoker(interaction, help_cards.overview(table, interaction.user.id))
 
 
 @command("rules", "topic: luck", topic="Which rule")
 async def rule(interaction: Interaction, topic: TopicName) -> None:
     """Read one rule, with this table's house rules."""
-    await delivery.to_invoker(interaction, help_cards.rule(await tables.here(request(interaction)), topic))
+    await delivery.to_invoker(interaction, help_cards.rule(await settings.here(request(interaction)), topic))

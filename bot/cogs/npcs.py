@@ -1,14 +1,15 @@
 """The SysAdmin's NPCs. The /character commands work on them too."""
 
 from bot import delivery
-from bot.cards import editing as edit_cards
-from bot.cards import sheets
+from bot.cards.characters import editing as edit_cards
+from bot.cards.characters import sheets
 from bot.cogs.characters import ask_to_delete
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
 from bot.cogs.options import NpcName
-from bot.play import characters, editing, party
-from bot.rules.entries import Typed
+from bot.play.characters import editing, lifecycle
+from bot.play.tables import party
+from bot.rules.entries import SheetText
 
 _WHICH = "Which NPC"
 
@@ -23,8 +24,8 @@ async def create(
     augments: str = "",
 ) -> None:
     """Make an NPC, which players can't see."""
-    typed = Typed.from_options(level, attributes, abilities, augments)
-    made = await characters.create(request(interaction), name, None, typed, npc=True)
+    typed = SheetText.from_options(level, attributes, abilities, augments)
+    made = await lifecycle.create(request(interaction), name, None, typed, npc=True)
     await delivery.to_invoker(interaction, sheets.created(made))
 
 
@@ -32,8 +33,8 @@ async def create(
 async def sheet(interaction: Interaction, character: NpcName) -> None:
     """See an NPC's sheet."""
     npc = await party.npc_named(request(interaction), character)
-    viewed = await characters.view(request(interaction), npc, None)
-    await delivery.to_invoker(interaction, sheets.sheet(viewed))
+    shown = await lifecycle.view(request(interaction), npc, None)
+    await delivery.to_invoker(interaction, sheets.sheet(shown))
 
 
 @command("set", "entries: Intellect 2 character: Guard", character=_WHICH)

@@ -9,7 +9,7 @@ from discord.app_commands import Transform, Transformer
 
 from bot.cards.tables import HOUSE_RULES
 from bot.cogs import suggest
-from bot.cogs.context import Host, Interaction
+from bot.cogs.context import BotClient, Interaction
 from bot.files.writing import Format
 from bot.records.roll import Audience
 from bot.records.table import Scope
@@ -36,7 +36,7 @@ DESCRIPTIONS = {
 }
 
 
-class _OneOf(Transformer[Host]):
+class _OneOf(Transformer[BotClient]):
     def __init__(self, labels: Mapping[Any, str]) -> None:
         self._labels = labels
 
@@ -48,7 +48,7 @@ class _OneOf(Transformer[Host]):
         return value
 
 
-class _Suggested(Transformer[Host]):
+class _Suggested(Transformer[BotClient]):
     def __init__(self, source: suggest.Source) -> None:
         self._source = source
 
@@ -61,7 +61,7 @@ class _Suggested(Transformer[Host]):
         return await suggest.offer(interaction, self._source, str(value))
 
 
-class _MemberId(Transformer[Host]):
+class _MemberId(Transformer[BotClient]):
     @property
     def type(self) -> discord.AppCommandOptionType:
         return discord.AppCommandOptionType.user

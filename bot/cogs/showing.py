@@ -3,11 +3,11 @@
 import discord
 
 from bot import delivery
-from bot.cards import rolls
 from bot.cards.card import Card
+from bot.cards.rolls import rolls
 from bot.cogs.context import Interaction, request
-from bot.play import history
-from bot.play.rolling import Receipt
+from bot.play.rolls import history
+from bot.play.rolls.saving import Receipt
 from bot.records.roll import Roll
 
 

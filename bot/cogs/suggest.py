@@ -10,11 +10,13 @@ from bot.cards.topics import TOPICS
 from bot.cogs.context import Interaction, attach_request, request
 from bot.delivery.failures import report
 from bot.delivery.markdown import length
-from bot.play import history, suggestions, tables
-from bot.play.checks import Ask
+from bot.play import suggestions
+from bot.play.rolls import history
+from bot.play.rolls.checks import CheckInput
 from bot.play.suggestions import Among, matching
+from bot.play.tables import settings
 from bot.rules.refusal import Choice, Refusal
-from bot.rules.words import Fields
+from bot.rules.words import CheckOptions
 
 Source = Callable[[Interaction, str], Awaitable[list[Choice]]]
 
@@ -24,7 +26,7 @@ _SECONDS = 2.5
 
 async def offer(interaction: Interaction, source: Source, typed: str) -> list[app_commands.Choice[Any]]:
     """A line is never cut to fit: it loses its hint, or isn't offered."""
-    if length(typed) > _LONGEST or not interaction.client.door.keystrokes.allows(interaction.user.id):
+    if length(typed) > _LONGEST or not interaction.client.admission.keystrokes.allows(interaction.user.id):
         return []
     try:
         async with asyncio.timeout(_SECONDS):
@@ -45,12 +47,14 @@ async def offer(interaction: Interaction, source: Source, typed: str) -> list[ap
 async def lines(interaction: Interaction, typed: str) -> list[Choice]:
     given = vars(interaction.namespace)
     numbers = (given.get(name) for name in ("advantage", "disadvantage", "bonus"))
-    fields = Fields(
+    fields = CheckOptions(
         given.get("difficulty"),
         given.get("attribute"),
         *(each if isinstance(each, int) else None for each in numbers),
     )
-    return await suggestions.lines(request(interaction), Ask(typed, given.get("character") or None, fields))
+    return await suggestions.lines(
+        request(interaction), CheckInput(typed, given.get("character") or None, fields)
+    )
 
 
 async def party_lines(interaction: Interaction, typed: str) -> list[Choice]:
@@ -85,4 +89,4 @@ async def entries(interaction: Interaction, typed: str) -> list[Choice]:
 
 
 async def topics(interaction: Interaction, typed: str) -> list[Choice]:
-    return matching(typed, list(TOPICS[(await tables.here(request(interaction))).rules]))
+    return matching(typed, list(TOPICS[(await settings.here(request(interaction))).rules]))

@@ -7,7 +7,7 @@ from bot.cards import tables as cards
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
 from bot.cogs.options import DegreesRule, EqualDieRule, LuckRule, Member, RuleSet, ScopeChoice, TieRule
-from bot.play import tables
+from bot.play.tables import settings
 
 
 @command(
@@ -24,7 +24,7 @@ async def setup(
     scope: ScopeChoice | None = None,
 ) -> None:
     """Set up a table and name its SysAdmin. Takes Manage Server."""
-    done = await tables.set_up(request(interaction), sysadmin, rules, scope)
+    done = await settings.set_up(request(interaction), sysadmin, rules, scope)
     await delivery.to_table(interaction, cards.set_up(done))
     await _warn(interaction, done.to_warn)
 
@@ -32,13 +32,13 @@ async def setup(
 @command("show")
 async def show(interaction: Interaction) -> None:
     """See this table's game, SysAdmins, party and house rules."""
-    await delivery.to_invoker(interaction, cards.overview(await tables.overview(request(interaction))))
+    await delivery.to_invoker(interaction, cards.overview(await settings.overview(request(interaction))))
 
 
 @command("add", "member: @Ben", member="The new SysAdmin")
 async def add_sysadmin(interaction: Interaction, member: Member) -> None:
     """Name another SysAdmin, who can then read this table's hidden rolls."""
-    to_warn = await tables.add_sysadmin(request(interaction), member)
+    to_warn = await settings.add_sysadmin(request(interaction), member)
     await delivery.to_table(interaction, cards.appointed(member))
     await _warn(interaction, to_warn)
 
@@ -46,7 +46,7 @@ async def add_sysadmin(interaction: Interaction, member: Member) -> None:
 @command("remove", "member: @Sam", member="The SysAdmin to remove")
 async def remove_sysadmin(interaction: Interaction, member: Member) -> None:
     """Make a SysAdmin an ordinary player again."""
-    table = await tables.remove_sysadmin(request(interaction), member)
+    table = await settings.remove_sysadmin(request(interaction), member)
     await delivery.to_table(interaction, cards.dismissed(member, table))
 
 
@@ -68,10 +68,12 @@ async def house_rules(
     """See or change this table's house rules."""
     given = {"luck": luck, "tie": tie, "degrees": degrees, "equal_die": equal_die}
     if changes := {rule: setting for rule, setting in given.items() if setting}:
-        table = await tables.set_house_rules(request(interaction), changes)
+        table = await settings.set_house_rules(request(interaction), changes)
         await delivery.to_table(interaction, cards.house_rules(table, list(changes)))
     else:
-        await delivery.to_invoker(interaction, cards.house_rules(await tables.here(request(interaction)), []))
+        await delivery.to_invoker(
+            interaction, cards.house_rules(await settings.here(request(interaction)), [])
+        )
 
 
 async def _warn(interaction: Interaction, sysadmins: Sequence[int]) -> None:

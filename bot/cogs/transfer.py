@@ -3,15 +3,16 @@
 import discord
 
 from bot import delivery
-from bot.cards import editing as cards
 from bot.cards import tables as table_cards
 from bot.cards.card import with_files
+from bot.cards.characters import editing as cards
 from bot.cogs.characters import keep
 from bot.cogs.command import command
 from bot.cogs.context import Interaction, request
 from bot.cogs.options import CharacterName, FormatChoice
 from bot.files.sheets import check_size
-from bot.play import erase, tables, transfer
+from bot.play.characters import transfer
+from bot.play.tables import erase, settings
 
 
 @command("import", "file: party.csv")
@@ -41,7 +42,7 @@ async def export_table(interaction: Interaction, format_: FormatChoice = "json")
     deleted = await erase.deleted_tables(request(interaction))
     for table in deleted:
         await delivery.to_invoker(interaction, table_cards.deleted(table))
-    if deleted and not request(interaction).runs(await tables.here(request(interaction))):
+    if deleted and not request(interaction).is_sysadmin(await settings.here(request(interaction))):
         return
     secret = await transfer.export_table(request(interaction), format_)
     words = "The party and the NPCs. /gm import reads this, on any server."

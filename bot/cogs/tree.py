@@ -18,10 +18,10 @@ from bot.cogs import (
     transfer,
 )
 from bot.cogs.command import Command
-from bot.cogs.context import Host
+from bot.cogs.context import BotClient
 
 
-def build_tree(client: Host) -> app_commands.CommandTree[Host]:
+def build_tree(client: BotClient) -> app_commands.CommandTree[BotClient]:
     tree = app_commands.CommandTree(
         client,
         allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -65,7 +65,7 @@ def commands() -> list[Command | app_commands.Group]:
         log.show_log,
         amend.by_command,
         sheets.whole_party,
-        lookups.weigh_party,
+        lookups.for_party,
         transfer.import_for_table,
         transfer.export_table,
         npc,
@@ -79,7 +79,7 @@ def commands() -> list[Command | app_commands.Group]:
         contests.challenge,
         checks.roll,
         sheets.sheet,
-        lookups.weigh,
+        lookups.for_check,
         lookups.show_history,
         lookups.stats,
         lookups.show_help,

@@ -6,7 +6,7 @@ from contextlib import suppress
 import discord
 from discord import ui
 
-from bot.cards.card import Action, Box, Button, Form, Menu, Pick, Row, Target
+from bot.cards.card import Action, Box, Button, ControlRow, Form, Menu, Pick, Target
 from bot.delivery.markdown import fit
 from bot.rules.refusal import Choice
 
@@ -25,7 +25,7 @@ def target_of(id_: str) -> Target | None:
     return None
 
 
-def view(rows: Sequence[Row]) -> ui.View:
+def view(rows: Sequence[ControlRow]) -> ui.View:
     """It is stopped before it is sent, so discord.py keeps nothing: clicks find their way by id alone."""
     built = ui.View(timeout=None)
     for number, items in enumerate(_laid_out(rows)):
@@ -46,7 +46,7 @@ def modal(form: Form) -> ui.Modal:
     return built
 
 
-def _laid_out(rows: Sequence[Row]) -> Iterator[Sequence[ui.Item[ui.View]]]:
+def _laid_out(rows: Sequence[ControlRow]) -> Iterator[Sequence[ui.Item[ui.View]]]:
     for row in rows:
         if isinstance(row, Menu):
             yield [_menu(row)]

@@ -51,8 +51,8 @@ async def to_member(interaction: Interaction, member: int, card: Card) -> bool:
 
 async def to_channel(interaction: Interaction, channel: int, card: Card) -> int:
     """Post as the bot, with no trace of the command that caused it. Gives the message's id."""
-    place = interaction.client.get_partial_messageable(channel)
-    first, *_ = [await place.send(**message.to_send()) for message in render(card)]
+    destination = interaction.client.get_partial_messageable(channel)
+    first, *_ = [await destination.send(**message.to_send()) for message in render(card)]
     return first.id
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from bot.cards.text import Line, MessageLink, Reference, Span, Styled
+from bot.cards.text import MessageLink, Reference, Span, Styled, TextLine
 from bot.rules.names import visible
 
 _SPECIAL = frozenset("\\*_~|`[]</@")
@@ -21,11 +21,11 @@ def escape(text: str) -> str:
     return escaped.replace("@everyone", "@\u200beveryone").replace("@here", "@\u200bhere")
 
 
-def write(line: Line) -> str:
+def write(line: TextLine) -> str:
     return _as_line("".join(map(_span, line)))
 
 
-def pages(lines: Sequence[Line], limit: int) -> list[str]:
+def pages(lines: Sequence[TextLine], limit: int) -> list[str]:
     """Text in pieces of at most `limit`, cut between lines or, in a line too long for one, between spans."""
     done, page = [], ""
     for text in (piece for line in lines for piece in _pieces(line, limit)):
@@ -48,7 +48,7 @@ def fit(text: str, limit: int) -> str:
     return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 
 
-def _pieces(line: Line, limit: int) -> Iterator[str]:
+def _pieces(line: TextLine, limit: int) -> Iterator[str]:
     whole = write(line)
     if length(whole) <= limit:
         yield whole

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.cards.card import Card, Row, Tone, page_buttons
+from bot.cards.card import Card, ControlRow, Tone, page_buttons
 from bot.delivery import controls, markdown
 from bot.files.writing import File
 
@@ -25,7 +25,7 @@ _PICTURE = "chart.png"
 class Message:
     content: str = ""
     embed: discord.Embed | None = None
-    rows: list[Row] = field(default_factory=list)
+    rows: list[ControlRow] = field(default_factory=list)
     file: File | None = None
     alt_text: str | None = None
     pings: tuple[int, ...] = ()

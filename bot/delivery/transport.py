@@ -82,23 +82,25 @@ async def _edit(
             await reply.edit(pages[0].to_replace)
             current = 1
     try:
-        place = _Ephemeral(client, row.token) if row.token else _Channel(client, row.channel)
-        return await _update(place, row, pages, current)
+        destination = _Ephemeral(client, row.token) if row.token else _Channel(client, row.channel)
+        return await _update(destination, row, pages, current)
     except discord.HTTPException as error:
         if error.status in (401, 404):  # deleted, or its token has expired
             raise Gone from None
         raise
 
 
-async def _update(place: "_Place", row: OutboxRow, pages: Sequence[Message], current: int = 0) -> OutboxRow:
+async def _update(
+    destination: "_Destination", row: OutboxRow, pages: Sequence[Message], current: int = 0
+) -> OutboxRow:
     """Make a row's messages show `pages`. The first `current` of them do already."""
     ids = list(row.messages[: len(pages)])
     for id_, page in list(zip(ids, pages, strict=False))[current:]:
-        await place.edit(id_, page)
-    ids += [await place.send(pages[at], nonce(row.id, at)) for at in range(len(ids), len(pages))]
+        await destination.edit(id_, page)
+    ids += [await destination.send(pages[at], nonce(row.id, at)) for at in range(len(ids), len(pages))]
     for surplus in row.messages[len(pages) :]:
         with suppress(discord.NotFound):
-            await place.delete(surplus)
+            await destination.delete(surplus)
     return replace(row, messages=tuple(ids))
 
 
@@ -106,7 +108,7 @@ def nonce(id_: int, page: int) -> str:
     return f"{id_}.{page}"
 
 
-class _Place(Protocol):
+class _Destination(Protocol):
     async def send(self, message: Message, nonce: str, /) -> int: ...
 
     async def edit(self, id_: int, message: Message, /) -> None: ...

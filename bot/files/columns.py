@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.files.layout import NAME_HEADINGS, SECTION_HEADINGS, Column
 from bot.rules import games
 from bot.rules.entries import Entry, Section, level_entry, read_entries, short_for, split_parent
-from bot.rules.names import clean, exactly, key, keyboard, misspelt
+from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation
 from bot.rules.refusal import Refusal, quote
 from bot.rules.system.sheet import ATTRIBUTES
 
@@ -62,7 +62,7 @@ def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rule
 
 def entries_in(column: Column, text: str) -> list[Entry]:
     section = SECTION_HEADINGS.get(column.key)
-    if keyboard(text).lower() in _NOTHING:
+    if plain_punctuation(text).lower() in _NOTHING:
         return []
     if section == "level":
         return [level_entry(_whole(text))]
@@ -97,7 +97,7 @@ def _is_named_in(name: str, columns: Sequence[Column]) -> bool:
 
 
 def _number(text: str) -> float | None:
-    plain = keyboard(clean(text))
+    plain = plain_punctuation(clean(text))
     return float(plain.replace(",", ".").replace(" ", "")) if _NUMBER.fullmatch(plain) else None
 
 

@@ -17,6 +17,7 @@ _COLUMNS = (
     *("time", "character", "rules", "check", "dice", "kept", "total", "difficulty", "outcome", "intensity"),
     *("contest", "note", "amended_from", "roller"),
 )
+_HIDINGS = {"hidden_difficulty": "veiled"}  # the files' own word
 _LARGEST = 8 * 1024 * 1024  # under the smallest upload limit that Discord has had
 
 
@@ -26,7 +27,12 @@ def history_files(rolls: Sequence[Roll], format_: Format) -> list[File]:
 
 def log_files(log: Sequence[HiddenRoll], format_: Format) -> list[File]:
     entries = [
-        {**entry, "hidden": hidden.hiding, "told": hidden.told, "revealed": hidden.revealed}
+        {
+            **entry,
+            "hidden": _HIDINGS.get(hidden.hiding, hidden.hiding),
+            "told": hidden.told,
+            "revealed": hidden.revealed,
+        }
         for hidden in log
         for entry in _entries(hidden.roll)
     ]
@@ -45,10 +51,10 @@ def _entries(roll: Roll) -> list[Entry]:
         {
             **dict.fromkeys(_COLUMNS),
             "time": _time(roll.at),
-            "character": throw.who.name if throw.who.character else None,
+            "character": throw.roller.name if throw.roller.character else None,
             **_result(throw.result),
             **(_contest(roll) if roll.kind == "contest" and index == 0 else {}),
-            "roller": throw.who.name,
+            "roller": throw.roller.name,
             "note": roll.note or None,
             "amended_from": [
                 {"until": _time(each.at), "by": each.by.name, **_result(each.before)}
@@ -99,7 +105,9 @@ def _contest(roll: Roll) -> Entry:
     wins = [prevails(actor, result) for _, result in opponents]
     return {
         "outcome": "Success" if all(wins) else "Partial Success" if any(wins) else "Failure",
-        "contest": "; ".join(f"{standing(actor, result)} against {who.name}" for who, result in opponents),
+        "contest": "; ".join(
+            f"{standing(actor, result)} against {roller.name}" for roller, result in opponents
+        ),
     }
 
 

@@ -58,12 +58,12 @@ def heading_key(text: str) -> str:
 
 def find_corner(grid: Grid) -> Corner | None:
     """The Name cell with the most other headings beside or below it, so that a title above is passed over."""
-    names = [place for place, text in grid.items() if len(text) < 30 and heading_key(text) in NAME_HEADINGS]
+    names = [cell for cell, text in grid.items() if len(text) < 30 and heading_key(text) in NAME_HEADINGS]
     corners = [
         Corner(
-            sum(_is_heading(text) for at, text in grid.items() if at[axis] == place[axis]), *place, bool(axis)
+            sum(_is_heading(text) for at, text in grid.items() if at[axis] == cell[axis]), *cell, bool(axis)
         )
-        for place in names[:5]
+        for cell in names[:5]
         for axis in (0, 1)
     ]
     return max(corners, key=lambda corner: corner.known, default=None)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_json
 from bot.rules import games, limits
-from bot.rules.entries import Entry, Once, Score, level_entry
+from bot.rules.entries import Entry, NoRepeats, Score, level_entry
 from bot.rules.limitless import sheet as limitless
 from bot.rules.names import clean, valid_name
 from bot.rules.refusal import Refusal, located, quote
@@ -63,7 +63,7 @@ class _Character(_Open):
 def read_json(text: str) -> Contents:
     characters = _characters(text)
     limits.at_most("characters in a file", characters, limits.FILE_CHARACTERS)
-    sheets, ignored, once = [], {}, Once()
+    sheets, ignored, once = [], {}, NoRepeats()
     for number, raw in enumerate(characters, 1):
         with located(f"Character {number}"):
             character = _validated(raw)

@@ -8,7 +8,7 @@ from bot.files.layout import NAME_HEADINGS, RULES_HEADINGS, Cell, Column, headin
 from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_csv
 from bot.rules import games, limits
-from bot.rules.entries import Once
+from bot.rules.entries import NoRepeats
 from bot.rules.names import clean, exactly, valid_name
 from bot.rules.refusal import Refusal, listed, located, quote
 
@@ -27,7 +27,7 @@ def read_columns(columns: Sequence[Column], rules: games.Rules) -> Contents:
     ignored = {column.heading or column.where for column in columns if column not in (names, stated, *wanted)}
     filled = {record for column in (*wanted, stated) if column for record in column.cells}
     sheets: list[NamedSheet] = []
-    once = Once()
+    once = NoRepeats()
     for record in sorted({*filled, *names.cells}):
         cells = [(column, column.cells[record]) for column in wanted if record in column.cells]
         name, own = names.cells.get(record), stated.cells.get(record) if stated else None
@@ -79,7 +79,9 @@ def _name_column(columns: Sequence[Column]) -> Column:
     return first
 
 
-def _sheet(name: Cell, rules: games.Rules, cells: Sequence[tuple[Column, Cell]], once: Once) -> NamedSheet:
+def _sheet(
+    name: Cell, rules: games.Rules, cells: Sequence[tuple[Column, Cell]], once: NoRepeats
+) -> NamedSheet:
     entries = []
     for column, cell in cells:
         with located(cell.where):

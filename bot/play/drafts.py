@@ -5,7 +5,7 @@ from typing import TypeVar
 from bot.play.request import Request
 from bot.rules import limits
 from bot.rules.refusal import Refusal
-from bot.store.server import Server
+from bot.store.guild import GuildStore
 
 
 class Draft:
@@ -20,7 +20,7 @@ async def keep(request: Request, draft: Draft) -> int:
         return await server.drafts.add(request.member, request.now, draft)
 
 
-async def fetch(server: Server, request: Request, id_: int, kind: type[T]) -> T:
+async def fetch(server: GuildStore, request: Request, id_: int, kind: type[T]) -> T:
     draft = await server.drafts.get(request.member, id_, kind)
     if draft is None:
         raise Refusal(

@@ -5,11 +5,11 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from bot.records.roll import Who
-from bot.records.table import Seat, Spot, Table
+from bot.records.roll import Roller
+from bot.records.table import Location, MemberState, Table
 from bot.rules.dice import Die
 from bot.rules.refusal import Refusal
-from bot.store.server import Server
+from bot.store.guild import GuildStore
 from bot.store.store import Store
 
 DAY = 24 * 60 * 60
@@ -34,10 +34,10 @@ class Job:
     now: int
     owed: list[int] = field(default_factory=list)  # the outbox rows that it has yet to send
 
-    def reading(self) -> AbstractAsyncContextManager[Server]:
+    def reading(self) -> AbstractAsyncContextManager[GuildStore]:
         return self.store.reading(self.guild)
 
-    def writing(self) -> AbstractAsyncContextManager[Server]:
+    def writing(self) -> AbstractAsyncContextManager[GuildStore]:
         return self.store.writing(self.guild)
 
 
@@ -49,7 +49,7 @@ class Request(Job):
     token: str = field(repr=False)
     channel: int
     parent: int | None  # in a public thread, its parent channel
-    spot: Spot
+    location: Location
     in_dm: bool
     message: int | None  # the one whose button was pressed
     member: int
@@ -57,36 +57,36 @@ class Request(Job):
     manages_server: bool
 
     @property
-    def who(self) -> Who:
-        return Who(self.name, self.member)
+    def roller(self) -> Roller:
+        return Roller(self.name, self.member)
 
-    async def own_seat(self) -> Seat:
+    async def load_state(self) -> MemberState:
         """Load the table and active character in one query, outside a transaction."""
-        return await self.store.seat(self.guild, self.spot, self.member)
+        return await self.store.member_state(self.guild, self.location, self.member)
 
-    async def seat(self, server: Server) -> Seat:
-        return await server.tables.seat(self.spot, self.member)
+    async def state(self, server: GuildStore) -> MemberState:
+        return await server.tables.member_state(self.location, self.member)
 
-    async def table(self, server: Server) -> Table:
-        return (await self.seat(server)).table
+    async def table(self, server: GuildStore) -> Table:
+        return (await self.state(server)).table
 
-    def runs(self, table: Table) -> bool:
+    def is_sysadmin(self, table: Table) -> bool:
         return self.member in table.sysadmins
 
-    async def sysadmin_seat(self, server: Server) -> Seat:
-        seat = await self.seat(server)
-        self.must_run(seat.table)
-        return seat
+    async def sysadmin_state(self, server: GuildStore) -> MemberState:
+        state = await self.state(server)
+        self.require_sysadmin(state.table)
+        return state
 
-    async def sysadmin_table(self, server: Server) -> Table:
-        return self.must_run(await self.table(server))
+    async def sysadmin_table(self, server: GuildStore) -> Table:
+        return self.require_sysadmin(await self.table(server))
 
-    async def table_run(self, server: Server, place: int) -> Table:
+    async def sysadmin_table_by_id(self, server: GuildStore, table_id: int) -> Table:
         """Load the table that a button belongs to, wherever it was pressed, for its SysAdmin."""
-        return self.must_run(await server.tables.at(place))
+        return self.require_sysadmin(await server.tables.at(table_id))
 
-    def must_run(self, table: Table) -> Table:
-        if not self.runs(table):
+    def require_sysadmin(self, table: Table) -> Table:
+        if not self.is_sysadmin(table):
             fix = "/table show names them." if table.sysadmins else "It has none yet: /table setup names one."
             raise Refusal(f"Only a SysAdmin of this table can do that. {fix}")
         return table

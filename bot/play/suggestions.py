@@ -5,13 +5,15 @@ from contextlib import suppress
 from itertools import islice
 from typing import Literal
 
-from bot.play import cast, checks, party
-from bot.play.checks import Ask
+from bot.play.characters import access
 from bot.play.request import Request
+from bot.play.rolls import checks
+from bot.play.rolls.checks import CheckInput
+from bot.play.tables import party
 from bot.records.character import Character
 from bot.rules import games, names
-from bot.rules.refusal import Choice, Doubt, Refusal
-from bot.rules.words import NO_FIELDS
+from bot.rules.refusal import Ambiguity, Choice, Refusal
+from bot.rules.words import NO_OPTIONS
 
 Among = Literal["own", "playable", "visible", "npcs", "undoable"]
 
@@ -19,16 +21,16 @@ MOST = 25
 _WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
 
 
-async def lines(request: Request, ask: Ask) -> list[Choice]:
+async def lines(request: Request, ask: CheckInput) -> list[Choice]:
     """Lines for one character, each labelled with how it reads and its odds."""
-    seat = await request.own_seat()
-    table, character = seat.table, await cast.rolling_as(request, seat, ask.character)
+    state = await request.load_state()
+    table, character = state.table, await access.rolling_as(request, state, ask.character)
 
     def read(text: str) -> Choice:
-        check = checks.ready(request, table, character, Ask(text)).check
+        check = checks.ready(request, table, character, CheckInput(text)).check
         line = str(check.line)
-        if ask.fields != NO_FIELDS:
-            check = checks.ready(request, table, character, Ask(text, fields=ask.fields)).check
+        if ask.fields != NO_OPTIONS:
+            check = checks.ready(request, table, character, CheckInput(text, fields=ask.fields)).check
         return Choice(f"{line} {check.hint}", line)
 
     return _complete(ask.what, [character] if character else [], read)
@@ -51,16 +53,18 @@ async def party_lines(request: Request, typed: str) -> list[Choice]:
 async def characters(request: Request, among: Among) -> list[str]:
     async with request.reading() as server:
         table = await request.table(server)
-        finder = {"visible": cast.visible, "undoable": cast.undoable}.get(among, cast.playable)
+        finder = {"visible": access.visible, "undoable": access.undoable}.get(among, access.playable)
         found = await finder(server, request, table)
     if among == "own":
         found = [each for each in found if each.owner == request.member]
-    return [handle for handle, each in cast.handles(found, request).items() if among != "npcs" or each.is_npc]
+    return [
+        handle for handle, each in access.by_label(found, request).items() if among != "npcs" or each.is_npc
+    ]
 
 
 async def entries(request: Request, character: str | None) -> list[str]:
     async with request.reading() as server:
-        found = await cast.to_edit(server, request, await request.seat(server), character)
+        found = await access.to_edit(server, request, await request.state(server), character)
     return [label for label in found.sheet.listing() if label != "Level"]
 
 
@@ -75,8 +79,8 @@ def _complete(typed: str, characters: Sequence[Character], read: Callable[[str],
         return list(islice(_readable(rollable, read), MOST))
     try:
         reading = read(typed)
-    except Doubt as doubt:
-        candidates = [choice.value for choice in doubt.choices]
+    except Ambiguity as ambiguity:
+        candidates = [choice.value for choice in ambiguity.choices]
     except Refusal:
         head, _, partial = typed.rpartition(" ")
         if partial.lower() in ("vs", "with"):

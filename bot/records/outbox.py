@@ -9,7 +9,7 @@ class OutboxRow:
 
     id: int  # also the message's nonce, so that Discord drops a second copy
     guild_id: int
-    place: int
+    table_id: int
     kind: str
     subject: str  # what to show, as JSON
     about: int | None  # the roll or prompt that it shows

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.records.roll import Audience, Who
+from bot.records.roll import Audience, Roller
 from bot.rules.games import Line
 from bot.rules.system import check, line
 
 
 @dataclass(frozen=True)
 class Called:
-    who: Who
+    roller: Roller
     roll: int | None = None
     approach: int = 0
     by_sysadmin: bool = False
@@ -28,7 +28,7 @@ class Turn:
 @dataclass(frozen=True)
 class Call:
     id: int
-    place: int
+    table_id: int
     channel: int
     approaches: tuple[Line, ...]
     called: tuple[Called, ...]
@@ -43,15 +43,15 @@ class Call:
     @property
     def labels(self) -> list[str]:
         """The approaches as players read them."""
-        return [str(line.veiled() if self.hide_difficulty else line) for line in self.approaches]
+        return [str(line.without_difficulty() if self.hide_difficulty else line) for line in self.approaches]
 
     @property
-    def out(self) -> list[Who]:
-        return [each.who for each in self.called if each.roll is None]
+    def out(self) -> list[Roller]:
+        return [each.roller for each in self.called if each.roll is None]
 
     @property
     def members(self) -> list[int]:
-        return [each.who.member for each in self.called if each.who.member]
+        return [each.roller.member for each in self.called if each.roller.member]
 
 
 @dataclass(frozen=True)
@@ -59,16 +59,16 @@ class Challenge:
     """No die is rolled until it is answered, so there is no first result to keep from the opponent."""
 
     id: int
-    place: int
-    actor: Who
+    table_id: int
+    actor: Roller
     check: check.Check
-    opponent: Who
+    opponent: Roller
     against: line.Line | None
     kind: Literal["challenge"] = "challenge"
 
     @property
     def members(self) -> list[int]:
-        return [who.member for who in (self.actor, self.opponent) if who.member]
+        return [roller.member for roller in (self.actor, self.opponent) if roller.member]
 
 
 Prompt = Call | Challenge

@@ -9,12 +9,12 @@ from bot.rules.system import check as system
 AnyResult = games.Result | free.Result
 Audience = Literal["everyone", "private", "blind"]
 RollKind = Literal["single", "party", "contest"]
-Hiding = Literal["silent", "blind", "private", "veiled"]
+Hiding = Literal["silent", "blind", "private", "hidden_difficulty"]
 """How a roll is hidden. A veiled one is public but for its difficulty."""
 
 
 @dataclass(frozen=True)
-class Who:
+class Roller:
     """Whom dice were rolled for: an NPC has no member, and a roll without a sheet has no character."""
 
     name: str
@@ -24,7 +24,7 @@ class Who:
 
 @dataclass(frozen=True)
 class Amendment:
-    by: Who
+    by: Roller
     at: int
     before: AnyResult
     bonus: int
@@ -32,7 +32,7 @@ class Amendment:
 
 @dataclass(frozen=True)
 class Throw:
-    who: Who
+    roller: Roller
     result: AnyResult
     amendments: tuple[Amendment, ...] = ()
 
@@ -41,7 +41,7 @@ class Throw:
 class Skipped:
     """Someone in the party whose sheet could not make the Check."""
 
-    who: Who
+    roller: Roller
     reason: str
 
 
@@ -49,7 +49,7 @@ class Skipped:
 class Roll:
     id: int  # the interaction's, so that one delivered twice is saved once
     guild: int
-    place: int
+    table_id: int
     channel: int
     at: int
     by: int | None
@@ -66,25 +66,25 @@ class Roll:
     @property
     def mentions(self) -> set[int]:
         """Every member and character that it says anything about."""
-        people = [each.who for each in self.throws] + [each.who for each in self.skipped]
+        people = [each.roller for each in self.throws] + [each.roller for each in self.skipped]
         people += [amendment.by for throw in self.throws for amendment in throw.amendments]
-        ids = {self.by, *(who.member for who in people), *(who.character for who in people)}
+        ids = {self.by, *(roller.member for roller in people), *(roller.character for roller in people)}
         return {each for each in ids if each is not None}
 
     @property
-    def contestants(self) -> list[tuple[Who, system.Result]]:
+    def contestants(self) -> list[tuple[Roller, system.Result]]:
         """A contest's actor and then its opponents. Only The System has contests."""
-        return [(each.who, each.result) for each in self.throws if isinstance(each.result, system.Result)]
+        return [(each.roller, each.result) for each in self.throws if isinstance(each.result, system.Result)]
 
-    def veiled(self) -> "Roll":
+    def without_difficulty(self) -> "Roll":
         """The same roll with no trace of its difficulty."""
 
         def veil(result: AnyResult) -> AnyResult:
-            return result if isinstance(result, free.Result) else result.veiled()
+            return result if isinstance(result, free.Result) else result.without_difficulty()
 
         def veil_throw(throw: Throw) -> Throw:
             amendments = tuple(replace(each, before=veil(each.before)) for each in throw.amendments)
-            return Throw(throw.who, veil(throw.result), amendments)
+            return Throw(throw.roller, veil(throw.result), amendments)
 
         return replace(self, throws=tuple(map(veil_throw, self.throws)))
 
@@ -106,4 +106,4 @@ class HiddenRoll:
             channel, parent = self.revealed_in or (self.roll.channel, self.roll.parent)
             note = "" if self.secret_note else self.roll.note
             return replace(self.roll, was_hidden=True, note=note, channel=channel, parent=parent)
-        return self.roll.veiled() if self.hiding == "veiled" else None
+        return self.roll.without_difficulty() if self.hiding == "hidden_difficulty" else None

@@ -5,15 +5,15 @@ from typing import Literal, NamedTuple
 
 from bot.records.character import Character
 from bot.rules.games import Rules
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 
 Scope = Literal["server", "category", "channel"]
 
-SERVER = 0
+SERVER_TABLE = 0
 """The place of a server's own table. Its id won't do: in old servers that is also a channel's."""
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """Where someone acts. In a thread or forum post, `channel` is its parent."""
 
     channel: int
@@ -22,15 +22,15 @@ class Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    place: int = SERVER
+    id: int = SERVER_TABLE  # that of its channel or category
     scope: Scope = "server"
     rules: Rules = "system"
     sysadmins: tuple[int, ...] = ()
-    house: House = field(default_factory=House)
+    house: HouseRules = field(default_factory=HouseRules)
     deleted_at: int | None = None  # when its channel or category was found to be gone
 
 
-class Seat(NamedTuple):
+class MemberState(NamedTuple):
     """The table nearest to a spot, and a member's active character there."""
 
     table: Table

@@ -7,14 +7,14 @@ from math import erfc, exp, floor, lgamma, log, prod, sqrt
 
 
 @dataclass(frozen=True)
-class Spread:
+class Distribution:
     """How many of `cases`, all equally likely, give each total."""
 
     ways: Mapping[int, int]
     cases: int
 
-    def plus(self, bonus: int) -> "Spread":
-        return Spread({total + bonus: ways for total, ways in self.ways.items()}, self.cases)
+    def plus(self, bonus: int) -> "Distribution":
+        return Distribution({total + bonus: ways for total, ways in self.ways.items()}, self.cases)
 
     def chance_of(self, total: int) -> Fraction:
         return Fraction(self.ways.get(total, 0), self.cases)

@@ -7,8 +7,8 @@ from dataclasses import astuple, dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.rules import limits
-from bot.rules.names import clean, exactly, key, keyboard, misspelt, similar, valid_name
-from bot.rules.refusal import Choice, Doubt, Refusal, listed, located, quote, typed_in
+from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation, similar, valid_name
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, located, quote, typed_in
 from bot.rules.words import ADVANTAGE, DISADVANTAGE, Phrase
 
 Section = Literal["level", "attributes", "abilities", "augments", "burdens"]
@@ -19,16 +19,21 @@ _LONGEST_ENTRY = 4 * limits.NAME
 # In "Armour+ 2" the plus is the name's. "14/14" and "1d6" don't end in a number of their own.
 _NUMBER = r"(?P<number>(?:[+-]|(?<!\S)\+ |- )?\d+)(?:\.0*)?"
 _ALONE = r"(?<![\d.])(?<!\d[^\w\s])(?<![\d ]d)"
-_EDGE = rf"\b(?P<edge>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?(?P<times>\d+))?"
+_ADVANTAGE = rf"\b(?P<edge>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?(?P<times>\d+))?"
 _NAME = r'(?P<name>".+"|.+?)(?P<gap>[ :=]*)'
 _SCORE = re.compile(
     rf"{_NAME}(?:(?<= )(?:at )?rank[ :=]*)?{_ALONE}(?:(?P<by>[+-])= ?)?{_NUMBER}", re.IGNORECASE
 )
 _EFFECTS = [
     re.compile(_NAME + effect, re.IGNORECASE)
-    for effect in (rf"{_NUMBER} ?{_EDGE}", rf"{_EDGE} ?(?=[+-]){_NUMBER}", _EDGE, _ALONE + _NUMBER)
+    for effect in (
+        rf"{_NUMBER} ?{_ADVANTAGE}",
+        rf"{_ADVANTAGE} ?(?=[+-]){_NUMBER}",
+        _ADVANTAGE,
+        _ALONE + _NUMBER,
+    )
 ]
-_NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^and\b| rank$|{_EDGE}', re.IGNORECASE)
+_NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^and\b| rank$|{_ADVANTAGE}', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Score:
         return f"{written(self.name)} {self.value}"
 
 
-class Named(NamedTuple):
+class TypedName(NamedTuple):
     """A name as typed. One in quotes is meant exactly so, and is never taken for a slip or a short form."""
 
     name: str
@@ -80,12 +85,12 @@ class Entry:
     source: Phrase = Phrase("")  # noqa: RUF009 (immutable)
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
         with located(self.where), typed_in(self.source.option, self.source.before, self.source.after):
             yield
 
-    def score(self, example: str) -> tuple[Named, Amount]:
-        match = _SCORE.fullmatch(keyboard(self.body))
+    def score(self, example: str) -> tuple[TypedName, Amount]:
+        match = _SCORE.fullmatch(plain_punctuation(self.body))
         if not match:
             raise Refusal(f"{quote(self.body)} needs a name and a whole number, as in {quote(example)}.")
         named, digits = self._named(match), match["number"]
@@ -93,7 +98,7 @@ class Entry:
             number = digits.removeprefix("- ")
             name = written(named.name)
             choices = [self.retyped(f"{name} {each}", name, each) for each in (number, f"-{number}")]
-            raise Doubt(
+            raise Ambiguity(
                 f"Is the dash in {quote(self.body)} a minus? Write {choices[0].label} or {choices[1].label}.",
                 choices,
             )
@@ -106,13 +111,13 @@ class Entry:
         """Return a choice that is this entry with another name or number."""
         return Choice(label, f"{name} {amount}{f' ({self.parent})' if self.parent else ''}")
 
-    def ask_if_sign_is_misplaced(self, named: Named, amount: Amount, present: Collection[str]) -> None:
+    def ask_if_sign_is_misplaced(self, named: TypedName, amount: Amount, present: Collection[str]) -> None:
         """Ask whether `Strike+ 1` raises Strike or adds an entry named “Strike+”."""
         name = named.name
-        if named.quoted or not keyboard(name).endswith("+") or exactly(name, present):
+        if named.quoted or not plain_punctuation(name).endswith("+") or exactly(name, present):
             return
         if known := exactly(name[:-1], present):
-            raise Doubt(
+            raise Ambiguity(
                 f'Is that {known} +{amount}, or a new entry? For a new one, write "{name}" {amount}.',
                 [
                     self.retyped(f"{known} +{amount}", written(known), f"+{amount}"),
@@ -120,11 +125,11 @@ class Entry:
                 ],
             )
 
-    def ask_if_mistyped(self, named: Named, amount: object, present: Collection[str]) -> None:
+    def ask_if_mistyped(self, named: TypedName, amount: object, present: Collection[str]) -> None:
         """Ask before adding a name that is close to one already on the sheet."""
         name = named.name
         if not named.quoted and not exactly(name, present) and (close := similar(name, present)):
-            raise Doubt(
+            raise Ambiguity(
                 f"{name} isn't on the sheet. Did you mean {listed(close)}? "
                 f'To add it, put it in quotes: "{name}" {amount}.',
                 [
@@ -133,9 +138,9 @@ class Entry:
                 ],
             )
 
-    def effect(self) -> tuple[Named, int, int]:
+    def effect(self) -> tuple[TypedName, int, int]:
         """An Augment's name, bonus and net Advantage."""
-        matches = (pattern.fullmatch(keyboard(self.body)) for pattern in _EFFECTS)
+        matches = (pattern.fullmatch(plain_punctuation(self.body)) for pattern in _EFFECTS)
         match = next(filter(None, matches), None)
         if not match:
             raise Refusal(
@@ -150,22 +155,22 @@ class Entry:
 
     def turned(self) -> "Entry | None":
         """`Strike (Might) 3` as `Strike 3 (Might)`, if it has that shape."""
-        match = re.fullmatch(r'([^"()]+)\(([^()]+)\)([^()]+)', keyboard(self.body))
+        match = re.fullmatch(r'([^"()]+)\(([^()]+)\)([^()]+)', plain_punctuation(self.body))
         if self.parent or not match:
             return None
         name, parent, value = (self.body[slice(*match.span(group))].strip() for group in (1, 2, 3))
         return replace(self, body=f"{name} {value}", parent=parent)
 
-    def _named(self, match: re.Match[str]) -> Named:
+    def _named(self, match: re.Match[str]) -> TypedName:
         plain, name = match["name"], self.body[: match.end("name")]
         quoted = len(plain) > 2 and plain[0] == plain[-1] == '"'
         if not quoted and re.search(r"\d ?\(.*\) ?\w", plain):
             raise run_together(self.body)
-        return Named(entry_name(name[1:-1] if quoted else name), quoted)
+        return TypedName(entry_name(name[1:-1] if quoted else name), quoted)
 
 
 @dataclass(frozen=True)
-class Typed:
+class SheetText:
     """A whole sheet as text, the way a form or a command's options hold it."""
 
     level: str = ""
@@ -175,7 +180,7 @@ class Typed:
     burdens: str = ""
 
     @classmethod
-    def from_options(cls, level: int | None, attributes: str, abilities: str, augments: str) -> "Typed":
+    def from_options(cls, level: int | None, attributes: str, abilities: str, augments: str) -> "SheetText":
         return cls("" if level is None else str(level), attributes, abilities, augments)
 
     def entries(self, *, by_line: bool = False) -> list[Entry]:
@@ -199,7 +204,7 @@ def read_entries(
     text: str, section: Section | None = None, *, option: str = "entries", by_line: bool = False
 ) -> list[Entry]:
     """Split at commas, semicolons and line ends. With `by_line`, refusals name the line."""
-    pieces = list(re.finditer(r"[^,;\r\n]*[^,;\s.]", keyboard(text)))
+    pieces = list(re.finditer(r"[^,;\r\n]*[^,;\s.]", plain_punctuation(text)))
     limits.at_most("entries on a sheet", pieces, _MOST_ENTRIES)
     entries = []
     for piece in pieces:
@@ -218,7 +223,7 @@ def read_entries(
 
 
 def level_entry(level: str, where: str = "") -> Entry:
-    number = keyboard(clean(level)).lower().removeprefix("level").strip(" :")
+    number = plain_punctuation(clean(level)).lower().removeprefix("level").strip(" :")
     if not re.fullmatch(_NUMBER, number):
         raise Refusal(f"{quote(clean(level))} isn't a Level. Write a whole number, such as 5.")
     return Entry(f'"Level" {number}', section="level", where=where)
@@ -226,7 +231,7 @@ def level_entry(level: str, where: str = "") -> Entry:
 
 def split_parent(text: str) -> tuple[str, str | None]:
     """Split off the brackets at the end, which may hold brackets of their own."""
-    plain, depth = keyboard(text), 0
+    plain, depth = plain_punctuation(text), 0
     if plain.endswith(")"):
         for index in range(len(plain) - 1, 0, -1):
             depth += {")": 1, "(": -1}.get(plain[index], 0)
@@ -237,7 +242,7 @@ def split_parent(text: str) -> tuple[str, str | None]:
 
 def entry_name(text: str) -> str:
     name = valid_name(text)
-    plain = keyboard(name)
+    plain = plain_punctuation(name)
     if "," in plain or ";" in plain or split_parent(f"x ({plain})") != ("x", plain):
         raise Refusal(f"{quote(name)} can't be a name on a sheet: drop any comma, semicolon or lone bracket.")
     return name
@@ -245,7 +250,7 @@ def entry_name(text: str) -> str:
 
 def written(name: str) -> str:
     """A name as it must be typed to be read back the same."""
-    plain = keyboard(name)
+    plain = plain_punctuation(name)
     return f'"{name}"' if _NEEDS_QUOTES.search(plain) or not plain[0].isalpha() else name
 
 
@@ -270,7 +275,7 @@ def short_for(name: str, usual: Sequence[str]) -> str | None:
     return next((full for full in usual if len(key(name)) > 2 and key(full).startswith(key(name))), None)
 
 
-def score_name(named: Named, value: Amount, present: Iterable[str], usual: Sequence[str]) -> str:
+def score_name(named: TypedName, value: Amount, present: Iterable[str], usual: Sequence[str]) -> str:
     """The spelling under which to keep a score: one that the sheet or the game has, or else a new one."""
     name = named.name
     if known := exactly(name, [*present, *usual]):
@@ -279,17 +284,17 @@ def score_name(named: Named, value: Amount, present: Iterable[str], usual: Seque
         return name
     if full := short_for(name, usual):
         return full
-    if re.search(r"\d\.? +\D", keyboard(name)):
+    if re.search(r"\d\.? +\D", plain_punctuation(name)):
         raise run_together(f"{name} {value}")
     if close := misspelt(name, usual):
-        raise Doubt(
+        raise Ambiguity(
             f'Is {quote(name)} meant to be {close[0]}? If not, put it in quotes: "{name}" {value}.',
             [Choice(close[0], f"{written(close[0])} {value}"), Choice(f"Keep {name}", f'"{name}" {value}')],
         )
     return name
 
 
-class Once:
+class NoRepeats:
     """Refuses a thing that one edit sets twice, since either value could be the one meant."""
 
     def __init__(self) -> None:

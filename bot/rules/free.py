@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.rules import limits
 from bot.rules.dice import Die
-from bot.rules.names import clean, keyboard
+from bot.rules.names import clean, plain_punctuation
 from bot.rules.refusal import Refusal, quote
 
 _EXAMPLES = "Dice read like 2d10+3, d20, 4d6kh3, 2d20kl1, d10! or d%."
@@ -76,7 +76,7 @@ class Result:
 
 def read(text: str) -> tuple[Term, ...]:
     limits.at_most("characters in a roll", text, limits.LINE)
-    text = keyboard(clean(text)).lower()
+    text = plain_punctuation(clean(text)).lower()
     terms: list[Term] = []
     at = 0
     while at < len(text):

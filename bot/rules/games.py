@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, assert_never
 
 from bot.rules.entries import Entry
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 from bot.rules.limitless import check as limitless_check
 from bot.rules.limitless import editing as limitless_editing
 from bot.rules.limitless import line as limitless_line
@@ -16,7 +16,7 @@ from bot.rules.system import editing as system_editing
 from bot.rules.system import line as system_line
 from bot.rules.system import sheet as system_sheet
 from bot.rules.system.difficulty import BANDS
-from bot.rules.words import NO_FIELDS, Fields
+from bot.rules.words import NO_OPTIONS, CheckOptions
 
 Rules = Literal["system", "limitless"]
 Sheet = system_sheet.Sheet | limitless_sheet.Sheet
@@ -53,7 +53,7 @@ def _apply(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
             assert_never(sheet)
 
 
-def read(rules: Rules, text: str, sheets: Sequence[Sheet], fields: Fields = NO_FIELDS) -> Line:
+def read(rules: Rules, text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) -> Line:
     """Read a line in one game's grammar, for those of `sheets` that belong to that game."""
     match rules:
         case "system":
@@ -66,7 +66,7 @@ def read(rules: Rules, text: str, sheets: Sequence[Sheet], fields: Fields = NO_F
             assert_never(rules)
 
 
-def prepare(line: Line, sheet: Sheet | None, house: House, *, npc: bool = False) -> Check:
+def prepare(line: Line, sheet: Sheet | None, house: HouseRules, *, npc: bool = False) -> Check:
     match line, sheet:
         case system_line.Line(), system_sheet.Sheet() | None:
             return system_check.prepare(line, sheet, house)

@@ -10,7 +10,7 @@ EqualDie = Literal["counts", "must_be_above"]
 
 
 @dataclass(frozen=True)
-class House:
+class HouseRules:
     luck: LuckScore = "added"
     tie: ContestTie = "tie"
     degrees: Degrees = "off"

@@ -9,10 +9,10 @@ from functools import lru_cache
 from rapidfuzz.distance import DamerauLevenshtein
 
 from bot.rules import limits
-from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 
 # One character for one, so that a position in the result is a position in the original.
-_KEYBOARD = {
+_PLAIN_PUNCTUATION = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **dict.fromkeys(map(ord, "‐‑‒–—―−﹣"), ord("-")),
     **dict.fromkeys(map(ord, "‘’‚‛ʼ′´`"), ord("'")),
@@ -36,15 +36,15 @@ def clean(text: str) -> str:
     return " ".join(visible(text).split())
 
 
-def keyboard(text: str) -> str:
+def plain_punctuation(text: str) -> str:
     """Swap typographic quotes, dashes and digits for the plain ones."""
-    return text.translate(_KEYBOARD)
+    return text.translate(_PLAIN_PUNCTUATION)
 
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What two spellings of one name have in common."""
-    folded = unicodedata.normalize("NFKD", keyboard(clean(name))).casefold().translate(_UNACCENTED)
+    folded = unicodedata.normalize("NFKD", plain_punctuation(clean(name))).casefold().translate(_UNACCENTED)
     return _IGNORED.sub("", folded)
 
 
@@ -140,7 +140,7 @@ def find(typed: str, names: Iterable[str]) -> str | None:
         return exact
     found = starting(typed, names)
     if len(found) > 1:
-        raise Doubt(f"{quote(typed)} could be {listed(found)}. Which one?", as_choices(found))
+        raise Ambiguity(f"{quote(typed)} could be {listed(found)}. Which one?", as_choices(found))
     return found[0] if found else None
 
 
@@ -150,7 +150,7 @@ def pick(typed: str, names: Iterable[str], missing: str) -> str:
     if found := find(typed, names):
         return found
     if close := near(typed, names):
-        raise Doubt(f"I can't find {quote(typed)}. Did you mean {listed(close)}?", as_choices(close))
+        raise Ambiguity(f"I can't find {quote(typed)}. Did you mean {listed(close)}?", as_choices(close))
     if split := with_extra_words(typed, names):
         raise Refusal(f"{unplaced(*split)} Take that out, or put it in the option that it belongs to.")
     raise Refusal(missing)
@@ -183,4 +183,4 @@ def as_choices(names: Iterable[str]) -> list[Choice]:
 
 @lru_cache(maxsize=4096)
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(folded for word in re.split(r"[\s()/-]+", keyboard(name)) if (folded := key(word)))
+    return tuple(folded for word in re.split(r"[\s()/-]+", plain_punctuation(name)) if (folded := key(word)))

@@ -21,7 +21,7 @@ class Choice(NamedTuple):
     value: str
 
 
-class Doubt(Refusal):
+class Ambiguity(Refusal):
     """Input with several readings. Each choice holds the whole of `option`, retyped to mean one of them."""
 
     def __init__(
@@ -37,9 +37,9 @@ def typed_in(option: str, before: str = "", after: str = "") -> Iterator[None]:
     """Aim any Doubt at `option`, where the text being read stands between `before` and `after`."""
     try:
         yield
-    except Doubt as doubt:
-        choices = (Choice(label, before + value + after) for label, value in doubt.choices)
-        raise Doubt(str(doubt), choices, option) from None
+    except Ambiguity as ambiguity:
+        choices = (Choice(label, before + value + after) for label, value in ambiguity.choices)
+        raise Ambiguity(str(ambiguity), choices, option) from None
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from bot.rules import limits
-from bot.rules.names import clean, key, keyboard
+from bot.rules.names import clean, key, plain_punctuation
 from bot.rules.refusal import Refusal, quote, typed_in
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ _HINT = re.compile(
 
 
 @dataclass(frozen=True)
-class Fields:
+class CheckOptions:
     """The named options, which say the same things as the line."""
 
     difficulty: str | None = None
@@ -48,7 +48,7 @@ class Fields:
     bonus: int | None = None
 
 
-NO_FIELDS = Fields()
+NO_OPTIONS = CheckOptions()
 
 
 class Phrase(NamedTuple):
@@ -69,7 +69,7 @@ class Words:
     def __init__(self, line: str) -> None:
         limits.at_most("characters in a check line", line, limits.LINE)
         self._line = clean(_HINT.sub(" ", line))
-        self._tokens = list(_TOKEN.finditer(keyboard(self._line)))
+        self._tokens = list(_TOKEN.finditer(plain_punctuation(self._line)))
         self._at = 0
 
     @property
@@ -175,7 +175,7 @@ def whole_option(text: str, example: str) -> Iterator[Words]:
 
 def is_bare(line: str) -> bool:
     """Whether a line opens as one that needs no sheet does."""
-    return bool(re.match(r"\s*([+-]|stat\b)", keyboard(line), re.IGNORECASE))
+    return bool(re.match(r"\s*([+-]|stat\b)", plain_punctuation(line), re.IGNORECASE))
 
 
 def agreed(what: str, in_line: T | None, in_option: T | None) -> T | None:

@@ -1,1 +1,1 @@
-"""The only code that knows SQLAlchemy. All but start-up, backups and upkeep go through one `Server`."""
+"""The only code that knows SQLAlchemy. All but start-up, backups and upkeep go through one `GuildStore`."""

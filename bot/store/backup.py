@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import StoreError
 from bot.store import schema
-from bot.store.database import Database
+from bot.store.engine.database import Database
 from bot.store.migrate import WHOLE_DATABASE, copy_sqlite, examine, format_of, migrate, opened
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect
 
 from bot.errors import StoreError
-from bot.store.database import Database
+from bot.store.engine.database import Database
 
 WHOLE_DATABASE = 0  # as a lock: no server has this id
 _PACKAGE = Path(__file__).parent.parent

@@ -47,7 +47,7 @@ def insert_into(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
-class Bound:
+class GuildQueries:
     """Builds every statement with its server's id, so that none can reach another's rows."""
 
     def __init__(self, connection: AsyncConnection, guild: int) -> None:

@@ -41,7 +41,9 @@ servers = Table(
     _number("used_at", optional=True),  # only where the commands are installed without the bot
 )
 
-tables = Table("tables", metadata, _number("guild_id", key=True), _number("place", key=True), _text("record"))
+tables = Table(
+    "tables", metadata, _number("guild_id", key=True), _number("table_id", key=True), _text("record")
+)
 
 characters = Table(
     "characters",
@@ -49,7 +51,7 @@ characters = Table(
     _id(),
     _number("guild_id"),
     _number("owner", optional=True),
-    _number("home", optional=True),
+    _number("table_id", optional=True),
     _text("name"),
     _text("sheet"),
     _number("version"),
@@ -59,17 +61,17 @@ characters = Table(
     Index("characters_by_owner", "guild_id", "owner"),
 )
 
-seats = Table(
-    "seats",
+active_characters = Table(
+    "active_characters",
     metadata,
     _number("guild_id", key=True),
-    _number("place", key=True),
+    _number("table_id", key=True),
     _number("member", key=True),
     _character(),
     # Where the seat was taken, so that a table opened there later starts with its party.
     _number("channel"),
     _number("category", optional=True),
-    Index("seats_by_character", "character_id"),
+    Index("active_by_character", "character_id"),
 )
 
 revisions = Table(
@@ -104,7 +106,7 @@ rolls = Table(
     metadata,
     _id(),
     _number("guild_id"),
-    _number("place"),
+    _number("table_id"),
     _number("message", optional=True),
     _number("channel"),
     _number("visible_in"),
@@ -112,7 +114,7 @@ rolls = Table(
     _text("mentions"),
     _text("record"),
     _text("token", optional=True),  # its interaction's, until its card is known to have arrived
-    Index("rolls_by_table", "guild_id", "place", "id", "visible_in"),
+    Index("rolls_by_table", "guild_id", "table_id", "id", "visible_in"),
     _index_where_set("rolls_not_shown", "token"),
 )
 
@@ -121,10 +123,10 @@ hidden_rolls = Table(
     metadata,
     _id(),
     _number("guild_id"),
-    _number("place"),
+    _number("table_id"),
     _text("mentions"),
     _text("record"),
-    Index("hidden_rolls_by_table", "guild_id", "place", "id"),
+    Index("hidden_rolls_by_table", "guild_id", "table_id", "id"),
 )
 
 outbox = Table(
@@ -132,7 +134,7 @@ outbox = Table(
     metadata,
     _id(),
     _number("guild_id"),
-    _number("place"),
+    _number("table_id"),
     _text("kind"),
     _text("subject"),
     _number("about", optional=True),
@@ -153,13 +155,13 @@ prompts = Table(
     metadata,
     _id(),
     _number("guild_id"),
-    _number("place"),
+    _number("table_id"),
     _text("mentions"),
     _text("record"),
     _number("channel", optional=True),
     _number("message", optional=True),
     _number("changed_at"),
-    Index("prompts_by_table", "guild_id", "place"),
+    Index("prompts_by_table", "guild_id", "table_id"),
 )
 
 drafts = Table(

@@ -9,15 +9,15 @@ from sqlalchemy import BigInteger, Insert, bindparam, null, select, update
 
 from bot.errors import StoreError
 from bot.records.roll import Roll
-from bot.records.table import Seat, Spot
-from bot.store.batch import Batch
-from bot.store.database import Database
-from bot.store.express import Express, Pooled
-from bot.store.rolls import roll_row
+from bot.records.table import Location, MemberState
+from bot.store.engine.batch import Batch
+from bot.store.engine.database import Database
+from bot.store.engine.fast_path import PooledPath, SqliteFastPath
+from bot.store.guild import GuildStore
+from bot.store.queries.rolls import roll_row
+from bot.store.queries.tables import ERASURES, MEMBER_STATE, state_from, state_values
 from bot.store.rows import insert_into
 from bot.store.schema import rolls
-from bot.store.server import Server
-from bot.store.tables import ERASURES, SEAT, seat_from, seat_values
 
 _LINK = (
     update(rolls)
@@ -38,31 +38,31 @@ def _insert_roll(dialect: str) -> Insert:
 class Store:
     def __init__(self, url: str) -> None:
         self.database = database = Database(url)
-        self._way = Express(database, database.path) if database.path else Pooled(database)
-        self._rolls = Batch(partial(self._way.insert, _insert_roll(database.dialect)))
+        self._fast = SqliteFastPath(database, database.path) if database.path else PooledPath(database)
+        self._rolls = Batch(partial(self._fast.insert, _insert_roll(database.dialect)))
         # Nobody is waiting to see a link, so they gather first and keep out of the rolls' way.
-        self._links = Batch(partial(self._way.update, _LINK), linger=0.02)
+        self._links = Batch(partial(self._fast.update, _LINK), linger=0.02)
 
     @asynccontextmanager
-    async def reading(self, guild: int) -> AsyncIterator[Server]:
+    async def reading(self, guild: int) -> AsyncIterator[GuildStore]:
         async with self.database.reading() as connection:
-            yield Server(connection, guild)
+            yield GuildStore(connection, guild)
 
     @asynccontextmanager
-    async def writing(self, guild: int) -> AsyncIterator[Server]:
+    async def writing(self, guild: int) -> AsyncIterator[GuildStore]:
         """One transaction, during which nobody else edits this server."""
         async with self.database.writing(lock=guild) as connection:
-            yield Server(connection, guild)
+            yield GuildStore(connection, guild)
 
-    async def seat(self, guild: int, spot: Spot, member: int) -> Seat:
-        return seat_from(await self._way.one(SEAT, seat_values(guild, spot, member)))
+    async def member_state(self, guild: int, location: Location, member: int) -> MemberState:
+        return state_from(await self._fast.one(MEMBER_STATE, state_values(guild, location, member)))
 
-    async def log(self, roll: Roll, seat: Seat, token: str) -> Roll | None:
+    async def log(self, roll: Roll, state: MemberState, token: str) -> Roll | None:
         """Save a public roll durably, and return what is stored under its id: a repeat leaves the first.
 
         Return None, with nothing saved, if what it was rolled from may have been erased meanwhile.
         """
-        row = {"guild": roll.guild, "erasures": seat.erasures, "token": token, **roll_row(roll)}
+        row = {"guild": roll.guild, "erasures": state.erasures, "token": token, **roll_row(roll)}
         if await asyncio.shield(self._rolls.add(row)):
             return roll
         async with self.reading(roll.guild) as server:
@@ -84,4 +84,4 @@ class Store:
 
     async def close(self) -> None:
         await self.links_saved()
-        await self._way.close()
+        await self._fast.close()

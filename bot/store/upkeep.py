@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, CompoundSelect, Table, delete, insert, select, true, union
 
-from bot.records.table import SERVER
+from bot.records.table import SERVER_TABLE
 from bot.records.table import Table as GameTable
 from bot.store import schema
-from bot.store.database import Database
+from bot.store.engine.database import Database
 from bot.store.migrate import WHOLE_DATABASE
 from bot.store.rows import load
 
@@ -81,7 +81,7 @@ async def used_since(database: Database, time: int) -> set[int]:
 async def channel_tables(database: Database) -> list[tuple[int, GameTable]]:
     """Return each table that belongs to a channel or category, with its server."""
     async with database.reading() as connection:
-        rows = await connection.execute(select(schema.tables).where(schema.tables.c.place != SERVER))
+        rows = await connection.execute(select(schema.tables).where(schema.tables.c.table_id != SERVER_TABLE))
         return [(row.guild_id, load(GameTable, row.record)) for row in rows]
 
 

@@ -14,16 +14,50 @@ down_revision = "0001"
 
 Row = dict[str, Any]
 CHUNK = 2000
+RENAMED = {"place": "table_id", "who": "roller", "edges": "advantages", "usual": "key_attribute"}
 
 
 def upgrade() -> None:
+    rename_columns()
     create_tables()
     secret_notes = upgrade_hidden_rolls()
     upgrade_rolls(secret_notes)
     upgrade_prompts()
+    upgrade_tables()
+    rewrite("drafts", lambda row: {"record": dump(upgrade_draft(json.loads(row["record"])))})
     list_changes()
     move_unread_to_outbox()
     keep_servers_in_use()
+
+
+def rename_columns() -> None:
+    op.drop_index("seats_by_character", "seats")
+    op.rename_table("seats", "active_characters")
+    op.create_index("active_by_character", "active_characters", ["character_id"])
+    op.alter_column("characters", "home", new_column_name="table_id")
+    for table in ("tables", "active_characters", "rolls", "hidden_rolls", "unread", "prompts"):
+        op.alter_column(table, "place", new_column_name="table_id")
+
+
+def load(text: str) -> Row:
+    """Read a roll or prompt, with its fields' new names."""
+    record: Row = json.loads(
+        text, object_hook=lambda old: {RENAMED.get(name, name): old[name] for name in old}
+    )
+    return record
+
+
+def upgrade_tables() -> None:
+    tables = reflect("tables")
+    for row in rows("tables"):
+        record = json.loads(row["record"])
+        record["id"] = record.pop("place")
+        where = (tables.c.guild_id == row["guild_id"], tables.c.table_id == row["table_id"])
+        op.execute(tables.update().where(*where).values(record=dump(record)))
+
+
+def upgrade_draft(draft: Row) -> Row:
+    return {"table_id": draft["place"]} if "place" in draft else draft
 
 
 def create_tables() -> None:
@@ -39,7 +73,7 @@ def create_tables() -> None:
     op.create_table(
         "outbox",
         row_id(),
-        *numbers("guild_id", "place", "channel", "made_at", "attempts", "version"),
+        *numbers("guild_id", "table_id", "channel", "made_at", "attempts", "version"),
         *numbers("about", "member", "due_at", nullable=True),
         *texts("kind", "subject", "messages"),
         *texts("token", nullable=True),
@@ -51,15 +85,16 @@ def create_tables() -> None:
 def upgrade_hidden_rolls() -> set[int]:
     """Mark the notes that SysAdmins wrote, and return the ids of those that a Reveal has published."""
     sysadmins = {
-        (row["guild_id"], row["place"]): json.loads(row["record"])["sysadmins"] for row in rows("tables")
+        (row["guild_id"], row["table_id"]): json.loads(row["record"])["sysadmins"] for row in rows("tables")
     }
     veiled_calls = {row["id"] for row in rows("prompts") if json.loads(row["record"]).get("hide_difficulty")}
     published = set()
 
     def change(row: Row) -> Row:
-        hidden = json.loads(row["record"])
+        hidden = load(row["record"])
+        hidden["hiding"] = hidden["hiding"].replace("veiled", "hidden_difficulty")
         roll = upgrade_roll(hidden["roll"])
-        by_sysadmin = roll["by"] in sysadmins.get((row["guild_id"], row["place"]), ())
+        by_sysadmin = roll["by"] in sysadmins.get((row["guild_id"], row["table_id"]), ())
         hidden["secret_note"] = roll["call"] is None and (hidden["hiding"] == "silent" or by_sysadmin)
         hidden["hidden_difficulty"] = roll["call"] in veiled_calls
         if hidden["secret_note"] and hidden["revealed"]:
@@ -72,10 +107,10 @@ def upgrade_hidden_rolls() -> set[int]:
 
 def upgrade_rolls(secret_notes: set[int]) -> None:
     def change(row: Row) -> Row:
-        roll = upgrade_roll(json.loads(row["record"]))
+        roll = upgrade_roll(load(row["record"]))
         if row["id"] in secret_notes:
             roll["note"] = ""
-        people = [throw["who"] for throw in roll["throws"]]
+        people = [throw["roller"] for throw in roll["throws"]]
         rollers = [(who["name"], who["character"]) for who in people if who["character"]]
         return {
             "record": dump(roll),
@@ -96,7 +131,7 @@ def upgrade_rolls(secret_notes: set[int]) -> None:
         rolls.drop_column("name")
         for name in ("channel", "visible_in", "rollers"):
             rolls.alter_column(name, nullable=False)
-    op.create_index("rolls_by_table", "rolls", ["guild_id", "place", "id", "visible_in"])
+    op.create_index("rolls_by_table", "rolls", ["guild_id", "table_id", "id", "visible_in"])
     index_where_set("rolls_not_shown", "rolls", "token")
 
 
@@ -108,7 +143,7 @@ def upgrade_roll(roll: Row) -> Row:
 
 def upgrade_prompts() -> None:
     def change(row: Row) -> Row:
-        prompt = json.loads(row["record"])
+        prompt = load(row["record"])
         may_be_in_use = prompt["kind"] == "call" and not prompt["closed"]
         if prompt["kind"] == "call":  # a party plays one game, so an approach is one line
             prompt["approaches"] = [approach["lines"][0] for approach in prompt["approaches"]]

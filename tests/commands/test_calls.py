@@ -173,7 +173,7 @@ async def test_a_board_works_though_its_message_could_not_be_noted(table, monkey
         raise StoreError
 
     with monkeypatch.context() as patch:
-        patch.setattr("bot.play.sending.arrived", locked)
+        patch.setattr("bot.play.messages.sending.arrived", locked)
         assert (await table.sam.run("gm call", what="might")).private
     await table.sam.click(board(table), "Close")
     assert "Closed." in text_of(board(table))

@@ -4,10 +4,10 @@ import pytest
 from simcord.backend import serializers
 
 from bot.client import Checkwright
-from bot.delivery.courier import now
-from bot.play import retention
+from bot.delivery.sender import now
 from bot.play.request import DAY
-from bot.records.table import Spot
+from bot.play.tables import retention
+from bot.records.table import Location
 from bot.store.store import Store
 from tests.commands.test_calls import board
 from tests.database import contents
@@ -122,7 +122,7 @@ async def test_a_removal_while_the_bot_was_down_is_noticed(table, monkeypatch):
 @pytest.mark.parametrize("erasing", ["table close", "forget"])
 @pytest.mark.parametrize("audience", ["everyone", "blind"])
 async def test_a_roll_that_races_an_erasure_does_not_outlive_it(table, monkeypatch, erasing, audience):
-    before = await table.env.bot.store.seat(table.guild.id, Spot(table.channel.id), table.ann.id)
+    before = await table.env.bot.store.member_state(table.guild.id, Location(table.channel.id), table.ann.id)
     person, label = (
         (table.sam, "Close the table") if erasing == "table close" else (table.ann, "Erase my data")
     )
@@ -131,19 +131,19 @@ async def test_a_roll_that_races_an_erasure_does_not_outlive_it(table, monkeypat
     async def as_read_before(*_):
         return before
 
-    monkeypatch.setattr(Store, "seat", as_read_before)
+    monkeypatch.setattr(Store, "member_state", as_read_before)
     assert (await table.ann.run("check", what="strike", audience=audience, note="xyzzy")).refused("erased")
     assert "xyzzy" not in str(await contents(table.url))
 
 
 async def test_a_roll_that_races_somebody_elses_erasure_counts(table, monkeypatch):
-    before = await table.env.bot.store.seat(table.guild.id, Spot(table.channel.id), table.ann.id)
+    before = await table.env.bot.store.member_state(table.guild.id, Location(table.channel.id), table.ann.id)
     await table.ben.click(await table.ben.run("forget"), "Erase my data")
 
     async def as_read_before(*_):
         return before
 
-    monkeypatch.setattr(Store, "seat", as_read_before)
+    monkeypatch.setattr(Store, "member_state", as_read_before)
     card = await table.ann.run("check", what="strike")
     assert card.last.jump_url in (await table.ann.run("history")).text
 

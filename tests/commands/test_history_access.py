@@ -31,15 +31,15 @@ def traces(text):
 @pytest.mark.parametrize("where", ["channel", "its thread", "private thread", "archived private thread"])
 async def test_rolls_stay_with_those_who_can_read_their_channel(table, where):
     if where == "channel":
-        place = table.private_channel(table.sam, table.ben)
+        channel = table.private_channel(table.sam, table.ben)
     elif where == "its thread":
-        place = table.thread_in(table.private_channel(table.sam, table.ben), table.sam)
+        channel = table.thread_in(table.private_channel(table.sam, table.ben), table.sam)
     else:
-        place = table.thread_in(table.channel, table.sam, private=True)
-        table.env.backend.add_thread_member(place.id, table.ben.id)
-    await roll_in(table, place)
+        channel = table.thread_in(table.channel, table.sam, private=True)
+        table.env.backend.add_thread_member(channel.id, table.ben.id)
+    await roll_in(table, channel)
     if where.startswith("archived"):
-        archive(table, place)
+        archive(table, channel)
     assert traces(await all_history(table.ann)) == []
     assert (await table.ann.run("history", character="Gorbag")).refused("Nobody named")
     assert len(traces(await all_history(table.ben))) == 3
@@ -55,8 +55,8 @@ async def test_an_archived_public_thread_stays_visible(table):
 async def test_what_can_not_be_told_is_closed(table):
     thread = table.thread_in(table.channel, table.sam, private=True)
     deleted, obscured = (table.guild.create_text_channel(name) for name in ("deleted", "___hidden___"))
-    for place in (thread, deleted, obscured):
-        await roll_in(table, place)
+    for channel in (thread, deleted, obscured):
+        await roll_in(table, channel)
     table.env.backend.delete_channel(deleted.id)
     table.env.inject_error("GET", "/channels/*/thread-members/*", status=503, times=None)
     assert traces(await all_history(table.sam)) == []

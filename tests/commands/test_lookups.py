@@ -94,7 +94,7 @@ async def test_history_as_csv_keeps_accents_and_runs_no_formula(table):
 
 
 async def test_an_export_holds_more_than_one_read(table, monkeypatch):
-    monkeypatch.setattr("bot.play.history._CHUNK", 2)
+    monkeypatch.setattr("bot.play.rolls.history._CHUNK", 2)
     for face in range(1, 6):
         await table.ann.run("roll", [face], dice="d6")
     entries = await (await table.ann.run("history", format="json")).json()

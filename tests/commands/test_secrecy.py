@@ -13,8 +13,8 @@ from bot.delivery import controls as components
 from bot.delivery.render import render
 from bot.play.secret import Secret
 from bot.store.migrate import migrate
+from bot.store.queries.tables import Tables
 from bot.store.store import Store
-from bot.store.tables import Tables
 from tests.commands.test_calls import board
 from tests.database import contents
 from tests.table import Answer, Table, controls, raw_text, text_of
@@ -176,7 +176,7 @@ def slow_store(monkeypatch):
 
     monkeypatch.setattr("bot.delivery.reply.DEFER_AFTER", 0.01)
     for owner in (Store, Tables):
-        monkeypatch.setattr(owner, "seat", slowed(owner.seat))
+        monkeypatch.setattr(owner, "member_state", slowed(owner.member_state))
 
 
 @pytest.mark.usefixtures("slow_store")
@@ -221,14 +221,14 @@ async def test_a_reveal_in_a_deleted_channel_goes_nowhere_else(table):
     assert leaks((await table.ann.run("history")).text + all_that_reached(table.ann)) == []
 
 
-@pytest.mark.parametrize("fails", ["bot.cards.rolls.roll", "bot.store.rolls.HiddenRolls.save"])
+@pytest.mark.parametrize("fails", ["bot.cards.rolls.rolls.roll", "bot.store.queries.rolls.HiddenRolls.save"])
 async def test_an_exception_mid_command_is_private_and_logs_no_secret(table, monkeypatch, caplog, fails):
     def explode(*arguments):
         raise RuntimeError(repr(arguments))
 
     before = table.ben.seen
     monkeypatch.setattr(fails, explode)
-    monkeypatch.setattr("bot.play.sending.RETRY_SECONDS", [3600])
+    monkeypatch.setattr("bot.play.messages.sending.RETRY_SECONDS", [3600])
     assert (await table.sam.run("gm check", what="might", note=NOTE)).refused("went wrong")
     assert (await table.ann.run("check", what="might", audience="blind", note=NOTE)).private
     assert (table.ben.seen, caplog.text.count("RuntimeError at"), leaks(caplog.text)) == (before, 2, [])

@@ -5,7 +5,7 @@ import typing
 
 import bot.client  # noqa: F401 (so that every draft and subject has been defined)
 from bot.play.drafts import Draft
-from bot.play.outbox import Subject
+from bot.play.messages.outbox import Subject
 from bot.records.prompt import Prompt
 from bot.records.roll import HiddenRoll, Roll
 from bot.records.table import Table

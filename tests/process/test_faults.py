@@ -196,7 +196,7 @@ async def test_rolls_racing_a_close_never_outlive_it(gateway, start, empty_url):
         close,
         *(check(gateway, by) for by in range(4000, 4200)),
     )
-    assert [row for row in (await contents(empty_url))["rolls"] if row["place"] == GUILD + 1] == []
+    assert [row for row in (await contents(empty_url))["rolls"] if row["table_id"] == GUILD + 1] == []
 
 
 @pytest.mark.skipif(not POSTGRES, reason="needs PostgreSQL")

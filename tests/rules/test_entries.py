@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.rules import games
-from bot.rules.entries import Typed, read_entries
-from bot.rules.refusal import Doubt, Refusal
+from bot.rules.entries import SheetText, read_entries
+from bot.rules.refusal import Ambiguity, Refusal
 from tests.sheets import ARMED, JERRA, any_sheets, sheet
 
 
@@ -75,16 +75,16 @@ def test_refused(sections, cause):
 
 
 def test_a_new_name_without_brackets_asks_what_it_is():
-    with pytest.raises(Doubt) as doubt:
+    with pytest.raises(Ambiguity) as ambiguity:
         changes("Level 2, Strke 4, Luck 3")
-    meant, *_, attribute = doubt.value.choices
+    meant, *_, attribute = ambiguity.value.choices
     assert changes(meant.value) == {"Level": "2", "Strike": "4 (Might)", "Luck": "3"}
     assert changes(attribute.value) == {"Level": "2", "Strke": "4", "Luck": "3"}
 
 
 def test_a_mistake_in_a_form_names_its_line():
     with pytest.raises(Refusal, match="Attributes, line 3"):
-        games.edit(JERRA, Typed(attributes="Might 1\n\nLuck x").entries(by_line=True))
+        games.edit(JERRA, SheetText(attributes="Might 1\n\nLuck x").entries(by_line=True))
 
 
 def test_removing():
@@ -126,11 +126,11 @@ VETERAN = games.edit(ARMED, read_entries("Level 5"))
 
 def readings(text, on=VETERAN, section=None):
     """What each of a question's buttons would change."""
-    with pytest.raises(Doubt) as doubt:
+    with pytest.raises(Ambiguity) as ambiguity:
         games.edit(on, read_entries(text, section))
     return [
         dict(games.edit(on, read_entries(choice.value, section)).listing().items() - on.listing().items())
-        for choice in doubt.value.choices
+        for choice in ambiguity.value.choices
     ]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.rules import games
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 from bot.rules.limitless.check import label_of
 from bot.rules.refusal import Refusal
 from tests.dice import LoadedDice
@@ -32,7 +32,7 @@ def test_outcome_and_intensity(line, on, faces, outcome, intensity):
 
 
 def test_house_rule_for_a_die_equal_to_the_difficulty():
-    strict = check("agility vs 5", WREN, House(equal_die="must_be_above"))
+    strict = check("agility vs 5", WREN, HouseRules(equal_die="must_be_above"))
     assert strict.roll(LoadedDice(9, 5)).outcome == "Partial Success"
 
 
@@ -79,6 +79,6 @@ def test_what_the_game_lacks_is_refused_with_the_reason(line, fields, reason):
 
 def test_npcs_make_no_checks_and_there_are_no_contests():
     with pytest.raises(Refusal, match="never make Checks"):
-        games.prepare(games.read("limitless", "agility", [WREN]), WREN, House(), npc=True)
+        games.prepare(games.read("limitless", "agility", [WREN]), WREN, HouseRules(), npc=True)
     with pytest.raises(Refusal, match="no contests"):
         games.contested(WREN, "system")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.rules import games
-from bot.rules.refusal import Doubt, Refusal
-from bot.rules.words import Fields
+from bot.rules.refusal import Ambiguity, Refusal
+from bot.rules.words import CheckOptions
 from tests.sheets import ARMED, CHARLIE, JERRA, any_sheets, check, sheet
 
 ODD = sheet(abilities="Fight with Honor 1 (Might), Mk-2 Cannon 2 (Guile), Épée 3 (Agility), Fight 4 (Might)")
@@ -88,9 +88,9 @@ def test_refused(typed, cause):
     ],
 )
 def test_a_doubt_offers_whole_lines(typed, readings):
-    with pytest.raises(Doubt) as doubt:
+    with pytest.raises(Ambiguity) as ambiguity:
         check(typed, CHARLIE)
-    assert [str(check(choice.value, CHARLIE).line) for choice in doubt.value.choices] == readings
+    assert [str(check(choice.value, CHARLIE).line) for choice in ambiguity.value.choices] == readings
 
 
 def test_named_options_say_the_same_as_the_line():
@@ -110,9 +110,9 @@ def test_an_option_that_conflicts_is_refused(fields):
 
 def test_a_party_agrees_on_the_attribute_or_asks():
     guile, might = (sheet(abilities=f"Stealth 2 ({name})") for name in ("Guile", "Might"))
-    assert games.read("system", "stea", [guile, JERRA]).usual == "Guile"
-    assert games.read("system", "stealth", [guile, might]).usual is None
-    with pytest.raises(Doubt, match="Which Attribute"):
+    assert games.read("system", "stea", [guile, JERRA]).key_attribute == "Guile"
+    assert games.read("system", "stealth", [guile, might]).key_attribute is None
+    with pytest.raises(Ambiguity, match="Which Attribute"):
         games.read("system", "stealth", [guile, might, JERRA])
 
 
@@ -124,7 +124,7 @@ WORDS += ["2", "-1", *"+(),é剣[\0²İ"]
 def test_any_text_is_refused_or_reads_back_as_itself(text, rules):
     sheets = [ARMED, sheet("limitless", attributes="Strike 12")]
     with suppress(Refusal):
-        games.read(rules, "strike", sheets, Fields(difficulty=text, attribute=text))
+        games.read(rules, "strike", sheets, CheckOptions(difficulty=text, attribute=text))
     try:
         line = games.read(rules, text, sheets)
     except Refusal:

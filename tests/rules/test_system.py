@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 from bot.rules.system.contest import prevails, standing
 from bot.rules.system.difficulty import band_of, standard_dt
 from tests.dice import LoadedDice
@@ -13,7 +13,7 @@ from tests.sheets import ARMED, CHARLIE, JERRA, STEPHAN, check, sheet
 
 def roll(text, faces, on=None, **house):
     dice = LoadedDice(*faces)
-    result = check(text, on, House(**house)).roll(dice)
+    result = check(text, on, HouseRules(**house)).roll(dice)
     assert dice.rolled == len(faces)
     return result
 

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.rules.chance import percent
 from bot.rules.dice import Die
 from bot.rules.entries import Score
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 from bot.rules.limitless.line import NO_BONUSES, NO_SHEET, Line, parse_difficulty
 from bot.rules.limitless.sheet import Sheet
 from bot.rules.refusal import Refusal
@@ -24,14 +24,14 @@ def label_of(difficulty: int) -> str:
 @dataclass(frozen=True)
 class Check:
     line: Line
-    house: House
+    house: HouseRules
     stat: int
     burdens: tuple[Score, ...]
     difficulty: int | None  # with Burden; None once it is veiled
 
     @property
     def title(self) -> str:
-        return str(self.line.veiled())
+        return str(self.line.without_difficulty())
 
     @property
     def burden(self) -> int:
@@ -107,9 +107,11 @@ class Result:
     def initiative(self) -> int:
         return self.intensity
 
-    def veiled(self) -> "Result":
+    def without_difficulty(self) -> "Result":
         """The outcome without the Difficulty, and so without the faces that succeed or odds."""
-        return replace(self, check=replace(self.check, line=self.check.line.veiled(), difficulty=None))
+        return replace(
+            self, check=replace(self.check, line=self.check.line.without_difficulty(), difficulty=None)
+        )
 
     def amended(self, bonus: int, difficulty: str) -> "Result":
         """Judge the same dice again, with the Burden of the time."""
@@ -118,7 +120,7 @@ class Result:
         return self.check.against(parse_difficulty(difficulty)).judge(self.dice)
 
 
-def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
+def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     """Look up the Stat and add the Burden that the sheet carries now."""
     if isinstance(line.stat, int):
         stat = line.stat

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from bot.rules import limits
-from bot.rules.entries import Amount, Entry, Named, Once, Score, is_burden, score_name, written
+from bot.rules.entries import Amount, Entry, NoRepeats, Score, TypedName, is_burden, score_name, written
 from bot.rules.limitless.sheet import STATS, Sheet
 from bot.rules.names import exactly, key, pick, similar
-from bot.rules.refusal import Choice, Doubt, Refusal, listed, typed_in
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, typed_in
 
 
 def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     """Change or add Stats and burdens. Signed numbers change those of `was`. A burden of 0 is cleared."""
     editor = _Editor(sheet, was)
     for entry in entries:
-        with entry.blamed():
+        with entry.locating_errors():
             editor.apply(entry)
     return editor.finished()
 
@@ -24,7 +24,7 @@ class _Editor:
         self.stats, self.burdens = _values(sheet.stats), _values(sheet.burdens)
         self.carried = list(self.burdens)
         self.was = was or Sheet()
-        self.stats_once, self.burdens_once = Once(), Once()
+        self.stats_once, self.burdens_once = NoRepeats(), NoRepeats()
 
     def finished(self) -> Sheet:
         carrying = tuple(Score(name, value) for name, value in self.burdens.items() if value)
@@ -53,11 +53,11 @@ class _Editor:
         else:
             self._stat(entry, named, amount)
 
-    def _stat(self, entry: Entry, named: Named, amount: Amount) -> None:
+    def _stat(self, entry: Entry, named: TypedName, amount: Amount) -> None:
         name = self.stats_once.add(score_name(named, amount, self.stats, STATS))
         if entry.section is None and not named.quoted and name not in (*STATS, *self.stats):
             close = similar(name, [*self.stats, *self.carried])
-            raise Doubt(
+            raise Ambiguity(
                 f"{name} isn't on the sheet. Is it a burden, which makes every Check harder, or a new Stat? "
                 f'You can type it too: “{name} {amount} (burden)”, or "{name}" {amount.value} for a Stat.',
                 [
@@ -71,7 +71,7 @@ class _Editor:
             raise Refusal(f"The sheet has no {name} to change. Give its whole value, as in “{name} 12”.")
         self.stats[name] = amount.applied(name, before.value if before else None)
 
-    def _burden(self, entry: Entry, named: Named, amount: Amount) -> None:
+    def _burden(self, entry: Entry, named: TypedName, amount: Amount) -> None:
         name = exactly(named.name, self.burdens)
         if name is None and self.is_partial and amount.value <= 0:
             # Only a burden that is carried can be cleared or eased, so the start of its name is enough.

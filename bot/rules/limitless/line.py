@@ -10,9 +10,9 @@ from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.words import (
     ADVANTAGE,
     DISADVANTAGE,
-    NO_FIELDS,
+    NO_OPTIONS,
     VERSUS,
-    Fields,
+    CheckOptions,
     Phrase,
     Words,
     agreed,
@@ -39,7 +39,7 @@ class Line:
         """Whether it names no Stat from a sheet."""
         return isinstance(self.stat, int)
 
-    def veiled(self) -> "Line":
+    def without_difficulty(self) -> "Line":
         return replace(self, difficulty=None)
 
     def amended(self, bonus: int, difficulty: str) -> "Line":
@@ -52,7 +52,7 @@ class Line:
         return stat if self.difficulty is None else f"{stat} vs {self.difficulty}"
 
 
-def read(text: str, sheets: Sequence[Sheet], fields: Fields = NO_FIELDS) -> Line:
+def read(text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) -> Line:
     """Read a line for one sheet, for a whole party's, or for none."""
     if fields.advantage or fields.disadvantage or fields.bonus:
         raise Refusal(NO_BONUSES if fields.bonus else NO_ADVANTAGE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.rules.entries import Score, Typed, written_scores
+from bot.rules.entries import Score, SheetText, written_scores
 from bot.rules.names import key
 
 STATS = ("Strength", "Agility", "Dexterity", "Endurance", "Vigor", "Intelligence", "Wisdom", "Charisma")
@@ -28,8 +28,10 @@ class Sheet:
             **{_label(burden): str(burden.value) for burden in self.burdens},
         }
 
-    def typed(self) -> Typed:
-        return Typed(attributes=written_scores(self.stats, STATS), burdens="\n".join(map(str, self.burdens)))
+    def typed(self) -> SheetText:
+        return SheetText(
+            attributes=written_scores(self.stats, STATS), burdens="\n".join(map(str, self.burdens))
+        )
 
     def without(self, label: str) -> "Sheet":
         return Sheet(

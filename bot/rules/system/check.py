@@ -5,15 +5,15 @@ from fractions import Fraction
 from typing import Literal
 
 from bot.rules import limits
-from bot.rules.chance import Spread, percent
+from bot.rules.chance import Distribution, percent
 from bot.rules.dice import Die
 from bot.rules.entries import Score
-from bot.rules.house import House
+from bot.rules.house import HouseRules
 from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
 from bot.rules.system.difficulty import Difficulty, parse_difficulty, standard_dt
 from bot.rules.system.line import NO_SHEET, Line
-from bot.rules.system.odds import luck_spread, pool_spread
+from bot.rules.system.odds import luck_distribution, pool_distribution
 from bot.rules.system.pool import Pass, roll_luck, roll_pool
 from bot.rules.system.sheet import LUCK, Sheet
 
@@ -23,12 +23,12 @@ SITUATIONAL = "situational"
 @dataclass(frozen=True)
 class Check:
     line: Line
-    house: House
+    house: HouseRules
     level: int | None = None
     attribute: str | None = None
     trained: bool = False
     bonuses: tuple[Score, ...] = ()
-    edges: tuple[Score, ...] = ()  # each source of Advantage, or below zero of Disadvantage
+    advantages: tuple[Score, ...] = ()  # each source of Advantage, or below zero of Disadvantage
     luck: int | None = None  # the score, if Luck is the Attribute used
     dt: int | None = None
 
@@ -43,27 +43,27 @@ class Check:
     @property
     def net_advantage(self) -> int:
         """What the sources come to, before Luck cancels it."""
-        return sum(edge.value for edge in self.edges)
+        return sum(edge.value for edge in self.advantages)
 
     @property
     def luck_may_be_denied(self) -> bool:
         return self.luck is not None and self.net_advantage != 0 and self.luck < abs(self.net_advantage)
 
     @property
-    def spread(self) -> Spread:
-        dice = pool_spread(self.net_advantage) if self.luck is None else luck_spread(self.luck)
+    def distribution(self) -> Distribution:
+        dice = pool_distribution(self.net_advantage) if self.luck is None else luck_distribution(self.luck)
         return dice.plus(self.bonus)
 
     @property
     def chance(self) -> Fraction | None:
-        return None if self.dt is None else self.spread.at_least(self.dt)
+        return None if self.dt is None else self.distribution.at_least(self.dt)
 
     @property
     def hint(self) -> str:
         """What a suggestion says after its line. `Words` knows this shape and passes over it."""
         odds = "" if self.chance is None else f" · {percent(self.chance)}"
         if self.dt is None and self.level is not None:
-            odds = f" · {percent(self.spread.at_least(standard_dt(self.level)))} at Standard"
+            odds = f" · {percent(self.distribution.at_least(standard_dt(self.level)))} at Standard"
         return f"[3d6{self.bonus:+}{odds}]"
 
     @property
@@ -133,9 +133,9 @@ class Result:
         pairs = min(sixes, ones) if self.check.house.degrees == "cancel" else 0
         return sixes - pairs, ones - pairs
 
-    def veiled(self) -> "Result":
+    def without_difficulty(self) -> "Result":
         """The verdict without the DT, and so without a margin or odds."""
-        return replace(self, check=replace(self.check, line=self.check.line.veiled(), dt=None))
+        return replace(self, check=replace(self.check, line=self.check.line.without_difficulty(), dt=None))
 
     def amended(self, bonus: int, difficulty: str) -> "Result":
         """Judge the same dice again."""
@@ -146,7 +146,7 @@ class Result:
         return check.judge(self.passes, self.dice_total)
 
 
-def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
+def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     """Add up everything that a sheet brings to a line."""
     if line.bare:
         check = Check(line, house, level=sheet.level if sheet else None)
@@ -155,32 +155,32 @@ def prepare(line: Line, sheet: Sheet | None, house: House) -> Check:
     else:
         raise Refusal(f"That needs a sheet. {NO_SHEET}")
     bonuses = [Score(SITUATIONAL, line.bonus)] if line.bonus else []
-    edges = [Score(SITUATIONAL, edge) for edge in (line.advantage, -line.disadvantage) if edge]
+    advantages = [Score(SITUATIONAL, edge) for edge in (line.advantage, -line.disadvantage) if edge]
     check = replace(
         check,
         bonuses=(*check.bonuses, *bonuses),
-        edges=(*check.edges, *edges),
+        advantages=(*check.advantages, *advantages),
         dt=line.difficulty.dt(check.level) if line.difficulty else None,
     )
     limits.within("Net Advantage", check.net_advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
     return check
 
 
-def from_sheet(line: Line, sheet: Sheet, house: House) -> Check:
+def from_sheet(line: Line, sheet: Sheet, house: HouseRules) -> Check:
     """The Attribute, Rank and Augments, before any circumstance."""
     ability = sheet.ability(line.ability) if line.ability and not line.untrained else None
-    name = line.attribute or (ability.attribute if ability else line.usual)
+    name = line.attribute or (ability.attribute if ability else line.key_attribute)
     attribute = sheet.attribute(name) if name else None
     if attribute is None:
         raise Refusal(f"The sheet has no {name or line.ability}. Add it with /character set.")
 
     luck = attribute.value if attribute.name == LUCK else None
     bonuses = [] if luck is not None and house.luck == "dice_only" else [attribute]
-    edges = []
+    advantages = []
     trained = ability is not None and ability.rank > 0
     if ability and trained:
         augments = [each for each in sheet.augments_of(ability) if not exactly(each.name, line.without)]
         bonuses += [Score(ability.name, ability.rank)]
         bonuses += [Score(augment.name, augment.bonus) for augment in augments if augment.bonus]
-        edges = [Score(augment.name, augment.advantage) for augment in augments if augment.advantage]
-    return Check(line, house, sheet.level, attribute.name, trained, tuple(bonuses), tuple(edges), luck)
+        advantages = [Score(augment.name, augment.advantage) for augment in augments if augment.advantage]
+    return Check(line, house, sheet.level, attribute.name, trained, tuple(bonuses), tuple(advantages), luck)

@@ -29,7 +29,7 @@ def prevails(actor: Result, opponent: Result) -> bool:
 
 
 def contest_odds(actor: Check, opponent: Check) -> ContestOdds:
-    ours, theirs = actor.spread, opponent.spread
+    ours, theirs = actor.distribution, opponent.distribution
     win = tie = prevail = 0
     for total, ways in ours.ways.items():
         above = ways * sum(count for other, count in theirs.ways.items() if other < total)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.rules import limits
 from bot.rules.names import pick
-from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.words import VERSUS, Words, whole_option
 
 STANDARD = "Standard"
@@ -72,7 +72,7 @@ def read_difficulty(words: Words) -> Difficulty:
     if (joined or spaced) and (number := words.signed()) is not None:
         phrase = words.last(2)
         with phrase.retyping():
-            raise Doubt(
+            raise Ambiguity(
                 f"Is {number:+} in {quote(phrase.text)} part of the DT, or a bonus to the roll?",
                 [Choice("Part of the DT", str(base.plus(number))), Choice("A bonus", f"{base} {number:+}")],
             )

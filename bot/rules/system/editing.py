@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import Amount, Entry, Once, Score, run_together, score_name, short_for, written
-from bot.rules.names import exactly, key, keyboard, near, pick, similar, starting
-from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote, typed_in
+from bot.rules.entries import Amount, Entry, NoRepeats, Score, run_together, score_name, short_for, written
+from bot.rules.names import exactly, key, near, pick, plain_punctuation, similar, starting
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
 from bot.rules.system.sheet import ATTRIBUTES, LUCK, Ability, Augment, Sheet
 
 
@@ -22,7 +22,7 @@ def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
 
 def _holds_a_number(name: str) -> bool:
     """As “Strike 3 Dodge” does, where a comma was forgotten, and “Mk-2 Cannon” does not."""
-    return bool(re.search(r" [+-]?\d+\.? ", keyboard(name)))
+    return bool(re.search(r" [+-]?\d+\.? ", plain_punctuation(name)))
 
 
 class _Editor:
@@ -32,7 +32,7 @@ class _Editor:
         self.attributes = {score.name: score for score in sheet.attributes}
         self.abilities = {ability.name: ability for ability in sheet.abilities}
         self.augments = {key(augment.label): augment for augment in sheet.augments}
-        self.once = Once()
+        self.once = NoRepeats()
 
     def finished(self) -> Sheet:
         limits.at_most("Attributes on a sheet", self.attributes, limits.ATTRIBUTES)
@@ -52,7 +52,7 @@ class _Editor:
 
     def apply_all(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            with entry.blamed():
+            with entry.locating_errors():
                 self._apply(entry)
 
     def _apply(self, entry: Entry) -> None:
@@ -93,7 +93,7 @@ class _Editor:
             return
         if now := self.attributes[name].value:
             value, typed = amount.value, written(name)
-            raise Doubt(
+            raise Ambiguity(
                 f"{name} is {now}. Set it to {value}, or change it by {value:+}? "
                 f"You can type it too: “{typed} = {value}” or “{typed} = {now + value}”.",
                 [
@@ -132,7 +132,7 @@ class _Editor:
             return self._attribute(entry)
         name = score_name(named, value, self.attributes, ATTRIBUTES)
         close = list(dict.fromkeys(similar(name, [*self.abilities, "Level"]) + near(name, self.abilities)))
-        raise Doubt(
+        raise Ambiguity(
             f"{name} isn't on the sheet. If it is a new Ability, which Attribute does it use? "
             f'Write “{name} {value} (Might)” for an Ability, or "{name}" {value} for a new Attribute.',
             [
@@ -174,7 +174,7 @@ class _Editor:
             attribute = self.abilities[name].attribute
         else:
             question = f"Which Attribute does {name} use? Write it as in “{name} {rank} (Might)”."
-            raise Doubt(question, self._attribute_choices(entry))
+            raise Ambiguity(question, self._attribute_choices(entry))
         before = self.was.ability(name) if self.was else None
         value = rank.applied(f"The Rank of {name}", before.rank if before else None)
         self.abilities[name] = Ability(name, value, attribute)
@@ -185,7 +185,7 @@ class _Editor:
             return
         typed = f'"{name}"'
         own_first = sorted(self.abilities.values(), key=lambda each: each.attribute != entry.parent)
-        raise Doubt(
+        raise Ambiguity(
             f"Is {name} a new Ability, or an Augment? One of those reads “{name} {rank} (Strike)”.",
             [
                 *([entry.retyped(f"An Ability at Rank {rank.value}", typed, rank.value)] * (rank.value >= 0)),
@@ -207,7 +207,7 @@ class _Editor:
         elif len(owners) == 1:
             ability = owners[0]
         else:
-            raise Doubt(
+            raise Ambiguity(
                 f"Which Ability does {name} belong to? Write it as in “{entry.body} (Strike)”.",
                 (Choice(ability, f"{entry.body} ({ability})") for ability in owners or self.abilities),
             )

@@ -5,10 +5,20 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.rules import limits, names
-from bot.rules.refusal import Choice, Doubt, Refusal, listed, quote
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.difficulty import Difficulty, parse_difficulty, read_difficulty
-from bot.rules.system.sheet import Sheet, written_edge
-from bot.rules.words import ADVANTAGE, DISADVANTAGE, HIDING, NO_FIELDS, VERSUS, Fields, Phrase, Words, agreed
+from bot.rules.system.sheet import Sheet, written_advantage
+from bot.rules.words import (
+    ADVANTAGE,
+    DISADVANTAGE,
+    HIDING,
+    NO_OPTIONS,
+    VERSUS,
+    CheckOptions,
+    Phrase,
+    Words,
+    agreed,
+)
 
 EXAMPLE = "strike +1 adv vs 12"
 NO_SHEET = "Make one with /character create, choose one with /character use, or roll a bare “+5 vs 12”."
@@ -21,7 +31,7 @@ class Line:
     ability: str | None = None
     attribute: str | None = None
     untrained: bool = False
-    usual: str | None = None  # the Attribute for anyone who lacks the Ability
+    key_attribute: str | None = None  # the Attribute for anyone who lacks the Ability
     bonus: int = 0
     advantage: int = 0
     disadvantage: int = 0
@@ -34,7 +44,7 @@ class Line:
         """Whether it takes nothing from a sheet."""
         return not (self.ability or self.attribute)
 
-    def veiled(self) -> "Line":
+    def without_difficulty(self) -> "Line":
         return replace(self, difficulty=None)
 
     def amended(self, bonus: int, difficulty: str) -> "Line":
@@ -47,46 +57,46 @@ class Line:
             "untrained" if self.untrained else "",
             " with ".join(filter(None, (self.ability, self.attribute))),
             f"{self.bonus:+}" if self.bonus or self.bare else "",
-            written_edge("adv", self.advantage),
-            written_edge("dis", self.disadvantage),
+            written_advantage("adv", self.advantage),
+            written_advantage("dis", self.disadvantage),
             *(f"without {augment}" for augment in self.without),
             f"vs {self.difficulty}" if self.difficulty else "",
         ]
         return " ".join(filter(None, parts))
 
 
-def read(text: str, sheets: Sequence[Sheet], fields: Fields = NO_FIELDS) -> Line:
+def read(text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) -> Line:
     """Read a line for one sheet, for a whole party's, or for none."""
-    known = _Known(sheets)
-    said = _Said()
+    known = _SheetNames(sheets)
+    parts = _Parts()
     words = Words(text)
     while words.next:
-        said.read_part(words, known)
+        parts.read_part(words, known)
 
-    bonus = agreed("bonus", said.bonus, fields.bonus)
+    bonus = agreed("bonus", parts.bonus, fields.bonus)
     difficulty = parse_difficulty(fields.difficulty) if fields.difficulty else None
     line = Line(
         bonus=limits.within("A bonus", bonus or 0),
-        advantage=limits.within("Advantage", agreed("advantage", said.advantage, fields.advantage) or 0, 0),
+        advantage=limits.within("Advantage", agreed("advantage", parts.advantage, fields.advantage) or 0, 0),
         disadvantage=limits.within(
-            "Disadvantage", agreed("disadvantage", said.disadvantage, fields.disadvantage) or 0, 0
+            "Disadvantage", agreed("disadvantage", parts.disadvantage, fields.disadvantage) or 0, 0
         ),
-        difficulty=agreed("difficulty", said.difficulty, difficulty),
+        difficulty=agreed("difficulty", parts.difficulty, difficulty),
         attribute=agreed(
             "attribute",
-            known.attribute(said.attribute) if said.attribute else None,
+            known.attribute(parts.attribute) if parts.attribute else None,
             known.attribute(Phrase(fields.attribute, option="attribute")) if fields.attribute else None,
         ),
     )
-    if said.subject:
-        with said.subject.retyping():
-            line = known.subject(said.subject.text, line, untrained=said.untrained)
+    if parts.subject:
+        with parts.subject.retyping():
+            line = known.subject(parts.subject.text, line, untrained=parts.untrained)
     elif line.bare and bonus is None:
         raise Refusal(f"Name an Ability or Attribute, as in {quote(EXAMPLE)}, or give a bonus: “+5 vs 12”.")
-    return replace(line, without=tuple(names.distinct(known.augment(each, line) for each in said.without)))
+    return replace(line, without=tuple(names.distinct(known.augment(each, line) for each in parts.without)))
 
 
-class _Known:
+class _SheetNames:
     """The names on the sheets that a line is read for."""
 
     def __init__(self, sheets: Sequence[Sheet]) -> None:
@@ -119,11 +129,11 @@ class _Known:
                 raise Refusal(f"A Check adds one Attribute, so roll either {found} or {line.attribute}.")
             return replace(line, attribute=found)
         if found and not untrained:
-            return replace(line, ability=found, usual=None if line.attribute else self._usual(found))
+            return replace(line, ability=found, key_attribute=None if line.attribute else self._usual(found))
         label = found or names.valid_name(typed.capitalize() if typed.islower() else typed)
         close = [] if untrained else names.near(typed, self.abilities if line.attribute else everything)
         if close:
-            raise Doubt(
+            raise Ambiguity(
                 f"{quote(typed)} isn't on the sheet. Did you mean {listed(close)}?",
                 [*names.as_choices(close), Choice(f"No, {label} Untrained", f"untrained {label}")],
             )
@@ -143,8 +153,8 @@ class _Known:
             raise self._which_attribute(f"Some lack {name}, and the rest use {listed(usual)} for it.", name)
         return usual[0]
 
-    def _which_attribute(self, why: str, label: str) -> Doubt:
-        return Doubt(
+    def _which_attribute(self, why: str, label: str) -> Ambiguity:
+        return Ambiguity(
             f"{why} Which Attribute? You can type it too: “{label} with Agility”.",
             (Choice(attribute, f"{label} with {attribute}") for attribute in self.attributes),
         )
@@ -155,7 +165,7 @@ class _Known:
 
 
 @dataclass
-class _Said:
+class _Parts:
     """The parts of a line, with its names still as typed."""
 
     subject: Phrase | None = None
@@ -167,7 +177,7 @@ class _Said:
     difficulty: Difficulty | None = None
     without: list[Phrase] = field(default_factory=list)
 
-    def read_part(self, words: Words, known: _Known) -> None:
+    def read_part(self, words: Words, known: _SheetNames) -> None:
         if not self.subject and (exact := words.exact([*known.abilities, *known.attributes])):
             self.subject = exact
         elif (bonus := words.signed()) is not None:
@@ -189,7 +199,7 @@ class _Said:
         else:
             raise words.stray(EXAMPLE)
 
-    def _read_with(self, words: Words, known: _Known) -> None:
+    def _read_with(self, words: Words, known: _SheetNames) -> None:
         attribute = words.name(known.attributes)
         if attribute and self.attribute:
             raise Refusal("A Check adds one Attribute, so say “with” once.")
@@ -217,7 +227,7 @@ def _refuse_extra_words(typed: str, label: str, known: list[str]) -> None:
     if others and last in HIDING:
         raise Refusal(f"{quote(last)} doesn't hide a roll. Take it out, and use the audience option.")
     if split := names.with_extra_words(typed, known):
-        raise Doubt(
+        raise Ambiguity(
             f"{names.unplaced(*split)} “without” leaves an Augment out, and a remark goes in the note.",
             [Choice(f"Roll {label} Untrained", f"untrained {label}")],
         )

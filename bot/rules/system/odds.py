@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from functools import cache
 from math import comb
 
-from bot.rules.chance import Spread
+from bot.rules.chance import Distribution
 from bot.rules.system.pool import HIGH_FIRST, KEPT, LOW_FIRST, luck_faces
 
 
 @cache
-def pool_spread(net_advantage: int) -> Spread:
+def pool_distribution(net_advantage: int) -> Distribution:
     count = KEPT + abs(net_advantage)
-    return Spread(_best(HIGH_FIRST if net_advantage > 0 else LOW_FIRST, count, KEPT), 6**count)
+    return Distribution(_best(HIGH_FIRST if net_advantage > 0 else LOW_FIRST, count, KEPT), 6**count)
 
 
 @cache
-def luck_spread(luck: int) -> Spread:
+def luck_distribution(luck: int) -> Distribution:
     """Sort a throw by how many of its dice Luck must keep.
 
     Up to three settle it. More, if mixed, become a smaller throw, whose spread is known; or the same throw
@@ -24,10 +24,10 @@ def luck_spread(luck: int) -> Spread:
     the one before, so the sums stay in whole numbers.
     """
     if luck == 0:
-        return pool_spread(0)
+        return pool_distribution(0)
     order, (low, high) = luck_faces(luck)
     count, sign = KEPT + abs(luck), 1 if luck > 0 else -1
-    scale = luck_spread(luck - sign).cases
+    scale = luck_distribution(luck - sign).cases
     ways: Counter[int] = Counter()
     for held in range(KEPT + 1):
         for rest, rest_ways in _best(order[::-1], count - held, KEPT - held).items():
@@ -39,11 +39,11 @@ def luck_spread(luck: int) -> Spread:
         for face in (low, high):
             ways[KEPT * face] += others * scale
         if held < count:
-            again = luck_spread(sign * (held - KEPT))
+            again = luck_distribution(sign * (held - KEPT))
             weight = others * (2**held - 2) * (scale // again.cases)
             for total, again_ways in again.ways.items():
                 ways[total] += weight * again_ways
-    return Spread(ways, scale * (6**count - (2**count - 2)))
+    return Distribution(ways, scale * (6**count - (2**count - 2)))
 
 
 def _best(faces: Sequence[int], count: int, keep: int) -> Counter[int]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.entries import Score, Typed, written, written_scores
+from bot.rules.entries import Score, SheetText, written, written_scores
 from bot.rules.names import key
 from bot.rules.refusal import Refusal, listed
 
@@ -35,7 +35,7 @@ class Augment:
 
     @property
     def effect(self) -> str:
-        edge = written_edge("adv" if self.advantage > 0 else "dis", abs(self.advantage))
+        edge = written_advantage("adv" if self.advantage > 0 else "dis", abs(self.advantage))
         return f"{self.bonus:+} {edge}".strip() if self.bonus or not edge else edge
 
     def __str__(self) -> str:
@@ -71,8 +71,8 @@ class Sheet:
             **{augment.label: augment.effect for augment in self.augments},
         }
 
-    def typed(self) -> Typed:
-        return Typed(
+    def typed(self) -> SheetText:
+        return SheetText(
             level=str(self.level),
             attributes=written_scores(self.attributes, ATTRIBUTES),
             abilities="\n".join(map(str, self.abilities)),
@@ -96,5 +96,5 @@ class Sheet:
         )
 
 
-def written_edge(word: str, times: int) -> str:
+def written_advantage(word: str, times: int) -> str:
     return {0: "", 1: word}.get(times, f"{word} {times}")

@@ -1,0 +1,1 @@
+"""Cards for sheets and their changes."""

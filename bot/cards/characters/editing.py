@@ -1,0 +1,171 @@
+"""Sheets being changed: the form, what changed, and an import's preview."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.cards.card import Action, Box, Button, Card, Form, draw, notice
+from bot.cards.text import TextLine, bold, channel, joined, member, prose
+from bot.files.named import Contents
+from bot.play.characters.changes import Change
+from bot.play.characters.editing import EditConflict, SheetForm
+from bot.play.characters.transfer import Preview
+from bot.play.characters.undo import Undone
+from bot.records.character import Character
+from bot.rules import games, limits
+from bot.rules.refusal import Refusal
+
+_BOXES: dict[games.Rules, Sequence[Box]] = {
+    "system": (
+        Box("level", "Level", example="1", longest=10),
+        Box("attributes", "Attributes", example="Might 2, Luck -1", tall=True),
+        Box("abilities", "Abilities", example="Strike 3 (Might)\nDueling 2 (Might)", tall=True),
+        Box("augments", "Augments", example="Keen Edge +1 (Strike)\nFeint adv (Dueling)", tall=True),
+    ),
+    "limitless": (
+        Box(
+            "attributes",
+            "Stats",
+            example="Strength 10, Agility 13, Dexterity 11, Endurance 12, Vigor 9",
+            tall=True,
+        ),
+        Box("burdens", "Burdens", example="Wounded 2, Heavy pack 1", tall=True),
+    ),
+}
+
+
+def form(typing: SheetForm) -> Form:
+    rules = list(games.TITLES).index(typing.rules)
+    name = Box("name", "Name", typing.name, longest=limits.NAME, required=True)
+    boxes = [replace(box, value=getattr(typing.typed, box.name)) for box in _BOXES[typing.rules]]
+    title = f"{'Edit' if typing.character else 'New'} character: {games.TITLES[typing.rules]}"
+    return Form(title, Action.SHEET_SAVE.of(rules, typing.character, typing.version), [name, *boxes])
+
+
+def mistake(refusal: Refusal, draft: int) -> Card:
+    retry = Button("Fix it", Action.SHEET_RETRY.of(draft), "primary")
+    return notice(f"⚠️ {refusal} Nothing is saved, and your typing is kept.", buttons=[retry])
+
+
+def edit_conflict(refusal: EditConflict, draft: int) -> Card:
+    buttons = [
+        Button("Open my typing", Action.SHEET_RETRY.of(draft), "primary"),
+        Button("Open the sheet as it is now", Action.SHEET_EDIT.of(refusal.now.id)),
+    ]
+    lines: list[TextLine] = [
+        [f"⚠️ {refusal} Saving it would do this:"],
+        _differences(refusal.now, refusal.yours),
+    ]
+    return Card(lines, rows=[buttons])
+
+
+def changed(change: Change) -> Card:
+    if change.before == change.after:
+        return notice("Nothing changed: the sheet already says that.")
+    return Card([_change(change), prose("`/character undo` reverses it.")])
+
+
+def undone(changes: Sequence[Change]) -> Card:
+    lines: list[TextLine] = [["Undone."], *(_change(change, added="is back") for change in changes)]
+    if any(change.after is None for change in changes):
+        lines.append(prose("To bring a deleted character back, name it in `/character undo`."))
+    return Card(lines)
+
+
+@draw.register
+def undone_by_another(shown: Undone) -> Card:
+    return notice(
+        member(shown.by),
+        " undid the last change to ",
+        bold(shown.name),
+        " in ",
+        channel(shown.channel),
+        *prose(". `/sheet` shows it now."),
+    )
+
+
+def confirm_delete(character: Character) -> Card:
+    return notice(
+        "Delete ",
+        bold(character.name),
+        *prose("? `/character undo` can bring it back"),
+        f" for {limits.UNDO_DAYS} days.",
+        buttons=[
+            Button("Delete", Action.DELETE.of(character.id), "danger"),
+            Button("Cancel", Action.KEEP.of()),
+        ],
+    )
+
+
+def given(character: Character) -> Card:
+    owner = character.owner or 0
+    return Card([[bold(character.name), " now belongs to ", member(owner), "."]], pings=[owner])
+
+
+def preview(shown: Preview, page: int = 0) -> Card:
+    lines = [*_remarks(shown.contents), *map(_planned, shown.changes)]
+    buttons = [
+        Button("Import", Action.IMPORT.of(shown.draft), "primary"),
+        Button("Cancel", Action.IMPORT_CANCEL.of(shown.draft)),
+    ]
+    return Card(
+        lines,
+        f"Preview: {_tally(shown)}",
+        footnote="Nothing changes until you press Import.",
+        rows=[buttons],
+        pager=Action.IMPORT_PAGE.of(shown.draft),
+        page=page,
+    )
+
+
+def imported(shown: Preview) -> Card:
+    if shown.for_table:
+        then = prose("New ones are NPCs until `/character give` hands them to players.")
+    else:
+        then = prose("`/character list` shows which is active.")
+    return notice(f"Imported: {_tally(shown)}. ", *then, *prose(" `/character undo` reverses it."))
+
+
+def _remarks(contents: Contents) -> Iterator[TextLine]:
+    if contents.ignored:
+        yield [bold("Ignored"), ": ", *joined((name[:100] for name in contents.ignored), ", ")]
+    if contents.assumed:
+        yield [bold("Taken as extra Attributes or Stats"), ": ", *joined(contents.assumed, ", ")]
+        yield prose("If one is an Ability, head it as in `Strike (Might)` and import again.")
+
+
+def _tally(shown: Preview) -> str:
+    added = sum(before is None for before, _ in shown.changes)
+    same = sum(before == after for before, after in shown.changes)
+    return f"{added} added, {len(shown.changes) - added - same} changed, {same} unchanged"
+
+
+def _planned(change: Change) -> TextLine:
+    before, after = change
+    if before is None and after:
+        entries = joined((f"{label} {value}" for label, value in after.sheet.listing().items()), ", ")
+        kind = f"{games.TITLES[after.sheet.rules]}{', NPC' * after.is_npc}"
+        return ["➕ ", bold(after.name), f" ({kind}): ", *entries]
+    return ["✏️ " if before != after else "➖ ", *_change(change)]
+
+
+def _change(change: Change, added: str = "is added") -> TextLine:
+    before, after = change
+    if before and after:
+        return [bold(after.name), ": ", *(_differences(before, after) or ["no change"])]
+    return (
+        [bold(before.name), " is deleted."] if before else [bold(after.name if after else ""), f" {added}."]
+    )
+
+
+def _differences(before: Character, after: Character) -> TextLine:
+    old, new = (
+        {"Name": each.name, "Rules": games.TITLES[each.sheet.rules], **each.sheet.listing()}
+        for each in (before, after)
+    )
+
+    def difference(label: str) -> str:
+        if label not in new:
+            return f"removes {label}"
+        return f"{label} {old[label]} → {new[label]}" if label in old else f"adds {label} {new[label]}"
+
+    return joined((difference(label) for label in {**old, **new} if old.get(label) != new.get(label)), "; ")

@@ -1,0 +1,164 @@
+"""Sheets: shown and listed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import assert_never
+
+from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Target, notice, page_buttons
+from bot.cards.rolls.system import advantage_words
+from bot.cards.text import TextLine, bold, count, joined, member, prose, when
+from bot.play.characters.lifecycle import Roster, SheetView
+from bot.play.tables.settings import Overview
+from bot.records.character import Character
+from bot.rules import games
+from bot.rules.entries import Score
+from bot.rules.house import HouseRules
+from bot.rules.limitless import sheet as limitless
+from bot.rules.names import as_choices
+from bot.rules.system import sheet as system
+from bot.rules.system.check import from_sheet
+from bot.rules.system.difficulty import standard_dt
+from bot.rules.system.line import Line
+
+
+def shared(shown: SheetView) -> Card:
+    character = shown.character
+    return Card(_body(character.sheet, shown.table.house, slice(None)), character.name, _about(character))
+
+
+def sheet(shown: SheetView, page: int = 0) -> Card:
+    """A page of Abilities at a time, so that the menu offers the ones shown."""
+    character = shown.character
+    abilities = [name for name in character.sheet.rollable() if name not in _scores(character.sheet)]
+    page = min(page, max(len(abilities) - 1, 0) // MENU_SIZE)
+    window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
+    buttons = page_buttons(Action.SHEET_PAGE.of(character.id), page, more=window.stop < len(abilities))
+    card = Card(
+        _body(character.sheet, shown.table.house, window), character.name, _about(character), rows=[buttons]
+    )
+    if not shown.may_play:
+        return card
+    menus = _menus([*abilities[window], *_scores(character.sheet)], Action.SHEET_ROLL.of(character.id, page))
+    changed = character.changed_by
+    by: TextLine = [" by ", member(changed)] if changed else []
+    return replace(
+        card,
+        lead=["Last changed", *by, " ", when(character.changed_at)],
+        rows=[*menus, [*buttons, Button("Edit", Action.SHEET_EDIT.of(character.id))]],
+    )
+
+
+def created(shown: SheetView) -> Card:
+    if shown.character.is_npc:
+        return replace(sheet(shown), lead=["NPC made. Players can't see it until you roll it in the open."])
+    made = prose("Made, and now your active character here. Roll with `/check`.")
+    return replace(sheet(shown), lead=[*made, _outside_party(shown)])
+
+
+def now_active(shown: SheetView) -> Card:
+    return notice(bold(shown.character.name), " is now your active character here.", _outside_party(shown))
+
+
+def _outside_party(shown: SheetView) -> str:
+    if shown.character.sheet.rules == shown.table.rules:
+        return ""
+    game = games.TITLES[shown.table.rules]
+    return f" This table plays {game}, so it isn't in the party: calls and party rolls pass it by."
+
+
+def roster(own: Roster) -> Card:
+    if not own.characters:
+        return notice(*prose("You have no characters on this server. Make one with `/character create`."))
+    lines: list[TextLine] = [
+        [bold(each.name), f" · {_about(each)}", " · active here" if each == own.active else ""]
+        for each in own.characters
+    ]
+    return Card(lines, "Your characters", footnote="Switch with /character use")
+
+
+def party(overview: Overview, page: int = 0) -> Card:
+    lines: list[TextLine] = []
+    for each in overview.party:
+        lines += [
+            ["👤 ", bold(each.name), f" · {_about(each)}"],
+            *_compact(each.sheet, overview.table.house),
+            [],
+        ]
+    return Card(lines[:-1], "The party", tone="secret", pager=Action.PARTY_PAGE.of(), page=page)
+
+
+def npcs(characters: Sequence[Character], page: int = 0) -> Card:
+    if not characters:
+        return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
+    lines: list[TextLine] = [[bold(each.name), f" · {_about(each)}"] for each in characters]
+    return Card(lines, count(len(characters), "NPC"), tone="secret", pager=Action.NPC_PAGE.of(), page=page)
+
+
+def _menus(rollable: Sequence[str], target: Target) -> Iterator[Menu]:
+    for start in range(0, len(rollable), MENU_SIZE):
+        names = rollable[start : start + MENU_SIZE]
+        which = f" {names[0]} to {names[-1]}" if len(rollable) > MENU_SIZE else ""
+        yield Menu(f"Roll{which} in the channel…", target.at(start), as_choices(names))
+
+
+def _about(character: Character) -> str:
+    return " · ".join([games.TITLES[character.sheet.rules], *(["NPC"] if character.is_npc else [])])
+
+
+def _scores(of: games.Sheet) -> list[str]:
+    return [score.name for score in (of.attributes if of.rules == "system" else of.stats)]
+
+
+def _body(of: games.Sheet, house: HouseRules, abilities: slice) -> list[TextLine]:
+    match of.rules:
+        case "system":
+            listed = [line for ability in of.abilities[abilities] for line in _ability(of, ability, house)]
+            return [_level(of), *_values(of.attributes), *([[], *listed] if listed else [])]
+        case "limitless":
+            return _compact(of, house)
+        case _:
+            assert_never(of)
+
+
+def _compact(of: games.Sheet, house: HouseRules) -> list[TextLine]:
+    match of.rules:
+        case "system":
+            totals = joined([f"{each.name} ", bold(_total(of, each, house))] for each in of.abilities)
+            return [_level(of), *_values(of.attributes), *([totals] if totals else [])]
+        case "limitless":
+            return [
+                *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
+                _burden(of),
+            ]
+        case _:
+            assert_never(of)
+
+
+def _level(of: system.Sheet) -> TextLine:
+    return ["Level ", bold(of.level), " · Standard DT ", bold(standard_dt(of.level))]
+
+
+def _values(scores: Sequence[Score]) -> list[TextLine]:
+    """Three to a line, which is what a phone holds."""
+    each: list[TextLine] = [[f"{score.name} ", bold(score.value)] for score in scores]
+    return [joined(each[start : start + 3]) for start in range(0, len(each), 3)]
+
+
+def _burden(of: limitless.Sheet) -> TextLine:
+    parts = joined((f"{burden.name} {burden.value}" for burden in of.burdens), ", ")
+    return ["Burden ", bold(sum(burden.value for burden in of.burdens)), *([": ", *parts] if parts else [])]
+
+
+def _total(of: system.Sheet, ability: system.Ability, house: HouseRules) -> str:
+    check = from_sheet(Line(ability.name), of, house)
+    edge = advantage_words(check.net_advantage) if check.luck is None else ""
+    return ", ".join(filter(None, (f"{check.bonus:+}", edge)))
+
+
+def _ability(of: system.Sheet, ability: system.Ability, house: HouseRules) -> Iterator[TextLine]:
+    yield [
+        bold(f"{ability.name} {_total(of, ability, house)}"),
+        f" · Rank {ability.rank}, {ability.attribute}",
+    ]
+    if augments := of.augments_of(ability):
+        yield ["↳ ", *joined(f"{augment.name} {augment.effect}" for augment in augments)]

@@ -1,0 +1,1 @@
+"""Cards for rolls, their lists and their odds."""

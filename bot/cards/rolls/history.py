@@ -1,0 +1,59 @@
+"""The public history, and whether the dice in it look fair."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bot.cards import charts
+from bot.cards.card import Action, Card, Picture, notice, page_buttons
+from bot.cards.rolls import rolls
+from bot.cards.text import MessageLink, TextLine, count, joined, member, prose, when
+from bot.play.rolls.history import HistoryPage, Tally
+from bot.rules.chance import as_uneven_by_chance, percent
+
+
+def page(shown: HistoryPage) -> Card:
+    if not shown.rolls:
+        return notice(*prose("There are no open rolls to show here yet. `/check` makes one."))
+    lines: list[TextLine] = []
+    for roll in shown.rolls:
+        link = MessageLink("message", roll.guild, roll.channel, roll.message) if roll.message else ""
+        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), []]
+    target = Action.HISTORY_PAGE.of(shown.character)
+    buttons = page_buttons(target, shown.page, more=shown.more, labels=("Newer", "Older"))
+    return Card(lines, "Open rolls at this table", footnote=f"Page {shown.page + 1}", rows=[buttons])
+
+
+def stats(tallies: Sequence[Tally], whose: int | None) -> Card:
+    panels = [
+        charts.Panel(
+            f"d{sides}: {count(sum(counts), 'face')} seen",
+            "Face",
+            "Times seen",
+            [charts.Bar(str(face), seen, str(seen)) for face, seen in enumerate(counts, 1)],
+            expected=sum(counts) / sides,
+        )
+        for sides, counts in tallies
+    ]
+    alt_text = " ".join(
+        f"Times that each face of the d{sides} came up, from 1: {', '.join(map(str, counts))}; "
+        f"expected {sum(counts) / sides:.1f} each."
+        for sides, counts in tallies
+    )
+    return Card(
+        [[_verdict(tally)] for tally in tallies],
+        "Are these dice rigged?",
+        footnote="Counts every d6 and d20 rolled in the open at this table, discards too.",
+        lead=["The dice of ", member(whose)] if whose else [],
+        picture=Picture(charts.draw(panels), alt_text),
+    )
+
+
+def _verdict(tally: Tally) -> str:
+    faces = count(sum(tally.counts), f"d{tally.sides} face")
+    chance = as_uneven_by_chance(tally.counts)
+    if chance is None:
+        return f"Too few to tell: {faces} so far, and it takes at least {5 * tally.sides}."
+    how_often = percent(Fraction(max(chance, 1e-9)))
+    if chance < 0.01:
+        return f"Unusual: fair dice give {faces} this uneven only about {how_often} of the time."
+    return f"No sign of it: fair dice give {faces} at least this uneven about {how_often} of the time."

@@ -1,0 +1,63 @@
+"""A result of LIMITLESS, in words."""
+
+from bot.cards.card import Tone
+from bot.cards.rolls.summary import Summary, faces
+from bot.cards.text import TextLine, bold, struck
+from bot.rules.chance import percent
+from bot.rules.limitless.check import Check, Result, label_of
+
+TONES: tuple[Tone, ...] = ("failure", "partial", "success")  # by the number of dice that succeed
+
+
+def summarise(result: Result) -> Summary:
+    check = result.check
+    missed = [
+        at for at, face in enumerate(result.dice) if check.window is not None and face not in check.window
+    ]
+    against = "" if check.difficulty is None else f" vs {check.difficulty}"
+    return Summary(
+        title(check),
+        result.outcome,
+        TONES[result.successes],
+        [
+            *(_die(face, check) for face in result.dice),
+            *workings(check),
+            [bold(f"Intensity {result.intensity}")],
+        ],
+        [*faces(result.dice, missed), f"{against} · Intensity {result.intensity}"],
+        str(check.line),
+        " · ".join(f"{outcome} {percent(chance)}" for outcome, chance in check.odds.items()),
+        "" if check.difficulty is None else f"Difficulty {check.difficulty}",
+    )
+
+
+def title(check: Check) -> str:
+    return check.title if check.line.bare else f"{check.title} {check.stat}"
+
+
+def workings(check: Check) -> list[TextLine]:
+    """The Difficulty with its label and Burden, and the faces that succeed."""
+    burdens = ", ".join(f"{burden.name} {burden.value}" for burden in check.burdens)
+    burden = f"Burden {check.burden} ({burdens})"
+    if check.difficulty is None or check.window is None:
+        return [["The Difficulty is hidden" + (f", and includes {burden}" if burdens else "")]]
+    parts = f": {check.difficulty - check.burden} + {burden}" if burdens else ""
+    window = check.window
+    if len(window) > 1:
+        succeeding = f"Faces {window[0]} to {window[-1]} succeed"
+    else:
+        succeeding = (
+            f"Only a {window[0]} succeeds" if window else "No die can succeed; the roll is for Intensity"
+        )
+    return [[bold(f"Difficulty {check.difficulty}"), f" ({label_of(check.difficulty)}){parts}"], [succeeding]]
+
+
+def _die(face: int, check: Check) -> TextLine:
+    if check.window is None:
+        return ["🎲 ", bold(face)]
+    if face in check.window:
+        return ["🎲 ", bold(face), f" counts: below the Stat ({check.stat})"]
+    if face >= check.stat:
+        return ["🎲 ", struck(face), f" misses: not below the Stat ({check.stat})"]
+    relation = "not above" if face == check.difficulty else "below"
+    return ["🎲 ", struck(face), f" misses: {relation} the Difficulty ({check.difficulty})"]

@@ -1,0 +1,127 @@
+"""Hidden rolls as a SysAdmin sees them, with Tell and Reveal."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pick, draw, notice, page_buttons
+from bot.cards.rolls import rolls
+from bot.cards.text import TextLine, bold, channel, count, joined, prose, when
+from bot.play.messages.sending import Undelivered, Waiting
+from bot.play.rolls.log import Elsewhere, LogPage, Recipients, Telling
+from bot.records.roll import HiddenRoll
+from bot.rules import limits
+from bot.rules.refusal import Choice, listed
+
+_HIDINGS = {
+    "silent": ("Silent", "Players know nothing of it."),
+    "blind": ("Blind", "The player knows of it, but not how it went."),
+    "private": ("Private", "The player has seen it too."),
+    "hidden_difficulty": ("Hidden difficulty", "Players have seen the outcome, but not the difficulty."),
+}
+
+
+@draw.register
+def hidden(entry: HiddenRoll) -> Card:
+    """Its buttons name the server, since a click in a direct message doesn't."""
+    roll = entry.roll
+    kind, meaning = _HIDINGS[entry.hiding]
+    buttons = [
+        Button("Tell", Action.TELL.of(roll.guild, roll.id), "primary"),
+        *([] if entry.revealed else [Button("Reveal", Action.REVEAL.of(roll.guild, roll.id))]),
+        Button("Amend", Action.AMEND.of(roll.guild, roll.id)),
+    ]
+    kept_back = ", without its note" * bool(entry.secret_note and roll.note)
+    state = f"Revealed to the table{kept_back}." if entry.revealed else meaning
+    lead = ["🔒 ", bold(kind), " roll in ", channel(roll.channel), ", ", when(roll.at), f". {state}"]
+    return replace(rolls.roll(roll), lead=lead, rows=[buttons])
+
+
+def page(shown: LogPage) -> Card:
+    if not shown.entries:
+        return notice(*prose("There are no hidden rolls here. `/gm check` makes one."))
+    lines: list[TextLine] = []
+    choices = []
+    for number, entry in enumerate(shown.entries, 1):
+        roll = entry.roll
+        card = rolls.roll(roll)
+        state = [_HIDINGS[entry.hiding][0], "told" * entry.told, "revealed" * entry.revealed]
+        lines += [
+            [bold(f"#{number}"), " ", *joined([when(roll.at), *state])],
+            rolls.summary(card),
+            *rolls.note(roll.note),
+            [],
+        ]
+        choices.append(Choice(f"#{number} {card.author}: {card.title}", str(roll.id)))
+    buttons = page_buttons(Action.LOG_PAGE.of(), shown.page, more=shown.more, labels=("Newer", "Older"))
+    menu = Menu("Open one…", Action.LOG_OPEN.of(shown.page), choices)
+    return Card(
+        lines, "🔒 Hidden rolls", footnote=f"Page {shown.page + 1}", tone="secret", rows=[menu, buttons]
+    )
+
+
+def where_to_reveal(asked: Elsewhere) -> Card:
+    def button(label: str, id_: int) -> Button:
+        return Button(label, Action.REVEAL_IN.of(asked.guild, asked.roll, id_), "primary")
+
+    return notice(
+        "❓ That was rolled in ",
+        channel(asked.rolled_in),
+        ". Where should it be revealed?",
+        buttons=[
+            button("Here", asked.here),
+            button("Where it was rolled", asked.rolled_in),
+            Button("Cancel", Action.KEEP.of()),
+        ],
+    )
+
+
+@draw.register
+def undelivered(shown: Undelivered) -> Card:
+    first, *rest = shown.lines
+    return Card([[line] for line in (f"⚠️ {first}", *rest)])
+
+
+def waiting(shown: Waiting) -> Card:
+    lines = [line for each in shown.notices for line in undelivered(each).lines]
+    if not shown.rolls:
+        return Card(lines)
+    missed: TextLine = [
+        f"📬 {count(shown.rolls, 'hidden roll')} couldn't reach you by direct message. ",
+        *prose("See `/gm log`, and allow direct messages from this server to get them at once."),
+    ]
+    return Card([missed, *lines], rows=[[Button("Open the log", Action.LOG_PAGE.of(0), "primary")]])
+
+
+def tell_form(recipients: Recipients) -> Form:
+    roll, possible, usual = recipients
+    words = Box("words", "What they learn, true or false", longest=limits.TELLING, required=True, tall=True)
+    choices = [
+        Choice(roller.name, str(roller.member))
+        for roller in (*usual, *(each for each in possible if each not in usual))
+    ]
+    label = "Who hears it (if empty, whoever succeeded)" if usual else "Who hears it"
+    pick = Pick(
+        "to",
+        label,
+        choices[:MENU_SIZE],
+        [str(roller.member) for roller in usual],
+        several=True,
+        required=not usual,
+    )
+    if possible == usual and len(usual) == 1:
+        return Form(f"Tell {usual[0].name}", Action.TELL_SEND.of(roll.guild, roll.id), [words])
+    return Form(
+        "Tell",
+        Action.TELL_SEND.of(roll.guild, roll.id),
+        [words, *([pick] if len(usual) <= MENU_SIZE else [])],
+    )
+
+
+@draw.register
+def telling(told: Telling) -> Card:
+    lines: list[TextLine] = [[line] for line in told.words.strip().splitlines()]
+    return Card(lines, f"The SysAdmin tells {told.to}", lead=["From your game in ", channel(told.channel)])
+
+
+def told(names: Sequence[str]) -> Card:
+    return notice(f"Told {listed(names, 'and')} by direct message.")

@@ -1,0 +1,148 @@
+"""The odds of a Check, a contest, or a party's roll."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import assert_never
+
+from bot.cards import charts
+from bot.cards.card import Card, Picture
+from bot.cards.rolls import limitless, system
+from bot.cards.text import TextLine, bold, joined
+from bot.play.rolls.odds import AIMS, Aim, CheckOdds, ContestChances, PartyOdds
+from bot.rules import games
+from bot.rules.chance import percent
+from bot.rules.limitless.check import Check as LimitlessCheck
+from bot.rules.system.check import Check as SystemCheck
+from bot.rules.system.contest import contest_odds
+from bot.rules.system.difficulty import BANDS, STANDARD, Difficulty
+
+_EXACT = "Exact, under this table's house rules"
+
+
+def odds(found: CheckOdds) -> Card:
+    match found.check:
+        case SystemCheck():
+            headline, lines, picture = _system(found.check, found.with_luck)
+        case LimitlessCheck():
+            headline, lines, picture = _limitless(found.check)
+        case _:
+            assert_never(found.check)
+    return Card(lines, f"{found.check.line}: {headline}", found.roller.name, _EXACT, picture=picture)
+
+
+def contest(found: ContestChances) -> Card:
+    check = found.check
+    chances = contest_odds(check, found.against)
+    standings = {"Win": chances.win, "Tie": chances.tie, "Loss": chances.loss}
+    lines: list[TextLine] = [[f"Against {found.rival}, {found.against.line}"], _figures(standings)]
+    if check.chance is not None:
+        lines.append(
+            ["To prevail, also meet ", *system.dt_words(check), f": {percent(check.chance)} by itself"]
+        )
+    if found.with_luck:
+        lines.append(
+            [
+                "With Luck: ",
+                bold(percent(contest_odds(found.with_luck, found.against).prevail)),
+                " to prevail",
+            ]
+        )
+    title = f"{check.line}: {percent(chances.prevail)} to prevail"
+    return Card(lines, title, found.roller.name, _EXACT, picture=_outcomes("Totals compared", standings))
+
+
+def party(found: PartyOdds) -> Card:
+    sides, skipped = found.prepared
+    lines: list[TextLine] = []
+    if found.anyone is not None:
+        lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check in sides]
+        partly = " at least in part" * any(isinstance(side.check, LimitlessCheck) for side in sides)
+        lines.append([f"At least one succeeds{partly}: ", bold(percent(found.anyone))])
+    if found.aims:
+        lines += [[]] * bool(lines) + [
+            [f"Difficulties nearest to {', '.join(f'{aim * 100}%' for aim in AIMS)}:"]
+        ]
+        names = [*(side.roller.name for side in sides), "At least one"]
+        for name, aims in zip(names, found.aims, strict=True):
+            lines += [[bold(name)], _aims(aims)]
+    lines += [[bold(each.roller.name), f": {each.reason}"] for each in skipped]
+    return Card(lines, f"Odds of {sides[0].check.line}", "The party", _EXACT, "secret")
+
+
+def _system(check: SystemCheck, with_luck: SystemCheck | None) -> tuple[str, list[TextLine], Picture]:
+    lines = [*system.workings(check), ["Mean total ", bold(f"{float(check.distribution.mean):.1f}")]]
+    if check.chance is None:
+        return "the chance at each DT", [*lines, *_ladder(check, with_luck)], _totals(check)
+    lines.append([bold(percent(check.chance)), " to meet ", *system.dt_words(check)])
+    if with_luck and with_luck.chance is not None:
+        lines.append(
+            [bold(percent(with_luck.chance)), f" with Luck {with_luck.luck} in place of {check.attribute}"]
+        )
+    return percent(check.chance), lines, _totals(check)
+
+
+def _ladder(check: SystemCheck, with_luck: SystemCheck | None) -> Iterator[TextLine]:
+    """The chance at each band. With no sheet, the bands are those of Level 1."""
+    if check.level is None:
+        yield ["With no sheet, the bands are those of Level 1."]
+    for band in BANDS:
+        dt = Difficulty(0, band).dt(check.level or 1)
+        lucky = f" · with Luck {percent(with_luck.distribution.at_least(dt))}" if with_luck else ""
+        yield [
+            bold(band) if band == STANDARD else band,
+            f" (DT {dt}): ",
+            bold(percent(check.distribution.at_least(dt))),
+            lucky,
+        ]
+
+
+def _limitless(check: LimitlessCheck) -> tuple[str, list[TextLine], Picture]:
+    headline = f"{percent(check.chance or Fraction(0))} partial or better"
+    lines = [_figures(check.odds), *limitless.workings(check)]
+    return headline, lines, _outcomes(f"2d20 under {check.stat} at Difficulty {check.difficulty}", check.odds)
+
+
+def _totals(check: SystemCheck) -> Picture:
+    distribution, dt = check.distribution, check.dt
+    bars = [
+        charts.Bar(
+            str(total),
+            float(distribution.chance_of(total)),
+            percent(distribution.chance_of(total)).removesuffix("%"),
+            None if dt is None else total >= dt,
+        )
+        for total in range(3 + check.bonus, 19 + check.bonus)
+    ]
+    dice = system.advantage_words(check.net_advantage) if check.luck is None else f"Luck {check.luck}"
+    title = ", ".join(filter(None, (f"3d6{check.bonus:+}", dice, f"mean {float(distribution.mean):.1f}")))
+    marked = "" if dt is None else f"Meets DT {dt}: {percent(distribution.at_least(dt))}"
+    alt_text = (
+        f"Bar chart of the chance of each total from {bars[0].label} to {bars[-1].label} on {title}. {marked}"
+    )
+    return Picture(charts.draw([charts.Panel(title, "Total", "Chance, %", bars, marked)]), alt_text.strip())
+
+
+def _outcomes(title: str, chances: dict[str, Fraction]) -> Picture:
+    bars = [
+        charts.Bar(name, float(chance), percent(chance), "Success" in name or name == "Win")
+        for name, chance in chances.items()
+    ]
+    alt_text = f"Bar chart. {title}: {', '.join(f'{bar.label} {bar.figure}' for bar in bars)}."
+    return Picture(charts.draw([charts.Panel(title, "Outcome", "Chance", bars)]), alt_text)
+
+
+def _figures(chances: dict[str, Fraction]) -> TextLine:
+    return joined([f"{name} ", bold(percent(chance))] for name, chance in chances.items())
+
+
+def _chance(check: games.Check) -> TextLine:
+    if isinstance(check, LimitlessCheck):
+        return _figures(check.odds)
+    return [
+        bold(percent(check.chance or Fraction(0))),
+        f" · {system.title(check)} {check.bonus:+} vs {check.dt}",
+    ]
+
+
+def _aims(aims: list[Aim]) -> TextLine:
+    return joined(f"vs {difficulty}: {percent(chance)}" for difficulty, chance in aims)

@@ -1,0 +1,175 @@
+"""A roll's card, and its line in a list."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import assert_never
+
+from bot.cards.card import Card, Tone, draw
+from bot.cards.rolls import free, limitless, system
+from bot.cards.rolls.summary import MARKS, Summary
+from bot.cards.text import TextLine, bold, channel, italic, joined, member, when
+from bot.play.rolls.copies import Occasion, OwnRoll
+from bot.play.rolls.saving import Receipt
+from bot.records.roll import AnyResult, Roll, Throw
+from bot.rules.system.contest import prevails, standing
+
+
+def summarise(result: AnyResult) -> Summary:
+    match result.kind:
+        case "system":
+            return system.summarise(result)
+        case "limitless":
+            return limitless.summarise(result)
+        case "free":
+            return free.summarise(result)
+        case _:
+            assert_never(result)
+
+
+@draw.register
+def roll(made: Roll) -> Card:
+    card = {"single": _single, "party": _party, "contest": _contest}[made.kind](made)
+    revealed: list[TextLine] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
+    return replace(card, lines=[*card.lines, *note(made.note), *revealed])
+
+
+def answered(contest: Roll) -> Card:
+    """A contest's card, calling back a challenger who may have waited days."""
+    challenger = contest.throws[0].roller.member or 0
+    return replace(
+        roll(contest), lead=[member(challenger), ", your challenge is answered."], pings=[challenger]
+    )
+
+
+def receipt(seen: Receipt) -> Card:
+    lines: list[TextLine] = [["Rolled. Only the SysAdmin sees how it went."], *note(seen.note)]
+    return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")
+
+
+@draw.register
+def own(shown: OwnRoll) -> Card:
+    leads: dict[Occasion, TextLine] = {
+        "rolled": ["Only you and the SysAdmin see this."],
+        "rolled_for": ["The SysAdmin rolled for you in ", channel(shown.roll.channel)],
+        "amended": ["The SysAdmin amended your private roll in ", channel(shown.roll.channel)],
+    }
+    return replace(roll(shown.roll), lead=leads[shown.occasion])
+
+
+def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[TextLine]:
+    """One throw in a list: who and how it went, and its dice beneath."""
+    told = summarise(throw.result)
+    head = head or [f"{MARKS[told.tone]} ", bold(throw.roller.name), f": {told.verdict}"]
+    return [head, ["↳ ", *joined([told.title, told.brief, "amended" if throw.amendments else "", remark])]]
+
+
+def summary(card: Card) -> TextLine:
+    """A roll's card on one line."""
+    mark, _, title = card.title.partition(" ")
+    return [f"{mark} ", bold(card.author), f" · {title}"]
+
+
+def in_brief(made: Roll) -> list[TextLine]:
+    if made.kind == "contest":
+        return [
+            summary(roll(made)),
+            ["↳ ", *joined(f"{roller.name} {result.total}" for roller, result in made.contestants)],
+        ]
+    return [line for throw in made.throws for line in row(throw)]
+
+
+def note(text: str) -> list[TextLine]:
+    return [["💬 ", italic(f"“{text}”")]] if text else []
+
+
+def _single(made: Roll) -> Card:
+    throw = made.throws[0]
+    told = summarise(throw.result)
+    return Card(
+        [*told.details, *_amendments(throw)],
+        f"{MARKS[told.tone]} {told.title}: {told.verdict}",
+        throw.roller.name,
+        " · ".join(filter(None, (told.read_as, told.odds, "Joined the party" * made.joined_party))),
+        told.tone,
+    )
+
+
+def _party(made: Roll) -> Card:
+    lines = [line for throw in made.throws for line in (*row(throw), *_amendments(throw))]
+    lines += [["➖ ", bold(each.roller.name), f": not rolled. {each.reason}"] for each in made.skipped]
+    every = [summarise(throw.result) for throw in made.throws]
+    judged = [told.tone for told in every if told.tone != "plain"]
+    passed = len(judged) - judged.count("failure")
+    tone = _overall(passed, len(judged)) if judged else "plain"
+    partly = f" ({judged.count('partial')} in part)" if "partial" in judged else ""
+    tally = f": {passed} of {len(judged)} succeeded{partly}" if judged else ""
+    return Card(lines, f"{MARKS[tone]} {_shared_line(made)}{tally}", "The party", tone=tone)
+
+
+def _shared_line(made: Roll) -> str:
+    """Return the latest line that all of a party rolled, which one member's amendment doesn't change."""
+
+    def versions(throw: Throw) -> list[str]:
+        results = [*(each.before for each in throw.amendments), throw.result]
+        lines = [each.check.line for each in results if each.kind != "free"]
+        return [
+            str(
+                replace(line, bonus=lines[0].bonus)
+                if line.rules == "system" and lines[0].rules == "system"
+                else line
+            )
+            for line in lines
+        ]
+
+    first, *others = map(versions, made.throws)
+    return next(
+        (line for line in reversed(first) if all(line in each for each in others)), "Several approaches"
+    )
+
+
+def _contest(made: Roll) -> Card:
+    (roller, actor), *opponents = made.contestants
+    told = summarise(actor)
+    hurdle = {True: "met", False: "missed", None: "none was set"}[actor.succeeded]
+    lines = [
+        *system.details(actor),
+        *_amendments(made.throws[0]),
+        [],
+        ["First hurdle, the DT: ", bold(hurdle)],
+    ]
+    for throw, (rival, result) in zip(made.throws[1:], opponents, strict=True):
+        high, low = sorted((actor.total, result.total), reverse=True)
+        how = {"win": f"{roller.name} wins", "tie": "A tie", "loss": f"{rival.name} wins"}[
+            standing(actor, result)
+        ]
+        lines.append([f"Second hurdle, against {rival.name}: ", bold(f"{how}, {high} to {low}")])
+        lines += [[f"↳ {system.title(result.check)}"], *(["↳ ", *line] for line in system.details(result))]
+        lines += _amendments(throw)
+
+    wins = sum(prevails(actor, result) for _, result in opponents)
+    tone = _overall(wins, len(opponents))
+    if actor.succeeded is False:
+        verdict = "Failure, the DT is missed"
+    elif len(opponents) > 1:
+        verdict = f"prevails against {wins} of {len(opponents)}"
+    elif standing(actor, opponents[0][1]) == "tie":
+        verdict, tone = f"a tie with {opponents[0][0].name}, so does not prevail", "partial"
+    else:
+        verdict = f"{'prevails against' if wins else 'loses to'} {opponents[0][0].name}"
+    read_as = f"{told.read_as} against {opponents[0][1].check.line}"
+    return Card(lines, f"{MARKS[tone]} {told.title}: {verdict}", roller.name, read_as, tone)
+
+
+def _overall(passed: int, total: int) -> Tone:
+    return "success" if passed == total else "partial" if passed else "failure"
+
+
+def _amendments(throw: Throw) -> Iterator[TextLine]:
+    results = [*(each.before for each in throw.amendments), throw.result]
+    for amendment, result in zip(throw.amendments, results[1:], strict=True):
+        before, after = summarise(amendment.before), summarise(result)
+        changes = [f"bonus {amendment.bonus:+}"] if amendment.bonus else []
+        if before.difficulty != after.difficulty:
+            changes.append(f"{before.difficulty or 'no DT'} → {after.difficulty}")
+        what = ", ".join(changes) or "the difficulty"
+        yield [f"✏️ Amended by {amendment.by.name}: {what}. It was: {before.verdict}."]

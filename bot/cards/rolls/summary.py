@@ -1,0 +1,25 @@
+"""What every kind of result says of itself, for any card to lay out."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from bot.cards.card import Tone
+from bot.cards.text import TextLine, bold, joined, struck
+
+MARKS: dict[Tone, str] = {"success": "✅", "partial": "🟡", "failure": "❌", "plain": "🎲", "secret": "🔒"}
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    verdict: str
+    tone: Tone
+    details: list[TextLine]  # for a card of its own
+    brief: TextLine  # for a line in a list
+    read_as: str = ""
+    odds: str = ""
+    difficulty: str = ""
+
+
+def faces(rolled: Sequence[int], discarded: Collection[int] = ()) -> TextLine:
+    return joined((struck(face) if at in discarded else bold(face) for at, face in enumerate(rolled)), "  ")

@@ -1,0 +1,140 @@
+"""A result of The System, in words."""
+
+from collections.abc import Iterator
+
+from bot.cards.card import Tone
+from bot.cards.rolls.summary import Summary, faces
+from bot.cards.text import TextLine, bold, joined
+from bot.rules.chance import percent
+from bot.rules.system.check import Check, Result
+from bot.rules.system.difficulty import band_of, standard_dt
+
+TONES: dict[bool | None, Tone] = {True: "success", False: "failure", None: "plain"}
+_EXTREMES = {
+    "Trivial": "Trivial: the SysAdmin may grant this without a roll.",
+    "Impossible": "Impossible: the SysAdmin may not allow a roll at all.",
+}
+_SIXES = {True: ": a greater success", False: ": a milder failure", None: ""}
+_ONES = {True: ": a lesser success", False: ": a worse failure", None: ""}
+
+
+def summarise(result: Result) -> Summary:
+    check = result.check
+    chance = check.chance
+    return Summary(
+        title(check),
+        _verdict(result),
+        TONES[result.succeeded],
+        details(result, band=True),
+        _brief(result),
+        str(check.line),
+        "" if chance is None else f"{percent(chance)} chance",
+        "" if check.dt is None else f"DT {check.dt}",
+    )
+
+
+def details(result: Result, *, band: bool = False) -> list[TextLine]:
+    """With `band`, a total that has no DT to meet says which band it reaches."""
+    notes: list[TextLine] = [[note] for note in _notes(result)]
+    return [*_dice(result), *workings(result.check), _total(result, band=band), *notes]
+
+
+def title(check: Check) -> str:
+    return check.title if check.trained or check.line.bare else f"{check.title} (Untrained)"
+
+
+def workings(check: Check) -> list[TextLine]:
+    """Each bonus and each source of Advantage, by name."""
+    lines = [joined(f"{bonus.value:+} {bonus.name}" for bonus in check.bonuses)] if check.bonuses else []
+    sources = ", ".join(f"{edge.value:+} {edge.name}" for edge in check.advantages)
+    if check.advantages and check.luck is not None:
+        lines.append([f"Luck cancels all Advantage and Disadvantage ({sources})."])
+    elif check.advantages:
+        lines.append(
+            [advantage_words(check.net_advantage) or "Advantage and Disadvantage cancel out", f" ({sources})"]
+        )
+    if check.luck_may_be_denied:
+        lines.append(
+            [f"The SysAdmin may deny Luck {check.luck} against {advantage_words(check.net_advantage)}."]
+        )
+    if check.luck and check.house.luck == "dice_only":
+        lines.append([f"Luck {check.luck} adds dice only (house rule)."])
+    if check.line.without:
+        lines.append([f"Left out: {', '.join(check.line.without)}"])
+    return lines
+
+
+def advantage_words(net_advantage: int) -> str:
+    if net_advantage == 0:
+        return ""
+    return f"{'Advantage' if net_advantage > 0 else 'Disadvantage'} {abs(net_advantage)}"
+
+
+def dt_words(check: Check) -> TextLine:
+    """The DT and where it came from."""
+    difficulty = check.line.difficulty
+    if difficulty is None or difficulty.offset is None or check.level is None:
+        return [bold(f"DT {check.dt}"), " (as given)"]
+    origin = f"Standard {standard_dt(check.level)} at Level {check.level}"
+    if difficulty.offset:
+        origin = f"{band_of(difficulty.offset)}: {origin}, {difficulty.offset:+}"
+    return [bold(f"DT {check.dt}"), f" ({origin})"]
+
+
+def _verdict(result: Result) -> str:
+    if result.outcome is None:
+        return f"Total {result.total}"
+    if result.margin is None:
+        return result.outcome
+    return f"{result.outcome} by {abs(result.margin)}"
+
+
+def _dice(result: Result) -> Iterator[TextLine]:
+    if not result.passes:
+        yield ["Passive: ", bold(result.dice_total), " in place of dice"]
+    for number, throw in enumerate(result.passes, 1):
+        label = f"Pass {number}: " if len(result.passes) > 1 else ""
+        ending = (
+            f" = {result.dice_total}"
+            if number == len(result.passes)
+            else f", reroll the other {len(throw.remaining)}"
+        )
+        yield [f"🎲 {label}", *faces(throw.faces, throw.discarded), ending]
+
+
+def _total(result: Result, *, band: bool) -> TextLine:
+    check, total = result.check, bold(f"Total {result.total}")
+    if check.dt is not None:
+        return [total, " vs ", *dt_words(check)]
+    if result.succeeded is not None:
+        return [total, " vs a hidden DT"]
+    if check.level is None or not band:
+        return [total]
+    offset = result.total - standard_dt(check.level)
+    return [
+        total,
+        f" reaches {band_of(offset)} (Standard is {standard_dt(check.level)} at Level {check.level})",
+    ]
+
+
+def _notes(result: Result) -> Iterator[str]:
+    difficulty = result.check.line.difficulty
+    if difficulty and difficulty.offset is not None and band_of(difficulty.offset) in _EXTREMES:
+        yield _EXTREMES[band_of(difficulty.offset)]
+    yield from _degrees(result)
+
+
+def _degrees(result: Result) -> Iterator[str]:
+    sixes, ones = result.degrees
+    if sixes:
+        yield f"Superior Sixes ×{sixes}{_SIXES[result.succeeded]}"
+    if ones:
+        yield f"Onerous Ones ×{ones}{_ONES[result.succeeded]}"
+
+
+def _brief(result: Result) -> TextLine:
+    check = result.check
+    dice = joined((faces(throw.faces, throw.discarded) for throw in result.passes), " → ")
+    against = "" if check.dt is None else f" vs {check.dt}"
+    sums = [*(dice or [f"passive {result.dice_total}"]), f" {check.bonus:+} = {result.total}{against}"]
+    return joined([sums, *_degrees(result)])

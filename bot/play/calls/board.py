@@ -1,0 +1,131 @@
+"""What everyone may know of a call. It is built from the public history, so it holds no secret to drop."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import Job, Request
+from bot.records.outbox import OutboxRow
+from bot.records.prompt import Call, Turn
+from bot.records.roll import Audience, Roller, Throw
+from bot.rules import free
+from bot.rules.refusal import Refusal
+from bot.store.guild import GuildStore
+
+
+class BoardRow(NamedTuple):
+    roller: Roller
+    rolled: bool
+    throw: Throw | None = None  # only if it is public
+    by_sysadmin: bool = False
+
+    @property
+    def score(self) -> int:
+        if self.throw is None or isinstance(self.throw.result, free.Result):
+            return 0
+        return self.throw.result.initiative
+
+
+@dataclass(frozen=True)
+class Board:
+    id: int
+    channel: int
+    message: int | None
+    prompt: str
+    approaches: list[str]
+    audience: Audience
+    rows: list[BoardRow]
+    turn: Turn | None
+    closed: bool
+    npcs_may_roll: bool  # by the rules, whether or not the table has any
+
+    @property
+    def order(self) -> dict[int, list[BoardRow]]:
+        """Initiative by score, highest first. Those who tie act together."""
+        ranked = sorted((row for row in self.rows if row.throw), key=lambda row: -row.score)
+        return {score: list(rows) for score, rows in groupby(ranked, key=lambda row: row.score)}
+
+    @property
+    def up(self) -> list[BoardRow]:
+        up = self.turn.up if self.turn else None
+        return next(
+            (rows for rows in self.order.values() if up in (row.roller.character for row in rows)), []
+        )
+
+
+@dataclass(frozen=True)
+class CallBoard(Subject, kind="call_board"):
+    call: int
+    kept = True
+
+    @property
+    def about(self) -> int:
+        return self.call
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Board | None:
+        call = await server.prompts.get(self.call)
+        return await board_of(server, call) if isinstance(call, Call) else None
+
+    async def posted(self, server: GuildStore, job: Job, message: int) -> None:
+        await server.prompts.save(replace(await call_of(server, self.call), message=message), job.now)
+
+    async def abandoned(self, server: GuildStore, _job: Job) -> None:
+        call = await call_of(server, self.call)
+        if call.message is None and not any(each.roll for each in call.called):
+            await server.prompts.erase(self.call)
+
+    def failure(self, cause: str) -> list[str]:
+        return [f"I couldn't post the call: {cause}"]
+
+
+async def save(server: GuildStore, request: Request, call: Call) -> None:
+    """Save a change to a call, and owe its board an edit."""
+    await server.prompts.save(call, request.now)
+    await redraw(server, request, call)
+
+
+async def redraw(server: GuildStore, job: Job, call: Call) -> None:
+    await outbox.redraw(server, job, call.table_id, CallBoard(call.id), call.channel, call.message)
+
+
+async def current(request: Request, id_: int) -> Board:
+    async with request.reading() as server:
+        return await board_of(server, await call_of(server, id_))
+
+
+async def call_of(server: GuildStore, id_: int) -> Call:
+    call = await server.prompts.get(id_)
+    if not isinstance(call, Call):
+        raise Refusal(
+            "That call has expired, or its table is closed. A SysAdmin can make another with /gm call."
+        )
+    return call
+
+
+async def clicked_call(server: GuildStore, request: Request, id_: int) -> Call:
+    """Load the call behind a board's button. The click shows where the board is, if that isn't known yet."""
+    call = await call_of(server, id_)
+    return replace(call, message=call.message or request.message)
+
+
+async def board_of(server: GuildStore, call: Call) -> Board:
+    rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
+    public = {throw.roller.character: throw for roll in rolls for throw in roll.throws}
+    rows = [
+        BoardRow(each.roller, each.roll is not None, public.get(each.roller.character), each.by_sysadmin)
+        for each in call.called
+    ]
+    return Board(
+        call.id,
+        call.channel,
+        call.message,
+        call.prompt,
+        call.labels,
+        call.audience,
+        rows,
+        call.turn,
+        call.closed,
+        call.approaches[0].rules == "system",
+    )

@@ -1,0 +1,1 @@
+"""Use cases for characters and NPCs."""

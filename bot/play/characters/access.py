@@ -1,0 +1,181 @@
+"""Which characters a member may name, and which one they mean. To a player, an NPC does not exist."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.records.roll import Roller
+from bot.records.table import MemberState, Table
+from bot.rules import names
+from bot.rules.refusal import Refusal, quote, typed_in
+from bot.store.guild import GuildStore
+
+NO_CHARACTER = "You have no active character here. Make one with /character create, or see /character list."
+NO_PARTY = (
+    "Nobody has an active character at this table. Players join with /character create or /character use."
+)
+_MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
+
+
+def as_roller(character: Character) -> Roller:
+    return Roller(character.name, character.owner, character.id)
+
+
+def roller_for(request: Request, character: Character | None) -> Roller:
+    """A member with no character rolls under their own name."""
+    return as_roller(character) if character else request.roller
+
+
+async def active(server: GuildStore, state: MemberState, member: int) -> Character | None:
+    """A member's active character or, failing that, their only one under this table's rules."""
+    if state.character:
+        return state.character
+    fitting = [
+        each for each in await server.characters.owned_by(member) if each.sheet.rules == state.table.rules
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def joins_by_rolling(request: Request, state: MemberState, character: Character | None) -> bool:
+    """Return whether this is a player's own character, rolling at a table where they have no active one."""
+    return (
+        state.character is None
+        and character is not None
+        and character.owner == request.member
+        and character.sheet.rules == state.table.rules
+        and not request.is_sysadmin(state.table)
+    )
+
+
+def active_of(member: int, party: Sequence[Character]) -> Character:
+    character = next((each for each in party if each.owner == member), None)
+    if character is None:
+        raise Refusal("has no active character here. They need /character create or /character use.", member)
+    return character
+
+
+async def playable(server: GuildStore, request: Request, table: Table) -> list[Character]:
+    """Those that the member may roll and edit: their own and, for a SysAdmin, the party and the NPCs."""
+    own = await server.characters.owned_by(request.member)
+    if not request.is_sysadmin(table):
+        return own
+    return _once([*own, *await server.characters.party(table), *await server.characters.npcs(table.id)])
+
+
+async def visible(server: GuildStore, request: Request, table: Table) -> list[Character]:
+    """Those whose sheets the member may read."""
+    allowed = await playable(server, request, table)
+    return allowed if request.is_sysadmin(table) else _once([*allowed, *await server.characters.party(table)])
+
+
+async def undoable(server: GuildStore, request: Request, table: Table) -> list[Character]:
+    """Those that the member may edit, and the deleted ones that they may bring back."""
+    deleted = await server.characters.deleted(
+        request.member, table.id if request.is_sysadmin(table) else None
+    )
+    return [*await playable(server, request, table), *deleted]
+
+
+def may_give_or_delete(request: Request, character: Character) -> bool:
+    """Of those that they may edit, a member may give away or delete only their own and NPCs."""
+    return character.owner in (None, request.member)
+
+
+async def named_or_active(
+    server: GuildStore, request: Request, state: MemberState, typed: str | None
+) -> Character | None:
+    if typed is None:
+        return await active(server, state, request.member)
+    allowed = await playable(server, request, state.table)
+    if not request.is_sysadmin(state.table) and not names.exactly(typed, (each.name for each in allowed)):
+        party = [each.name for each in await server.characters.party(state.table)]
+        mine = names.starting(typed, (each.name for each in allowed))
+        if name := names.exactly(typed, party) or (
+            not mine and next(iter(names.starting(typed, party)), None)
+        ):
+            raise Refusal(f"{name} isn't yours. Only its owner or a SysAdmin can do that; /sheet shows it.")
+    return choose(typed, allowed, request)
+
+
+async def rolling_as(request: Request, state: MemberState, typed: str | None) -> Character | None:
+    """The character that a roll is for. The usual case needs no second query."""
+    if typed is None and state.character:
+        return state.character
+    async with request.reading() as server:
+        return await named_or_active(server, request, state, typed)
+
+
+async def to_edit(server: GuildStore, request: Request, state: MemberState, typed: str | None) -> Character:
+    character = await named_or_active(server, request, state, typed)
+    if character is None:
+        raise Refusal(NO_CHARACTER)
+    return character
+
+
+def by_id(id_: int, allowed: Iterable[Character]) -> Character:
+    """The character behind a button, if the member still has the right to it."""
+    character = next((each for each in allowed if each.id == id_), None)
+    if character is None:
+        raise Refusal("That character is gone, or isn't yours to use here. See /character list.")
+    return character
+
+
+def by_label(characters: Sequence[Character], request: Request) -> dict[str, Character]:
+    """What each is called in a command: its name, with more only where two share one."""
+    counts = Counter(names.key(each.name) for each in characters)
+
+    def handle(character: Character) -> str:
+        whose = {None: "NPC", request.member: "yours"}.get(character.owner, "player")
+        whose = "deleted" if character.deleted_at else whose
+        return character.name if counts[names.key(character.name)] == 1 else f"{character.name} ({whose})"
+
+    return dict(zip(names.numbered(map(handle, characters)), characters, strict=True))
+
+
+def choose(typed: str, characters: Sequence[Character], request: Request) -> Character:
+    with typed_in("character"):
+        return _pick(typed, by_label(characters, request))
+
+
+def choose_many(
+    text: str, option: str, characters: Sequence[Character], party: Sequence[Character], request: Request
+) -> list[Character]:
+    """Read a list of names and mentions, in which "party" stands for all of it. An NPC may be repeated."""
+    called = by_label(characters, request)
+    chosen: list[Character] = []
+    pieces = [piece for piece in _MENTION_OR_NAME.finditer(text) if names.key(piece[0]) not in ("", "and")]
+    while pieces:
+        start, length = pieces[0].start(), _pieces_in_name(text, pieces, called)
+        member, end = pieces[0][1], pieces[length - 1].end()
+        typed, pieces = text[start:end].strip(), pieces[length:]
+        if member:
+            chosen.append(active_of(int(member), party))
+        elif names.key(typed) in ("party", "theparty", "@everyone", "everyone") and not names.exactly(
+            typed, called
+        ):
+            chosen += party
+        else:
+            with typed_in(option, text[:start], text[end:]):
+                chosen.append(_pick(typed.removeprefix("@"), called))
+    return [each for at, each in enumerate(chosen) if each.is_npc or each not in chosen[:at]]
+
+
+def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:
+    """A name may hold a comma or an "and" itself."""
+    longest_first = reversed(list(enumerate(pieces[:3], 1)))
+    return next(
+        (n for n, last in longest_first if names.exactly(text[pieces[0].start() : last.end()], called)), 1
+    )
+
+
+def _pick(typed: str, called: dict[str, Character]) -> Character:
+    missing = (
+        f"There is no {quote(typed)} for you to use here. Pick from the suggestions, or see /table show."
+    )
+    return called[names.pick(typed, called, missing)]
+
+
+def _once(characters: Iterable[Character]) -> list[Character]:
+    return list({each.id: each for each in characters}.values())

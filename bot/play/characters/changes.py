@@ -1,0 +1,93 @@
+"""Saving a character, with what it was before."""
+
+from collections.abc import Sequence, Sized
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play.request import Request
+from bot.records.character import ChangeKind, Character, Revision
+from bot.records.table import Table
+from bot.rules import limits
+from bot.rules.games import Sheet
+from bot.rules.names import exactly
+from bot.rules.refusal import Refusal
+from bot.store.guild import GuildStore
+from bot.store.rows import new_id
+
+
+class Change(NamedTuple):
+    """With no `before` the character was added, and with no `after` it was removed."""
+
+    before: Character | None
+    after: Character | None
+
+
+def new_character(request: Request, table: Table, name: str, sheet: Sheet, *, npc: bool) -> Character:
+    owner, table_id = (None, table.id) if npc else (request.member, None)
+    return Character(
+        new_id(), name, sheet, owner, table_id, changed_by=request.member, changed_at=request.now
+    )
+
+
+async def check_room(server: GuildStore, character: Character) -> None:
+    """Names are unique, and their number is limited, among one owner's characters or one table's NPCs."""
+    if character.owner is None:
+        everyone = await server.characters.npcs(character.table_id or 0)
+    else:
+        everyone = await server.characters.owned_by(character.owner)
+    others = [each for each in everyone if each.id != character.id]
+    whose = "This table already has an NPC" if character.is_npc else "Its owner already has a character"
+    if taken := exactly(character.name, (each.name for each in others)):
+        raise Refusal(f"{whose} named {taken}. Choose another name, or rename that one first.")
+    check_count([*others, character], npc=character.is_npc)
+
+
+def check_count(characters: Sized, *, npc: bool) -> None:
+    what, limit = ("NPCs at a table", limits.NPCS) if npc else ("characters for a member", limits.CHARACTERS)
+    limits.at_most(what, characters, limit)
+
+
+async def save(server: GuildStore, request: Request, before: Character | None, after: Character) -> Change:
+    (change,) = await save_all(server, request, [(before, after)])
+    return change
+
+
+async def save_all(
+    server: GuildStore, request: Request, pairs: Sequence[tuple[Character | None, Character]]
+) -> list[Change]:
+    """Save characters, each with what it was before, as one change that Undo can reverse."""
+    saved = []
+    for before, after in pairs:
+        if after != before:
+            await write(server, request, after)
+            await _remember(server, request, before or after, before.sheet if before else None)
+        saved.append(Change(before, None if after.deleted_at else after))
+    await note(server, request, "edit" if any(before != after for before, after in pairs) else "nothing")
+    return saved
+
+
+async def begin(server: GuildStore, request: Request, character: Character) -> None:
+    """Save a character that is new to its owner. Undo stops here, and nothing earlier is kept."""
+    await write(server, request, character)
+    await server.characters.drop_revisions(character.id)
+    await _remember(server, request, character, None, undoable=False)
+
+
+async def note(server: GuildStore, request: Request, kind: ChangeKind) -> None:
+    """Record the last thing that the member did, so that a bare Undo doesn't reach past it."""
+    await server.characters.note_change(request.id, request.member, request.now, kind)
+
+
+async def _remember(
+    server: GuildStore, request: Request, was: Character, sheet: Sheet | None, *, undoable: bool = True
+) -> None:
+    change = (request.id, request.member, request.now)
+    await server.characters.remember(Revision(was.id, was.version, *change, was.name, sheet, undoable))
+
+
+async def write(server: GuildStore, request: Request, character: Character) -> Character:
+    stamped = replace(
+        character, version=character.version + 1, changed_by=request.member, changed_at=request.now
+    )
+    await server.characters.save(stamped)
+    return stamped

@@ -1,0 +1,140 @@
+"""A character's life: made, chosen, handed over, retired and deleted."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play.characters import access, changes
+from bot.play.characters.changes import Change
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.records.table import Table
+from bot.rules import games
+from bot.rules.entries import SheetText
+from bot.rules.names import valid_name
+from bot.rules.refusal import Refusal
+from bot.store.guild import GuildStore
+
+
+class Roster(NamedTuple):
+    characters: list[Character]
+    active: Character | None
+
+
+class SheetView(NamedTuple):
+    character: Character
+    may_play: bool
+    table: Table
+
+
+async def create(
+    request: Request,
+    name: str,
+    rules: games.Rules | None,
+    typed: SheetText,
+    *,
+    npc: bool = False,
+    by_line: bool = False,
+) -> SheetView:
+    """Make an NPC, or a character that becomes the member's active one."""
+    async with request.writing() as server:
+        table = await (request.sysadmin_table(server) if npc else request.table(server))
+        sheet = games.build(rules or table.rules, typed.entries(by_line=by_line))
+        character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
+        await changes.check_room(server, character)
+        await changes.begin(server, request, character)
+        await changes.note(server, request, "edit")
+        if not npc:
+            await server.tables.activate(table.id, character, request.location)
+        return SheetView(character, True, table)
+
+
+async def view(request: Request, typed: str | None, member: int | None) -> SheetView:
+    async with request.reading() as server:
+        state = await request.state(server)
+        if typed is not None:
+            allowed = await access.visible(server, request, state.table)
+            character = access.choose(
+                typed, [each for each in allowed if member in (None, each.owner)], request
+            )
+        elif member in (None, request.member):
+            character = await access.to_edit(server, request, state, None)
+        else:
+            character = access.active_of(member or 0, await server.characters.party(state.table))
+        return _view(request, state.table, character)
+
+
+async def view_again(request: Request, id_: int) -> SheetView:
+    async with request.reading() as server:
+        table = await request.table(server)
+        return _view(request, table, access.by_id(id_, await access.visible(server, request, table)))
+
+
+async def roster(request: Request) -> Roster:
+    async with request.reading() as server:
+        active = (await request.state(server)).character
+        return Roster(await server.characters.owned_by(request.member), active)
+
+
+async def use(request: Request, typed: str) -> SheetView:
+    async with request.writing() as server:
+        table = await request.table(server)
+        character = access.choose(typed, await server.characters.owned_by(request.member), request)
+        await server.tables.activate(table.id, character, request.location)
+        await changes.note(server, request, "party")
+        return SheetView(character, True, table)
+
+
+async def retire(request: Request, typed: str | None) -> Character:
+    async with request.writing() as server:
+        state = await request.state(server)
+        character = await access.to_edit(server, request, state, typed)
+        if character not in await server.characters.active_at(state.table.id):
+            raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
+        await server.tables.deactivate(character, state.table.id)
+        await changes.note(server, request, "party")
+        return character
+
+
+async def give(request: Request, typed: str, member: int) -> Character:
+    """Hand a character over without its earlier versions, which may hold a SysAdmin's secrets."""
+    async with request.writing() as server:
+        before = await _own_or_npc(server, request, typed)
+        if before.owner == member:
+            raise Refusal(f"{before.name} is already yours. Choose another member.")
+        table, active, _ = await server.tables.member_state(request.location, member)
+        given = replace(before, owner=member, table_id=None)
+        await changes.check_room(server, given)
+        await changes.begin(server, request, given)
+        await server.tables.deactivate(given)
+        await changes.note(server, request, "gift")
+        if active is None and given.sheet.rules == table.rules:
+            await server.tables.activate(table.id, given, request.location)
+        return given
+
+
+async def to_delete(request: Request, typed: str) -> Character:
+    async with request.reading() as server:
+        return await _own_or_npc(server, request, typed)
+
+
+async def delete(request: Request, id_: int) -> Change:
+    async with request.writing() as server:
+        table = await request.table(server)
+        allowed = [
+            each
+            for each in await access.playable(server, request, table)
+            if access.may_give_or_delete(request, each)
+        ]
+        character = access.by_id(id_, allowed)
+        return await changes.save(server, request, character, replace(character, deleted_at=request.now))
+
+
+async def _own_or_npc(server: GuildStore, request: Request, typed: str) -> Character:
+    character = await access.to_edit(server, request, await request.state(server), typed)
+    if not access.may_give_or_delete(request, character):
+        raise Refusal(f"Only its owner can give away or delete {character.name}. Try /character retire.")
+    return character
+
+
+def _view(request: Request, table: Table, character: Character) -> SheetView:
+    return SheetView(character, character.owner == request.member or request.is_sysadmin(table), table)

@@ -1,0 +1,130 @@
+"""Importing and exporting sheets."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.files.named import Contents, NamedSheet
+from bot.files.sheets import read_sheets, sheet_files
+from bot.files.writing import File, Format
+from bot.play import drafts
+from bot.play.characters import access, changes
+from bot.play.characters.changes import Change
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.table import MemberState, Table
+from bot.rules.names import key
+from bot.rules.refusal import Refusal
+from bot.store.guild import GuildStore
+
+
+@dataclass(frozen=True)
+class _Pending(drafts.Draft):
+    contents: Contents
+    for_table: bool
+    versions: tuple[tuple[int, int], ...]  # of the sheets that the preview compared with
+
+
+class Preview(NamedTuple):
+    draft: int
+    changes: list[Change]
+    contents: Contents
+    for_table: bool
+
+
+async def preview(request: Request, data: bytes, *, for_table: bool) -> Preview:
+    async with request.reading() as server:
+        state = await _state(server, request, for_table=for_table)
+    contents = await asyncio.to_thread(read_sheets, data, state.table.rules)
+    async with request.reading() as server:
+        planned = await _plan(server, request, state, contents, for_table=for_table)
+    draft = await drafts.keep(request, _Pending(contents, for_table, _versions(planned)))
+    return Preview(draft, planned, contents, for_table)
+
+
+async def preview_again(request: Request, draft: int) -> Preview:
+    async with request.reading() as server:
+        return (await _reload(server, request, draft))[0]
+
+
+async def carry_out(request: Request, draft: int) -> Preview:
+    """Import everything that the preview showed, or nothing."""
+    async with request.writing() as server:
+        shown, state = await _reload(server, request, draft)
+        await server.drafts.erase(draft)
+        await changes.save_all(server, request, [(before, after) for before, after in shown.changes if after])
+        first = next(
+            (after for _, after in shown.changes if after and after.sheet.rules == state.table.rules), None
+        )
+        if first and not shown.for_table and state.character is None:
+            await server.tables.activate(state.table.id, first, request.location)
+        return shown
+
+
+async def cancel(request: Request, draft: int) -> None:
+    await drafts.take(request, draft, _Pending)
+
+
+async def export(request: Request, character: str | None, format_: Format) -> list[File]:
+    async with request.reading() as server:
+        found = await access.to_edit(server, request, await request.state(server), character)
+    return sheet_files(found.name, [NamedSheet(found.name, found.sheet)], format_)
+
+
+async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
+    async with request.reading() as server:
+        table = await request.sysadmin_table(server)
+        files = await table_sheets(server, table, format_)
+    if not files:
+        raise Refusal("This table has no sheets yet. Start with /character create or /gm import.")
+    return Secret(files)
+
+
+async def table_sheets(server: GuildStore, table: Table, format_: Format) -> list[File]:
+    everyone = [*await server.characters.npcs(table.id), *await server.characters.party(table)]
+    sheets = [NamedSheet(each.name, each.sheet) for each in everyone]
+    return await asyncio.to_thread(sheet_files, "sheets", sheets, format_) if sheets else []
+
+
+async def _state(server: GuildStore, request: Request, *, for_table: bool) -> MemberState:
+    return await (request.sysadmin_state(server) if for_table else request.state(server))
+
+
+async def _reload(server: GuildStore, request: Request, draft: int) -> tuple[Preview, MemberState]:
+    pending = await drafts.fetch(server, request, draft, _Pending)
+    state = await _state(server, request, for_table=pending.for_table)
+    planned = await _plan(server, request, state, pending.contents, for_table=pending.for_table)
+    if _versions(planned) != pending.versions:
+        raise Refusal(
+            "One of these sheets has changed since the preview, so nothing is imported. Import again."
+        )
+    return Preview(draft, planned, pending.contents, pending.for_table), state
+
+
+async def _plan(
+    server: GuildStore, request: Request, state: MemberState, contents: Contents, *, for_table: bool
+) -> list[Change]:
+    """A name that is already there is updated. For a table, only an NPC's: a player would read the rest."""
+    if for_table:
+        peers = await server.characters.npcs(state.table.id)
+        in_file = set(contents.sheets)
+        party = await server.characters.party(state.table)
+        unchanged = [each for each in party if NamedSheet(each.name, each.sheet) in in_file]
+    else:
+        peers, unchanged = await server.characters.owned_by(request.member), []
+    existing = {key(each.name): each for each in (*peers, *unchanged)}
+
+    def change(named: NamedSheet) -> Change:
+        if before := existing.get(key(named.name)):
+            return Change(before, replace(before, sheet=named.sheet))
+        return Change(
+            None, changes.new_character(request, state.table, named.name, named.sheet, npc=for_table)
+        )
+
+    planned = [change(named) for named in contents.sheets]
+    changes.check_count([*peers, *(after for before, after in planned if before is None)], npc=for_table)
+    return planned
+
+
+def _versions(planned: list[Change]) -> tuple[tuple[int, int], ...]:
+    return tuple((before.id, before.version) for before, _ in planned if before)

@@ -1,0 +1,1 @@
+"""Messages that a change owes to Discord."""

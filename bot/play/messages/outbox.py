@@ -1,0 +1,98 @@
+"""Owing messages. A use case adds a row in the same transaction as its change, and `delivery` sends it."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+from bot.play.request import Job, Request
+from bot.records.outbox import OutboxRow
+from bot.store.guild import GuildStore
+from bot.store.rows import dump, load, new_id
+
+HEAD_START = 4
+"""Seconds that the timer leaves a new row to the job that made it. Discord's deadline is past by then."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a message shows. It names records, so that the message is drawn from their present state."""
+
+    KINDS: ClassVar[dict[str, type["Subject"]]] = {}
+    kind: ClassVar[str]
+    kept: ClassVar[bool] = False  # once posted, its row stays so that the message can be edited
+    if_undelivered: ClassVar[Literal["report", "wait", "drop"]] = "report"
+
+    def __init_subclass__(cls, *, kind: str = "") -> None:
+        if kind:
+            cls.kind = kind
+            Subject.KINDS[kind] = cls
+
+    @property
+    def about(self) -> int | None:
+        """The id of the roll or prompt that it shows."""
+        return None
+
+    async def load(self, _server: GuildStore, _row: OutboxRow, /) -> object | None:
+        """Return what `cards.draw` should draw, or None if there is no longer anything to show."""
+        return self
+
+    async def posted(self, _server: GuildStore, _job: Job, _message: int, /) -> None:
+        """Record that the message has arrived."""
+
+    async def abandoned(self, _server: GuildStore, _job: Job, /) -> None:
+        """Take back whatever makes no sense without the message."""
+
+    def failure(self, cause: str) -> list[str]:
+        """Word for the SysAdmin that the message could not be posted."""
+        return [f"I couldn't post a message: {cause}"]
+
+
+def subject_of(row: OutboxRow) -> Subject:
+    return load(Subject.KINDS[row.kind], row.subject)
+
+
+def new_row(job: Job, table_id: int, subject: Subject, channel: int = 0) -> OutboxRow:
+    stored = (subject.kind, dump(subject), subject.about)
+    return OutboxRow(
+        new_id(), job.guild, table_id, *stored, channel, None, None, (), job.now, job.now + HEAD_START
+    )
+
+
+async def owe(server: GuildStore, job: Job, row: OutboxRow) -> None:
+    await server.outbox.save(row)
+    if row.id not in job.owed:
+        job.owed.append(row.id)
+
+
+async def answer(
+    server: GuildStore, request: Request, table_id: int, subject: Subject, *, private: bool = False
+) -> None:
+    """Owe the request's own answer. If it can't be given, it goes to the channel or by direct message."""
+    row = replace(new_row(request, table_id, subject, request.channel), id=request.id, token=request.token)
+    await owe(server, request, replace(row, member=request.member) if private else row)
+
+
+async def post(server: GuildStore, job: Job, table_id: int, subject: Subject, channel: int) -> None:
+    """Owe a message from the bot, with no trace of the command that caused it."""
+    await owe(server, job, new_row(job, table_id, subject, channel))
+
+
+async def send_dm(server: GuildStore, job: Job, table_id: int, subject: Subject, member: int) -> None:
+    await owe(server, job, replace(new_row(job, table_id, subject), member=member))
+
+
+async def redraw_copies(server: GuildStore, job: Job, record: int) -> list[OutboxRow]:
+    """Owe an edit to every message that is known to show a roll or prompt."""
+    rows = await server.outbox.about(record)
+    for row in rows:
+        stale = replace(row, version=row.version + 1, attempts=0, due_at=job.now + HEAD_START)
+        await owe(server, job, stale)
+    return rows
+
+
+async def redraw(
+    server: GuildStore, job: Job, table_id: int, subject: Subject, channel: int, message: int | None
+) -> None:
+    """Owe an edit to a public message, which may have no row yet, and to the other copies of its record."""
+    copies = await redraw_copies(server, job, subject.about) if subject.about else []
+    if message and not any(isinstance(subject_of(row), type(subject)) for row in copies):
+        await owe(server, job, replace(new_row(job, table_id, subject, channel), messages=(message,)))

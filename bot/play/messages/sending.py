@@ -1,0 +1,153 @@
+"""What becomes of an owed message: it is loaded to be sent, and then settled, retried or given up."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import Job, Request
+from bot.play.secret import Secret
+from bot.records.outbox import OutboxRow
+from bot.store import upkeep
+from bot.store.guild import GuildStore
+from bot.store.store import Store
+
+RETRY_SECONDS = (4, 10, 30, 60, 300, 900, 3600)
+
+
+@dataclass(frozen=True)
+class Undelivered(Subject, kind="undelivered"):
+    """Tells a SysAdmin that a message could not be sent, and why."""
+
+    lines: tuple[str, ...]
+    if_undelivered = "wait"
+
+    async def load(self, server: GuildStore, row: OutboxRow) -> Secret["Undelivered"] | None:
+        return Secret(self) if row.member in (await server.tables.at(row.table_id)).sysadmins else None
+
+
+class Schedule:
+    """What is owed across this process's servers."""
+
+    def __init__(self, store: Store, shards: upkeep.Shards) -> None:
+        self._store = store
+        self._shards = shards
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether other processes use the same database."""
+        ids, total = self._shards
+        return ids is not None and len(ids) < total
+
+    async def upcoming(self) -> list[tuple[int, int, int]]:
+        """Return the due time, server and id of the rows that come next."""
+        return await upkeep.next_due(self._store.database, self._shards, 200)
+
+    def job(self, guild: int, now: int, owed: list[int]) -> Job:
+        return Job(store=self._store, guild=guild, now=now, owed=owed)
+
+
+class Due(NamedTuple):
+    row: OutboxRow
+    subject: Subject
+    shown: object | None
+
+
+class Waiting(NamedTuple):
+    """What could not reach a SysAdmin by direct message."""
+
+    rolls: int
+    notices: list[Undelivered]
+
+
+async def load(job: Job, id_: int) -> Due | None:
+    """Load an owed message with what it now shows. Return None if nothing is owed."""
+    async with job.reading() as server:
+        row = await server.outbox.get(id_)
+        if row is None or row.due_at is None:
+            return None
+        subject = outbox.subject_of(row)
+        return Due(row, subject, await subject.load(server, row))
+
+
+async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
+    """Record where a message is. If its record changed while it was on its way, it is owed again."""
+    is_first = not due.row.messages
+    async with job.writing() as server:
+        row = await server.outbox.get(sent.id)
+        if row is None:
+            return
+        if is_first:
+            await due.subject.posted(server, job, sent.messages[0])
+        # A retry gets back the first post that landed, which may show an earlier version.
+        is_current = row.version == (0 if is_first else due.row.version)
+        sent = replace(sent, version=row.version, attempts=0, due_at=None)
+        if not due.subject.kept:
+            await server.outbox.erase([row.id])
+        elif is_current:
+            await server.outbox.save(sent)
+        else:
+            await outbox.owe(server, job, replace(sent, due_at=job.now + outbox.HEAD_START))
+
+
+async def retry_later(job: Job, id_: int) -> bool:
+    """Set the time of the next attempt. Return False if there have been enough."""
+    async with job.writing() as server:
+        row = await server.outbox.get(id_)
+        if row is None or row.attempts >= len(RETRY_SECONDS):
+            return False
+        later = job.now + RETRY_SECONDS[row.attempts]
+        await server.outbox.save(replace(row, attempts=row.attempts + 1, due_at=later))
+        return True
+
+
+async def drop(job: Job, ids: list[int]) -> None:
+    async with job.writing() as server:
+        await server.outbox.erase(ids)
+
+
+async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> None:
+    """Leave a message waiting for its reader, drop it, or tell the SysAdmin, as its subject asks."""
+    row, subject, _ = due
+    async with job.writing() as server:
+        if await server.outbox.get(row.id) is None:
+            return
+        if reader_has_left and row.member:
+            await server.tables.remove_members([row.member])
+        if subject.if_undelivered == "wait" and not row.messages:
+            await server.outbox.save(replace(row, token=None, due_at=None))
+            return
+        await server.outbox.erase([row.id])
+        if not row.messages:
+            await subject.abandoned(server, job)
+        if subject.if_undelivered == "report":
+            lines = [f"I couldn't update a message: {cause}"] if row.messages else subject.failure(cause)
+            await _report(server, job, row.table_id, Undelivered(tuple(lines)))
+
+
+async def waiting(request: Request) -> Secret[Waiting] | None:
+    async with request.reading() as server:
+        rows = await server.outbox.waiting_for(request.member)
+        if not rows or not request.is_sysadmin(table := await request.table(server)):
+            return None
+    rows = [row for row in rows if row.table_id == table.id]
+    notices = [each for each in map(outbox.subject_of, rows) if isinstance(each, Undelivered)]
+    return Secret(Waiting(len(rows) - len(notices), notices)) if rows else None
+
+
+async def clear_waiting(request: Request) -> None:
+    async with request.writing() as server:
+        table_id = (await request.table(server)).id
+        rows = await server.outbox.waiting_for(request.member)
+        await server.outbox.erase([row.id for row in rows if row.table_id == table_id])
+
+
+async def _report(server: GuildStore, job: Job, table_id: int, notice: Undelivered) -> None:
+    """Answer the SysAdmin whose command this is or, failing that, write to all of the table's."""
+    table = await server.tables.at(table_id)
+    if isinstance(job, Request) and job.is_sysadmin(table):
+        row = outbox.new_row(job, table_id, notice, job.channel)
+        await outbox.owe(server, job, replace(row, member=job.member, token=job.token))
+    else:
+        for member in table.sysadmins:
+            await outbox.send_dm(server, job, table_id, notice, member)

@@ -1,0 +1,1 @@
+"""Use cases for Checks, contests, free dice and their records."""

@@ -1,0 +1,234 @@
+"""Correcting a roll's bonus or difficulty. There is no way to touch its dice."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.play.calls import board
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import Request
+from bot.play.rolls import copies, saving
+from bot.play.rolls.copies import PrivateCard
+from bot.play.secret import Secret
+from bot.records.outbox import OutboxRow
+from bot.records.prompt import Call
+from bot.records.roll import Amendment, HiddenRoll, Roll, Roller, Throw
+from bot.rules import limits
+from bot.rules.names import clean, numbered, pick, plain_punctuation
+from bot.rules.refusal import Refusal, quote
+from bot.store.guild import GuildStore
+
+_NOT_A_ROLL = "That isn't a roll that I have in the open. Choose a roll's card; hidden ones are in /gm log."
+
+
+class Correction(NamedTuple):
+    """The form, as it was filled in."""
+
+    whose: str
+    bonus: str
+    difficulty: str
+
+
+class Part(NamedTuple):
+    """Something that can be amended: one throw, or everyone in a party roll or taking one approach."""
+
+    name: str  # stays the same while the form is open
+    label: str
+    throws: list[tuple[int, int]]  # each a roll's id, and a position in its throws
+    approach: int | None = None
+    is_group: bool = False
+
+
+class Amendable(NamedTuple):
+    """A roll, or with `whole_call` every answer to a call, and the parts that its form offers."""
+
+    guild: int
+    table_id: int
+    rolls: list[Roll]
+    call: Call | None
+    whole_call: bool
+
+    @property
+    def parts(self) -> list[Part]:
+        throws = [(roll.id, at, each.roller) for roll in self.rolls for at, each in enumerate(roll.throws)]
+        parts = [Part(roller.name, roller.name, [(id_, at)]) for id_, at, roller in throws]
+        parts += [group for group in self._groups(throws) if self.whole_call or group.throws]
+        names = numbered(part.name for part in parts)
+        return [
+            part._replace(name=name, label=part.label if part.is_group else name)
+            for name, part in zip(names, parts, strict=True)
+        ]
+
+    def _groups(self, throws: list[tuple[int, int, Roller]]) -> list[Part]:
+        if self.call and self.whole_call:
+            taken = {each.roller.character: each.approach for each in self.call.called}
+            return [
+                Part(
+                    f"Everyone taking approach {index + 1}",
+                    f"Everyone: {line}",
+                    [(id_, at) for id_, at, roller in throws if taken.get(roller.character) == index],
+                    index,
+                    is_group=True,
+                )
+                for index, line in enumerate(self.call.approaches)
+            ]
+        if self.rolls[0].kind == "party" and len(throws) > 1:
+            return [Part("Everyone", "Everyone", [(id_, at) for id_, at, _ in throws], is_group=True)]
+        return []
+
+
+class Announced(NamedTuple):
+    by: str
+    rolls: list[tuple[Roll, Throw]]
+
+
+@dataclass(frozen=True)
+class AmendNotice(Subject, kind="amend_notice"):
+    """Tells players in the channel that their open rolls have been amended."""
+
+    by: Roller
+    throws: tuple[tuple[int, int], ...]
+    if_undelivered = "drop"  # the cards say it too
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Announced | None:
+        rolls = {roll.id: roll for roll in await server.rolls.among({id_ for id_, _ in self.throws})}
+        found = [
+            (rolls[id_], each)
+            for id_, at in self.throws
+            if id_ in rolls
+            for each in rolls[id_].throws[at : at + 1]
+        ]
+        return Announced(self.by.name, found) if found else None
+
+
+async def shown_in(request: Request, message: int | None) -> Secret[Amendable]:
+    """Find what a public message shows or, with no message, the latest open roll or call in this channel."""
+    await request.store.links_saved()
+    async with request.reading() as server:
+        table = await request.table(server)
+        if message:
+            call, rolls = await server.prompts.call_shown_in(message), await server.rolls.shown_in(message)
+            found = call or next(iter(rolls), None)
+        else:
+            call = await server.prompts.last_call_in(request.channel)
+            roll = await server.rolls.last_in(request.channel, table.id)
+            found = call if call and (roll is None or call.id > roll.id) else roll
+        await request.sysadmin_table_by_id(server, found.table_id if found else table.id)
+        if found is None:
+            raise Refusal(_NOT_A_ROLL if message else "Nobody has rolled in the open in this channel yet.")
+        on_board = isinstance(found, Call) or bool(found.call and not found.was_hidden)
+        return Secret(await _load(server, request, found.id, whole_call=on_board))
+
+
+async def hidden_roll(request: Request, id_: int) -> Secret[Amendable]:
+    async with request.reading() as server:
+        return Secret(await _load(server, request, id_, whole_call=False))
+
+
+async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> None:
+    """Change the part that was chosen, redraw every copy and tell the players."""
+    async with request.writing() as server:
+        target = await _load(server, request, id_, whole_call=whole_call)
+        bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)
+        if not bonus and not difficulty:
+            raise Refusal("Nothing was amended. Give a bonus to add, or the right difficulty.")
+        part = _chosen(target.parts, correction.whose)
+        changed = [roll for roll in target.rolls if any(id_ == roll.id for id_, _ in part.throws)]
+        for roll in changed:
+            positions = [at for id_, at in part.throws if id_ == roll.id]
+            await _save(
+                server, request, _judged_again(request, roll, positions, bonus, difficulty), positions
+            )
+        if call := target.call:
+            lines = (
+                line.amended(bonus, difficulty) if at == part.approach else line
+                for at, line in enumerate(call.approaches)
+            )
+            await board.save(server, request, replace(call, approaches=tuple(lines)))
+        await _announce(server, request, target.table_id, part.throws)
+
+
+async def public_roll(request: Request, id_: int) -> Roll | None:
+    async with request.reading() as server:
+        return await server.rolls.get(id_)
+
+
+async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: bool) -> Amendable:
+    """Load a roll or a call by its id, with nothing veiled, for its table's SysAdmin."""
+    roll = await _original(server, id_)
+    prompt = await server.prompts.get((roll.call or 0) if roll else id_)
+    call = prompt if isinstance(prompt, Call) else None
+    found = roll or call
+    if found is None:
+        raise Refusal("Only a SysAdmin of that roll's table can do that, and only while its log holds it.")
+    await request.sysadmin_table_by_id(server, found.table_id)
+    rolls = [roll]
+    if call and (whole_call or roll is None):
+        rolls = [
+            await _original(server, id_) for id_ in sorted({each.roll for each in call.called if each.roll})
+        ]
+    return Amendable(
+        request.guild, found.table_id, list(filter(None, rolls)), call, whole_call and call is not None
+    )
+
+
+async def _original(server: GuildStore, id_: int) -> Roll | None:
+    hidden = await server.hidden.get(id_)
+    return hidden.roll if hidden else await server.rolls.get(id_)
+
+
+def _judged_again(
+    request: Request, roll: Roll, positions: Sequence[int], bonus: int, difficulty: str
+) -> Roll:
+    if difficulty and roll.kind == "contest" and any(positions):
+        raise Refusal("The opponent faces no DT. Choose the actor to change it.")
+
+    def amended(old: Throw) -> Throw:
+        amendment = Amendment(request.roller, request.now, old.result, bonus)
+        return replace(
+            old, result=old.result.amended(bonus, difficulty), amendments=(*old.amendments, amendment)
+        )
+
+    return replace(
+        roll, throws=tuple(amended(each) if at in positions else each for at, each in enumerate(roll.throws))
+    )
+
+
+async def _save(server: GuildStore, request: Request, roll: Roll, positions: Sequence[int]) -> None:
+    hidden: HiddenRoll | None = await server.hidden.get(roll.id)
+    await (saving.save_hidden(server, replace(hidden, roll=roll)) if hidden else server.rolls.save(roll))
+    await copies.redraw(server, request, roll.id)
+    if hidden and hidden.hiding == "private" and not hidden.revealed:
+        readers = {roll.throws[at].roller.member for at in positions} if roll.call else {roll.by}
+        for member in filter(None, readers - {request.member}):
+            await outbox.send_dm(server, request, roll.table_id, PrivateCard(roll.id, "amended"), member)
+
+
+async def _announce(
+    server: GuildStore, request: Request, table_id: int, throws: Sequence[tuple[int, int]]
+) -> None:
+    """Ping, in each channel concerned, the players whose open rolls have changed."""
+    rolls = {roll.id: roll for roll in await server.rolls.among({id_ for id_, _ in throws})}
+    by_channel: dict[int, list[tuple[int, int]]] = {}
+    for id_, at in throws:
+        if id_ in rolls and rolls[id_].throws[at].roller.member not in (None, request.member):
+            by_channel.setdefault(rolls[id_].channel, []).append((id_, at))
+    for channel, some in by_channel.items():
+        await outbox.post(server, request, table_id, AmendNotice(request.roller, tuple(some)), channel)
+
+
+def _chosen(parts: list[Part], whose: str) -> Part:
+    if not whose and len(parts) > 1:
+        raise Refusal("Nothing was amended. Amend it again, and choose whose roll to change.")
+    by_name = {part.name: part for part in parts}
+    missing = f"Nobody named {quote(whose)} rolled in that message. Amend it again with a name from it."
+    return by_name[pick(whose, by_name, missing)] if whose else parts[0]
+
+
+def _bonus(text: str) -> int:
+    plain = plain_punctuation(clean(text))
+    if plain and not re.fullmatch(r"[+-]? ?\d+", plain):
+        raise Refusal(f"{quote(text)} isn't a bonus. Write a whole number, such as +2 or -1.")
+    return limits.within("A bonus", limits.whole(plain or "0"))

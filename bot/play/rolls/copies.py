@@ -1,0 +1,93 @@
+"""The messages that show a roll: its public card, the SysAdmins' copies, and the roller's own."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import Job
+from bot.play.secret import Secret
+from bot.records.outbox import OutboxRow
+from bot.records.roll import HiddenRoll, Roll
+from bot.store.guild import GuildStore
+
+Occasion = Literal["rolled", "rolled_for", "amended"]
+
+
+@dataclass(frozen=True)
+class AboutRoll(Subject):
+    roll: int
+    kept = True
+
+    @property
+    def about(self) -> int:
+        return self.roll
+
+
+@dataclass(frozen=True)
+class RollCard(AboutRoll, kind="roll_card"):
+    """A roll's own card in the channel."""
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Roll | None:
+        return await server.rolls.get(self.roll)
+
+    async def posted(self, server: GuildStore, _job: Job, message: int) -> None:
+        await server.rolls.link(self.roll, message)
+
+    def failure(self, cause: str) -> list[str]:
+        return [f"I couldn't post a roll's card, though the roll is in /history: {cause}"]
+
+
+@dataclass(frozen=True)
+class HiddenCard(AboutRoll, kind="hidden_card"):
+    """A hidden roll, for one SysAdmin."""
+
+    if_undelivered = "wait"
+
+    async def load(self, server: GuildStore, row: OutboxRow) -> Secret[HiddenRoll] | None:
+        hidden, table = await server.hidden.get(self.roll), await server.tables.at(row.table_id)
+        return Secret(hidden) if hidden and row.member in table.sysadmins else None
+
+
+class OwnRoll(NamedTuple):
+    roll: Roll
+    occasion: Occasion
+
+
+@dataclass(frozen=True)
+class PrivateCard(AboutRoll, kind="private_card"):
+    """One member's part of a roll that only they and the SysAdmins see."""
+
+    occasion: Occasion = "rolled"
+
+    async def load(self, server: GuildStore, row: OutboxRow) -> OwnRoll | None:
+        hidden = await server.hidden.get(self.roll)
+        if hidden is None or hidden.hiding != "private":
+            return None
+        seen = hidden.roll.without_difficulty() if hidden.hidden_difficulty else hidden.roll
+        if seen.kind == "single":
+            return OwnRoll(seen, self.occasion)
+        own = tuple(throw for throw in seen.throws if throw.roller.member == row.member)
+        return OwnRoll(replace(seen, throws=own, kind="single"), self.occasion) if own else None
+
+    def failure(self, cause: str) -> list[str]:
+        return [f"I couldn't send a player their private result, which is in /gm log: {cause}"]
+
+
+@dataclass(frozen=True)
+class AnswerCard(AboutRoll, kind="answer_card"):
+    """The workings of an open answer to a call, for its roller. The board has the result."""
+
+    if_undelivered = "drop"
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Roll | None:
+        return await server.rolls.get(self.roll)
+
+
+async def redraw(server: GuildStore, job: Job, id_: int) -> None:
+    """Owe an edit to every card that shows a roll."""
+    roll = await server.rolls.get(id_)
+    if roll and (roll.was_hidden or not roll.call):
+        await outbox.redraw(server, job, roll.table_id, RollCard(id_), roll.channel, roll.message)
+    else:
+        await outbox.redraw_copies(server, job, id_)

@@ -1,0 +1,128 @@
+"""Weighing a Check before it is rolled."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from bot.play.characters import access
+from bot.play.request import Request
+from bot.play.rolls import checks, contests
+from bot.play.rolls.checks import CheckInput
+from bot.play.secret import Secret
+from bot.play.tables import party
+from bot.play.tables.party import PreparedParty
+from bot.records.character import Character
+from bot.records.roll import Roller
+from bot.records.table import Table
+from bot.rules import games
+from bot.rules.chance import at_least_one
+from bot.rules.refusal import Refusal, typed_in
+from bot.rules.system import check as system
+from bot.rules.system.sheet import LUCK, Sheet
+from bot.rules.words import is_bare
+
+AIMS = (Fraction(3, 4), Fraction(1, 2), Fraction(1, 4))
+
+
+class CheckOdds(NamedTuple):
+    roller: Roller
+    check: games.Check
+    with_luck: system.Check | None
+
+
+class ContestChances(NamedTuple):
+    roller: Roller
+    check: system.Check
+    with_luck: system.Check | None
+    rival: str
+    against: system.Check
+
+
+class Aim(NamedTuple):
+    """A difficulty, and the chance that it gives."""
+
+    difficulty: int
+    chance: Fraction
+
+
+class PartyOdds(NamedTuple):
+    prepared: PreparedParty
+    anyone: Fraction | None
+    aims: list[list[Aim]]  # with no difficulty given: for each side, and last for at least one of them
+
+
+async def for_check(request: Request, ask: CheckInput) -> CheckOdds:
+    state = await request.load_state()
+    table, character = state.table, await access.rolling_as(request, state, ask.character)
+    roller, check = checks.ready(request, table, character, ask)
+    return CheckOdds(roller, check, _with_luck(check, character, table))
+
+
+async def for_contest(request: Request, ask: CheckInput, against: str) -> ContestChances:
+    """`against` is a bare bonus, or a character's name, a colon and their line."""
+    name, colon, text = against.rpartition(":")
+    async with request.reading() as server:
+        state = await request.state(server)
+        character = await access.named_or_active(server, request, state, ask.character)
+        visible = await access.visible(server, request, state.table)
+    check = contests.actor_check(ask.what, character, state.table)
+    with typed_in("against", after=colon + text):
+        rival = access.choose(name, visible, request) if name else None
+    if not rival and not is_bare(text):
+        raise Refusal(
+            "Under against, give a bonus such as “+4 adv”, or a character and a line: “Stephan: guile”."
+        )
+    with typed_in("against", before=name + colon):
+        line = contests.opposing_line(text, [rival] if rival else [], state.table)
+    return ContestChances(
+        access.roller_for(request, character),
+        check,
+        _with_luck(check, character, state.table),
+        rival.name if rival else "the opponent",
+        contests.opposing_check(line, rival, state.table),
+    )
+
+
+async def for_party(request: Request, what: str) -> Secret[PartyOdds]:
+    await party.drop_departed(request)
+    async with request.reading() as server:
+        prepared = await checks.prepare_party(
+            server, request, await request.sysadmin_state(server), CheckInput(what)
+        )
+    all_checks = [side.check for side in prepared.checks]
+    chances = [check.chance for check in all_checks]
+    anyone = None if None in chances else at_least_one(chance or Fraction(0) for chance in chances)
+    if all_checks[0].line.difficulty is not None:
+        return Secret(PartyOdds(prepared, anyone, []))
+    return Secret(PartyOdds(prepared, anyone, [*(_aims([check]) for check in all_checks), _aims(all_checks)]))
+
+
+def _aims(group: Sequence[games.Check]) -> list[Aim]:
+    """The difficulties at which the chance that anyone in the group succeeds comes nearest to each aim."""
+    span = range(
+        min(each.difficulties.start for each in group), max(each.difficulties.stop for each in group)
+    )
+
+    @cache
+    def at(difficulty: int) -> Aim:
+        return Aim(difficulty, at_least_one(each.against(difficulty).chance or Fraction(0) for each in group))
+
+    def nearest(aim: Fraction) -> Aim:
+        first_below = bisect_left(span, True, key=lambda difficulty: at(difficulty).chance < aim)
+        around = span[max(first_below - 1, 0) : first_below + 1]
+        return min(map(at, around), key=lambda found: abs(found.chance - aim))
+
+    return [nearest(aim) for aim in AIMS]
+
+
+def _with_luck(check: games.Check, character: Character | None, table: Table) -> system.Check | None:
+    """The same Check left to Luck, if the character has any and isn't using it already."""
+    if not (character and isinstance(character.sheet, Sheet) and isinstance(check, system.Check)):
+        return None
+    luck = character.sheet.attribute(LUCK)
+    if check.line.bare or check.luck is not None or not (luck and luck.value):
+        return None
+    return system.prepare(replace(check.line, attribute=LUCK), character.sheet, table.house)

@@ -1,0 +1,1 @@
+"""Use cases for tables, their parties, and erasing."""

@@ -1,0 +1,77 @@
+"""The party: who is in it, and one line read for all of their sheets."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.play.characters import access
+from bot.play.request import Request
+from bot.play.rolls.saving import PreparedCheck, prepare_for
+from bot.play.secret import Secret
+from bot.play.tables.settings import Overview
+from bot.records.character import Character
+from bot.records.roll import Skipped
+from bot.records.table import Table
+from bot.rules import games
+from bot.rules.refusal import Refusal
+
+
+class PreparedParty(NamedTuple):
+    checks: list[PreparedCheck]
+    skipped: list[Skipped]
+
+
+def read(text: str, characters: Sequence[Character], table: Table) -> games.Line:
+    return games.read(table.rules, text, [each.sheet for each in characters])
+
+
+def prepare_party(characters: Sequence[Character], line: games.Line, table: Table) -> PreparedParty:
+    """Everyone who can make the Check, and why the others can't."""
+    prepared = PreparedParty([], [])
+    for character in characters:
+        try:
+            prepared.checks.append(prepare_for(character, line, table))
+        except Refusal as refusal:
+            prepared.skipped.append(Skipped(access.as_roller(character), str(refusal)))
+    if not prepared.checks:
+        raise Refusal(
+            f"{prepared.skipped[0].roller.name}: {prepared.skipped[0].reason}"
+            if characters
+            else access.NO_PARTY
+        )
+    return prepared
+
+
+async def drop_departed(request: Request) -> None:
+    """Before a SysAdmin acts on the whole party, take out those who have left the server."""
+    async with request.reading() as server:
+        party = await server.characters.party(await request.sysadmin_table(server))
+    if departed := await request.directory.departed({each.owner for each in party if each.owner}):
+        async with request.store.writing(request.guild) as server:
+            await server.tables.remove_members(departed)
+
+
+async def overview(request: Request) -> Secret[Overview]:
+    await drop_departed(request)
+    async with request.reading() as server:
+        table = await request.sysadmin_table(server)
+        party = await server.characters.party(table)
+    if not party:
+        raise Refusal(access.NO_PARTY)
+    return Secret(Overview(table, party))
+
+
+async def npcs(request: Request) -> Secret[list[Character]]:
+    async with request.reading() as server:
+        table = await request.sysadmin_table(server)
+        return Secret(await server.characters.npcs(table.id))
+
+
+async def npc_named(request: Request, typed: str) -> str:
+    """Settle a name among the NPCs alone, and give it as the /character commands know it."""
+    async with request.reading() as server:
+        table = await request.sysadmin_table(server)
+        called = access.by_label(await access.playable(server, request, table), request)
+    npc = access.choose(
+        typed.removesuffix(" (NPC)"), [each for each in called.values() if each.is_npc], request
+    )
+    return next(handle for handle, each in called.items() if each == npc)

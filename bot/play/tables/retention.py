@@ -1,0 +1,107 @@
+"""Erasing what has outlived its time. Every clock that starts is logged."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from bot.errors import log
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import DAY, Job
+from bot.records.table import Table
+from bot.rules import limits
+from bot.store import upkeep
+from bot.store.store import Store
+
+_GRACE = limits.GRACE_DAYS * DAY
+
+
+class Presence(Protocol):
+    """What the bot can see of Discord. None means that this process can't tell."""
+
+    def is_in(self, guild: int) -> bool | None: ...
+
+    def has_channel(self, guild: int, channel: int) -> bool | None: ...
+
+
+@dataclass(frozen=True)
+class ChannelDeleted(Subject, kind="channel_deleted"):
+    """Tells a SysAdmin how to save a table whose channel is gone."""
+
+    table: Table
+    if_undelivered = "drop"  # /gm export says it too
+
+
+async def left(store: Store, guild: int, now: int) -> None:
+    async with store.writing(guild) as server:
+        if await server.mark_left(now):
+            log.info(
+                "The bot is not in server %s, whose data will be erased in %s days.", guild, limits.GRACE_DAYS
+            )
+
+
+async def returned(store: Store, guild: int) -> None:
+    async with store.writing(guild) as server:
+        await server.mark_present()
+
+
+async def used_without_the_bot(store: Store, guild: int, now: int) -> None:
+    """Record that a server which has installed only the commands is playing."""
+    async with store.writing(guild) as server:
+        await server.mark_used(now)
+
+
+async def channel_deleted(job: Job, channel: int) -> None:
+    """Start the clock on a channel's or category's table, if it has one."""
+    async with job.writing() as server:
+        table = await server.tables.get(channel)
+        if table is None or table.deleted_at:
+            return
+        table = replace(table, deleted_at=job.now)
+        await server.tables.save(table)
+        for member in table.sysadmins:
+            await outbox.send_dm(server, job, channel, ChannelDeleted(table), member)
+    log.info(
+        "Channel %s of server %s is gone, so its table will be erased in %s days.",
+        channel,
+        job.guild,
+        limits.GRACE_DAYS,
+    )
+
+
+async def sweep_servers(store: Store, presence: Presence, now: int) -> None:
+    """Start and stop the clocks of servers that came or went unnoticed, and erase those that have run out."""
+    departures = await upkeep.departures(store.database)
+    in_use = await upkeep.used_since(store.database, now - limits.IDLE_DAYS * DAY)
+    for guild in await upkeep.known_servers(store.database):
+        present = guild in in_use or presence.is_in(guild)
+        if present and guild in departures:
+            await returned(store, guild)
+        elif present is False and guild not in departures:
+            await left(store, guild, now)
+        elif present is False and now - departures[guild] >= _GRACE:
+            async with store.writing(guild) as server:
+                if await server.has_left():
+                    await server.erase()
+                    log.info("Erased the data of server %s.", guild)
+
+
+async def sweep_tables(store: Store, presence: Presence, now: int) -> None:
+    """Do the same for tables whose channel or category has been deleted."""
+    for guild, table in await upkeep.channel_tables(store.database):
+        exists = presence.has_channel(guild, table.id)
+        if exists is False and not table.deleted_at:
+            await channel_deleted(Job(store=store, guild=guild, now=now), table.id)
+        elif table.deleted_at and (exists or (exists is False and now - table.deleted_at >= _GRACE)):
+            async with store.writing(guild) as server:
+                current = await server.tables.at(table.id)
+                await (
+                    server.tables.save(replace(current, deleted_at=None))
+                    if exists
+                    else server.erase_table(current)
+                )
+
+
+async def expire(store: Store, now: int) -> None:
+    days = (limits.UNDO_DAYS, limits.DRAFT_DAYS, limits.PROMPT_DAYS, 1)
+    await upkeep.expire(store.database, upkeep.Expiry(*(now - each * DAY for each in days)))
+    await store.scrub()

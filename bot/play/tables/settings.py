@@ -1,0 +1,139 @@
+"""Setting up a table: its bounds, rule set, SysAdmins and house rules."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.records.table import SERVER_TABLE, Scope, Table
+from bot.rules import limits
+from bot.rules.games import Rules
+from bot.rules.refusal import Ambiguity, Choice, Refusal
+from bot.store.guild import GuildStore
+
+
+class Overview(NamedTuple):
+    table: Table
+    party: list[Character]
+
+
+class SetUp(NamedTuple):
+    overview: Overview
+    left: list[Character]  # those of the other game, who are now out of the party
+    to_warn: Sequence[int]
+
+
+async def here(request: Request) -> Table:
+    return (await request.load_state()).table
+
+
+async def overview(request: Request) -> Overview:
+    async with request.reading() as server:
+        table = await request.table(server)
+        return Overview(table, await server.characters.party(table))
+
+
+async def set_up(
+    request: Request, sysadmin: int | None, rules: Rules | None, scope: Scope | Literal["parent"] | None
+) -> SetUp:
+    """Open a table, or change one. Changing one never appoints the invoker unasked: they may be a player."""
+    if not request.manages_server:
+        raise Refusal("Setting up a table takes the Manage Server permission. Ask someone who has it.")
+    async with request.writing() as server:
+        nearest = await request.table(server)
+        wanted = _table_meant(request, nearest, scope)
+        existing = await server.tables.get(wanted.id)
+        before = existing or wanted
+        table = replace(before, rules=rules or before.rules)
+        if sysadmin or not table.sysadmins:
+            table = _appointed(table, sysadmin or request.member)
+        await server.tables.save(table)
+        if existing is None and table.id != SERVER_TABLE:
+            await server.tables.inherit_party(table, nearest.id if table.scope == "channel" else SERVER_TABLE)
+        left = [
+            each for each in await server.characters.active_at(table.id) if each.sheet.rules != table.rules
+        ]
+        left = left if rules or existing is None else []
+        for character in left:
+            await server.tables.deactivate(character, table.id)
+        overview = Overview(table, await server.characters.party(table))
+        return SetUp(overview, left, _to_warn(request, before, table))
+
+
+def _table_meant(request: Request, nearest: Table, scope: Scope | Literal["parent"] | None) -> Table:
+    """Return the bounds of the table to set up. "parent" is the answer to the question asked in a thread."""
+    location = request.location
+    if scope is None and nearest.id != SERVER_TABLE:
+        choices = [Choice(f"This {nearest.scope}'s", nearest.scope), Choice("The server's", "server")]
+        raise Ambiguity(
+            f"This {nearest.scope} has a table of its own. Which table do you mean?", choices, "scope"
+        )
+    if scope == "channel" and request.channel != location.channel != nearest.id:
+        raise Ambiguity(
+            "is this thread's channel, and a thread has no table of its own. A new table would cover that "
+            f"channel and all its threads, while the NPCs, history and hidden rolls stay with the "
+            f"{nearest.scope}'s table, out of reach from there. Open it?",
+            [Choice("Open a table for the whole channel", "parent")],
+            "scope",
+            channel=location.channel,
+        )
+    if scope in ("channel", "parent"):
+        return Table(location.channel, "channel")
+    if scope != "category":
+        return Table()
+    if location.category is None:
+        raise Refusal("This channel is in no category. Choose this channel or the server as the scope.")
+    return Table(location.category, "category")
+
+
+async def add_sysadmin(request: Request, member: int) -> Sequence[int]:
+    """Gives the SysAdmins to warn."""
+    async with request.writing() as server:
+        before = await managed_table(server, request)
+        if member in before.sysadmins:
+            raise Refusal("is already a SysAdmin of this table.", about=member)
+        table = _appointed(before, member)
+        await server.tables.save(table)
+        return _to_warn(request, before, table)
+
+
+async def remove_sysadmin(request: Request, member: int) -> Table:
+    async with request.writing() as server:
+        table = await managed_table(server, request)
+        if member not in table.sysadmins:
+            raise Refusal("isn't a SysAdmin of this table. /table show names those who are.", about=member)
+        table = dismissed(table, member)
+        await server.tables.save(table)
+        return table
+
+
+async def set_house_rules(request: Request, changes: dict[str, Any]) -> Table:
+    async with request.writing() as server:
+        table = await managed_table(server, request)
+        table = replace(table, house=replace(table.house, **changes))
+        await server.tables.save(table)
+        return table
+
+
+async def managed_table(server: GuildStore, request: Request) -> Table:
+    """This table, for a member who may change it. That is no right to its secrets."""
+    table = await request.table(server)
+    if not (request.manages_server or request.is_sysadmin(table)):
+        raise Refusal("Only this table's SysAdmin, or someone with Manage Server, can change it. Ask them.")
+    return table
+
+
+def dismissed(table: Table, member: int) -> Table:
+    return replace(table, sysadmins=tuple(each for each in table.sysadmins if each != member))
+
+
+def _appointed(table: Table, member: int) -> Table:
+    sysadmins = tuple(dict.fromkeys((*table.sysadmins, member)))
+    limits.at_most("SysAdmins at a table", sysadmins, limits.SYSADMINS)
+    return replace(table, sysadmins=sysadmins)
+
+
+def _to_warn(request: Request, before: Table, after: Table) -> Sequence[int]:
+    """Someone who appoints themself may do it in a channel that the table never reads."""
+    return before.sysadmins if request.is_sysadmin(after) and not request.is_sysadmin(before) else ()

@@ -1,0 +1,133 @@
+"""Connections to SQLite or PostgreSQL, set up so that a commit is durable and writers take turns."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from sqlalchemy import URL, Connection, event, func, select
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from bot.errors import StoreError
+from bot.store.engine import postgres
+
+# A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
+LOCK_SECONDS = 1.5
+_GIVE_UP_SECONDS = 5
+# A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
+PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON", "PRAGMA wal_autocheckpoint=8000")
+
+
+class Database:
+    """Reads run outside transactions, on several connections. On SQLite, writes take turns on one."""
+
+    def __init__(self, url: str, *, patient: bool = False) -> None:
+        """A `patient` database is for migrations and copies: it waits, and does not enforce foreign keys.
+
+        Alembic rebuilds a SQLite table by dropping it, which with foreign keys on empties its children.
+        """
+        self._queues: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self.path: Path | None = None
+        self._explain: Callable[[str], str] = str
+        scheme, _, rest = url.partition("://")
+        if scheme.split("+")[0] in ("postgres", "postgresql"):
+            address = postgres.Address.parse(rest)
+            self.name, self._explain = address.name, address.explain
+            lock_seconds = None if patient else LOCK_SECONDS
+            self._writer = postgres.engine(address, lock_seconds)
+            self._reader = postgres.engine(address, lock_seconds, isolation_level="AUTOCOMMIT")
+        elif not re.search("://|password *=", url) or (scheme.split("+")[0] == "sqlite" and rest[:1] == "/"):
+            self.path = Path(rest[1:] or url).expanduser().absolute()
+            self.name = str(self.path)
+            self._writer = _sqlite(self.path, patient=patient, pool_size=1)
+            self._reader = _sqlite(self.path, patient=patient, pool_size=2, isolation_level="AUTOCOMMIT")
+            event.listen(self._writer.sync_engine, "begin", _begin_immediate)
+        else:
+            raise StoreError("database_url must be a file's path, sqlite:///path, or a postgresql:// URL.")
+        self.dialect = self._writer.dialect.name
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        async with self._connected(self._reader) as connection:
+            yield connection
+
+    @asynccontextmanager
+    async def writing(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
+        """One transaction. No two with one `lock` overlap, in any process, so they may read then write."""
+        async with self.turn(lock), self._connected(self._writer) as connection, connection.begin():
+            if lock is not None and self.path is None:
+                await connection.execute(select(func.pg_advisory_xact_lock(lock)))
+            yield connection
+
+    @asynccontextmanager
+    async def turn(self, lock: int | None = None) -> AsyncIterator[None]:
+        """Queue behind this process's other writers: all of them on SQLite, else those with that `lock`."""
+        if self.path is None and lock is None:
+            yield
+            return
+        queue = self._queues.setdefault(None if self.path else lock, asyncio.Lock())
+        patience = _GIVE_UP_SECONDS if self.path else postgres.GIVE_UP_SECONDS
+        try:
+            async with asyncio.timeout(patience if queue.locked() else None):
+                await queue.acquire()
+        except TimeoutError:
+            raise StoreError("earlier writes are still waiting") from None
+        try:
+            yield
+        finally:
+            queue.release()
+
+    async def close(self) -> None:
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+    @asynccontextmanager
+    async def _connected(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+        try:
+            connection = await engine.connect()
+        except Exception as error:  # noqa: BLE001 (drivers raise their own types until connected)
+            raise StoreError(self._explain(_cause(error))) from None
+        try:
+            try:
+                yield connection
+            finally:
+                await connection.close()
+        except (DBAPIError, OSError) as error:
+            raise StoreError(_cause(error)) from None
+
+
+def _cause(error: Exception) -> str:
+    """Return the driver's first line only: later ones may quote a row, and so a secret."""
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    timed_out = "it did not answer in time" if isinstance(cause, TimeoutError) else type(cause).__name__
+    return str(cause).partition("\n")[0] or timed_out
+
+
+def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
+    engine = create_async_engine(
+        URL.create("sqlite+aiosqlite", database=str(path)),
+        connect_args={"timeout": 60 if patient else LOCK_SECONDS, "isolation_level": None},
+        max_overflow=0,
+        pool_timeout=_GIVE_UP_SECONDS,
+        skip_autocommit_rollback="isolation_level" in options,
+        hide_parameters=True,
+        **options,
+    )
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: DBAPIConnection, _record: object) -> None:
+        cursor = connection.cursor()
+        for pragma in (*PRAGMAS, f"PRAGMA foreign_keys={int(not patient)}"):
+            cursor.execute(pragma)
+        cursor.close()
+
+    return engine
+
+
+def _begin_immediate(connection: Connection) -> None:
+    """Take the write lock at once: a transaction that reads first can't wait for it later."""
+    connection.exec_driver_sql("BEGIN IMMEDIATE")

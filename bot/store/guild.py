@@ -1,0 +1,77 @@
+"""One server's share of the database."""
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.records.table import Table
+from bot.store import schema
+from bot.store.queries.characters import Characters
+from bot.store.queries.drafts import Drafts
+from bot.store.queries.outbox import Outbox
+from bot.store.queries.prompts import Prompts
+from bot.store.queries.rolls import HiddenRolls, Rolls
+from bot.store.queries.tables import Tables
+from bot.store.rows import GuildQueries
+
+
+class GuildStore(GuildQueries):
+    def __init__(self, connection: AsyncConnection, guild: int) -> None:
+        super().__init__(connection, guild)
+        self.tables = Tables(connection, guild)
+        self.characters = Characters(connection, guild)
+        self.rolls = Rolls(connection, guild)
+        self.hidden = HiddenRolls(connection, guild)
+        self.prompts = Prompts(connection, guild)
+        self.drafts = Drafts(connection, guild)
+        self.outbox = Outbox(connection, guild)
+
+    async def erase(self) -> None:
+        for table in reversed(schema.PER_SERVER):
+            await self._delete(table)
+
+    async def erase_table(self, erased: Table) -> None:
+        table_id = erased.id
+        await self.drafts.erase_those_of(erased.sysadmins)  # they may hold NPCs
+        await self._delete(schema.characters, schema.characters.c.table_id == table_id)
+        for table in schema.PER_SERVER:
+            if "table_id" in table.c:
+                await self._delete(table, table.c.table_id == table_id)
+        await self._count_erasure()
+
+    async def erase_member(self, member: int) -> None:
+        """Remove the rows that are a member's own, and their id from other people's sheets."""
+        characters, drafts, outbox = schema.characters, schema.drafts, schema.outbox
+        owned = await self._all(self._select(characters, characters.c.owner == member))
+        about_them = (drafts.c.record.contains(str(id_)) for id_ in (member, *(row.id for row in owned)))
+        await self.drafts.erase_those_of([member])
+        for condition in about_them:
+            await self._delete(drafts, condition)
+        await self._delete(characters, characters.c.owner == member)
+        await self._delete(outbox, (outbox.c.member == member) | outbox.c.subject.contains(str(member)))
+        await self._delete(schema.changes, schema.changes.c.member == member)
+        await self._count_erasure()
+        for table in (characters, schema.revisions):
+            await self._update(table, table.c.changed_by == member, changed_by=None)
+
+    async def mark_left(self, now: int) -> bool:
+        """Start the clock on this server's data. Return False if it was already running."""
+        await self._update(schema.servers, used_at=None)
+        if await self.has_left():
+            return False
+        await self._put(schema.departures, left_at=now)
+        return True
+
+    async def has_left(self) -> bool:
+        return bool(await self._all(self._select(schema.departures)))
+
+    async def mark_present(self) -> None:
+        await self._delete(schema.departures)
+
+    async def mark_used(self, now: int) -> None:
+        await self._put(schema.servers, erasures=await self._erasures(), used_at=now)
+        await self.mark_present()
+
+    async def _count_erasure(self) -> None:
+        await self._put(schema.servers, erasures=await self._erasures() + 1)
+
+    async def _erasures(self) -> int:
+        return next((row.erasures for row in await self._all(self._select(schema.servers))), 0)

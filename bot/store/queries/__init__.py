@@ -1,0 +1,1 @@
+"""The queries for each kind of record, all bound to one server."""

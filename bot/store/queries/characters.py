@@ -1,0 +1,103 @@
+"""Characters, NPCs, and their earlier versions."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Row, or_, select
+
+from bot.records.character import ChangeKind, Character, Revision
+from bot.records.table import Table
+from bot.rules.games import Sheet
+from bot.rules.names import key
+from bot.store.rows import Condition, GuildQueries, dump, load
+from bot.store.schema import active_characters, changes, characters, revisions
+
+LIVING = characters.c.deleted_at.is_(None)
+
+
+def character_from(row: Row[*tuple[Any, ...]]) -> Character:
+    sheet: Sheet = load(Sheet, row.sheet)
+    return Character(
+        row.id,
+        row.name,
+        sheet,
+        row.owner,
+        row.table_id,
+        row.version,
+        row.changed_by,
+        row.changed_at,
+        row.deleted_at,
+    )
+
+
+class Characters(GuildQueries):
+    async def get(self, id_: int) -> Character | None:
+        return next(iter(await self._where(characters.c.id == id_, LIVING)), None)
+
+    async def owned_by(self, member: int) -> list[Character]:
+        return await self._where(characters.c.owner == member, LIVING)
+
+    async def npcs(self, table_id: int) -> list[Character]:
+        return await self._where(characters.c.owner.is_(None), characters.c.table_id == table_id, LIVING)
+
+    async def party(self, table: Table) -> list[Character]:
+        """Return the active characters at a table that belong to its game."""
+        return [each for each in await self.active_at(table.id) if each.sheet.rules == table.rules]
+
+    async def active_at(self, table_id: int) -> list[Character]:
+        active_of = select(active_characters.c.character_id).where(
+            self._here(active_characters, active_characters.c.table_id == table_id)
+        )
+        return await self._where(characters.c.id.in_(active_of), LIVING)
+
+    async def deleted(self, member: int, npcs_of: int | None) -> list[Character]:
+        """A member's deleted characters and, with a place, that table's deleted NPCs."""
+        theirs = [characters.c.owner == member] + (
+            [] if npcs_of is None else [characters.c.table_id == npcs_of]
+        )
+        return await self._where(or_(*theirs), ~LIVING)
+
+    async def save(self, character: Character) -> None:
+        await self._put(characters, **{**vars(character), "sheet": dump(character.sheet)})
+
+    async def remember(self, revision: Revision) -> None:
+        stored = {"sheet": revision.sheet and dump(revision.sheet), "undoable": int(revision.undoable)}
+        await self._put(revisions, **vars(revision) | stored)
+
+    async def last_revisions(self, ids: Collection[int], since: int) -> list[Revision]:
+        """For each character, what the next Undo would go back to."""
+        query = self._select(revisions, revisions.c.character_id.in_(ids), revisions.c.changed_at >= since)
+        last = {row.character_id: row for row in await self._all(query.order_by(revisions.c.version))}
+        return [
+            Revision(
+                row.character_id,
+                row.version,
+                row.change_id,
+                row.changed_by,
+                row.changed_at,
+                row.name,
+                row.sheet and load(Sheet, row.sheet),
+                bool(row.undoable),
+            )
+            for row in last.values()
+        ]
+
+    async def drop_revisions(self, id_: int, from_version: int = 0) -> None:
+        await self._delete(revisions, revisions.c.character_id == id_, revisions.c.version >= from_version)
+
+    async def note_change(self, id_: int, member: int, now: int, kind: ChangeKind) -> None:
+        await self._put(changes, id=id_, member=member, made_at=now, kind=kind)
+
+    async def last_change(self, member: int, since: int) -> tuple[int, ChangeKind] | None:
+        """Return the id and kind of the last thing that a member did to any character."""
+        query = self._select(changes, changes.c.member == member, changes.c.made_at >= since)
+        rows = await self._all(query.order_by(changes.c.id.desc()).limit(1))
+        return (rows[0].id, rows[0].kind) if rows else None
+
+    async def drop_change_if_undone(self, id_: int) -> None:
+        left = self._select(revisions, revisions.c.change_id == id_).exists()
+        await self._delete(changes, changes.c.id == id_, ~left)
+
+    async def _where(self, *conditions: Condition) -> list[Character]:
+        found = map(character_from, await self._all(self._select(characters, *conditions)))
+        return sorted(found, key=lambda character: (key(character.name), character.owner or 0))

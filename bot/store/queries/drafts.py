@@ -1,0 +1,26 @@
+"""Queries for drafts: questions, forms and imports that a button can finish."""
+
+from collections.abc import Collection
+from typing import TypeVar
+
+from bot.store.rows import GuildQueries, dump, load, new_id
+from bot.store.schema import drafts
+
+T = TypeVar("T")
+
+
+class Drafts(GuildQueries):
+    async def add(self, member: int, now: int, draft: object) -> int:
+        id_ = new_id()
+        await self._put(drafts, id=id_, member=member, made_at=now, record=dump(draft))
+        return id_
+
+    async def get(self, member: int, id_: int, kind: type[T]) -> T | None:
+        rows = await self._all(self._select(drafts, drafts.c.id == id_, drafts.c.member == member))
+        return load(kind, rows[0].record) if rows else None
+
+    async def erase(self, id_: int) -> None:
+        await self._delete(drafts, drafts.c.id == id_)
+
+    async def erase_those_of(self, members: Collection[int]) -> None:
+        await self._delete(drafts, drafts.c.member.in_(members))

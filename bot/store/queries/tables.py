@@ -1,0 +1,100 @@
+"""Tables, and who sits at them."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import BigInteger, Row, and_, bindparam, func, or_, select
+
+from bot.records.character import Character
+from bot.records.table import SERVER_TABLE, Location, MemberState, Table
+from bot.store.queries.characters import LIVING, character_from
+from bot.store.rows import GuildQueries, dump, load
+from bot.store.schema import active_characters, characters, servers, tables
+
+_guild, _channel, _category, _member = (
+    bindparam(name, type_=BigInteger) for name in ("guild", "channel", "category", "member")
+)
+_nearer = tables.alias("nearer")
+_nearest = (
+    select(_nearer.c.table_id)
+    .where(_nearer.c.guild_id == _guild, or_(_nearer.c.table_id == _channel, _nearer.c.table_id == _category))
+    .order_by(_nearer.c.table_id != _channel)
+    .limit(1)
+    .scalar_subquery()
+)
+_here = select(func.coalesce(_nearest, SERVER_TABLE).label("table_id")).subquery()
+ERASURES = func.coalesce(select(servers.c.erasures).where(servers.c.guild_id == _guild).scalar_subquery(), 0)
+# Every command starts here, so it is one query and built once.
+MEMBER_STATE = select(tables.c.record, characters, ERASURES.label("erasures")).select_from(
+    _here.outerjoin(tables, and_(tables.c.guild_id == _guild, tables.c.table_id == _here.c.table_id))
+    .outerjoin(
+        active_characters,
+        and_(
+            active_characters.c.guild_id == _guild,
+            active_characters.c.table_id == _here.c.table_id,
+            active_characters.c.member == _member,
+        ),
+    )
+    .outerjoin(characters, and_(characters.c.id == active_characters.c.character_id, LIVING))
+)
+
+
+def state_values(guild: int, location: Location, member: int) -> dict[str, int | None]:
+    return {"guild": guild, "channel": location.channel, "category": location.category, "member": member}
+
+
+def state_from(row: Row[*tuple[Any, ...]]) -> MemberState:
+    table = load(Table, row.record) if row.record else Table()
+    return MemberState(table, None if row.id is None else character_from(row), row.erasures)
+
+
+class Tables(GuildQueries):
+    async def member_state(self, location: Location, member: int) -> MemberState:
+        return state_from(
+            (await self._connection.execute(MEMBER_STATE, state_values(self._guild, location, member))).one()
+        )
+
+    async def get(self, table_id: int) -> Table | None:
+        rows = await self._all(self._select(tables, tables.c.table_id == table_id))
+        return load(Table, rows[0].record) if rows else None
+
+    async def at(self, table_id: int) -> Table:
+        """The table at a place, as it is before any set-up if it has had none."""
+        return await self.get(table_id) or Table(table_id)
+
+    async def every(self) -> list[Table]:
+        return [load(Table, row.record) for row in await self._all(self._select(tables))]
+
+    async def save(self, table: Table) -> None:
+        await self._put(tables, table_id=table.id, record=dump(table))
+
+    async def activate(self, table_id: int, character: Character, location: Location) -> None:
+        await self._put(
+            active_characters,
+            table_id=table_id,
+            member=character.owner,
+            character_id=character.id,
+            **location._asdict(),
+        )
+
+    async def deactivate(self, character: Character, table_id: int | None = None) -> None:
+        """Take a character out of one party, or of all."""
+        only = [] if table_id is None else [active_characters.c.table_id == table_id]
+        await self._delete(active_characters, active_characters.c.character_id == character.id, *only)
+
+    async def remove_members(self, members: Collection[int]) -> None:
+        """Take members out of every party."""
+        await self._delete(active_characters, active_characters.c.member.in_(members))
+
+    async def inherit_party(self, table: Table, wider: int) -> None:
+        """Seat at a new table those who had sat down within its bounds, if they play its rules."""
+        inside = or_(active_characters.c.channel == table.id, active_characters.c.category == table.id)
+        query = (
+            select(characters, active_characters.c.channel, active_characters.c.category)
+            .join(active_characters)
+            .where(self._here(active_characters, active_characters.c.table_id == wider, inside), LIVING)
+        )
+        for row in await self._all(query):
+            character = character_from(row)
+            if character.sheet.rules == table.rules:
+                await self.activate(table.id, character, Location(row.channel, row.category))
