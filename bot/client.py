@@ -3,17 +3,15 @@
 import discord
 from discord.ext import tasks
 
-from bot.cogs import actions
-from bot.cogs.context import BotClient, Interaction
-from bot.cogs.tree import build_tree
+from bot.cogs import all_cogs
 from bot.config import Settings
 from bot.delivery.failures import NETWORK, report
-from bot.delivery.sender import OutboxSender, now
+from bot.delivery.sender import now
 from bot.errors import StoreError, log
-from bot.interactions.admission import Admission
-from bot.interactions.directory import Threads
-from bot.play.messages.sending import Schedule
+from bot.interactions import components
+from bot.interactions.bot_client import BotClient, Interaction
 from bot.play.request import DAY, Job
+from bot.play.rolls import copies
 from bot.play.tables import ownership, retention
 from bot.rules.dice import Die, fair_die
 from bot.store.store import Store
@@ -27,34 +25,28 @@ _ENTRY_POINT_OMITTED = 50240
 
 class Checkwright(BotClient):
     def __init__(self, settings: Settings, die: Die = fair_die) -> None:
-        super().__init__(
-            intents=discord.Intents(guilds=True),
-            allowed_mentions=discord.AllowedMentions.none(),
-            max_messages=None,
-            member_cache_flags=discord.MemberCacheFlags.none(),
-            shard_ids=settings.shard_ids,  # type: ignore[arg-type]  # None means all
-            shard_count=settings.shard_count,
-        )
         self.store = Store(settings.database_url)
-        self.die = die
-        self.admission = Admission(settings.flood_limit)
-        self.tree = build_tree(self)
-        self.threads = Threads(self)
         self._own_shards = Shards(settings.shard_ids, settings.shard_count or 1)
-        self.sender = OutboxSender(self, Schedule(self.store, self._own_shards))
+        super().__init__(self.store, die, settings.flood_limit, self._own_shards, settings.shard_count)
         self._must_sync = 0 in (settings.shard_ids or [0])  # commands are global, so one process syncs them
         self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 
     async def setup_hook(self) -> None:
         await ownership.check(self.store.database, self.application_id or 0)
         await ownership.claim_if_empty(self.store.database, self.application_id or 0)
-        self.add_dynamic_items(actions.Control)
+        await copies.recover(self.store, self._own_shards, now())
+        await self.add_cogs()
         await self._sync()
         self.sender.wake()
 
+    async def add_cogs(self) -> None:
+        await self.add_cog(components.Components(self))
+        for cog in all_cogs():
+            await self.add_cog(cog(self))
+
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is discord.InteractionType.modal_submit:
-            await actions.act(interaction)
+            await components.route(interaction)
         guild = interaction.guild_id
         if guild and self.get_guild(guild) is None and self._last_used.get(guild) != now() // DAY:
             await retention.used_without_the_bot(self.store, guild, now())
@@ -73,7 +65,7 @@ class Checkwright(BotClient):
         await retention.returned(self.store, guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        job = Job(store=self.store, guild=channel.guild.id, now=now())
+        job = Job(_store=self.store, guild=channel.guild.id, now=now())
         await retention.channel_deleted(job, channel.id)
         await self.sender.send_owed(job)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from discord import app_commands
 
-from bot.cogs.tree import commands
+from bot.cogs import all_cogs
 from bot.rules import limits
 
 PAGE = Path(__file__).with_name("commands.md")
@@ -40,9 +40,8 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 
 
 def every_command():
-    for top in commands():
-        found = top.walk_commands() if isinstance(top, app_commands.Group) else [top]
-        yield from (each for each in found if isinstance(each, app_commands.Command))
+    for cog in all_cogs():
+        yield from (each for each in cog(None).walk_app_commands() if isinstance(each, app_commands.Command))
 
 
 def section(command):

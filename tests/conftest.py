@@ -1,12 +1,18 @@
-"""Set TEST_POSTGRES_URL to run on PostgreSQL. That database is emptied before every test."""
+"""Set TEST_POSTGRES_URL to run on PostgreSQL. Each worker makes a database of its own on that server."""
 
+import asyncio
 import logging
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import asyncpg
 import pytest
 from hypothesis import settings
+from yarl import URL
 
+from bot.play.messages import outbox, sending
 from bot.store.migrate import migrate
 from tests.table import Table
 
@@ -17,24 +23,41 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 
 @pytest.fixture
-async def empty_url(tmp_path):
+async def empty_url(tmp_path, worker_id):
     if not POSTGRES:
         return str(tmp_path / "100% données" / "bot.sqlite3")
+    name = f"checkwright_test_{worker_id}"
     connection = await asyncpg.connect(POSTGRES)
-    await connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    await connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+    await connection.execute(f"CREATE DATABASE {name}")
     await connection.close()
-    return POSTGRES
+    return str(URL(POSTGRES).with_path(name))
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("migrated") / "bot.sqlite3"
+    with ThreadPoolExecutor() as apart:  # from the event loop of whichever test asks first
+        apart.submit(asyncio.run, migrate(str(file))).result()
+    return file
 
 
 @pytest.fixture
-async def url(empty_url):
-    await migrate(empty_url)
+async def url(empty_url, migrated_file):
+    if POSTGRES:
+        await migrate(empty_url)
+    else:
+        Path(empty_url).parent.mkdir()
+        shutil.copy(migrated_file, empty_url)
     return empty_url
 
 
 @pytest.fixture
-async def fresh(url, caplog):
+async def fresh(url, caplog, monkeypatch):
     """A server where nothing is set up. The test fails if the bot logs a fault that it doesn't clear."""
+    # SimCord waits out short timers in real time, so these are long, and tests move its clock.
+    monkeypatch.setattr(outbox, "HEAD_START", 50)
+    monkeypatch.setattr(sending, "RETRY_SECONDS", [50 + each for each in sending.RETRY_SECONDS])
     async with Table(url) as table:
         yield table
     assert [each.getMessage() for each in caplog.get_records("call") if each.levelno >= logging.WARNING] == []

@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 from discord import AppCommandOptionType
 
-from bot.client import Checkwright
-from bot.config import Settings
 from bot.files.sheets import read_sheets
 from docs import make_commands
 
@@ -83,12 +81,12 @@ def test_links_lead_somewhere(page):
             assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
 
 
-async def test_the_commands_fit_discords_limits(tmp_path):
+async def test_the_commands_fit_discords_limits(fresh):
     def size(node):
         own = sum(len(str(node.get(part, ""))) for part in ("name", "description", "value"))
         assert len(node.get("description", "")) <= 100
         assert not node.get("description", "").endswith("…")
         return own + sum(map(size, [*node.get("options", []), *node.get("choices", [])]))
 
-    tree = Checkwright(Settings.model_construct(database_url=str(tmp_path / "unused"))).tree
+    tree = fresh.env.bot.tree
     assert max(size(command.to_dict(tree)) for command in tree.get_commands()) <= 8000

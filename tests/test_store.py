@@ -6,12 +6,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import aiosqlite
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from bot.errors import StoreError
-from bot.records.roll import Roll
+from bot.records.roll import Roll, Roller, Throw
+from bot.records.table import Location
 from bot.rules.games import Sheet
 from bot.store import migrate as migrations
 from bot.store import schema
@@ -20,8 +22,11 @@ from bot.store.engine.database import Database
 from bot.store.engine.postgres import Address
 from bot.store.migrate import formats, migrate, opened
 from bot.store.rows import codec, load
+from bot.store.store import Store
 from tests.database import contents
+from tests.dice import LoadedDice
 from tests.formats.fields import RECORDS, stored_fields
+from tests.sheets import check
 
 FORMATS = Path(__file__).with_name("formats")
 MOVED = {"unread": "outbox", "seats": "active_characters"}
@@ -165,7 +170,20 @@ async def test_a_file_that_is_no_backup_is_refused(empty_url, tmp_path, data):
         await restore(tmp_path / "odd", empty_url)
 
 
-async def test_a_commit_is_durable(url):
-    async with opened(url) as database, database.writing() as connection:
-        setting = "PRAGMA synchronous" if database.path else "SHOW synchronous_commit"
+async def test_a_commit_is_durable(url, monkeypatch):
+    """Ask each connection that has saved something, the fast path's included."""
+    writers, connect = [], aiosqlite.connect
+    monkeypatch.setattr(
+        aiosqlite,
+        "connect",
+        lambda *given, **options: writers.append(connect(*given, **options)) or writers[-1],
+    )
+    store, sheetless = Store(url), check("+1").roll(LoadedDice())
+    roll = Roll(1, 1, 0, 1, 0, 1, (Throw(Roller("A"), sheetless),))
+    assert await store.log(roll, await store.member_state(1, Location(1), 1), "token") == roll
+    async with store.database.writing() as connection:
+        setting = "PRAGMA synchronous" if store.database.path else "SHOW synchronous_commit"
         assert (await connection.exec_driver_sql(setting)).scalar() in (2, "on")
+    settings = [await each.execute_fetchall("PRAGMA synchronous") for each in writers]
+    assert settings == [[(2,)]] * (3 if store.database.path else 0)
+    await store.close()

@@ -1,12 +1,15 @@
 """A call's board, and initiative's."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, ControlRow, Menu, draw, notice, page_buttons
 from bot.cards.rolls import rolls
 from bot.cards.text import TextLine, bold, italic, joined, member
 from bot.play.calls.board import Board, BoardRow
-from bot.play.calls.initiative import NpcPicker
+from bot.play.calls.initiative import NpcPicker, WhoseTurn
+from bot.records.prompt import Call
 from bot.rules.refusal import Choice, listed
 
 _AUDIENCES = {
@@ -14,6 +17,45 @@ _AUDIENCES = {
     "private": "Each result goes to its roller and the SysAdmin.",
     "blind": "Only the SysAdmin sees the results.",
 }
+
+
+@dataclass(frozen=True)
+class AnswerCall(Action, id="call_answer"):
+    call: int
+    approach: int
+
+
+@dataclass(frozen=True)
+class RollTheRest(Action, id="call_rest"):
+    call: int
+
+
+@dataclass(frozen=True)
+class CloseCall(Action, id="call_close"):
+    call: int
+
+
+@dataclass(frozen=True)
+class BoardPage(Action, id="call_page"):
+    call: int
+    page: int
+
+
+@dataclass(frozen=True)
+class NextTurn(Action, id="next_turn"):
+    call: int
+    step: int
+
+
+@dataclass(frozen=True)
+class PickNpcs(Action, id="bench"):
+    call: int
+    page: int
+
+
+@dataclass(frozen=True)
+class AddNpcs(Action, id="add_npcs"):
+    call: int
 
 
 @draw.register
@@ -38,17 +80,20 @@ def board(shown: Board, page: int = 0) -> Card:
         lead=[*joined(map(member, called), " "), " The SysAdmin calls for a roll."],
         pings=called,
         rows=[] if shown.closed else _controls(shown, anyone_out=bool(out)),
-        pager=Action.CALL_PAGE.of(shown.id),
+        pager=partial(BoardPage, shown.id),
         page=page,
     )
 
 
-def posted(lines: list[str], shown: Board) -> Card:
-    hidden = " Players don't see the difficulty; the margins are in /gm log." * (lines != shown.approaches)
+def posted(call: Call) -> Card:
+    lines = [str(line) for line in call.approaches]
+    hidden = " Players don't see the difficulty; the margins are in /gm log." * (lines != call.labels)
     return notice("Posted: ", *joined(lines, "; "), f".{hidden}")
 
 
-def whose_turn(shown: Board) -> Card:
+@draw.register
+def whose_turn(turn: WhoseTurn) -> Card:
+    shown = turn.board
     names = [row.roller.name for row in shown.up]
     players = [row.roller.member for row in shown.up if row.roller.member]
     verb = "is up" if len(names) == 1 else "are up together"
@@ -56,7 +101,9 @@ def whose_turn(shown: Board) -> Card:
         bold(f"Round {shown.turn.round if shown.turn else 1}"),
         f": {listed(names, 'and')} {verb}. ",
     ]
-    return Card([[*line, *joined(map(member, players), " ")]], pings=players, rows=[[_next(shown)]])
+    return Card(
+        [[*line, *joined(map(member, players), " ")]], pings=players, rows=[[_next(shown)] * turn.is_current]
+    )
 
 
 def npc_picker(waiting: NpcPicker, page: int = 0) -> Card:
@@ -68,8 +115,8 @@ def npc_picker(waiting: NpcPicker, page: int = 0) -> Card:
     return Card(
         [["Initiative is posted. Which NPCs are in this fight? Those you choose roll in the open."]],
         rows=[
-            Menu("Add NPCs…", Action.ADD_NPCS.of(waiting.call), choices, several=True),
-            page_buttons(Action.BENCH.of(waiting.call), page, more=more),
+            Menu("Add NPCs…", AddNpcs(waiting.call), choices, several=True),
+            page_buttons(partial(PickNpcs, waiting.call), page, more=more),
         ],
     )
 
@@ -106,15 +153,13 @@ def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     if not (anyone_out or shown.turn):
         return []
     labels = shown.approaches if len(shown.approaches) > 1 else [f"Roll {shown.approaches[0]}"]
-    answers = [
-        Button(label, Action.CALL_ANSWER.of(shown.id, at), "primary") for at, label in enumerate(labels)
-    ]
-    running = [Button("Roll for the rest", Action.CALL_REST.of(shown.id))] if anyone_out else []
+    answers = [Button(label, AnswerCall(shown.id, at), "primary") for at, label in enumerate(labels)]
+    running = [Button("Roll for the rest", RollTheRest(shown.id))] if anyone_out else []
     if shown.turn:
-        npcs = [Button("Add NPCs", Action.BENCH.of(shown.id, 0))] if shown.npcs_may_roll else []
+        npcs = [Button("Add NPCs", PickNpcs(shown.id, 0))] if shown.npcs_may_roll else []
         running = [_next(shown), *running, *npcs]
-    return [answers, [*running, Button("Close", Action.CALL_CLOSE.of(shown.id))]]
+    return [answers, [*running, Button("Close", CloseCall(shown.id))]]
 
 
 def _next(shown: Board) -> Button:
-    return Button("Next", Action.NEXT_TURN.of(shown.id, shown.turn.step if shown.turn else 0), "primary")
+    return Button("Next", NextTurn(shown.id, shown.turn.step if shown.turn else 0), "primary")

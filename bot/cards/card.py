@@ -1,10 +1,9 @@
 """A message, and a form, as data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
 from functools import singledispatch
-from typing import Literal
+from typing import ClassVar, Literal
 
 from bot.cards.text import Span, TextLine
 from bot.files.writing import File
@@ -16,73 +15,35 @@ Tone = Literal["plain", "success", "partial", "failure", "secret"]
 MENU_SIZE = 25
 
 
-class Action(StrEnum):
-    """What a button, menu or form does. These values live in old messages, so they never change."""
-
-    CHOOSE = auto()
-    SHEET_PAGE = auto()
-    SHEET_ROLL = auto()
-    SHEET_EDIT = auto()
-    SHEET_RETRY = auto()
-    SHEET_SAVE = auto()
-    DELETE = auto()
-    KEEP = auto()
-    NPC_PAGE = auto()
-    PARTY_PAGE = auto()
-    IMPORT = auto()
-    IMPORT_PAGE = auto()
-    IMPORT_CANCEL = auto()
-    CONTEST_ANSWER = auto()
-    CONTEST_TYPE = auto()
-    CONTEST_OFF = auto()
-    CALL_ANSWER = auto()
-    CALL_REST = auto()
-    CALL_CLOSE = auto()
-    CALL_PAGE = auto()
-    NEXT_TURN = auto()
-    BENCH = auto()
-    ADD_NPCS = auto()
-    LOG_PAGE = auto()
-    LOG_OPEN = auto()
-    TELL = auto()
-    TELL_SEND = auto()
-    REVEAL = auto()
-    AMEND = auto()
-    AMEND_SAVE = auto()
-    HISTORY_PAGE = auto()
-    FORGET = auto()
-    CLOSE_TABLE = auto()
-    EXPORT_TABLE = auto()
-    ERASE_CANCEL = auto()
-    REVEAL_IN = auto()
-    EXPORT_DELETED = auto()
-
-    def of(self, *ids: int) -> "Target":
-        return Target(self, ids)
-
-
 @dataclass(frozen=True)
-class Target:
-    """An action and the ids that it reloads its state by. Every viewer's client can read these."""
+class Action:
+    """What a button, menu or form does. Its fields are the ids that it reloads its state by.
 
-    action: Action
-    ids: tuple[int, ...]
+    Every viewer's client can read them. With `id` they live in posted messages, so neither may change.
+    A field named `guild` lets it work in a direct message.
+    """
 
-    def at(self, page: int) -> "Target":
-        return Target(self.action, (*self.ids, page))
+    id: ClassVar[str]
+
+    def __init_subclass__(cls, *, id: str) -> None:  # noqa: A002
+        cls.id = id
+
+
+Pager = Callable[[int], Action]
+"""Given a page's number, returns the action that shows it."""
 
 
 @dataclass(frozen=True)
 class Button:
     label: str
-    target: Target
+    action: Action
     style: Literal["primary", "secondary", "danger"] = "secondary"
 
 
 @dataclass(frozen=True)
 class Menu:
     placeholder: str
-    target: Target
+    action: Action
     choices: Sequence[Choice]
     several: bool = False
 
@@ -111,7 +72,7 @@ class Card:
     lead: TextLine = field(default_factory=list)  # above the frame, where members' names show on every client
     pings: Sequence[int] = ()
     rows: Sequence[ControlRow] = ()
-    pager: Target | None = None
+    pager: Pager | None = None
     page: int = 0
     picture: Picture | None = None
     files: Sequence[File] = ()
@@ -141,7 +102,7 @@ class Pick:
 @dataclass(frozen=True)
 class Form:
     title: str
-    target: Target
+    action: Action
     fields: Sequence[Box | Pick]
 
 
@@ -156,10 +117,10 @@ def notice(*spans: Span, buttons: Sequence[Button] = ()) -> Card:
 
 
 def page_buttons(
-    target: Target, page: int, *, more: bool, labels: tuple[str, str] = ("Back", "More")
+    pager: Pager, page: int, *, more: bool, labels: tuple[str, str] = ("Back", "More")
 ) -> list[Button]:
-    back = [Button(labels[0], target.at(page - 1))] if page else []
-    return back + ([Button(labels[1], target.at(page + 1))] if more else [])
+    back = [Button(labels[0], pager(page - 1))] if page else []
+    return back + ([Button(labels[1], pager(page + 1))] if more else [])
 
 
 def with_files(words: str, files: Sequence[File]) -> Card:

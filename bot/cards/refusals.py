@@ -1,5 +1,7 @@
 """Saying no, and asking which."""
 
+from dataclasses import dataclass
+
 from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
 from bot.cards.text import TextLine, channel, member
 from bot.rules.refusal import Ambiguity, Refusal
@@ -15,6 +17,17 @@ BROKEN = notice(
 CANCELLED = notice("Cancelled. Nothing has changed.")
 
 
+@dataclass(frozen=True)
+class Choose(Action, id="choose"):
+    draft: int
+    index: int
+
+
+@dataclass(frozen=True)
+class Cancel(Action, id="keep"):
+    pass
+
+
 def refusal(refused: Refusal) -> Card:
     without_buttons = " Try again, and spell it out." * str(refused).endswith("?")
     return notice("⚠️ ", *_about(refused), f"{refused}{without_buttons}")
@@ -22,8 +35,8 @@ def refusal(refused: Refusal) -> Card:
 
 def question(ambiguity: Ambiguity, draft: int) -> Card:
     choices = enumerate(ambiguity.choices[:MENU_SIZE])
-    buttons = [Button(label, Action.CHOOSE.of(draft, at)) for at, (label, _) in choices]
-    cancel = [Button("Cancel", Action.KEEP.of())] if len(buttons) == 1 else []
+    buttons = [Button(label, Choose(draft, at)) for at, (label, _) in choices]
+    cancel = [Button("Cancel", Cancel())] if len(buttons) == 1 else []
     return notice("❓ ", *_about(ambiguity), str(ambiguity), buttons=buttons + cancel)
 
 

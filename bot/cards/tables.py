@@ -1,14 +1,16 @@
 """A table, its house rules, and the confirmations for erasing things."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from bot.cards.card import Action, Button, Card, draw, notice
 from bot.cards.text import TextLine, bold, channel, joined, member, prose, when
+from bot.play.characters.access import as_roller
 from bot.play.request import DAY
-from bot.play.tables.erase import Closing
+from bot.play.tables.erase import Closing, TableClosed
 from bot.play.tables.retention import ChannelDeleted
-from bot.play.tables.settings import Overview, SetUp
-from bot.records.character import Character
+from bot.play.tables.settings import Appointed, Dismissed, HouseRulesChanged, Overview, SelfAppointed, SetUp
+from bot.records.roll import Roller
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
 from bot.rules.house import HouseRules
@@ -28,10 +30,35 @@ _OF_GAME: dict[games.Rules, tuple[str, ...]] = {
 }
 
 
+@dataclass(frozen=True)
+class Forget(Action, id="forget"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class CloseTable(Action, id="close_table"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class CancelErase(Action, id="erase_cancel"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class ExportTable(Action, id="export_table"):
+    pass
+
+
+@dataclass(frozen=True)
+class ExportDeleted(Action, id="export_deleted"):
+    table: int
+
+
 def overview(shown: Overview) -> Card:
     table = shown.table
     nobody = prose("none yet; someone with Manage Server can run `/table setup`")
-    party = _with_owners(shown.party)
+    party = _with_owners(map(as_roller, shown.party))
     return Card(
         [
             [bold(games.TITLES[table.rules]), " is played in ", *bounds(table), "."],
@@ -42,6 +69,7 @@ def overview(shown: Overview) -> Card:
     )
 
 
+@draw.register
 def set_up(shown: SetUp) -> Card:
     table = shown.overview.table
     lines = [prose("The table is set up. `/help` shows how to play."), *overview(shown.overview).lines]
@@ -55,17 +83,15 @@ def set_up(shown: SetUp) -> Card:
                 "use` one."
             )
         )
-    return Card(lines, pings=[each.owner for each in shown.left if each.owner])
+    return Card(lines, pings=[each.member for each in shown.left if each.member])
 
 
-def _with_owners(characters: Sequence[Character]) -> TextLine:
-    return joined(([each.name, " (", member(each.owner or 0), ")"] for each in characters), ", ")
+def _with_owners(characters: Iterable[Roller]) -> TextLine:
+    return joined(([each.name, " (", member(each.member or 0), ")"] for each in characters), ", ")
 
 
 def deleted(table: Table) -> Card:
-    return notice(
-        *_deleted(table), buttons=[Button("Export it", Action.EXPORT_DELETED.of(table.id), "primary")]
-    )
+    return notice(*_deleted(table), buttons=[Button("Export it", ExportDeleted(table.id), "primary")])
 
 
 @draw.register
@@ -82,28 +108,37 @@ def _deleted(table: Table) -> TextLine:
     ]
 
 
-def appointed(member_id: int) -> Card:
-    return Card(
-        [[member(member_id), " is now a SysAdmin of this table, and can read its hidden rolls."]],
-        pings=[member_id],
-    )
+@draw.register
+def appointed(shown: Appointed) -> Card:
+    line: TextLine = [
+        member(shown.member),
+        " is now a SysAdmin of this table, and can read its hidden rolls.",
+    ]
+    return Card([line], pings=[shown.member])
 
 
-def self_appointed(member_id: int, where: int) -> Card:
+@draw.register
+def self_appointed(shown: SelfAppointed) -> Card:
     return notice(
-        member(member_id),
+        member(shown.member),
         " made themself a SysAdmin of your table, in ",
-        channel(where),
+        channel(shown.channel),
         ", and can read its hidden rolls.",
     )
 
 
-def dismissed(member_id: int, table: Table) -> Card:
-    last = [] if table.sysadmins else prose(" It has none now: `/table sysadmin add` names one.")
-    return notice(member(member_id), " is no longer a SysAdmin of this table.", *last)
+@draw.register
+def dismissed(shown: Dismissed) -> Card:
+    last = prose(" It has none now: `/table sysadmin add` names one.") if shown.was_last else []
+    return notice(member(shown.member), " is no longer a SysAdmin of this table.", *last)
 
 
-def house_rules(table: Table, changed: list[str]) -> Card:
+@draw.register
+def house_rules_changed(shown: HouseRulesChanged) -> Card:
+    return house_rules(shown.table, shown.changed)
+
+
+def house_rules(table: Table, changed: Sequence[str] = ()) -> Card:
     heading = (
         "House rules changed. Earlier rolls stand as they were." if changed else "This table's house rules:"
     )
@@ -127,12 +162,12 @@ def confirm_forget(draft: int) -> Card:
         "Erase all that this server stores about you: your characters, rolls and place at every table? ",
         bold("This can't be undone."),
         *prose(" `/character export` saves a sheet first. Messages already in channels stay."),
-        buttons=[Button("Erase my data", Action.FORGET.of(draft), "danger"), _cancel(draft)],
+        buttons=[Button("Erase my data", Forget(draft), "danger"), _cancel(draft)],
     )
 
 
 def confirm_close(closing: Closing) -> Card:
-    export = [Button("Export first", Action.EXPORT_TABLE.of(), "primary")] if closing.may_export else []
+    export = [Button("Export first", ExportTable(), "primary")] if closing.may_export else []
     saving = prose(" A SysAdmin can export it all first, from `/table close`.")
     return notice(
         "Close the table in ",
@@ -142,15 +177,18 @@ def confirm_close(closing: Closing) -> Card:
         *([] if closing.may_export else saving),
         buttons=[
             *export,
-            Button("Close the table", Action.CLOSE_TABLE.of(closing.draft), "danger"),
+            Button("Close the table", CloseTable(closing.draft), "danger"),
             _cancel(closing.draft),
         ],
     )
 
 
-def closed(table: Table, by: int) -> Card:
-    return notice(member(by), " closed the table in ", *bounds(table), ". Players keep their characters.")
+@draw.register
+def closed(shown: TableClosed) -> Card:
+    return notice(
+        member(shown.by), " closed the table in ", *bounds(shown.table), ". Players keep their characters."
+    )
 
 
 def _cancel(draft: int) -> Button:
-    return Button("Cancel", Action.ERASE_CANCEL.of(draft))
+    return Button("Cancel", CancelErase(draft))

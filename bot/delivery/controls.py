@@ -1,12 +1,11 @@
 """Buttons, menus and forms as Discord's components, and their ids."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import discord
 from discord import ui
 
-from bot.cards.card import Action, Box, Button, ControlRow, Form, Menu, Pick, Target
+from bot.cards.card import Action, Box, Button, ControlRow, Form, Menu, Pick
 from bot.delivery.markdown import fit
 from bot.rules.refusal import Choice
 
@@ -14,15 +13,14 @@ ID_PATTERN = r"[a-z_]+(?::\d+)*"
 _ROW = 5
 
 
-def custom_id(target: Target) -> str:
-    return ":".join([target.action, *map(str, target.ids)])
+def custom_id(action: Action) -> str:
+    return ":".join([action.id, *(str(int(each)) for each in vars(action).values())])
 
 
-def target_of(id_: str) -> Target | None:
-    action, *ids = id_.split(":")
-    with suppress(ValueError):
-        return Action(action).of(*map(int, ids))
-    return None
+def parse_custom_id(text: str) -> tuple[str, list[int]]:
+    """Return the id and fields of the action in a component's or form's id."""
+    id_, *fields = text.partition("~")[0].split(":")
+    return (id_, [*map(int, fields)]) if all(map(str.isdecimal, fields)) else ("", [])
 
 
 def view(rows: Sequence[ControlRow]) -> ui.View:
@@ -36,8 +34,9 @@ def view(rows: Sequence[ControlRow]) -> ui.View:
     return built
 
 
-def modal(form: Form) -> ui.Modal:
-    built = ui.Modal(title=fit(form.title, 45), custom_id=custom_id(form.target))
+def modal(form: Form, interaction: int) -> ui.Modal:
+    """Build a form with an id of its own, since a phone may show what an id held the first time."""
+    built = ui.Modal(title=fit(form.title, 45), custom_id=f"{custom_id(form.action)}~{interaction}")
     for field in form.fields:
         built.add_item(
             ui.Label(text=field.label, component=_box(field) if isinstance(field, Box) else _pick(field))
@@ -56,12 +55,12 @@ def _laid_out(rows: Sequence[ControlRow]) -> Iterator[Sequence[ui.Item[ui.View]]
 
 def _button(button: Button) -> ui.Button[ui.View]:
     style = discord.ButtonStyle[button.style]
-    return ui.Button(label=fit(button.label, 80), custom_id=custom_id(button.target), style=style)
+    return ui.Button(label=fit(button.label, 80), custom_id=custom_id(button.action), style=style)
 
 
 def _menu(menu: Menu) -> ui.Select[ui.View]:
     return ui.Select(
-        custom_id=custom_id(menu.target),
+        custom_id=custom_id(menu.action),
         placeholder=fit(menu.placeholder, 150),
         options=_options(menu.choices),
         max_values=len(menu.choices) if menu.several else 1,

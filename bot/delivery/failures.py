@@ -24,7 +24,7 @@ _CAUSES = {
     50083: "that thread is archived. Write in it to open it again.",
     160005: "that thread is locked. Ask a moderator to unlock it.",
 }
-_OPENING_DMS_TOO_FAST = 40003
+_TOO_FAST = (30046, 40003)  # editing old messages, and opening direct messages
 
 
 class Failure(NamedTuple):
@@ -39,7 +39,7 @@ def explain(error: Exception, channel: object = None) -> Failure:
     if not isinstance(error, discord.HTTPException):
         report(error)
         return Failure("something went wrong on my side.", is_final=False)
-    if error.status >= 500 or error.status == 429 or error.code == _OPENING_DMS_TOO_FAST:
+    if error.status >= 500 or error.status == 429 or error.code in _TOO_FAST:
         return Failure(f"Discord is having trouble (error {error.status}).", is_final=False)
     if error.code in _CAUSES:
         return Failure(_CAUSES[error.code], is_final=True)

@@ -7,6 +7,10 @@ from typing import assert_never
 from bot.cards.text import MessageLink, Reference, Span, Styled, TextLine
 from bot.rules.names import visible
 
+MOST_ELEMENTS = 150
+"""Discord's clients stop drawing a text after about 200 styles, links, mentions and emoji, with no sign."""
+
+_EMOJI = re.compile("[\\u2300-\\u2bff\\U0001f000-\\U0001faff]")
 _SPECIAL = frozenset("\\*_~|`[]</@")
 _INLINE = re.compile(r"[\\*_~|`\[\]<]|:(?=//)")
 _BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[>#]|-#|[-+](?: |$))")
@@ -26,13 +30,16 @@ def write(line: TextLine) -> str:
 
 
 def pages(lines: Sequence[TextLine], limit: int) -> list[str]:
-    """Text in pieces of at most `limit`, cut between lines or, in a line too long for one, between spans."""
-    done, page = [], ""
-    for text in (piece for line in lines for piece in _pieces(line, limit)):
-        if page and length(page) + 1 + length(text) > limit:
+    """Split text into pages of at most `limit` characters and `MOST_ELEMENTS` markdown elements.
+
+    It is cut between lines or, in a line too long for one page, between spans.
+    """
+    done, page, elements = [], "", 0
+    for text, count in (piece for line in lines for piece in _pieces(line, limit)):
+        if page and (length(page) + 1 + length(text) > limit or elements + count > MOST_ELEMENTS):
             done.append(page)
-            page = ""
-        page = f"{page}\n{text}" if page else text
+            page, elements = "", 0
+        page, elements = f"{page}\n{text}" if page else text, elements + count
     return [*done, page] if page or not done else done
 
 
@@ -48,13 +55,14 @@ def fit(text: str, limit: int) -> str:
     return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 
 
-def _pieces(line: TextLine, limit: int) -> Iterator[str]:
+def _pieces(line: TextLine, limit: int) -> Iterator[tuple[str, int]]:
+    """Yield a line whole or in pieces that each fit a page, with their counts of elements."""
     whole = write(line)
-    if length(whole) <= limit:
-        yield whole
+    elements = _elements(line, whole)
+    if length(whole) <= limit and elements <= MOST_ELEMENTS:
+        yield whole, elements
         return
-    # Escaping at most doubles text, and an emoji counts twice.
-    most = limit // 2 - 2
+    most = MOST_ELEMENTS  # characters, any of which may be an emoji
     spans = [
         part
         for span in line
@@ -62,13 +70,20 @@ def _pieces(line: TextLine, limit: int) -> Iterator[str]:
             [span[at : at + most] for at in range(0, len(span), most)] if isinstance(span, str) else [span]
         )
     ]
-    piece = ""
-    for text in map(_span, spans):
-        if length(piece) + length(text) >= limit:
-            yield _as_line(piece)
-            piece = ""
-        piece += text
-    yield _as_line(piece)
+    piece, elements = "", 0
+    for span in spans:
+        text = _span(span)
+        count = _elements([span], text)
+        if length(piece) + length(text) >= limit or elements + count > MOST_ELEMENTS:
+            yield _as_line(piece), elements
+            piece, elements = "", 0
+        piece, elements = piece + text, elements + count
+    yield _as_line(piece), elements
+
+
+def _elements(line: TextLine, written: str) -> int:
+    emoji = 0 if written.isascii() else len(_EMOJI.findall(written))
+    return emoji + sum(not isinstance(span, str) for span in line)
 
 
 def _as_line(text: str) -> str:

@@ -5,8 +5,8 @@ own, so neither a placeholder nor a refusal can ever land in the channel.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import discord
@@ -39,6 +39,14 @@ class Reply:
     def clicked_in_private(self) -> bool:
         clicked = self.interaction.message
         return clicked is not None and (clicked.flags.ephemeral or self.interaction.guild_id is None)
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.has_placeholder or not self.has_responded
+
+    @property
+    def opened_form(self) -> bool:
+        return self.interaction.response.type is discord.InteractionResponseType.modal
 
     def can_edit(self, message: int) -> bool:
         clicked = self.interaction.message
@@ -160,18 +168,3 @@ async def _twice(request: Callable[[], Awaitable[T]]) -> T:
         return await request()
     except failures.NETWORK:
         return await request()
-
-
-@contextmanager
-def in_time(interaction: discord.Interaction) -> Iterator[None]:
-    interaction.extras["reply"] = reply = Reply(interaction)
-    try:
-        yield
-    finally:
-        reply.close()
-        del interaction.extras["reply"]
-
-
-def reply_to(interaction: discord.Interaction) -> Reply:
-    reply: Reply = interaction.extras["reply"]
-    return reply

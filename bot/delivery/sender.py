@@ -12,6 +12,7 @@ from bot.cards.card import Card, draw
 from bot.delivery import failures, transport
 from bot.delivery.render import render
 from bot.delivery.reply import Reply
+from bot.delivery.secrets import opened_for
 from bot.play.messages import outbox, sending
 from bot.play.messages.outbox import Subject
 from bot.play.messages.sending import Due, Schedule
@@ -132,6 +133,8 @@ class OutboxSender:
 
 
 def _card(due: Due) -> Card:
-    if due.shown is None:
+    """Draw a message, unless its record is gone or its reader has since lost the right to it."""
+    row, _, shown = due
+    if shown is None or (isinstance(shown, Secret) and row.member and row.member not in shown.readers):
         raise transport.Gone
-    return draw(due.shown._value if isinstance(due.shown, Secret) else due.shown)  # noqa: SLF001
+    return draw(opened_for(row.member, shown))

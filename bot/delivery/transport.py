@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import discord
+from discord.http import Route
 
 from bot.delivery import failures
 from bot.delivery.render import Message
@@ -66,8 +67,7 @@ async def _finish_answer(
         )
     if original.flags.loading:
         await answers.edit(original.id, POSTED)
-    metadata = original.interaction_metadata
-    if original.flags.ephemeral or metadata is None or metadata.id != row.id:
+    if original.flags.ephemeral or original.answers != row.id:
         return None
     row = replace(row, token=None, messages=(original.id,))
     return await _update(_Channel(client, row.channel), row, pages, current=1)
@@ -131,20 +131,33 @@ class _Channel:
         await self._channel.get_partial_message(id_).delete()
 
 
+class _Original(NamedTuple):
+    id: int
+    flags: discord.MessageFlags
+    answers: int  # after a click, it may be the message that was clicked, which answers an earlier one
+
+
 class _Ephemeral:
     """The answers to an interaction, which its token reaches for 15 minutes."""
 
     def __init__(self, client: discord.Client, token: str) -> None:
+        self._http = client.http
         self._webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
         self._webhook.type = discord.WebhookType.application
 
-    async def original(self) -> discord.Message | None:
+    async def original(self) -> _Original | None:
+        """Return the interaction's first answer, if it has one."""
+        path = "/webhooks/{webhook_id}/{webhook_token}/messages/@original"
+        route = Route("GET", path, webhook_id=self._webhook.id, webhook_token=self._webhook.token)
         try:
-            return await self._webhook.fetch_message("@original")  # type: ignore[arg-type]
+            found = await self._http.request(route)
         except discord.HTTPException as error:
             if error.status in (401, 404):
                 return None
             raise
+        flags = discord.MessageFlags()
+        flags.value = found.get("flags", 0)
+        return _Original(int(found["id"]), flags, int(found.get("interaction_metadata", {}).get("id", 0)))
 
     async def send(self, message: Message, _nonce: str) -> int:
         sent: discord.Message = await self._webhook.send(**message.to_send(), ephemeral=True, wait=True)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -57,6 +58,8 @@ def _check_size(data: bytes) -> None:
             raise zipfile.BadZipFile
         # Asking for the stated size keeps a part that lies about it from unpacking any further.
         unpacked = {part.filename: archive.open(part).read(part.file_size + 1) for part in parts}
+    if any(re.search(rb'<row r="\d{8}', xml) for xml in unpacked.values()):  # past any spreadsheet's last row
+        raise Refusal(_TOO_BIG)
     tags = sum(xml.count(b"<") for xml in unpacked.values())
     if tags > _MOST_TAGS or sum(_tags_held(name, xml) for name, xml in unpacked.items()) > _MOST_HELD_TAGS:
         raise Refusal(_TOO_BIG)

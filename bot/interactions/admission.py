@@ -14,18 +14,18 @@ _KEYSTROKES_PER_COMMAND = 5
 
 
 class RateLimit:
-    """Counts each member's actions over ten seconds from their first."""
+    """Counts the actions of each key, such as a member, over ten seconds from its first."""
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self._windows: OrderedDict[int, tuple[float, int]] = OrderedDict()
 
-    def allows(self, member: int) -> bool:
+    def allows(self, key: int) -> bool:
         now = time.monotonic()
         while self._windows and next(iter(self._windows.values()))[0] <= now - WINDOW_SECONDS:
             self._windows.popitem(last=False)
-        opened, count = self._windows.get(member, (now, 0))
-        self._windows[member] = (opened, count + 1)
+        opened, count = self._windows.get(key, (now, 0))
+        self._windows[key] = (opened, count + 1)
         return count < self.limit
 
 
@@ -33,8 +33,9 @@ class Admission:
     def __init__(self, flood_limit: int) -> None:
         self.keystrokes = RateLimit(flood_limit * _KEYSTROKES_PER_COMMAND)
         self._commands = RateLimit(flood_limit)
+        self._clicks = RateLimit(1)
         self._seen: OrderedDict[int, None] = OrderedDict()
-        self._inside = 0
+        self._under_way = 0
         self._closing = False
         self._empty = asyncio.Event()
 
@@ -47,6 +48,10 @@ class Admission:
             self._seen.popitem(last=False)
         return False
 
+    def is_double_tap(self, message: int) -> bool:
+        """Return whether a message has had another click in the last few seconds."""
+        return not self._clicks.allows(message)
+
     def admit(self, member: int) -> None:
         if self._closing:
             raise Refusal("I am restarting, so nothing was done. Try again in a few seconds.")
@@ -57,19 +62,19 @@ class Admission:
             )
 
     @contextmanager
-    def inside(self) -> Iterator[None]:
-        self._inside += 1
+    def under_way(self) -> Iterator[None]:
+        self._under_way += 1
         self._empty.clear()
         try:
             yield
         finally:
-            self._inside -= 1
-            if not self._inside:
+            self._under_way -= 1
+            if not self._under_way:
                 self._empty.set()
 
     async def close(self) -> None:
-        """Turn newcomers away, and wait for everyone inside."""
+        """Refuse new interactions, and wait for those under way."""
         self._closing = True
-        await asyncio.sleep(0.05)  # for events that have arrived and not yet reached the door
-        if self._inside:
+        await asyncio.sleep(0.05)  # for events that have arrived and not yet been admitted
+        if self._under_way:
             await self._empty.wait()

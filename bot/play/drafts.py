@@ -2,9 +2,10 @@
 
 from typing import TypeVar
 
+from bot.play import db
+from bot.play.messages.outbox import Stale
 from bot.play.request import Request
 from bot.rules import limits
-from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
 
@@ -16,14 +17,14 @@ T = TypeVar("T", bound=Draft)
 
 
 async def keep(request: Request, draft: Draft) -> int:
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         return await server.drafts.add(request.member, request.now, draft)
 
 
 async def fetch(server: GuildStore, request: Request, id_: int, kind: type[T]) -> T:
     draft = await server.drafts.get(request.member, id_, kind)
     if draft is None:
-        raise Refusal(
+        raise Stale(
             f"That is already done, or more than {limits.DRAFT_DAYS} days old. Run the command again."
         )
     return draft
@@ -31,7 +32,7 @@ async def fetch(server: GuildStore, request: Request, id_: int, kind: type[T]) -
 
 async def take(request: Request, id_: int, kind: type[T]) -> T:
     """Fetch a draft and use it up, so that a double tap acts once."""
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         draft = await fetch(server, request, id_, kind)
         await server.drafts.erase(id_)
         return draft

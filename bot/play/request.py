@@ -1,7 +1,6 @@
 """One command, click or keystroke: who, where and when, with the store and dice to serve it."""
 
 from collections.abc import Collection
-from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -29,16 +28,10 @@ class Directory(Protocol):
 class Job:
     """Some work for one server, started by a member or by a timer."""
 
-    store: Store
+    _store: Store  # reached through `play.db`
     guild: int
     now: int
     owed: list[int] = field(default_factory=list)  # the outbox rows that it has yet to send
-
-    def reading(self) -> AbstractAsyncContextManager[GuildStore]:
-        return self.store.reading(self.guild)
-
-    def writing(self) -> AbstractAsyncContextManager[GuildStore]:
-        return self.store.writing(self.guild)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,10 +52,6 @@ class Request(Job):
     @property
     def roller(self) -> Roller:
         return Roller(self.name, self.member)
-
-    async def load_state(self) -> MemberState:
-        """Load the table and active character in one query, outside a transaction."""
-        return await self.store.member_state(self.guild, self.location, self.member)
 
     async def state(self, server: GuildStore) -> MemberState:
         return await server.tables.member_state(self.location, self.member)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Literal
 
+from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls import checks
@@ -23,7 +24,7 @@ _WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
 
 async def lines(request: Request, ask: CheckInput) -> list[Choice]:
     """Lines for one character, each labelled with how it reads and its odds."""
-    state = await request.load_state()
+    state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, ask.character)
 
     def read(text: str) -> Choice:
@@ -38,7 +39,7 @@ async def lines(request: Request, ask: CheckInput) -> list[Choice]:
 
 async def party_lines(request: Request, typed: str) -> list[Choice]:
     """Lines for the whole party. Of several approaches, the last is completed."""
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         members = await server.characters.party(table)
     earlier, semicolon, last = typed.rpartition(";")
@@ -51,7 +52,7 @@ async def party_lines(request: Request, typed: str) -> list[Choice]:
 
 
 async def characters(request: Request, among: Among) -> list[str]:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.table(server)
         finder = {"visible": access.visible, "undoable": access.undoable}.get(among, access.playable)
         found = await finder(server, request, table)
@@ -63,7 +64,7 @@ async def characters(request: Request, among: Among) -> list[str]:
 
 
 async def entries(request: Request, character: str | None) -> list[str]:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         found = await access.to_edit(server, request, await request.state(server), character)
     return [label for label in found.sheet.listing() if label != "Level"]
 

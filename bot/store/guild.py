@@ -10,7 +10,7 @@ from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
 from bot.store.queries.rolls import HiddenRolls, Rolls
 from bot.store.queries.tables import Tables
-from bot.store.rows import GuildQueries
+from bot.store.rows import GuildQueries, insert_into
 
 
 class GuildStore(GuildQueries):
@@ -51,6 +51,12 @@ class GuildStore(GuildQueries):
         await self._count_erasure()
         for table in (characters, schema.revisions):
             await self._update(table, table.c.changed_by == member, changed_by=None)
+
+    async def mark_handled(self, interaction: int, now: int) -> bool:
+        """Record that an interaction has made its change. Return False if it already had."""
+        insert = insert_into(self._connection.dialect.name, schema.handled).on_conflict_do_nothing()
+        row = {"id": interaction, "guild_id": self._guild, "made_at": now}
+        return (await self._connection.execute(insert, row)).rowcount == 1
 
     async def mark_left(self, now: int) -> bool:
         """Start the clock on this server's data. Return False if it was already running."""

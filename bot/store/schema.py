@@ -175,6 +175,9 @@ drafts = Table(
     Index("drafts_by_member", "guild_id", "member"),
 )
 
+# The interactions that have made a change, so that one delivered again makes no second.
+handled = Table("handled", metadata, _id(), _number("guild_id"), _number("made_at"))
+
 departures = Table("departures", metadata, _number("guild_id", key=True), _number("left_at"))
 
 PER_SERVER = [table for table in metadata.sorted_tables if "guild_id" in table.c]

@@ -44,6 +44,7 @@ async def expire(database: Database, before: Expiry) -> None:
         (schema.revisions, schema.revisions.c.changed_at < before.undo),
         (schema.changes, schema.changes.c.made_at < before.undo),
         (schema.drafts, schema.drafts.c.made_at < before.drafts),
+        (schema.handled, schema.handled.c.made_at < before.drafts),
         (outbox, outbox.c.about.in_(select(prompts.c.id).where(old_prompts))),
         (prompts, old_prompts),
         (outbox, outbox.c.about.is_(None) & outbox.c.due_at.is_(None) & (outbox.c.made_at < before.prompts)),
@@ -94,6 +95,16 @@ async def next_due(database: Database, shards: Shards, most: int) -> list[tuple[
     async with database.reading() as connection:
         rows = await connection.execute(query.order_by(outbox.c.due_at).limit(most))
         return [(row.due_at, row.guild_id, row.id) for row in rows]
+
+
+async def unshown_rolls(database: Database, shards: Shards) -> list[tuple[int, int, str]]:
+    """Return the server, id and token of each open roll whose card is not known to have arrived."""
+    rolls = schema.rolls
+    query = select(rolls.c.guild_id, rolls.c.id, rolls.c.token).where(
+        rolls.c.token.is_not(None), shards.rows_of(rolls)
+    )
+    async with database.reading() as connection:
+        return sorted((row.guild_id, row.id, row.token) for row in await connection.execute(query))
 
 
 async def application(database: Database) -> int | None:

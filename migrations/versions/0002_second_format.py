@@ -69,6 +69,7 @@ def create_tables() -> None:
         *numbers("used_at", nullable=True),
     )
     op.create_table("changes", row_id(), *numbers("guild_id", "member", "made_at"), *texts("kind"))
+    op.create_table("handled", row_id(), *numbers("guild_id", "made_at"))
     op.create_index("changes_by_member", "changes", ["guild_id", "member"])
     op.create_table(
         "outbox",

@@ -4,7 +4,6 @@ import pytest
 from simcord.backend import serializers
 
 from bot.client import Checkwright
-from bot.delivery.sender import now
 from bot.play.request import DAY
 from bot.play.tables import retention
 from bot.records.table import Location
@@ -179,7 +178,7 @@ async def test_old_calls_and_challenges_expire(table):
     challenge = await table.ann.run("contest", what="might", opponent=table.ben, against="guile")
     await table.sam.run("gm call", what="might")
     await table.sam.click(board(table), "Close")
-    await retention.expire(table.env.bot.store, now() + 181 * DAY)
+    await retention.expire(table.env.bot.store, int(table.env.now().timestamp()) + 181 * DAY)
     stored = await contents(table.url)
     assert (stored["prompts"], stored["outbox"]) == ([], [])
     assert (await table.ben.click(challenge, "Roll Guile")).refused("expired")

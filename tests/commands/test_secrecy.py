@@ -7,10 +7,13 @@ import re
 import pytest
 from discord import AppCommandOptionType, app_commands
 
-from bot.cards.card import Action, notice
-from bot.cogs.actions import HANDLERS
+from bot.cards.card import notice
+from bot.cards.characters.sheets import NpcPage, PartyPage
+from bot.cards.rolls.log import OpenLog
 from bot.delivery import controls as components
 from bot.delivery.render import render
+from bot.play.messages import outbox
+from bot.play.rolls.copies import HiddenCard, PrivateCard
 from bot.play.secret import Secret
 from bot.store.migrate import migrate
 from bot.store.queries.tables import Tables
@@ -124,15 +127,14 @@ async def test_a_player_who_gets_hold_of_a_sysadmins_button_is_refused(table):
     await table.sam.run("gm import", file=("x.csv", f"Name\n{NOTE}".encode()))
     await table.sam.run("gm check", what="blades", note=NOTE)
     stolen = [each for message in table.sam.seen if message.flags.ephemeral for each in controls(message)]
-    pagers = (Action.NPC_PAGE, Action.PARTY_PAGE, Action.LOG_PAGE)
+    pagers = (NpcPage, PartyPage, OpenLog)
     stolen += [
-        {"type": 2, "style": 2, "label": "x", "custom_id": components.custom_id(each.of(0))}
-        for each in pagers
+        {"type": 2, "style": 2, "label": "x", "custom_id": components.custom_id(each(0))} for each in pagers
     ]
     assert len(stolen) > 15
 
     carrier = (await table.olive.run("help")).last
-    for control in (each for each in stolen if each["custom_id"] != Action.KEEP):
+    for control in (each for each in stolen if each["custom_id"] != "keep"):
         table.env.backend.get_message(table.channel.id, carrier.id).components = [
             {"type": 1, "components": [control]}
         ]
@@ -228,7 +230,6 @@ async def test_an_exception_mid_command_is_private_and_logs_no_secret(table, mon
 
     before = table.ben.seen
     monkeypatch.setattr(fails, explode)
-    monkeypatch.setattr("bot.play.messages.sending.RETRY_SECONDS", [3600])
     assert (await table.sam.run("gm check", what="might", note=NOTE)).refused("went wrong")
     assert (await table.ann.run("check", what="might", audience="blind", note=NOTE)).private
     assert (table.ben.seen, caplog.text.count("RuntimeError at"), leaks(caplog.text)) == (before, 2, [])
@@ -236,11 +237,38 @@ async def test_an_exception_mid_command_is_private_and_logs_no_secret(table, mon
 
 
 async def test_a_secret_can_not_be_rendered_or_printed():
-    secret = Secret(notice(NOTE))
+    secret = Secret(notice(NOTE), [1])
     with pytest.raises(AttributeError):
         render(secret)
     assert leaks(f"{secret} {secret!r}") == []
 
 
-def test_no_button_is_dead():
-    assert set(HANDLERS) == set(Action)
+@pytest.mark.parametrize("mistake", ["a blind roll to its roller", "a private roll to the table"])
+async def test_a_secret_that_is_sent_the_wrong_way_is_not_opened(table, monkeypatch, caplog, mistake):
+    async def misdirected(server, request, table_, roll, **_):
+        if mistake == "a blind roll to its roller":
+            await outbox.answer(server, request, table_.id, HiddenCard(roll.id), private=True)
+        else:
+            await outbox.post(server, request, table_.id, PrivateCard(roll.id), roll.channel)
+
+    monkeypatch.setattr("bot.play.rolls.saving.send_to_sysadmins", misdirected)
+    await table.ann.run("check", [6] * 3, what="might", audience=mistake.split()[1])
+    seen = all_that_reached(table.ben if "table" in mistake else table.ann)
+    assert ("Total 20" in seen, "Leak at" in caplog.text) == (False, "table" in mistake)
+    caplog.clear()
+
+
+async def test_an_npcs_sheet_is_not_opened_for_a_player(table, monkeypatch, caplog):
+    async def careless(server, _request, table_):
+        return await server.characters.npcs(table_.id)
+
+    monkeypatch.setattr("bot.play.characters.access.playable", careless)
+    for command, options in (
+        ("sheet", {}),
+        ("character export", {}),
+        ("character edit", {}),
+        ("odds", {"what": "might"}),
+    ):
+        assert (await table.ann.run(command, character=NPC, **options)).refused("went wrong")
+    assert caplog.text.count("Leak at") == 4
+    caplog.clear()

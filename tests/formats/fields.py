@@ -3,7 +3,7 @@
 import dataclasses
 import typing
 
-import bot.client  # noqa: F401 (so that every draft and subject has been defined)
+from bot.cogs import all_cogs
 from bot.play.drafts import Draft
 from bot.play.messages.outbox import Subject
 from bot.records.prompt import Prompt
@@ -23,6 +23,7 @@ RECORDS = [
 
 
 def stored_fields():
+    all_cogs()  # so that every draft and subject has been defined
     roots = [(f"{table}.{column}", kind) for table, column, kind in RECORDS]
     roots += [
         ("drafts.record", kind) for kind in sorted(Draft.__subclasses__(), key=lambda each: each.__name__)

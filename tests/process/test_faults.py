@@ -1,4 +1,5 @@
 import asyncio
+import copy
 import resource
 import signal
 import sys
@@ -104,10 +105,14 @@ async def test_twenty_simultaneous_clicks_roll_once(gateway, start, empty_url):
         gateway.command(GUILD, ANN, "character create", name="X", level=1),
     )
     await gateway.ask(gateway.command(GUILD, SAM, "gm call", what="might; guile"))
-    (board,) = gateway.posts[GUILD + 1]
+    _, board = gateway.posts[GUILD + 1]
+    board = copy.deepcopy(board)
     clicks = await gateway.ask(
         *(gateway.click(GUILD, ANN, board, label) for label in ("Might", "Guile") * 10)
     )
+    async with asyncio.timeout(20):  # a refusal follows the redrawing of the board
+        while any("no second try" not in each.text and len(each.said) < 2 for each in clicks):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
     assert sum("no second try" in each.text for each in clicks) == 19
     assert len(await saved_rolls(empty_url)) == 1
 
@@ -234,8 +239,33 @@ async def test_two_processes_migrate_once_and_a_dm_button_crosses_shards(gateway
     await gateway.ask(
         gateway.command(OTHER_GUILD, ANN, "check", what="+1", audience="blind", note="the secret")
     )
-    dm = await gateway.posted_in(SAM)
+    dm = copy.deepcopy(await gateway.posted_in(SAM))
     await gateway.ask(*(gateway.click(None, SAM, dm, "Reveal") for _ in range(5)))
-    (revealed,) = gateway.posts[OTHER_GUILD + 1]
+    _, revealed = gateway.posts[OTHER_GUILD + 1]
     assert "the secret" in str(revealed)
     assert "the secret" in (await gateway.ask(gateway.command(OTHER_GUILD, ANN, "history"))).text
+
+
+async def test_a_change_delivered_again_after_a_restart_acts_once(gateway, start, empty_url):
+    process = await start()
+    await gateway.ask(gateway.command(GUILD, SAM, "table setup"))
+    await gateway.ask(gateway.command(GUILD, ANN, "character create", name="X", level=1))
+    for level in (2, 3):
+        await gateway.ask(gateway.command(GUILD, ANN, "character set", entries=f"Level {level}"))
+    changes = [
+        gateway.command(GUILD, SAM, "gm call", what="might"),
+        gateway.command(GUILD, ANN, "character undo"),
+        gateway.command(GUILD, ANN, "character set", entries="Level +5"),
+    ]
+    for each in changes:
+        await gateway.ask(each)
+    process.terminate()
+    await process.wait()
+    before = await contents(empty_url)
+
+    await start()
+    for each in changes:
+        each.seconds, each.answered = 0, asyncio.Event()
+    await gateway.ask(*changes)
+    assert all("only once" in each.text for each in changes)
+    assert await contents(empty_url) == before

@@ -1,13 +1,16 @@
 """Sheets being changed: the form, what changed, and an import's preview."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.cards.card import Action, Box, Button, Card, Form, draw, notice
+from bot.cards.refusals import Cancel
 from bot.cards.text import TextLine, bold, channel, joined, member, prose
 from bot.files.named import Contents
 from bot.play.characters.changes import Change
 from bot.play.characters.editing import EditConflict, SheetForm
+from bot.play.characters.lifecycle import Given
 from bot.play.characters.transfer import Preview
 from bot.play.characters.undo import Undone
 from bot.records.character import Character
@@ -33,23 +36,61 @@ _BOXES: dict[games.Rules, Sequence[Box]] = {
 }
 
 
-def form(typing: SheetForm) -> Form:
-    rules = list(games.TITLES).index(typing.rules)
-    name = Box("name", "Name", typing.name, longest=limits.NAME, required=True)
-    boxes = [replace(box, value=getattr(typing.typed, box.name)) for box in _BOXES[typing.rules]]
-    title = f"{'Edit' if typing.character else 'New'} character: {games.TITLES[typing.rules]}"
-    return Form(title, Action.SHEET_SAVE.of(rules, typing.character, typing.version), [name, *boxes])
+@dataclass(frozen=True)
+class SaveSheet(Action, id="sheet_save"):
+    rules: int
+    character: int
+    version: int
+
+
+@dataclass(frozen=True)
+class ReopenForm(Action, id="sheet_retry"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class EditSheet(Action, id="sheet_edit"):
+    character: int
+
+
+@dataclass(frozen=True)
+class Delete(Action, id="delete"):
+    character: int
+
+
+@dataclass(frozen=True)
+class Import(Action, id="import"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class ImportPage(Action, id="import_page"):
+    draft: int
+    page: int
+
+
+@dataclass(frozen=True)
+class CancelImport(Action, id="import_cancel"):
+    draft: int
+
+
+def form(filled: SheetForm) -> Form:
+    rules = list(games.TITLES).index(filled.rules)
+    name = Box("name", "Name", filled.name, longest=limits.NAME, required=True)
+    boxes = [replace(box, value=getattr(filled.typed, box.name)) for box in _BOXES[filled.rules]]
+    title = f"{'Edit' if filled.character else 'New'} character: {games.TITLES[filled.rules]}"
+    return Form(title, SaveSheet(rules, filled.character, filled.version), [name, *boxes])
 
 
 def mistake(refusal: Refusal, draft: int) -> Card:
-    retry = Button("Fix it", Action.SHEET_RETRY.of(draft), "primary")
+    retry = Button("Fix it", ReopenForm(draft), "primary")
     return notice(f"⚠️ {refusal} Nothing is saved, and your typing is kept.", buttons=[retry])
 
 
 def edit_conflict(refusal: EditConflict, draft: int) -> Card:
     buttons = [
-        Button("Open my typing", Action.SHEET_RETRY.of(draft), "primary"),
-        Button("Open the sheet as it is now", Action.SHEET_EDIT.of(refusal.now.id)),
+        Button("Open my typing", ReopenForm(draft), "primary"),
+        Button("Open the sheet as it is now", EditSheet(refusal.now.id)),
     ]
     lines: list[TextLine] = [
         [f"⚠️ {refusal} Saving it would do this:"],
@@ -90,29 +131,29 @@ def confirm_delete(character: Character) -> Card:
         *prose("? `/character undo` can bring it back"),
         f" for {limits.UNDO_DAYS} days.",
         buttons=[
-            Button("Delete", Action.DELETE.of(character.id), "danger"),
-            Button("Cancel", Action.KEEP.of()),
+            Button("Delete", Delete(character.id), "danger"),
+            Button("Cancel", Cancel()),
         ],
     )
 
 
-def given(character: Character) -> Card:
-    owner = character.owner or 0
-    return Card([[bold(character.name), " now belongs to ", member(owner), "."]], pings=[owner])
+@draw.register
+def given(shown: Given) -> Card:
+    return Card([[bold(shown.name), " now belongs to ", member(shown.owner), "."]], pings=[shown.owner])
 
 
 def preview(shown: Preview, page: int = 0) -> Card:
     lines = [*_remarks(shown.contents), *map(_planned, shown.changes)]
     buttons = [
-        Button("Import", Action.IMPORT.of(shown.draft), "primary"),
-        Button("Cancel", Action.IMPORT_CANCEL.of(shown.draft)),
+        Button("Import", Import(shown.draft), "primary"),
+        Button("Cancel", CancelImport(shown.draft)),
     ]
     return Card(
         lines,
         f"Preview: {_tally(shown)}",
         footnote="Nothing changes until you press Import.",
         rows=[buttons],
-        pager=Action.IMPORT_PAGE.of(shown.draft),
+        pager=partial(ImportPage, shown.draft),
         page=page,
     )
 

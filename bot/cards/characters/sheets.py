@@ -1,10 +1,12 @@
 """Sheets: shown and listed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import assert_never
 
-from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Target, notice, page_buttons
+from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Pager, notice, page_buttons
+from bot.cards.characters.editing import EditSheet
 from bot.cards.rolls.system import advantage_words
 from bot.cards.text import TextLine, bold, count, joined, member, prose, when
 from bot.play.characters.lifecycle import Roster, SheetView
@@ -21,6 +23,29 @@ from bot.rules.system.difficulty import standard_dt
 from bot.rules.system.line import Line
 
 
+@dataclass(frozen=True)
+class SheetPage(Action, id="sheet_page"):
+    character: int
+    page: int
+
+
+@dataclass(frozen=True)
+class RollFromSheet(Action, id="sheet_roll"):
+    character: int
+    page: int
+    menu: int
+
+
+@dataclass(frozen=True)
+class PartyPage(Action, id="party_page"):
+    page: int
+
+
+@dataclass(frozen=True)
+class NpcPage(Action, id="npc_page"):
+    page: int
+
+
 def shared(shown: SheetView) -> Card:
     character = shown.character
     return Card(_body(character.sheet, shown.table.house, slice(None)), character.name, _about(character))
@@ -32,19 +57,21 @@ def sheet(shown: SheetView, page: int = 0) -> Card:
     abilities = [name for name in character.sheet.rollable() if name not in _scores(character.sheet)]
     page = min(page, max(len(abilities) - 1, 0) // MENU_SIZE)
     window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
-    buttons = page_buttons(Action.SHEET_PAGE.of(character.id), page, more=window.stop < len(abilities))
+    buttons = page_buttons(partial(SheetPage, character.id), page, more=window.stop < len(abilities))
     card = Card(
         _body(character.sheet, shown.table.house, window), character.name, _about(character), rows=[buttons]
     )
     if not shown.may_play:
         return card
-    menus = _menus([*abilities[window], *_scores(character.sheet)], Action.SHEET_ROLL.of(character.id, page))
+    menus = _menus(
+        [*abilities[window], *_scores(character.sheet)], partial(RollFromSheet, character.id, page)
+    )
     changed = character.changed_by
     by: TextLine = [" by ", member(changed)] if changed else []
     return replace(
         card,
         lead=["Last changed", *by, " ", when(character.changed_at)],
-        rows=[*menus, [*buttons, Button("Edit", Action.SHEET_EDIT.of(character.id))]],
+        rows=[*menus, [*buttons, Button("Edit", EditSheet(character.id))]],
     )
 
 
@@ -84,21 +111,21 @@ def party(overview: Overview, page: int = 0) -> Card:
             *_compact(each.sheet, overview.table.house),
             [],
         ]
-    return Card(lines[:-1], "The party", tone="secret", pager=Action.PARTY_PAGE.of(), page=page)
+    return Card(lines[:-1], "The party", tone="secret", pager=PartyPage, page=page)
 
 
 def npcs(characters: Sequence[Character], page: int = 0) -> Card:
     if not characters:
         return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
     lines: list[TextLine] = [[bold(each.name), f" · {_about(each)}"] for each in characters]
-    return Card(lines, count(len(characters), "NPC"), tone="secret", pager=Action.NPC_PAGE.of(), page=page)
+    return Card(lines, count(len(characters), "NPC"), tone="secret", pager=NpcPage, page=page)
 
 
-def _menus(rollable: Sequence[str], target: Target) -> Iterator[Menu]:
+def _menus(rollable: Sequence[str], action: Pager) -> Iterator[Menu]:
     for start in range(0, len(rollable), MENU_SIZE):
         names = rollable[start : start + MENU_SIZE]
         which = f" {names[0]} to {names[-1]}" if len(rollable) > MENU_SIZE else ""
-        yield Menu(f"Roll{which} in the channel…", target.at(start), as_choices(names))
+        yield Menu(f"Roll{which} in the channel…", action(start), as_choices(names))
 
 
 def _about(character: Character) -> str:

@@ -1,11 +1,26 @@
 """The form that amends a roll, and the word that its players get."""
 
+from dataclasses import dataclass
+
 from bot.cards.card import MENU_SIZE, Action, Box, Card, Form, Pick, draw
 from bot.cards.rolls import rolls
 from bot.cards.text import MessageLink, TextLine, bold, joined, member
 from bot.play.rolls.amend import Amendable, Announced
 from bot.rules import limits
 from bot.rules.refusal import Choice
+
+
+@dataclass(frozen=True)
+class Amend(Action, id="amend"):
+    guild: int
+    roll: int
+
+
+@dataclass(frozen=True)
+class SaveAmendment(Action, id="amend_save"):
+    guild: int
+    record: int
+    whole_call: int
 
 
 def form(shown: Amendable) -> Form:
@@ -26,9 +41,7 @@ def form(shown: Amendable) -> Form:
         example = "5 or challenging, before Burden" if kinds == {"limitless"} else "12, hard or standard+4"
         fields.append(Box("difficulty", "The right difficulty", example=example, longest=40))
     id_ = shown.call.id if shown.call and shown.whole_call else shown.rolls[0].id
-    return Form(
-        f"Amend {_name(shown)}", Action.AMEND_SAVE.of(shown.guild, id_, int(shown.whole_call)), fields
-    )
+    return Form(f"Amend {_name(shown)}", SaveAmendment(shown.guild, id_, int(shown.whole_call)), fields)
 
 
 @draw.register

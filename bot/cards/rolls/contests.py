@@ -1,15 +1,31 @@
 """A challenge, while it waits."""
 
-from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, ControlRow, Form, Menu, notice
-from bot.cards.rolls import system
+from dataclasses import dataclass, replace
+
+from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, ControlRow, Form, Menu, draw, notice
+from bot.cards.rolls import rolls, system
 from bot.cards.text import TextLine, bold, member
-from bot.play.rolls.contests import OpenChallenge
-from bot.records.prompt import Challenge
-from bot.records.roll import Roll
+from bot.play.rolls.challenges import Answered, ChallengeEnded, OpenChallenge
 from bot.rules import limits
 from bot.rules.names import as_choices
 
 
+@dataclass(frozen=True)
+class AnswerChallenge(Action, id="contest_answer"):
+    challenge: int
+
+
+@dataclass(frozen=True)
+class TypeAnswer(Action, id="contest_type"):
+    challenge: int
+
+
+@dataclass(frozen=True)
+class Decline(Action, id="contest_off"):
+    challenge: int
+
+
+@draw.register
 def challenge(issued: OpenChallenge) -> Card:
     waiting = issued.challenge
     opponent = waiting.opponent.member or 0
@@ -23,14 +39,14 @@ def challenge(issued: OpenChallenge) -> Card:
             f" rolls {waiting.against}." if waiting.against else " chooses how to answer.",
         ],
     ]
-    decline = Button("Decline", Action.CONTEST_OFF.of(waiting.id))
+    decline = Button("Decline", Decline(waiting.id))
     rows: list[ControlRow] = [
-        [Button(f"Roll {waiting.against}", Action.CONTEST_ANSWER.of(waiting.id), "primary"), decline]
+        [Button(f"Roll {waiting.against}", AnswerChallenge(waiting.id), "primary"), decline]
     ]
     if waiting.against is None:
         choices = as_choices(issued.choices[:MENU_SIZE])
-        typed = Button("Type a line", Action.CONTEST_TYPE.of(waiting.id))
-        rows = [Menu("Answer with…", Action.CONTEST_ANSWER.of(waiting.id), choices), [typed, decline]]
+        typed = Button("Type a line", TypeAnswer(waiting.id))
+        rows = [Menu("Answer with…", AnswerChallenge(waiting.id), choices), [typed, decline]]
     return Card(
         lines,
         "⚔️ Contest",
@@ -45,15 +61,22 @@ def answer_form(id_: int) -> Form:
     box = Box(
         "what", "Your check line", example="perception with luck +1", longest=limits.LINE, required=True
     )
-    return Form("Answer the challenge", Action.CONTEST_ANSWER.of(id_), [box])
+    return Form("Answer the challenge", AnswerChallenge(id_), [box])
 
 
-def taken_up(contest: Roll) -> Card:
-    actor, opponent = contest.throws
-    return notice(bold(opponent.roller.name), " answered ", bold(actor.roller.name), "’s challenge.")
+@draw.register
+def ended(shown: ChallengeEnded) -> Card:
+    if shown.answered:
+        return notice(bold(shown.opponent), " answered ", bold(shown.actor), "’s challenge.")
+    return notice(bold(shown.actor), "’s challenge to ", bold(shown.opponent), " was called off.")
 
 
-def called_off(waiting: Challenge) -> Card:
-    return notice(
-        bold(waiting.actor.name), "’s challenge to ", bold(waiting.opponent.name), " was called off."
+@draw.register
+def answered(shown: Answered) -> Card:
+    """Make a contest's card, with a ping for a challenger who may have waited days."""
+    challenger = shown.contest.throws[0].roller.member or 0
+    return replace(
+        rolls.roll(shown.contest),
+        lead=[member(challenger), ", your challenge is answered."],
+        pings=[challenger],
     )

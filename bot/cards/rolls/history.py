@@ -1,7 +1,9 @@
 """The public history, and whether the dice in it look fair."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from bot.cards import charts
 from bot.cards.card import Action, Card, Picture, notice, page_buttons
@@ -11,6 +13,12 @@ from bot.play.rolls.history import HistoryPage, Tally
 from bot.rules.chance import as_uneven_by_chance, percent
 
 
+@dataclass(frozen=True)
+class OpenHistory(Action, id="history_page"):
+    character: int
+    page: int
+
+
 def page(shown: HistoryPage) -> Card:
     if not shown.rolls:
         return notice(*prose("There are no open rolls to show here yet. `/check` makes one."))
@@ -18,8 +26,8 @@ def page(shown: HistoryPage) -> Card:
     for roll in shown.rolls:
         link = MessageLink("message", roll.guild, roll.channel, roll.message) if roll.message else ""
         lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), []]
-    target = Action.HISTORY_PAGE.of(shown.character)
-    buttons = page_buttons(target, shown.page, more=shown.more, labels=("Newer", "Older"))
+    pager = partial(OpenHistory, shown.character)
+    buttons = page_buttons(pager, shown.page, more=shown.more, labels=("Newer", "Older"))
     return Card(lines, "Open rolls at this table", footnote=f"Page {shown.page + 1}", rows=[buttons])
 
 

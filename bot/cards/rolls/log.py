@@ -1,10 +1,12 @@
 """Hidden rolls as a SysAdmin sees them, with Tell and Reveal."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pick, draw, notice, page_buttons
+from bot.cards.refusals import Cancel
 from bot.cards.rolls import rolls
+from bot.cards.rolls.amend import Amend
 from bot.cards.text import TextLine, bold, channel, count, joined, prose, when
 from bot.play.messages.sending import Undelivered, Waiting
 from bot.play.rolls.log import Elsewhere, LogPage, Recipients, Telling
@@ -20,15 +22,50 @@ _HIDINGS = {
 }
 
 
+@dataclass(frozen=True)
+class OpenLog(Action, id="log_page"):
+    page: int
+
+
+@dataclass(frozen=True)
+class OpenEntry(Action, id="log_open"):
+    page: int
+
+
+@dataclass(frozen=True)
+class Tell(Action, id="tell"):
+    guild: int
+    roll: int
+
+
+@dataclass(frozen=True)
+class SendTell(Action, id="tell_send"):
+    guild: int
+    roll: int
+
+
+@dataclass(frozen=True)
+class Reveal(Action, id="reveal"):
+    guild: int
+    roll: int
+
+
+@dataclass(frozen=True)
+class RevealIn(Action, id="reveal_in"):
+    guild: int
+    roll: int
+    channel: int
+
+
 @draw.register
 def hidden(entry: HiddenRoll) -> Card:
     """Its buttons name the server, since a click in a direct message doesn't."""
     roll = entry.roll
     kind, meaning = _HIDINGS[entry.hiding]
     buttons = [
-        Button("Tell", Action.TELL.of(roll.guild, roll.id), "primary"),
-        *([] if entry.revealed else [Button("Reveal", Action.REVEAL.of(roll.guild, roll.id))]),
-        Button("Amend", Action.AMEND.of(roll.guild, roll.id)),
+        Button("Tell", Tell(roll.guild, roll.id), "primary"),
+        *([] if entry.revealed else [Button("Reveal", Reveal(roll.guild, roll.id))]),
+        Button("Amend", Amend(roll.guild, roll.id)),
     ]
     kept_back = ", without its note" * bool(entry.secret_note and roll.note)
     state = f"Revealed to the table{kept_back}." if entry.revealed else meaning
@@ -52,8 +89,8 @@ def page(shown: LogPage) -> Card:
             [],
         ]
         choices.append(Choice(f"#{number} {card.author}: {card.title}", str(roll.id)))
-    buttons = page_buttons(Action.LOG_PAGE.of(), shown.page, more=shown.more, labels=("Newer", "Older"))
-    menu = Menu("Open one…", Action.LOG_OPEN.of(shown.page), choices)
+    buttons = page_buttons(OpenLog, shown.page, more=shown.more, labels=("Newer", "Older"))
+    menu = Menu("Open one…", OpenEntry(shown.page), choices)
     return Card(
         lines, "🔒 Hidden rolls", footnote=f"Page {shown.page + 1}", tone="secret", rows=[menu, buttons]
     )
@@ -61,7 +98,7 @@ def page(shown: LogPage) -> Card:
 
 def where_to_reveal(asked: Elsewhere) -> Card:
     def button(label: str, id_: int) -> Button:
-        return Button(label, Action.REVEAL_IN.of(asked.guild, asked.roll, id_), "primary")
+        return Button(label, RevealIn(asked.guild, asked.roll, id_), "primary")
 
     return notice(
         "❓ That was rolled in ",
@@ -70,7 +107,7 @@ def where_to_reveal(asked: Elsewhere) -> Card:
         buttons=[
             button("Here", asked.here),
             button("Where it was rolled", asked.rolled_in),
-            Button("Cancel", Action.KEEP.of()),
+            Button("Cancel", Cancel()),
         ],
     )
 
@@ -89,7 +126,7 @@ def waiting(shown: Waiting) -> Card:
         f"📬 {count(shown.rolls, 'hidden roll')} couldn't reach you by direct message. ",
         *prose("See `/gm log`, and allow direct messages from this server to get them at once."),
     ]
-    return Card([missed, *lines], rows=[[Button("Open the log", Action.LOG_PAGE.of(0), "primary")]])
+    return Card([missed, *lines], rows=[[Button("Open the log", OpenLog(0), "primary")]])
 
 
 def tell_form(recipients: Recipients) -> Form:
@@ -109,10 +146,10 @@ def tell_form(recipients: Recipients) -> Form:
         required=not usual,
     )
     if possible == usual and len(usual) == 1:
-        return Form(f"Tell {usual[0].name}", Action.TELL_SEND.of(roll.guild, roll.id), [words])
+        return Form(f"Tell {usual[0].name}", SendTell(roll.guild, roll.id), [words])
     return Form(
         "Tell",
-        Action.TELL_SEND.of(roll.guild, roll.id),
+        SendTell(roll.guild, roll.id),
         [words, *([pick] if len(usual) <= MENU_SIZE else [])],
     )
 

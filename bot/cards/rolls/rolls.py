@@ -7,7 +7,7 @@ from typing import assert_never
 from bot.cards.card import Card, Tone, draw
 from bot.cards.rolls import free, limitless, system
 from bot.cards.rolls.summary import MARKS, Summary
-from bot.cards.text import TextLine, bold, channel, italic, joined, member, when
+from bot.cards.text import TextLine, bold, channel, italic, joined, when
 from bot.play.rolls.copies import Occasion, OwnRoll
 from bot.play.rolls.saving import Receipt
 from bot.records.roll import AnyResult, Roll, Throw
@@ -33,14 +33,7 @@ def roll(made: Roll) -> Card:
     return replace(card, lines=[*card.lines, *note(made.note), *revealed])
 
 
-def answered(contest: Roll) -> Card:
-    """A contest's card, calling back a challenger who may have waited days."""
-    challenger = contest.throws[0].roller.member or 0
-    return replace(
-        roll(contest), lead=[member(challenger), ", your challenge is answered."], pings=[challenger]
-    )
-
-
+@draw.register
 def receipt(seen: Receipt) -> Card:
     lines: list[TextLine] = [["Rolled. Only the SysAdmin sees how it went."], *note(seen.note)]
     return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")

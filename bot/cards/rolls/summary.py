@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from bot.cards.card import Tone
 from bot.cards.text import TextLine, bold, joined, struck
@@ -22,4 +23,13 @@ class Summary:
 
 
 def faces(rolled: Sequence[int], discarded: Collection[int] = ()) -> TextLine:
-    return joined((struck(face) if at in discarded else bold(face) for at, face in enumerate(rolled)), "  ")
+    """Show dice, with the discards struck. Kept neighbours share a span, to save markdown elements."""
+    spans: TextLine = []
+    for is_discarded, run in groupby(enumerate(rolled), key=lambda each: each[0] in discarded):
+        texts = [str(face) for _, face in run]
+        spans += (
+            map(struck, texts)
+            if is_discarded
+            else [bold("  ".join(texts[at : at + 50])) for at in range(0, len(texts), 50)]
+        )
+    return joined(spans, "  ")

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Subject
+from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call, Turn
 from bot.records.roll import Audience, Roller, Throw
 from bot.rules import free
-from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
 
@@ -90,15 +90,19 @@ async def redraw(server: GuildStore, job: Job, call: Call) -> None:
     await outbox.redraw(server, job, call.table_id, CallBoard(call.id), call.channel, call.message)
 
 
+def stale(call: Call, message: str) -> Stale:
+    return Stale(message, CallBoard(call.id), call.table_id)
+
+
 async def current(request: Request, id_: int) -> Board:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         return await board_of(server, await call_of(server, id_))
 
 
 async def call_of(server: GuildStore, id_: int) -> Call:
     call = await server.prompts.get(id_)
     if not isinstance(call, Call):
-        raise Refusal(
+        raise Stale(
             "That call has expired, or its table is closed. A SysAdmin can make another with /gm call."
         )
     return call

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.calls import board
-from bot.play.calls.board import Board, CallBoard, board_of, call_of
+from bot.play.calls.board import CallBoard, call_of
 from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.request import Request
@@ -35,24 +36,21 @@ class CallInput:
     hide_difficulty: bool = False
 
 
-class NewCall(NamedTuple):
-    board: Board
-    lines: Secret[list[str]]  # as they were read, hidden difficulties included
-
-
 class Attempt(NamedTuple):
     side: PreparedCheck
     approach: int
 
 
-async def open_call(request: Request, given: CallInput) -> NewCall:
+async def open_call(request: Request, given: CallInput) -> Secret[Call]:
     await party.drop_departed(request)
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         table = await request.sysadmin_table(server)
         called = await server.characters.party(table)
         if given.players:
             called = access.choose_many(given.players, "players", called, called, request)
-        return await opened(server, request, new_call(request, table, given, called))
+        call = new_call(request, table, given, called)
+        await save_new(server, request, call)
+        return Secret(call, table.sysadmins)
 
 
 def new_call(request: Request, table: Table, given: CallInput, called: Sequence[Character]) -> Call:
@@ -74,20 +72,19 @@ def new_call(request: Request, table: Table, given: CallInput, called: Sequence[
     return call
 
 
-async def opened(server: GuildStore, request: Request, call: Call) -> NewCall:
+async def save_new(server: GuildStore, request: Request, call: Call) -> None:
     await server.prompts.save(call, request.now)
     await outbox.post(server, request, call.table_id, CallBoard(call.id), call.channel)
-    return NewCall(await board_of(server, call), Secret([str(line) for line in call.approaches]))
 
 
 async def answer(request: Request, id_: int, approach: int) -> Receipt | None:
     """Roll for the member who clicked. Return their receipt, if the call is blind."""
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         call = still_open(await board.clicked_call(server, request, id_))
         table = await server.tables.at(call.table_id)
         mine = next((each for each in call.called if each.roller.member == request.member), None)
         if mine and mine.roll:
-            raise Refusal("You have already rolled for this call, and there is no second try.")
+            raise board.stale(call, "You have already rolled for this call, and there is no second try.")
         if mine:
             character = access.by_id(
                 mine.roller.character or 0, await server.characters.owned_by(request.member)
@@ -109,7 +106,7 @@ async def answer(request: Request, id_: int, approach: int) -> Receipt | None:
 async def roll_the_rest(request: Request, id_: int) -> None:
     """Roll for each straggler who is still in the party, with the first approach that their sheet allows."""
     await party.drop_departed(request)
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         call, table = await open_call_for_sysadmin(server, request, id_)
         active = {each.owner for each in await server.characters.party(table)}
         call = replace(
@@ -131,7 +128,7 @@ async def roll_the_rest(request: Request, id_: int) -> None:
 
 
 async def close(request: Request, id_: int) -> None:
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         call, _ = await open_call_for_sysadmin(server, request, id_)
         await board.save(server, request, replace(call, closed=True))
 
@@ -145,7 +142,7 @@ async def open_call_for_sysadmin(server: GuildStore, request: Request, id_: int)
 
 def still_open(call: Call) -> Call:
     if call.closed:
-        raise Refusal("That call is closed. A SysAdmin can make another with /gm call.")
+        raise board.stale(call, "That call is closed. A SysAdmin can make another with /gm call.")
     return call
 
 

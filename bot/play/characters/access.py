@@ -3,14 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
+from bot.play import db
 from bot.play.request import Request
+from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.roll import Roller
 from bot.records.table import MemberState, Table
 from bot.rules import names
 from bot.rules.refusal import Refusal, quote, typed_in
 from bot.store.guild import GuildStore
+
+T = TypeVar("T")
 
 NO_CHARACTER = "You have no active character here. Make one with /character create, or see /character list."
 NO_PARTY = (
@@ -47,6 +52,12 @@ def joins_by_rolling(request: Request, state: MemberState, character: Character 
         and character.sheet.rules == state.table.rules
         and not request.is_sysadmin(state.table)
     )
+
+
+def secret(value: T, request: Request, table: Table, about: Iterable[Character | None]) -> Secret[T]:
+    """Wrap what was read from sheets: for the SysAdmins if any is an NPC's, else for the member who asked."""
+    has_npc = any(each and each.is_npc for each in about)
+    return Secret(value, table.sysadmins if has_npc else [request.member])
 
 
 def active_of(member: int, party: Sequence[Character]) -> Character:
@@ -103,7 +114,7 @@ async def rolling_as(request: Request, state: MemberState, typed: str | None) ->
     """The character that a roll is for. The usual case needs no second query."""
     if typed is None and state.character:
         return state.character
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         return await named_or_active(server, request, state, typed)
 
 

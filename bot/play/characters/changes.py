@@ -4,7 +4,9 @@ from collections.abc import Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.play.characters import access
 from bot.play.request import Request
+from bot.play.secret import Secret
 from bot.records.character import ChangeKind, Character, Revision
 from bot.records.table import Table
 from bot.rules import limits
@@ -47,9 +49,11 @@ def check_count(characters: Sized, *, npc: bool) -> None:
     limits.at_most(what, characters, limit)
 
 
-async def save(server: GuildStore, request: Request, before: Character | None, after: Character) -> Change:
+async def save(
+    server: GuildStore, request: Request, table: Table, before: Character, after: Character
+) -> Secret[Change]:
     (change,) = await save_all(server, request, [(before, after)])
-    return change
+    return access.secret(change, request, table, [after])
 
 
 async def save_all(

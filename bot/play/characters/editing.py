@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.play import drafts
+from bot.play import db, drafts
 from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
 from bot.play.request import Request
+from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.rules import games, limits, names
 from bot.rules.entries import Section, SheetText, read_entries
@@ -35,7 +36,7 @@ class EditConflict(Refusal):
 
 async def set_entries(
     request: Request, text: str, character: str | None, section: Section | None = None
-) -> Change:
+) -> Secret[Change]:
     def change(before: Character) -> Character:
         entries = read_entries(text, section)
         if not entries:
@@ -45,7 +46,7 @@ async def set_entries(
     return await _edit(request, character, change)
 
 
-async def remove_entry(request: Request, entry: str, character: str | None) -> Change:
+async def remove_entry(request: Request, entry: str, character: str | None) -> Secret[Change]:
     def change(before: Character) -> Character:
         missing = f"{before.name} has no {quote(entry)}. Pick one entry from the suggestions."
         with typed_in("entry"):
@@ -55,12 +56,12 @@ async def remove_entry(request: Request, entry: str, character: str | None) -> C
     return await _edit(request, character, change)
 
 
-async def rename(request: Request, name: str, character: str | None) -> Change:
+async def rename(request: Request, name: str, character: str | None) -> Secret[Change]:
     return await _edit(request, character, lambda before: replace(before, name=names.valid_name(name)))
 
 
 async def blank_form(request: Request, name: str, rules: games.Rules | None) -> SheetForm:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.table(server)
         sheet = games.BLANK[rules or table.rules]
         character = changes.new_character(request, table, names.valid_name(name), sheet, npc=False)
@@ -68,9 +69,9 @@ async def blank_form(request: Request, name: str, rules: games.Rules | None) -> 
     return SheetForm(sheet.rules, character.name, sheet.typed())
 
 
-async def open_form(request: Request, character: str | int | None) -> SheetForm:
+async def open_form(request: Request, character: str | int | None) -> Secret[SheetForm]:
     """The form for a character named in a command, or known to a button by its id."""
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         state = await request.state(server)
         if isinstance(character, int):
             found = access.by_id(character, await access.playable(server, request, state.table))
@@ -82,35 +83,39 @@ async def open_form(request: Request, character: str | int | None) -> SheetForm:
             f"{found.name} is too long for Discord's form, which holds {limits.FORM_BOX:,} characters a box. "
             "Use /character set, or /character export and /character import."
         )
-    return SheetForm(found.sheet.rules, found.name, typed, found.id, found.version)
+    form = SheetForm(found.sheet.rules, found.name, typed, found.id, found.version)
+    return access.secret(form, request, state.table, [found])
 
 
-async def reopen_form(request: Request, draft: int) -> SheetForm:
-    async with request.reading() as server:
-        typing = await drafts.fetch(server, request, draft, SheetForm)
-        if typing.character:
+async def reopen_form(request: Request, draft: int) -> Secret[SheetForm]:
+    async with db.reading(request) as server:
+        form = await drafts.fetch(server, request, draft, SheetForm)
+        if form.character:
             table = await request.table(server)
-            access.by_id(typing.character, await access.playable(server, request, table))
-        return typing
+            access.by_id(form.character, await access.playable(server, request, table))
+        return Secret(form, [request.member])
 
 
-async def save_form(request: Request, typing: SheetForm) -> Change:
-    async with request.writing() as server:
+async def save_form(request: Request, form: SheetForm) -> Secret[Change]:
+    async with db.changing(request) as server:
         table = await request.table(server)
-        before = access.by_id(typing.character, await access.playable(server, request, table))
-        typed = replace(typing.typed, level=typing.typed.level.strip() or before.sheet.typed().level)
-        sheet = games.build(typing.rules, typed.entries(by_line=True), replacing=before.sheet)
-        after = replace(before, name=names.valid_name(typing.name), sheet=sheet)
-        if before.version != typing.version and after != before:
+        before = access.by_id(form.character, await access.playable(server, request, table))
+        typed = replace(form.typed, level=form.typed.level.strip() or before.sheet.typed().level)
+        sheet = games.build(form.rules, typed.entries(by_line=True), replacing=before.sheet)
+        after = replace(before, name=names.valid_name(form.name), sheet=sheet)
+        if before.version != form.version and after != before:
             raise EditConflict(before, after)
         await changes.check_room(server, after)
-        return await changes.save(server, request, before, after)
+        return await changes.save(server, request, table, before, after)
 
 
-async def _edit(request: Request, character: str | None, change: Callable[[Character], Character]) -> Change:
-    async with request.writing() as server:
-        before = await access.to_edit(server, request, await request.state(server), character)
+async def _edit(
+    request: Request, character: str | None, change: Callable[[Character], Character]
+) -> Secret[Change]:
+    async with db.changing(request) as server:
+        state = await request.state(server)
+        table, before = state.table, await access.to_edit(server, request, state, character)
         after = change(before)
         if after.name != before.name:
             await changes.check_room(server, after)
-        return await changes.save(server, request, before, after)
+        return await changes.save(server, request, table, before, after)

@@ -1,11 +1,15 @@
 """A character's life: made, chosen, handed over, retired and deleted."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
 from bot.play.request import Request
+from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import games
@@ -13,6 +17,12 @@ from bot.rules.entries import SheetText
 from bot.rules.names import valid_name
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
+
+
+@dataclass(frozen=True)
+class Given(Subject, kind="given"):
+    name: str
+    owner: int
 
 
 class Roster(NamedTuple):
@@ -34,9 +44,9 @@ async def create(
     *,
     npc: bool = False,
     by_line: bool = False,
-) -> SheetView:
+) -> Secret[SheetView]:
     """Make an NPC, or a character that becomes the member's active one."""
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         table = await (request.sysadmin_table(server) if npc else request.table(server))
         sheet = games.build(rules or table.rules, typed.entries(by_line=by_line))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
@@ -45,11 +55,16 @@ async def create(
         await changes.note(server, request, "edit")
         if not npc:
             await server.tables.activate(table.id, character, request.location)
-        return SheetView(character, True, table)
+        return secret_view(request, SheetView(character, True, table))
 
 
-async def view(request: Request, typed: str | None, member: int | None) -> SheetView:
-    async with request.reading() as server:
+async def view(request: Request, typed: str | None, member: int | None) -> Secret[SheetView]:
+    return secret_view(request, await share(request, typed, member))
+
+
+async def share(request: Request, typed: str | None, member: int | None) -> SheetView:
+    """Load a sheet that the member has chosen to show to the channel, even if it is an NPC's."""
+    async with db.reading(request) as server:
         state = await request.state(server)
         if typed is not None:
             allowed = await access.visible(server, request, state.table)
@@ -63,20 +78,25 @@ async def view(request: Request, typed: str | None, member: int | None) -> Sheet
         return _view(request, state.table, character)
 
 
-async def view_again(request: Request, id_: int) -> SheetView:
-    async with request.reading() as server:
+async def view_again(request: Request, id_: int) -> Secret[SheetView]:
+    async with db.reading(request) as server:
         table = await request.table(server)
-        return _view(request, table, access.by_id(id_, await access.visible(server, request, table)))
+        character = access.by_id(id_, await access.visible(server, request, table))
+        return secret_view(request, _view(request, table, character))
+
+
+def secret_view(request: Request, shown: SheetView) -> Secret[SheetView]:
+    return access.secret(shown, request, shown.table, [shown.character])
 
 
 async def roster(request: Request) -> Roster:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         active = (await request.state(server)).character
         return Roster(await server.characters.owned_by(request.member), active)
 
 
 async def use(request: Request, typed: str) -> SheetView:
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         table = await request.table(server)
         character = access.choose(typed, await server.characters.owned_by(request.member), request)
         await server.tables.activate(table.id, character, request.location)
@@ -85,7 +105,7 @@ async def use(request: Request, typed: str) -> SheetView:
 
 
 async def retire(request: Request, typed: str | None) -> Character:
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         state = await request.state(server)
         character = await access.to_edit(server, request, state, typed)
         if character not in await server.characters.active_at(state.table.id):
@@ -95,9 +115,9 @@ async def retire(request: Request, typed: str | None) -> Character:
         return character
 
 
-async def give(request: Request, typed: str, member: int) -> Character:
+async def give(request: Request, typed: str, member: int) -> None:
     """Hand a character over without its earlier versions, which may hold a SysAdmin's secrets."""
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         before = await _own_or_npc(server, request, typed)
         if before.owner == member:
             raise Refusal(f"{before.name} is already yours. Choose another member.")
@@ -109,16 +129,17 @@ async def give(request: Request, typed: str, member: int) -> Character:
         await changes.note(server, request, "gift")
         if active is None and given.sheet.rules == table.rules:
             await server.tables.activate(table.id, given, request.location)
-        return given
+        await outbox.answer(server, request, table.id, Given(given.name, member))
 
 
-async def to_delete(request: Request, typed: str) -> Character:
-    async with request.reading() as server:
-        return await _own_or_npc(server, request, typed)
+async def to_delete(request: Request, typed: str) -> Secret[Character]:
+    async with db.reading(request) as server:
+        character = await _own_or_npc(server, request, typed)
+        return access.secret(character, request, await request.table(server), [character])
 
 
-async def delete(request: Request, id_: int) -> Change:
-    async with request.writing() as server:
+async def delete(request: Request, id_: int) -> Secret[Change]:
+    async with db.changing(request) as server:
         table = await request.table(server)
         allowed = [
             each
@@ -126,7 +147,9 @@ async def delete(request: Request, id_: int) -> Change:
             if access.may_give_or_delete(request, each)
         ]
         character = access.by_id(id_, allowed)
-        return await changes.save(server, request, character, replace(character, deleted_at=request.now))
+        return await changes.save(
+            server, request, table, character, replace(character, deleted_at=request.now)
+        )
 
 
 async def _own_or_npc(server: GuildStore, request: Request, typed: str) -> Character:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.files.named import Contents, NamedSheet
 from bot.files.sheets import read_sheets, sheet_files
 from bot.files.writing import File, Format
-from bot.play import drafts
+from bot.play import db, drafts
 from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
 from bot.play.request import Request
@@ -32,24 +32,25 @@ class Preview(NamedTuple):
     for_table: bool
 
 
-async def preview(request: Request, data: bytes, *, for_table: bool) -> Preview:
-    async with request.reading() as server:
+async def preview(request: Request, data: bytes, *, for_table: bool) -> Secret[Preview]:
+    async with db.reading(request) as server:
         state = await _state(server, request, for_table=for_table)
     contents = await asyncio.to_thread(read_sheets, data, state.table.rules)
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         planned = await _plan(server, request, state, contents, for_table=for_table)
     draft = await drafts.keep(request, _Pending(contents, for_table, _versions(planned)))
-    return Preview(draft, planned, contents, for_table)
+    return _secret(request, state, Preview(draft, planned, contents, for_table))
 
 
-async def preview_again(request: Request, draft: int) -> Preview:
-    async with request.reading() as server:
-        return (await _reload(server, request, draft))[0]
+async def preview_again(request: Request, draft: int) -> Secret[Preview]:
+    async with db.reading(request) as server:
+        shown, state = await _reload(server, request, draft)
+        return _secret(request, state, shown)
 
 
-async def carry_out(request: Request, draft: int) -> Preview:
+async def carry_out(request: Request, draft: int) -> Secret[Preview]:
     """Import everything that the preview showed, or nothing."""
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         shown, state = await _reload(server, request, draft)
         await server.drafts.erase(draft)
         await changes.save_all(server, request, [(before, after) for before, after in shown.changes if after])
@@ -58,26 +59,28 @@ async def carry_out(request: Request, draft: int) -> Preview:
         )
         if first and not shown.for_table and state.character is None:
             await server.tables.activate(state.table.id, first, request.location)
-        return shown
+        return _secret(request, state, shown)
 
 
 async def cancel(request: Request, draft: int) -> None:
     await drafts.take(request, draft, _Pending)
 
 
-async def export(request: Request, character: str | None, format_: Format) -> list[File]:
-    async with request.reading() as server:
-        found = await access.to_edit(server, request, await request.state(server), character)
-    return sheet_files(found.name, [NamedSheet(found.name, found.sheet)], format_)
+async def export(request: Request, character: str | None, format_: Format) -> Secret[list[File]]:
+    async with db.reading(request) as server:
+        state = await request.state(server)
+        found = await access.to_edit(server, request, state, character)
+    files = sheet_files(found.name, [NamedSheet(found.name, found.sheet)], format_)
+    return access.secret(files, request, state.table, [found])
 
 
 async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         files = await table_sheets(server, table, format_)
     if not files:
         raise Refusal("This table has no sheets yet. Start with /character create or /gm import.")
-    return Secret(files)
+    return Secret(files, table.sysadmins)
 
 
 async def table_sheets(server: GuildStore, table: Table, format_: Format) -> list[File]:
@@ -124,6 +127,10 @@ async def _plan(
     planned = [change(named) for named in contents.sheets]
     changes.check_count([*peers, *(after for before, after in planned if before is None)], npc=for_table)
     return planned
+
+
+def _secret(request: Request, state: MemberState, shown: Preview) -> Secret[Preview]:
+    return access.secret(shown, request, state.table, (after for _, after in shown.changes))
 
 
 def _versions(planned: list[Change]) -> tuple[tuple[int, int], ...]:

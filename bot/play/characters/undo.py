@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from bot.play import db
 from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import DAY, Request
+from bot.play.secret import Secret
 from bot.records.character import ChangeKind, Character, Revision
 from bot.rules import limits
 from bot.rules.refusal import Refusal
@@ -30,10 +32,10 @@ class Undone(Subject, kind="undone"):
     if_undelivered = "drop"  # the sheet says who changed it last
 
 
-async def undo(request: Request, typed: str | None) -> list[Change]:
+async def undo(request: Request, typed: str | None) -> Secret[list[Change]]:
     """Reverse one character's last change or, with no name, all that the member's last change touched."""
     since = request.now - limits.UNDO_DAYS * DAY
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         table = await request.table(server)
         allowed = await access.undoable(server, request, table)
         if typed is not None:
@@ -47,7 +49,9 @@ async def undo(request: Request, typed: str | None) -> list[Change]:
             ]
             await _check_nothing_came_since(server, request, revisions, since)
         elif not revisions and (allowed[0].deleted_at or 0) >= since:
-            return [await _put_back(server, request, allowed[0], allowed[0])]
+            return access.secret(
+                [await _put_back(server, request, allowed[0], allowed[0])], request, table, allowed
+            )
         if not revisions:
             raise Refusal(f"There is nothing to undo. Changes can be undone for {limits.UNDO_DAYS} days.")
         last = max(revision.change_id for revision in revisions)
@@ -58,7 +62,7 @@ async def undo(request: Request, typed: str | None) -> list[Change]:
             if after and after.owner and after.owner != request.member:
                 notice = Undone(request.member, after.name, request.channel)
                 await outbox.send_dm(server, request, table.id, notice, after.owner)
-        return undone
+        return access.secret(undone, request, table, [by_id[each.character_id] for each in together])
 
 
 async def _check_nothing_came_since(

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 
 from bot.play.request import Job, Request
 from bot.records.outbox import OutboxRow
+from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 from bot.store.rows import dump, load, new_id
 
@@ -35,6 +36,10 @@ class Subject:
         """Return what `cards.draw` should draw, or None if there is no longer anything to show."""
         return self
 
+    def is_kept(self, _shown: object, /) -> bool:
+        """Return whether a message that shows this may yet need an edit."""
+        return self.kept
+
     async def posted(self, _server: GuildStore, _job: Job, _message: int, /) -> None:
         """Record that the message has arrived."""
 
@@ -44,6 +49,15 @@ class Subject:
     def failure(self, cause: str) -> list[str]:
         """Word for the SysAdmin that the message could not be posted."""
         return [f"I couldn't post a message: {cause}"]
+
+
+class Stale(Refusal):
+    """A button whose state has moved on. Its message is redrawn as `subject`, or else loses its buttons."""
+
+    def __init__(self, message: str, subject: Subject | None = None, table_id: int = 0) -> None:
+        super().__init__(message)
+        self.subject = subject
+        self.table_id = table_id
 
 
 def subject_of(row: OutboxRow) -> Subject:
@@ -71,9 +85,12 @@ async def answer(
     await owe(server, request, replace(row, member=request.member) if private else row)
 
 
-async def post(server: GuildStore, job: Job, table_id: int, subject: Subject, channel: int) -> None:
-    """Owe a message from the bot, with no trace of the command that caused it."""
-    await owe(server, job, new_row(job, table_id, subject, channel))
+async def post(
+    server: GuildStore, job: Job, table_id: int, subject: Subject, channel: int, *, at: int | None = None
+) -> None:
+    """Owe a message from the bot, now or `at` a later time, with no trace of the command that caused it."""
+    row = new_row(job, table_id, subject, channel)
+    await owe(server, job, replace(row, due_at=at) if at else row)
 
 
 async def send_dm(server: GuildStore, job: Job, table_id: int, subject: Subject, member: int) -> None:

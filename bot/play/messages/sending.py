@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Subject
+from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
@@ -22,8 +23,8 @@ class Undelivered(Subject, kind="undelivered"):
     lines: tuple[str, ...]
     if_undelivered = "wait"
 
-    async def load(self, server: GuildStore, row: OutboxRow) -> Secret["Undelivered"] | None:
-        return Secret(self) if row.member in (await server.tables.at(row.table_id)).sysadmins else None
+    async def load(self, server: GuildStore, row: OutboxRow) -> Secret["Undelivered"]:
+        return Secret(self, (await server.tables.at(row.table_id)).sysadmins)
 
 
 class Schedule:
@@ -44,7 +45,7 @@ class Schedule:
         return await upkeep.next_due(self._store.database, self._shards, 200)
 
     def job(self, guild: int, now: int, owed: list[int]) -> Job:
-        return Job(store=self._store, guild=guild, now=now, owed=owed)
+        return Job(_store=self._store, guild=guild, now=now, owed=owed)
 
 
 class Due(NamedTuple):
@@ -62,7 +63,7 @@ class Waiting(NamedTuple):
 
 async def load(job: Job, id_: int) -> Due | None:
     """Load an owed message with what it now shows. Return None if nothing is owed."""
-    async with job.reading() as server:
+    async with db.reading(job) as server:
         row = await server.outbox.get(id_)
         if row is None or row.due_at is None:
             return None
@@ -73,7 +74,7 @@ async def load(job: Job, id_: int) -> Due | None:
 async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
     """Record where a message is. If its record changed while it was on its way, it is owed again."""
     is_first = not due.row.messages
-    async with job.writing() as server:
+    async with db.writing(job) as server:
         row = await server.outbox.get(sent.id)
         if row is None:
             return
@@ -82,7 +83,7 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
         # A retry gets back the first post that landed, which may show an earlier version.
         is_current = row.version == (0 if is_first else due.row.version)
         sent = replace(sent, version=row.version, attempts=0, due_at=None)
-        if not due.subject.kept:
+        if not due.subject.is_kept(due.shown):
             await server.outbox.erase([row.id])
         elif is_current:
             await server.outbox.save(sent)
@@ -92,7 +93,7 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
 
 async def retry_later(job: Job, id_: int) -> bool:
     """Set the time of the next attempt. Return False if there have been enough."""
-    async with job.writing() as server:
+    async with db.writing(job) as server:
         row = await server.outbox.get(id_)
         if row is None or row.attempts >= len(RETRY_SECONDS):
             return False
@@ -102,14 +103,14 @@ async def retry_later(job: Job, id_: int) -> bool:
 
 
 async def drop(job: Job, ids: list[int]) -> None:
-    async with job.writing() as server:
+    async with db.writing(job) as server:
         await server.outbox.erase(ids)
 
 
 async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> None:
     """Leave a message waiting for its reader, drop it, or tell the SysAdmin, as its subject asks."""
     row, subject, _ = due
-    async with job.writing() as server:
+    async with db.writing(job) as server:
         if await server.outbox.get(row.id) is None:
             return
         if reader_has_left and row.member:
@@ -126,17 +127,17 @@ async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> N
 
 
 async def waiting(request: Request) -> Secret[Waiting] | None:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         rows = await server.outbox.waiting_for(request.member)
         if not rows or not request.is_sysadmin(table := await request.table(server)):
             return None
     rows = [row for row in rows if row.table_id == table.id]
     notices = [each for each in map(outbox.subject_of, rows) if isinstance(each, Undelivered)]
-    return Secret(Waiting(len(rows) - len(notices), notices)) if rows else None
+    return Secret(Waiting(len(rows) - len(notices), notices), table.sysadmins) if rows else None
 
 
 async def clear_waiting(request: Request) -> None:
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         table_id = (await request.table(server)).id
         rows = await server.outbox.waiting_for(request.member)
         await server.outbox.erase([row.id for row in rows if row.table_id == table_id])
@@ -151,3 +152,15 @@ async def _report(server: GuildStore, job: Job, table_id: int, notice: Undeliver
     else:
         for member in table.sysadmins:
             await outbox.send_dm(server, job, table_id, notice, member)
+
+
+async def redraw_stale(request: Request, stale: Stale, *, private: bool) -> None:
+    """Owe an edit to the message of a stale button."""
+    if stale.subject:
+        async with db.writing(request) as server:
+            if private:
+                await outbox.answer(server, request, stale.table_id, stale.subject, private=True)
+            else:
+                await outbox.redraw(
+                    server, request, stale.table_id, stale.subject, request.channel, request.message
+                )

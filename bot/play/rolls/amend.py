@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
@@ -105,8 +106,8 @@ class AmendNotice(Subject, kind="amend_notice"):
 
 async def shown_in(request: Request, message: int | None) -> Secret[Amendable]:
     """Find what a public message shows or, with no message, the latest open roll or call in this channel."""
-    await request.store.links_saved()
-    async with request.reading() as server:
+    await db.store(request).links_saved()
+    async with db.reading(request) as server:
         table = await request.table(server)
         if message:
             call, rolls = await server.prompts.call_shown_in(message), await server.rolls.shown_in(message)
@@ -119,17 +120,17 @@ async def shown_in(request: Request, message: int | None) -> Secret[Amendable]:
         if found is None:
             raise Refusal(_NOT_A_ROLL if message else "Nobody has rolled in the open in this channel yet.")
         on_board = isinstance(found, Call) or bool(found.call and not found.was_hidden)
-        return Secret(await _load(server, request, found.id, whole_call=on_board))
+        return await _secret(server, await _load(server, request, found.id, whole_call=on_board))
 
 
 async def hidden_roll(request: Request, id_: int) -> Secret[Amendable]:
-    async with request.reading() as server:
-        return Secret(await _load(server, request, id_, whole_call=False))
+    async with db.reading(request) as server:
+        return await _secret(server, await _load(server, request, id_, whole_call=False))
 
 
 async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> None:
     """Change the part that was chosen, redraw every copy and tell the players."""
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         target = await _load(server, request, id_, whole_call=whole_call)
         bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)
         if not bonus and not difficulty:
@@ -151,7 +152,7 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
 
 
 async def public_roll(request: Request, id_: int) -> Roll | None:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         return await server.rolls.get(id_)
 
 
@@ -172,6 +173,10 @@ async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: b
     return Amendable(
         request.guild, found.table_id, list(filter(None, rolls)), call, whole_call and call is not None
     )
+
+
+async def _secret(server: GuildStore, found: Amendable) -> Secret[Amendable]:
+    return Secret(found, (await server.tables.at(found.table_id)).sysadmins)
 
 
 async def _original(server: GuildStore, id_: int) -> Roll | None:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from bot.play import db
 from bot.play.characters import access
-from bot.play.characters.lifecycle import SheetView
+from bot.play.characters.lifecycle import SheetView, secret_view
 from bot.play.request import Request
 from bot.play.rolls import saving
 from bot.play.rolls.saving import PreparedCheck, Receipt
+from bot.play.secret import Secret
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.roll import Audience, Roll, Roller, RollKind, Throw
@@ -31,7 +33,7 @@ class CheckInput:
 async def roll(request: Request, ask: CheckInput, audience: Audience) -> Roll | Receipt | None:
     """Roll a Check, and return what is to be shown of it unless that is owed."""
     note = valid_note(ask.note)
-    state = await request.load_state()
+    state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, ask.character)
     side = ready(request, table, character, ask)
     saving.check_audience(table, audience)
@@ -41,8 +43,10 @@ async def roll(request: Request, ask: CheckInput, audience: Audience) -> Roll | 
     return await _log(request, state, made, audience, str(side.check.line))
 
 
-async def roll_from_sheet(request: Request, character: int, name: str) -> tuple[SheetView, Roll | None]:
-    async with request.reading() as server:
+async def roll_from_sheet(
+    request: Request, character: int, name: str
+) -> tuple[Secret[SheetView], Roll | None]:
+    async with db.reading(request) as server:
         state = await request.state(server)
         found = access.by_id(character, await access.playable(server, request, state.table))
     if name not in found.sheet.rollable():
@@ -51,14 +55,16 @@ async def roll_from_sheet(request: Request, character: int, name: str) -> tuple[
         request, state.table, [ready(request, state.table, found, CheckInput(name)).throw(request.die)]
     )
     made = replace(made, joined_party=access.joins_by_rolling(request, state, found))
-    return SheetView(found, True, state.table), await saving.log_openly(request, state, made)
+    return secret_view(request, SheetView(found, True, state.table)), await saving.log_openly(
+        request, state, made
+    )
 
 
 async def roll_silently(request: Request, ask: CheckInput, *, by_dm: bool) -> None:
     """Roll for one character or, with none named, for the whole party."""
     if ask.character is None:
         await party.drop_departed(request)
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         note = valid_note(ask.note)
         sides, skipped = await prepare_party(server, request, state, ask)
@@ -72,7 +78,7 @@ async def roll_free(
     request: Request, dice: str, audience: Audience, note: str | None
 ) -> Roll | Receipt | None:
     terms, note = free.read(dice), valid_note(note)
-    state = await request.load_state()
+    state = await db.member_state(request)
     saving.check_audience(state.table, audience)
     result = free.roll(terms, request.die)
     made = saving.new_roll(

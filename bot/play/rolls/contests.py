@@ -1,15 +1,14 @@
-"""Contested Checks: a player's challenge, and the SysAdmin's, which is rolled at once."""
+"""Contested Checks: preparing both sides, and the SysAdmin's contest, which is rolled at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls import saving
 from bot.play.tables import party
 from bot.records.character import Character
-from bot.records.prompt import Challenge
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games, limits
@@ -18,7 +17,6 @@ from bot.rules.refusal import Refusal, located, typed_in
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line, read
 from bot.rules.words import is_bare
-from bot.store.guild import GuildStore
 
 
 @dataclass(frozen=True)
@@ -29,66 +27,6 @@ class Contest:
     opponents: str | None
     passive: bool
     note: str | None
-
-
-class OpenChallenge(NamedTuple):
-    challenge: Challenge
-    choices: list[str]  # what the opponent could answer with
-
-
-async def challenge(request: Request, what: str, opponent: int, against: str | None) -> OpenChallenge:
-    if opponent == request.member:
-        raise Refusal("A contest takes two. Choose another member as the opponent.")
-    async with request.writing() as server:
-        state = await request.state(server)
-        character = await access.active(server, state, request.member)
-        check = actor_check(what, character, state.table)
-        rival = access.active_of(opponent, await server.characters.party(state.table))
-        games.contested(rival.sheet, state.table.rules)
-        line = opposing_line(against, [rival], state.table) if against else None
-        if line:
-            opposing_check(line, rival, state.table)
-        actor = access.roller_for(request, character)
-        issued = Challenge(request.id, state.table.id, actor, check, access.as_roller(rival), line)
-        await server.prompts.save(issued, request.now)
-        if character and access.joins_by_rolling(request, state, character):
-            await server.tables.activate(state.table.id, character, request.location)
-    return OpenChallenge(issued, rival.sheet.rollable())
-
-
-async def check_may_answer(request: Request, id_: int) -> None:
-    async with request.reading() as server:
-        await _addressed(server, request, id_)
-
-
-async def answer(request: Request, id_: int, typed: str) -> Roll:
-    """Roll both sides. `typed` is the opponent's choice, if the challenge left it to them."""
-    async with request.writing() as server:
-        waiting = await _addressed(server, request, id_)
-        table = await server.tables.at(waiting.table_id)
-        rival = access.by_id(
-            waiting.opponent.character or 0, await server.characters.owned_by(request.member)
-        )
-        check = opposing_check(waiting.against or opposing_line(typed, [rival], table), rival, table)
-        throws = [
-            Throw(waiting.actor, waiting.check.roll(request.die)),
-            Throw(access.as_roller(rival), check.roll(request.die)),
-        ]
-        roll = saving.new_roll(request, table, throws, kind="contest")
-        await server.prompts.erase(id_)
-        await server.rolls.save(roll)
-        return roll
-
-
-async def call_off(request: Request, id_: int) -> Challenge:
-    async with request.writing() as server:
-        waiting = await _waiting(server, id_)
-        if request.member not in waiting.members and not request.is_sysadmin(
-            await server.tables.at(waiting.table_id)
-        ):
-            raise Refusal("Only the two in this contest, or a SysAdmin, can call it off.")
-        await server.prompts.erase(id_)
-        return waiting
 
 
 async def roll_openly(request: Request, contest: Contest) -> Roll | None:
@@ -120,7 +58,7 @@ def opposing_check(line: Line, opponent: Character | None, table: Table) -> Chec
 
 async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
     await party.drop_departed(request)
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         table, note = state.table, valid_note(contest.note)
         actor = await access.to_edit(server, request, state, contest.character) if contest.character else None
@@ -152,20 +90,3 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
         for roller, each in rivals
     ]
     return state, saving.new_roll(request, table, throws, note, "contest")
-
-
-async def _waiting(server: GuildStore, id_: int) -> Challenge:
-    waiting = await server.prompts.get(id_)
-    if not isinstance(waiting, Challenge):
-        raise Refusal(
-            "That challenge has already been answered or called off, or has expired. /contest makes a new "
-            "one."
-        )
-    return waiting
-
-
-async def _addressed(server: GuildStore, request: Request, id_: int) -> Challenge:
-    waiting = await _waiting(server, id_)
-    if waiting.opponent.member != request.member:
-        raise Refusal(f"This challenge is for {waiting.opponent.name} to answer. /contest makes your own.")
-    return waiting

@@ -1,15 +1,21 @@
 """The messages that show a roll: its public card, the SysAdmins' copies, and the roller's own."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal, NamedTuple
 
+from bot.play import db
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
-from bot.play.request import Job
+from bot.play.request import Job, Request
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
 from bot.records.roll import HiddenRoll, Roll
+from bot.store import upkeep
 from bot.store.guild import GuildStore
+from bot.store.store import Store
+
+_TOKEN_SECONDS = 15 * 60
 
 Occasion = Literal["rolled", "rolled_for", "amended"]
 
@@ -28,7 +34,7 @@ class AboutRoll(Subject):
 class RollCard(AboutRoll, kind="roll_card"):
     """A roll's own card in the channel."""
 
-    async def load(self, server: GuildStore, _row: OutboxRow) -> Roll | None:
+    async def load(self, server: GuildStore, _row: OutboxRow) -> object | None:
         return await server.rolls.get(self.roll)
 
     async def posted(self, server: GuildStore, _job: Job, message: int) -> None:
@@ -46,7 +52,7 @@ class HiddenCard(AboutRoll, kind="hidden_card"):
 
     async def load(self, server: GuildStore, row: OutboxRow) -> Secret[HiddenRoll] | None:
         hidden, table = await server.hidden.get(self.roll), await server.tables.at(row.table_id)
-        return Secret(hidden) if hidden and row.member in table.sysadmins else None
+        return Secret(hidden, table.sysadmins) if hidden else None
 
 
 class OwnRoll(NamedTuple):
@@ -60,15 +66,16 @@ class PrivateCard(AboutRoll, kind="private_card"):
 
     occasion: Occasion = "rolled"
 
-    async def load(self, server: GuildStore, row: OutboxRow) -> OwnRoll | None:
+    async def load(self, server: GuildStore, row: OutboxRow) -> Secret[OwnRoll] | None:
         hidden = await server.hidden.get(self.roll)
         if hidden is None or hidden.hiding != "private":
             return None
         seen = hidden.roll.without_difficulty() if hidden.hidden_difficulty else hidden.roll
         if seen.kind == "single":
-            return OwnRoll(seen, self.occasion)
+            return Secret(OwnRoll(seen, self.occasion), filter(None, (seen.by, seen.throws[0].roller.member)))
         own = tuple(throw for throw in seen.throws if throw.roller.member == row.member)
-        return OwnRoll(replace(seen, throws=own, kind="single"), self.occasion) if own else None
+        part = OwnRoll(replace(seen, throws=own, kind="single"), self.occasion)
+        return Secret(part, [row.member or 0]) if own else None
 
     def failure(self, cause: str) -> list[str]:
         return [f"I couldn't send a player their private result, which is in /gm log: {cause}"]
@@ -91,3 +98,38 @@ async def redraw(server: GuildStore, job: Job, id_: int) -> None:
         await outbox.redraw(server, job, roll.table_id, RollCard(id_), roll.channel, roll.message)
     else:
         await outbox.redraw_copies(server, job, id_)
+
+
+def link(request: Request, roll: Roll, message: int) -> None:
+    """Record which message shows an open roll that needed no outbox row."""
+    db.store(request).link(roll, message)
+
+
+async def owe_card(request: Request, roll: Roll) -> None:
+    """Hand an open roll's card to the outbox, when it could not be shown in one quick answer."""
+    if roll.message is None:
+        async with db.writing(request) as server:
+            await _owe_card(server, request, roll, request.token)
+
+
+async def recover(store: Store, shards: upkeep.Shards, now: int) -> None:
+    """Owe the cards of open rolls that were saved just before the process died.
+
+    Only a token that is still valid can tell whether a card arrived. Older rolls are left to the history.
+    """
+    for guild, found in groupby(await upkeep.unshown_rolls(store.database, shards), key=lambda each: each[0]):
+        job = Job(_store=store, guild=guild, now=now)
+        async with db.writing(job) as server:
+            for _, id_, token in found:
+                roll = await server.rolls.get(id_)
+                if roll and now - roll.at < _TOKEN_SECONDS:
+                    await _owe_card(server, job, roll, token)
+                else:
+                    await server.rolls.link(id_, None)
+
+
+async def _owe_card(server: GuildStore, job: Job, roll: Roll, token: str) -> None:
+    await server.rolls.link(roll.id, None)
+    if await server.outbox.get(roll.id) is None:
+        row = outbox.new_row(job, roll.table_id, RollCard(roll.id), roll.channel)
+        await outbox.owe(server, job, replace(row, id=roll.id, token=token))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.files.history import history_files
 from bot.files.writing import File, Format
+from bot.play import db
 from bot.play.request import Request
 from bot.records.roll import Roll
 from bot.records.table import Table
@@ -35,11 +36,6 @@ class Tally(NamedTuple):
     counts: list[int]
 
 
-def link(request: Request, roll: Roll, message: int) -> None:
-    """Once a roll has been shown, note where."""
-    request.store.link(roll, message)
-
-
 async def character_named(request: Request, typed: str | None) -> int:
     if typed is None:
         return 0
@@ -51,8 +47,8 @@ async def character_named(request: Request, typed: str | None) -> int:
 
 async def visible_scope(request: Request, table: Table | None = None) -> HistoryScope:
     """Return the part of a table's history that the member could have seen. The default is the nearest."""
-    await request.store.links_saved()
-    async with request.reading() as server:
+    await db.store(request).links_saved()
+    async with db.reading(request) as server:
         table = table or await request.table(server)
         channels = await server.rolls.channels(table.id)
     readable = await request.directory.readable(channels)
@@ -63,7 +59,7 @@ async def visible_scope(request: Request, table: Table | None = None) -> History
 async def characters(request: Request) -> dict[str, int]:
     """Return the party, and whoever else has rolled in the open, under each name that they rolled with."""
     scope = await visible_scope(request)
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         party = [(each.name, each.id) for each in await server.characters.party(await request.table(server))]
         known = list(dict.fromkeys([*party, *await server.rolls.names(scope)]))
     return dict(zip(names.numbered(name for name, _ in known), (id_ for _, id_ in known), strict=True))
@@ -71,7 +67,7 @@ async def characters(request: Request) -> dict[str, int]:
 
 async def page(request: Request, character: int, number: int) -> HistoryPage:
     scope = await visible_scope(request)
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         rolls = await server.rolls.page(scope, character, PAGE + 1, skip=number * PAGE)
     return HistoryPage(rolls[:PAGE], character, number, len(rolls) > PAGE)
 
@@ -103,7 +99,7 @@ async def everything(
     """A whole log, oldest first, read a little at a time so that other commands go on meanwhile."""
     found: list[T] = []
     while True:
-        async with request.reading() as server:
+        async with db.reading(request) as server:
             chunk = await fetch(server, _CHUNK, id_of(found[-1]) if found else None)
         found += chunk
         if len(chunk) < _CHUNK:

@@ -7,15 +7,17 @@ from typing import NamedTuple
 
 from bot.files.history import log_files
 from bot.files.writing import File, Format
+from bot.play import db
 from bot.play.calls import board
 from bot.play.characters import access
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Subject
+from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
 from bot.play.rolls import saving
 from bot.play.rolls.copies import HiddenCard, RollCard
 from bot.play.rolls.history import PAGE, everything
 from bot.play.secret import Secret
+from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll, Roller
 from bot.rules import free, limits
@@ -46,6 +48,9 @@ class Telling(Subject, kind="telling"):
     to: str
     words: str
     channel: int
+
+    async def load(self, _server: GuildStore, row: OutboxRow) -> Secret["Telling"]:
+        return Secret(self, [row.member or 0])
 
     async def posted(self, server: GuildStore, _job: Job, _message: int) -> None:
         if hidden := await server.hidden.get(self.roll):
@@ -79,16 +84,16 @@ class Elsewhere(NamedTuple):
 
 
 async def page(request: Request, number: int) -> Secret[LogPage]:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         entries = await server.hidden.page(table.id, PAGE + 1, skip=number * PAGE)
-    return Secret(LogPage(entries[:PAGE], number, len(entries) > PAGE))
+    return Secret(LogPage(entries[:PAGE], number, len(entries) > PAGE), table.sysadmins)
 
 
 async def export(request: Request, format_: Format) -> Secret[list[File]]:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-    return Secret(await files(request, table.id, format_))
+    return Secret(await files(request, table.id, format_), table.sysadmins)
 
 
 async def files(request: Request, table_id: int, format_: Format) -> list[File]:
@@ -101,13 +106,14 @@ async def files(request: Request, table_id: int, format_: Format) -> list[File]:
 
 
 async def entry(request: Request, id_: int) -> Secret[HiddenRoll]:
-    async with request.reading() as server:
-        return Secret(await _entry(server, request, id_))
+    async with db.reading(request) as server:
+        hidden = await _entry(server, request, id_)
+        return Secret(hidden, (await server.tables.at(hidden.roll.table_id)).sysadmins)
 
 
 async def show_here_instead(request: Request) -> None:
     """Owe as a private answer the roll of this request, which could not go by direct message."""
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         hidden = await _entry(server, request, request.id)
         rows = [*await server.outbox.about(request.id), *await server.outbox.waiting_for(request.member)]
         await server.outbox.erase([row.id for row in rows if row.about == request.id])
@@ -115,15 +121,16 @@ async def show_here_instead(request: Request) -> None:
 
 
 async def recipients(request: Request, id_: int) -> Secret[Recipients]:
-    async with request.reading() as server:
-        return Secret(await _recipients(server, (await _entry(server, request, id_)).roll))
+    async with db.reading(request) as server:
+        roll = (await _entry(server, request, id_)).roll
+        return Secret(await _recipients(server, roll), (await server.tables.at(roll.table_id)).sysadmins)
 
 
 async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) -> None:
     limits.at_most("characters to tell", words, limits.TELLING)
     if not words.strip():
         raise Refusal("There is nothing to tell. Press Tell again and write what they learn.")
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         hidden = await _entry(server, request, id_)
         _, possible, usual = await _recipients(server, hidden.roll)
         to = [roller for roller in possible if roller.member in chosen] if chosen else usual
@@ -136,10 +143,14 @@ async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) 
 
 async def reveal(request: Request, id_: int, channel: int | None = None) -> Elsewhere | None:
     """Make a roll public in `channel`, which is its own or this one. With none, ask if they differ."""
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         hidden = await _entry(server, request, id_)
         if hidden.revealed:
-            raise Refusal("That roll has already been revealed. It is in /history.")
+            raise Stale(
+                "That roll has already been revealed. It is in /history.",
+                HiddenCard(id_),
+                hidden.roll.table_id,
+            )
         roll = hidden.roll
         if channel is None and not request.in_dm and request.channel != roll.channel:
             return Elsewhere(id_, roll.guild, roll.channel, request.channel)

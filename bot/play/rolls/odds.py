@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls import checks, contests
@@ -54,17 +55,18 @@ class PartyOdds(NamedTuple):
     aims: list[list[Aim]]  # with no difficulty given: for each side, and last for at least one of them
 
 
-async def for_check(request: Request, ask: CheckInput) -> CheckOdds:
-    state = await request.load_state()
+async def for_check(request: Request, ask: CheckInput) -> Secret[CheckOdds]:
+    state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, ask.character)
     roller, check = checks.ready(request, table, character, ask)
-    return CheckOdds(roller, check, _with_luck(check, character, table))
+    odds = CheckOdds(roller, check, _with_luck(check, character, table))
+    return access.secret(odds, request, table, [character])
 
 
-async def for_contest(request: Request, ask: CheckInput, against: str) -> ContestChances:
+async def for_contest(request: Request, ask: CheckInput, against: str) -> Secret[ContestChances]:
     """`against` is a bare bonus, or a character's name, a colon and their line."""
     name, colon, text = against.rpartition(":")
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         state = await request.state(server)
         character = await access.named_or_active(server, request, state, ask.character)
         visible = await access.visible(server, request, state.table)
@@ -77,27 +79,30 @@ async def for_contest(request: Request, ask: CheckInput, against: str) -> Contes
         )
     with typed_in("against", before=name + colon):
         line = contests.opposing_line(text, [rival] if rival else [], state.table)
-    return ContestChances(
+    chances = ContestChances(
         access.roller_for(request, character),
         check,
         _with_luck(check, character, state.table),
         rival.name if rival else "the opponent",
         contests.opposing_check(line, rival, state.table),
     )
+    return access.secret(chances, request, state.table, [character, rival])
 
 
 async def for_party(request: Request, what: str) -> Secret[PartyOdds]:
     await party.drop_departed(request)
-    async with request.reading() as server:
-        prepared = await checks.prepare_party(
-            server, request, await request.sysadmin_state(server), CheckInput(what)
-        )
+    async with db.reading(request) as server:
+        state = await request.sysadmin_state(server)
+        prepared = await checks.prepare_party(server, request, state, CheckInput(what))
     all_checks = [side.check for side in prepared.checks]
     chances = [check.chance for check in all_checks]
     anyone = None if None in chances else at_least_one(chance or Fraction(0) for chance in chances)
     if all_checks[0].line.difficulty is not None:
-        return Secret(PartyOdds(prepared, anyone, []))
-    return Secret(PartyOdds(prepared, anyone, [*(_aims([check]) for check in all_checks), _aims(all_checks)]))
+        return Secret(PartyOdds(prepared, anyone, []), state.table.sysadmins)
+    return Secret(
+        PartyOdds(prepared, anyone, [*(_aims([check]) for check in all_checks), _aims(all_checks)]),
+        state.table.sysadmins,
+    )
 
 
 def _aims(group: Sequence[games.Check]) -> list[Aim]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.request import Request
@@ -64,9 +65,9 @@ def check_audience(table: Table, audience: Audience) -> None:
 
 async def log_openly(request: Request, state: MemberState, roll: Roll) -> Roll | None:
     """Save a public roll. Return it if the caller is to show it, and None if its card is owed."""
-    if not roll.joined_party and (saved := await request.store.log(roll, state, request.token)):
+    if not roll.joined_party and (saved := await db.store(request).log(roll, state, request.token)):
         return saved
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         if await server.rolls.get(roll.id) is None:
             await _recheck(server, request, state, roll)
             await server.rolls.save(roll)
@@ -76,7 +77,7 @@ async def log_openly(request: Request, state: MemberState, roll: Roll) -> Roll |
 
 async def log_for_sysadmins(request: Request, state: MemberState, roll: Roll, hiding: Hiding) -> None:
     """Save a blind or private roll. If its interaction was seen before, the first roll stands."""
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         if hiding == "private":
             await outbox.answer(server, request, roll.table_id, PrivateCard(roll.id), private=True)
         if await server.hidden.get(roll.id) is None:
@@ -88,7 +89,7 @@ async def log_for_sysadmins(request: Request, state: MemberState, roll: Roll, hi
 
 async def log_silently(request: Request, state: MemberState, roll: Roll, *, by_dm: bool = False) -> None:
     """Save a roll for the SysAdmin who made it. If its interaction was seen before, the first roll stands."""
-    async with request.writing() as server:
+    async with db.writing(request) as server:
         request.require_sysadmin(await _recheck(server, request, state, roll))
         is_new = await server.hidden.get(roll.id) is None
         if is_new:

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.files.writing import File
-from bot.play import drafts
+from bot.play import db, drafts
 from bot.play.characters import transfer
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
 from bot.play.request import Request
 from bot.play.rolls import history, log
 from bot.play.secret import Secret
@@ -26,6 +28,12 @@ class _Intent(drafts.Draft):
     table_id: int | None = None
 
 
+@dataclass(frozen=True)
+class TableClosed(Subject, kind="table_closed"):
+    table: Table
+    by: int
+
+
 class Closing(NamedTuple):
     draft: int
     table: Table
@@ -42,7 +50,7 @@ async def cancel(request: Request, draft: int) -> None:
 
 async def forget(request: Request, draft: int) -> None:
     member = request.member
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         await drafts.fetch(server, request, draft, _Intent)
         for table in await server.tables.every():
             if member in table.sysadmins:
@@ -55,18 +63,18 @@ async def forget(request: Request, draft: int) -> None:
             else:
                 await server.prompts.erase(prompt.id)
         await server.erase_member(member)
-    await request.store.scrub()
+    await db.store(request).scrub()
 
 
 async def ask_to_close(request: Request) -> Closing:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await settings.managed_table(server, request)
     return Closing(await drafts.keep(request, _Intent(table.id)), table, request.is_sysadmin(table))
 
 
 async def export_all(request: Request, table_id: int | None = None) -> Secret[list[File]]:
     """Export everything that erasing a table would remove. The default is the nearest table."""
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await (
             request.sysadmin_table(server)
             if table_id is None
@@ -74,25 +82,27 @@ async def export_all(request: Request, table_id: int | None = None) -> Secret[li
         )
         sheets = await transfer.table_sheets(server, table, "json")
     rolls = await history.export(request, 0, "json", table)
-    return Secret([*sheets, *rolls, *await log.files(request, table.id, "json")])
+    return Secret([*sheets, *rolls, *await log.files(request, table.id, "json")], table.sysadmins)
 
 
 async def deleted_tables(request: Request) -> list[Table]:
     """Return the member's tables whose channel or category has been deleted."""
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         return [each for each in await server.tables.every() if each.deleted_at and request.is_sysadmin(each)]
 
 
-async def close(request: Request, draft: int) -> Table:
-    async with request.writing() as server:
+async def close(request: Request, draft: int) -> None:
+    async with db.changing(request) as server:
         intent = await drafts.fetch(server, request, draft, _Intent)
         table = await settings.managed_table(server, request)
         if table.id != intent.table_id:
             raise Refusal("Another table plays here now, so nothing was closed. Run /table close again.")
         await server.drafts.erase_those_of([request.member])
         await server.erase_table(table)
-    await request.store.scrub()
-    return table
+        await outbox.answer(
+            server, request, table.id, TableClosed(Table(table.id, table.scope), request.member)
+        )
+    await db.store(request).scrub()
 
 
 async def _forget_rolls(server: GuildStore, member: int) -> None:

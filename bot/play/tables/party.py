@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls.saving import PreparedCheck, prepare_for
@@ -43,32 +44,32 @@ def prepare_party(characters: Sequence[Character], line: games.Line, table: Tabl
 
 async def drop_departed(request: Request) -> None:
     """Before a SysAdmin acts on the whole party, take out those who have left the server."""
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         party = await server.characters.party(await request.sysadmin_table(server))
     if departed := await request.directory.departed({each.owner for each in party if each.owner}):
-        async with request.store.writing(request.guild) as server:
+        async with db.writing(request) as server:
             await server.tables.remove_members(departed)
 
 
 async def overview(request: Request) -> Secret[Overview]:
     await drop_departed(request)
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         party = await server.characters.party(table)
     if not party:
         raise Refusal(access.NO_PARTY)
-    return Secret(Overview(table, party))
+    return Secret(Overview(table, party), table.sysadmins)
 
 
 async def npcs(request: Request) -> Secret[list[Character]]:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-        return Secret(await server.characters.npcs(table.id))
+        return Secret(await server.characters.npcs(table.id), table.sysadmins)
 
 
 async def npc_named(request: Request, typed: str) -> str:
     """Settle a name among the NPCs alone, and give it as the /character commands know it."""
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         called = access.by_label(await access.playable(server, request, table), request)
     npc = access.choose(

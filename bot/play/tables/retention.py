@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from bot.errors import log
+from bot.play import db
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import DAY, Job
@@ -52,7 +53,7 @@ async def used_without_the_bot(store: Store, guild: int, now: int) -> None:
 
 async def channel_deleted(job: Job, channel: int) -> None:
     """Start the clock on a channel's or category's table, if it has one."""
-    async with job.writing() as server:
+    async with db.writing(job) as server:
         table = await server.tables.get(channel)
         if table is None or table.deleted_at:
             return
@@ -90,7 +91,7 @@ async def sweep_tables(store: Store, presence: Presence, now: int) -> None:
     for guild, table in await upkeep.channel_tables(store.database):
         exists = presence.has_channel(guild, table.id)
         if exists is False and not table.deleted_at:
-            await channel_deleted(Job(store=store, guild=guild, now=now), table.id)
+            await channel_deleted(Job(_store=store, guild=guild, now=now), table.id)
         elif table.deleted_at and (exists or (exists is False and now - table.deleted_at >= _GRACE)):
             async with store.writing(guild) as server:
                 current = await server.tables.at(table.id)

@@ -1,11 +1,17 @@
 """Setting up a table: its bounds, rule set, SysAdmins and house rules."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
+from bot.play import db
+from bot.play.characters import access
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
 from bot.play.request import Request
 from bot.records.character import Character
+from bot.records.outbox import OutboxRow
+from bot.records.roll import Roller
 from bot.records.table import SERVER_TABLE, Scope, Table
 from bot.rules import limits
 from bot.rules.games import Rules
@@ -20,27 +26,64 @@ class Overview(NamedTuple):
 
 class SetUp(NamedTuple):
     overview: Overview
-    left: list[Character]  # those of the other game, who are now out of the party
-    to_warn: Sequence[int]
+    left: Sequence[Roller]
+
+
+@dataclass(frozen=True)
+class TableSetUp(Subject, kind="table_set_up"):
+    left: tuple[Roller, ...]  # characters of the other game, which are now out of the party
+
+    async def load(self, server: GuildStore, row: OutboxRow) -> SetUp:
+        table = await server.tables.at(row.table_id)
+        return SetUp(Overview(table, await server.characters.party(table)), self.left)
+
+
+@dataclass(frozen=True)
+class Appointed(Subject, kind="appointed"):
+    member: int
+
+    def failure(self, cause: str) -> list[str]:
+        return [f"I couldn't announce a new SysAdmin, whom /table show names: {cause}"]
+
+
+@dataclass(frozen=True)
+class SelfAppointed(Subject, kind="self_appointed"):
+    """Warns a SysAdmin, since someone may appoint themself in a channel that the table never reads."""
+
+    member: int
+    channel: int
+    if_undelivered = "drop"
+
+
+@dataclass(frozen=True)
+class Dismissed(Subject, kind="dismissed"):
+    member: int
+    was_last: bool
+
+
+@dataclass(frozen=True)
+class HouseRulesChanged(Subject, kind="house_rules_changed"):
+    table: Table
+    changed: tuple[str, ...]
 
 
 async def here(request: Request) -> Table:
-    return (await request.load_state()).table
+    return (await db.member_state(request)).table
 
 
 async def overview(request: Request) -> Overview:
-    async with request.reading() as server:
+    async with db.reading(request) as server:
         table = await request.table(server)
         return Overview(table, await server.characters.party(table))
 
 
 async def set_up(
     request: Request, sysadmin: int | None, rules: Rules | None, scope: Scope | Literal["parent"] | None
-) -> SetUp:
+) -> None:
     """Open a table, or change one. Changing one never appoints the invoker unasked: they may be a player."""
     if not request.manages_server:
         raise Refusal("Setting up a table takes the Manage Server permission. Ask someone who has it.")
-    async with request.writing() as server:
+    async with db.changing(request) as server:
         nearest = await request.table(server)
         wanted = _table_meant(request, nearest, scope)
         existing = await server.tables.get(wanted.id)
@@ -57,8 +100,8 @@ async def set_up(
         left = left if rules or existing is None else []
         for character in left:
             await server.tables.deactivate(character, table.id)
-        overview = Overview(table, await server.characters.party(table))
-        return SetUp(overview, left, _to_warn(request, before, table))
+        await outbox.answer(server, request, table.id, TableSetUp(tuple(map(access.as_roller, left))))
+        await _warn_of_self_appointment(server, request, before, table)
 
 
 def _table_meant(request: Request, nearest: Table, scope: Scope | Literal["parent"] | None) -> Table:
@@ -87,33 +130,33 @@ def _table_meant(request: Request, nearest: Table, scope: Scope | Literal["paren
     return Table(location.category, "category")
 
 
-async def add_sysadmin(request: Request, member: int) -> Sequence[int]:
-    """Gives the SysAdmins to warn."""
-    async with request.writing() as server:
+async def add_sysadmin(request: Request, member: int) -> None:
+    async with db.changing(request) as server:
         before = await managed_table(server, request)
         if member in before.sysadmins:
             raise Refusal("is already a SysAdmin of this table.", about=member)
         table = _appointed(before, member)
         await server.tables.save(table)
-        return _to_warn(request, before, table)
+        await outbox.answer(server, request, table.id, Appointed(member))
+        await _warn_of_self_appointment(server, request, before, table)
 
 
-async def remove_sysadmin(request: Request, member: int) -> Table:
-    async with request.writing() as server:
+async def remove_sysadmin(request: Request, member: int) -> None:
+    async with db.changing(request) as server:
         table = await managed_table(server, request)
         if member not in table.sysadmins:
             raise Refusal("isn't a SysAdmin of this table. /table show names those who are.", about=member)
         table = dismissed(table, member)
         await server.tables.save(table)
-        return table
+        await outbox.answer(server, request, table.id, Dismissed(member, not table.sysadmins))
 
 
-async def set_house_rules(request: Request, changes: dict[str, Any]) -> Table:
-    async with request.writing() as server:
+async def set_house_rules(request: Request, changes: dict[str, Any]) -> None:
+    async with db.changing(request) as server:
         table = await managed_table(server, request)
         table = replace(table, house=replace(table.house, **changes))
         await server.tables.save(table)
-        return table
+        await outbox.answer(server, request, table.id, HouseRulesChanged(table, tuple(changes)))
 
 
 async def managed_table(server: GuildStore, request: Request) -> Table:
@@ -134,6 +177,11 @@ def _appointed(table: Table, member: int) -> Table:
     return replace(table, sysadmins=sysadmins)
 
 
-def _to_warn(request: Request, before: Table, after: Table) -> Sequence[int]:
-    """Someone who appoints themself may do it in a channel that the table never reads."""
-    return before.sysadmins if request.is_sysadmin(after) and not request.is_sysadmin(before) else ()
+async def _warn_of_self_appointment(
+    server: GuildStore, request: Request, before: Table, after: Table
+) -> None:
+    if request.is_sysadmin(after) and not request.is_sysadmin(before):
+        for member in before.sysadmins:
+            await outbox.send_dm(
+                server, request, after.id, SelfAppointed(request.member, request.channel), member
+            )

@@ -61,7 +61,8 @@ class Rolls(GuildQueries):
         query = self._newest_first(rolls.c.table_id == table_id).where(rolls.c.channel == channel)
         return next(iter(await self._load(query.limit(1))), None)
 
-    async def link(self, id_: int, message: int) -> None:
+    async def link(self, id_: int, message: int | None) -> None:
+        """Record which message shows a roll. With None, that is left to the outbox."""
         await self._update(rolls, rolls.c.id == id_, message=message, token=None)
 
     async def channels(self, table_id: int) -> list[int]:

@@ -1,0 +1,87 @@
+"""/character set, burden, remove, edit, rename and undo, and the sheet's form."""
+
+from dataclasses import replace
+
+from bot.cards.card import Card
+from bot.cards.characters import editing as cards
+from bot.cards.characters import sheets
+from bot.cards.characters.editing import EditSheet, ReopenForm, SaveSheet
+from bot.interactions.cog import Cog, command
+from bot.interactions.context import Context
+from bot.interactions.options import (
+    CharacterName,
+    EntryName,
+    UndoableName,
+)
+from bot.interactions.routes import handles
+from bot.play import drafts
+from bot.play.characters import editing, lifecycle, undo
+from bot.play.characters.editing import EditConflict, SheetForm
+from bot.play.secret import Secret
+from bot.rules import games
+from bot.rules.entries import SheetText
+from bot.rules.refusal import Refusal
+
+
+class CharacterEditing(Cog):
+    @command("set", "entries: Level 6, Strike 4")
+    async def set_entries(self, ctx: Context, entries: str, character: CharacterName | None = None) -> None:
+        """Change or add entries on a sheet."""
+        await ctx.to_invoker((await editing.set_entries(ctx.request, entries, character)).map(cards.changed))
+
+    @command(
+        "burden", "entries: Wounded 2, Heavy pack 1", entries="As in: Wounded 2, Heavy pack 1. A 0 clears one"
+    )
+    async def burden(self, ctx: Context, entries: str, character: CharacterName | None = None) -> None:
+        """LIMITLESS: set the burdens that add to every Difficulty."""
+        change = await editing.set_entries(ctx.request, entries, character, "burdens")
+        await ctx.to_invoker(change.map(cards.changed))
+
+    @command("remove", "entry: Dueling", entry="The Ability, Augment, Attribute, Stat or burden to remove")
+    async def remove(self, ctx: Context, entry: EntryName, character: CharacterName | None = None) -> None:
+        """Remove one entry from a sheet."""
+        await ctx.to_invoker((await editing.remove_entry(ctx.request, entry, character)).map(cards.changed))
+
+    @command("edit")
+    async def edit(self, ctx: Context, character: CharacterName | None = None) -> None:
+        """Open the whole sheet in a form."""
+        await ctx.open_form((await editing.open_form(ctx.request, character)).map(cards.form))
+
+    @command("rename", "name: Jerra the Bold", name="The new name")
+    async def rename(self, ctx: Context, name: str, character: CharacterName | None = None) -> None:
+        """Rename a character."""
+        await ctx.to_invoker((await editing.rename(ctx.request, name, character)).map(cards.changed))
+
+    @command("undo", character="Whose last change to undo (your last change, unless you say)")
+    async def undo_last(self, ctx: Context, character: UndoableName | None = None) -> None:
+        """Reverse the last change, import or deletion."""
+        await ctx.to_invoker((await undo.undo(ctx.request, character)).map(cards.undone))
+
+    @handles(EditSheet)
+    async def open_form(self, ctx: Context, action: EditSheet) -> None:
+        await ctx.open_form((await editing.open_form(ctx.request, action.character)).map(cards.form))
+
+    @handles(ReopenForm)
+    async def reopen_form(self, ctx: Context, action: ReopenForm) -> None:
+        await ctx.open_form((await editing.reopen_form(ctx.request, action.draft)).map(cards.form))
+
+    @handles(SaveSheet)
+    async def save_form(self, ctx: Context, action: SaveSheet) -> None:
+        """Save the form or, if it can't be, keep what was typed for another try."""
+        fields = ctx.filled
+        name, rules = fields.pop("name"), list(games.TITLES)[action.rules]
+        form = SheetForm(rules, name, SheetText(**fields), action.character, action.version)
+        card: Card | Secret[Card]
+        try:
+            if form.character:
+                card = (await editing.save_form(ctx.request, form)).map(cards.changed)
+            else:
+                card = (await lifecycle.create(ctx.request, name, rules, form.typed, by_line=True)).map(
+                    sheets.created
+                )
+        except EditConflict as conflict:
+            draft = await drafts.keep(ctx.request, replace(form, version=conflict.now.version))
+            card = cards.edit_conflict(conflict, draft)
+        except Refusal as refusal:
+            card = cards.mistake(refusal, await drafts.keep(ctx.request, form))
+        await ctx.to_invoker(card)

@@ -1,0 +1,32 @@
+"""/check."""
+
+from bot.interactions.cog import Cog, command
+from bot.interactions.context import Context
+from bot.interactions.options import (
+    AudienceChoice,
+    CharacterName,
+    CheckLine,
+)
+from bot.play.rolls import checks
+from bot.play.rolls.checks import CheckInput
+from bot.rules.words import CheckOptions
+
+
+class Check(Cog):
+    @command("check", "what: strike adv vs 12")
+    async def check(
+        self,
+        ctx: Context,
+        what: CheckLine,
+        difficulty: str | None = None,
+        attribute: str | None = None,
+        advantage: int | None = None,
+        disadvantage: int | None = None,
+        bonus: int | None = None,
+        character: CharacterName | None = None,
+        note: str | None = None,
+        audience: AudienceChoice = "everyone",
+    ) -> None:
+        """Roll a Check."""
+        options = CheckOptions(difficulty, attribute, advantage, disadvantage, bonus)
+        await ctx.show(await checks.roll(ctx.request, CheckInput(what, character, options, note), audience))

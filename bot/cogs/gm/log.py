@@ -1,0 +1,63 @@
+"""/gm log, with Tell and Reveal."""
+
+from bot.cards.card import with_files
+from bot.cards.rolls import log as cards
+from bot.cards.rolls.log import OpenEntry, OpenLog, Reveal, RevealIn, SendTell, Tell
+from bot.interactions.cog import Cog, command
+from bot.interactions.context import Context
+from bot.interactions.options import (
+    FormatChoice,
+)
+from bot.interactions.routes import handles
+from bot.play.rolls import log
+from bot.play.rolls.log import Telling
+
+
+class GmLog(Cog):
+    @command("log", format_="Get them all as a file")
+    async def log(self, ctx: Context, format_: FormatChoice | None = None) -> None:
+        """See this table's hidden rolls, to Tell, Reveal or Amend one."""
+        if format_:
+            secret = await log.export(ctx.request, format_)
+            await ctx.to_invoker(secret.map(lambda files: with_files("Every hidden roll here.", files)))
+        else:
+            await self.log_page(ctx, OpenLog(0))
+
+    @handles(OpenLog)
+    async def log_page(self, ctx: Context, action: OpenLog) -> None:
+        await ctx.to_invoker((await log.page(ctx.request, action.page)).map(cards.page), in_place=True)
+
+    @handles(OpenEntry)
+    async def open_entry(self, ctx: Context, action: OpenEntry) -> None:
+        """Draw the page again first: a menu that still shows its last pick won't send that pick twice."""
+        secret = await log.entry(ctx.request, int(ctx.chosen[0]))
+        await self.log_page(ctx, OpenLog(action.page))
+        await ctx.to_invoker(secret.map(cards.hidden))
+
+    @handles(Tell)
+    async def open_tell(self, ctx: Context, action: Tell) -> None:
+        await ctx.open_form((await log.recipients(ctx.request, action.roll)).map(cards.tell_form))
+
+    @handles(SendTell)
+    async def send_tell(self, ctx: Context, action: SendTell) -> None:
+        form = ctx.filled
+        await log.tell(
+            ctx.request, action.roll, form["words"], [int(each) for each in form.get("to", "").split()]
+        )
+        arrived = [each.subject for each in await ctx.send_owed() if each.state == "arrived"]
+        if reached := [each.to for each in arrived if isinstance(each, Telling)]:
+            await ctx.to_invoker(cards.told(reached))
+
+    @handles(Reveal)
+    async def reveal(self, ctx: Context, action: Reveal) -> None:
+        await self._reveal(ctx, action.roll, None)
+
+    @handles(RevealIn)
+    async def reveal_in(self, ctx: Context, action: RevealIn) -> None:
+        await self._reveal(ctx, action.roll, action.channel)
+
+    async def _reveal(self, ctx: Context, roll: int, channel: int | None) -> None:
+        if elsewhere := await log.reveal(ctx.request, roll, channel):
+            await ctx.to_invoker(cards.where_to_reveal(elsewhere))
+        elif await ctx.has_arrived():
+            await ctx.to_invoker((await log.entry(ctx.request, roll)).map(cards.hidden), in_place=True)

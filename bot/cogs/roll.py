@@ -1,0 +1,17 @@
+"""/roll."""
+
+from bot.interactions.cog import Cog, command
+from bot.interactions.context import Context
+from bot.interactions.options import (
+    AudienceChoice,
+)
+from bot.play.rolls import checks
+
+
+class Roll(Cog):
+    @command("roll", "dice: 2d10+3", dice="As in: 2d10+3, d20, 4d6kh3, d10!, d%")
+    async def roll(
+        self, ctx: Context, dice: str, audience: AudienceChoice = "everyone", note: str | None = None
+    ) -> None:
+        """Roll any dice, for damage or a table."""
+        await ctx.show(await checks.roll_free(ctx.request, dice, audience, note))

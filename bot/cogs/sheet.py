@@ -1,0 +1,43 @@
+"""/sheet, and rolling from its menu."""
+
+from bot.cards.characters import sheets as cards
+from bot.cards.characters.sheets import RollFromSheet, SheetPage
+from bot.interactions.cog import Cog, command
+from bot.interactions.context import Context
+from bot.interactions.options import (
+    Member,
+    VisibleName,
+)
+from bot.interactions.routes import handles
+from bot.play.characters import lifecycle
+from bot.play.rolls import checks
+
+
+class Sheet(Cog):
+    @command("sheet", member="Whose active character to show", share="Show it to the whole channel")
+    async def sheet(
+        self,
+        ctx: Context,
+        character: VisibleName | None = None,
+        member: Member | None = None,
+        share: bool = False,
+    ) -> None:
+        """See a character's sheet."""
+        if share:
+            await ctx.to_table(cards.shared(await lifecycle.share(ctx.request, character, member)))
+        else:
+            await ctx.to_invoker((await lifecycle.view(ctx.request, character, member)).map(cards.sheet))
+
+    @handles(SheetPage)
+    async def page(self, ctx: Context, action: SheetPage) -> None:
+        view = await lifecycle.view_again(ctx.request, action.character)
+        await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, action.page)), in_place=True)
+
+    @handles(RollFromSheet)
+    async def roll(self, ctx: Context, action: RollFromSheet) -> None:
+        """Draw the sheet again first: a menu that still shows its last pick won't send that pick twice."""
+        view, roll = await checks.roll_from_sheet(ctx.request, action.character, ctx.chosen[0])
+        try:
+            await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, action.page)), in_place=True)
+        finally:
+            await ctx.show(roll)

@@ -1,0 +1,92 @@
+"""The base of every cog, and the decorator that makes a method a slash command."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cards import refusals
+from bot.cards.card import MENU_SIZE
+from bot.interactions.bot_client import BotClient, Interaction
+from bot.interactions.context import Context
+from bot.interactions.guard import serve
+from bot.interactions.options import DESCRIPTIONS
+from bot.play import drafts
+from bot.rules.refusal import Ambiguity, Refusal
+
+Command = app_commands.Command[Any, ..., None]
+Options = dict[str, Any]
+
+
+class Cog(commands.Cog):
+    """A feature: its `@command` methods, and the `@handles` methods of its buttons, menus and forms."""
+
+    def __init__(self, bot: BotClient) -> None:
+        self.bot = bot
+
+    async def cog_load(self) -> None:
+        self.bot.routes.add(self)
+
+    async def after_command(self, _ctx: Context, /) -> None:
+        """Run after each of this cog's commands that wasn't refused."""
+
+
+@dataclass(frozen=True)
+class Question(drafts.Draft):
+    """A command that is waiting to run again, with `option` set to one of `values`."""
+
+    command: str
+    options: Options
+    option: str
+    values: list[str]
+
+
+def command(
+    name: str, example: str = "", group: app_commands.Group | None = None, /, **descriptions: str
+) -> Callable[[Callable[..., Awaitable[None]]], Command]:
+    """Make a slash command that runs under the guard, and asks with buttons about any Ambiguity.
+
+    The docstring is its description. `example` is for the docs, and the tests run it.
+    """
+
+    def build(handler: Callable[..., Awaitable[None]]) -> Command:
+        @wraps(handler)
+        async def callback(cog: Cog, interaction: Interaction, **options: Any) -> None:  # noqa: ANN401
+            await serve(interaction, lambda ctx: _invoke(cog, interaction, ctx, options))
+
+        _self, _ctx, *parameters = inspect.signature(handler).parameters
+        described = {each: (DESCRIPTIONS | descriptions)[each] for each in parameters}
+        renamed = {each: each.removesuffix("_") for each in parameters if each.endswith("_")}
+        app_commands.describe(**described)(app_commands.rename(**renamed)(callback))
+        make: Any = group.command if group else app_commands.command
+        built: Command = make(name=name, extras={"handler": handler, "example": example})(callback)
+        return built
+
+    return build
+
+
+async def run(invoked: Command, ctx: Context, options: Options) -> None:
+    """Run a command's handler. If an option could mean several things, ask which."""
+    try:
+        await invoked.extras["handler"](invoked.binding, ctx, **options)
+    except Ambiguity as ambiguity:
+        if not (ambiguity.choices and ambiguity.option in options):
+            raise
+        values = [choice.value for choice in ambiguity.choices[:MENU_SIZE]]
+        draft = await drafts.keep(
+            ctx.request, Question(invoked.qualified_name, options, ambiguity.option, values)
+        )
+        await ctx.to_invoker(refusals.question(ambiguity, draft))
+
+
+async def _invoke(cog: Cog, interaction: Interaction, ctx: Context, options: Options) -> None:
+    for value in vars(interaction.namespace).values():
+        if getattr(value, "bot", False):
+            raise Refusal("is a bot. Choose a person.", about=value.id)
+    if isinstance(interaction.command, app_commands.Command):
+        await run(interaction.command, ctx, options)
+        await cog.after_command(ctx)

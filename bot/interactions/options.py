@@ -1,0 +1,98 @@
+"""The kinds of option that commands share: their choices, suggestions and descriptions."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import Transform, Transformer
+
+from bot.cards.tables import HOUSE_RULES
+from bot.files.writing import Format
+from bot.interactions import suggest
+from bot.interactions.bot_client import BotClient, Interaction
+from bot.records.roll import Audience
+from bot.records.table import Scope
+from bot.rules import games
+
+DESCRIPTIONS = {
+    "what": "The Check, as in: strike adv vs 12",
+    "character": "Whose sheet to use, if not your active character's",
+    "difficulty": "A number or a name, as in: 12, hard, challenging",
+    "attribute": "An Attribute to stand in for the usual one",
+    "advantage": "How many Advantages",
+    "disadvantage": "How many Disadvantages",
+    "bonus": "A situational bonus, or a penalty below 0",
+    "note": "A few words to keep with the roll",
+    "audience": "Who sees the result (everyone, unless you say)",
+    "name": "The character's name",
+    "level": "The character's Level (1, unless you say)",
+    "attributes": "As in: Might 2, Luck -1. In LIMITLESS, Stats: Agility 13",
+    "abilities": "As in: Strike 3 (Might), Dueling 2 (Might)",
+    "augments": "As in: Keen Edge +1 (Strike), Feint adv (Dueling)",
+    "entries": "What to change or add, as in: Level 6, Strike 4",
+    "file": "A spreadsheet (xlsx, CSV or TSV), or exported JSON",
+    "format_": "The kind of file (JSON, unless you say)",
+}
+
+
+class _OneOf(Transformer[BotClient]):
+    def __init__(self, labels: Mapping[Any, str]) -> None:
+        self._labels = labels
+
+    @property
+    def choices(self) -> list[app_commands.Choice[Any]]:
+        return [app_commands.Choice(name=label, value=value) for value, label in self._labels.items()]
+
+    async def transform(self, _interaction: Interaction, value: str, /) -> str:
+        return value
+
+
+class _Suggested(Transformer[BotClient]):
+    def __init__(self, source: suggest.Source) -> None:
+        self._source = source
+
+    async def transform(self, _interaction: Interaction, value: str, /) -> str:
+        return value
+
+    async def autocomplete(
+        self, interaction: Interaction, value: float | str, /
+    ) -> list[app_commands.Choice[Any]]:
+        return await suggest.offer(interaction, self._source, str(value))
+
+
+class _MemberId(Transformer[BotClient]):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.user
+
+    async def transform(self, _interaction: Interaction, value: discord.abc.Snowflake, /) -> int:
+        return value.id
+
+
+_AUDIENCES = {"everyone": "Everyone", "private": "Me and the SysAdmin", "blind": "SysAdmin only"}
+_SCOPES = {"server": "The server", "category": "This category", "channel": "This channel"}
+_DELIVERIES = {"ephemeral": "Ephemeral message", "dm": "Direct message"}
+
+Member = Transform[int, _MemberId]
+RuleSet = Transform[games.Rules, _OneOf(games.TITLES)]
+ScopeChoice = Transform[Scope, _OneOf(_SCOPES)]
+AudienceChoice = Transform[Audience, _OneOf(_AUDIENCES)]
+Delivery = Transform[Literal["ephemeral", "dm"], _OneOf(_DELIVERIES)]
+FormatChoice = Transform[Format, _OneOf({"json": "JSON", "csv": "CSV"})]
+LuckRule = Transform[str, _OneOf(HOUSE_RULES["luck"][1])]
+TieRule = Transform[str, _OneOf(HOUSE_RULES["tie"][1])]
+DegreesRule = Transform[str, _OneOf(HOUSE_RULES["degrees"][1])]
+EqualDieRule = Transform[str, _OneOf(HOUSE_RULES["equal_die"][1])]
+
+CheckLine = Transform[str, _Suggested(suggest.lines)]
+PartyLine = Transform[str, _Suggested(suggest.party_lines)]
+CharacterName = Transform[str, _Suggested(suggest.characters("playable"))]
+OwnName = Transform[str, _Suggested(suggest.characters("own"))]
+VisibleName = Transform[str, _Suggested(suggest.characters("visible"))]
+UndoableName = Transform[str, _Suggested(suggest.characters("undoable"))]
+NpcName = Transform[str, _Suggested(suggest.characters("npcs"))]
+Opponents = Transform[str, _Suggested(suggest.opponents)]
+RollerName = Transform[str, _Suggested(suggest.rollers)]
+EntryName = Transform[str, _Suggested(suggest.entries)]
+TopicName = Transform[str, _Suggested(suggest.topics)]

@@ -1,0 +1,90 @@
+"""Autocomplete. discord.py skips every check for it, so it goes through `play` like a command."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from discord import app_commands
+
+from bot.cards.topics import TOPICS
+from bot.delivery.failures import report
+from bot.delivery.markdown import length
+from bot.interactions.bot_client import Interaction
+from bot.play import suggestions
+from bot.play.request import Request
+from bot.play.rolls import history
+from bot.play.rolls.checks import CheckInput
+from bot.play.suggestions import Among, matching
+from bot.play.tables import settings
+from bot.rules.refusal import Choice, Refusal
+from bot.rules.words import CheckOptions
+
+Options = Mapping[str, Any]
+Source = Callable[[Request, Options, str], Awaitable[list[Choice]]]
+"""Given the options filled in so far and the text being typed, returns what to offer."""
+
+_LONGEST = 100
+_SECONDS = 2.5
+
+
+async def offer(interaction: Interaction, source: Source, typed: str) -> list[app_commands.Choice[Any]]:
+    """A line is never cut to fit: it loses its hint, or isn't offered."""
+    if length(typed) > _LONGEST or not interaction.client.admission.keystrokes.allows(interaction.user.id):
+        return []
+    try:
+        async with asyncio.timeout(_SECONDS):
+            request = await interaction.client.new_request(interaction)
+            found = await source(request, vars(interaction.namespace), typed)
+    except (Refusal, TimeoutError):
+        return []
+    except Exception as error:  # noqa: BLE001
+        report(error)
+        return []
+    return [
+        app_commands.Choice(name=label if length(label) <= _LONGEST else value, value=value)
+        for label, value in found
+        if length(value) <= _LONGEST
+    ]
+
+
+async def lines(request: Request, given: Options, typed: str) -> list[Choice]:
+    numbers = (given.get(name) for name in ("advantage", "disadvantage", "bonus"))
+    fields = CheckOptions(
+        given.get("difficulty"),
+        given.get("attribute"),
+        *(each if isinstance(each, int) else None for each in numbers),
+    )
+    return await suggestions.lines(request, CheckInput(typed, given.get("character") or None, fields))
+
+
+async def party_lines(request: Request, given: Options, typed: str) -> list[Choice]:
+    if given.get("character"):
+        return await lines(request, given, typed)
+    return await suggestions.party_lines(request, typed)
+
+
+def characters(among: Among) -> Source:
+    async def source(request: Request, _given: Options, typed: str) -> list[Choice]:
+        return matching(typed, await suggestions.characters(request, among))
+
+    return source
+
+
+async def opponents(request: Request, _given: Options, typed: str) -> list[Choice]:
+    """Complete the last name of a list."""
+    earlier, comma, last = typed.rpartition(",")
+    names = ["party", *await suggestions.characters(request, "playable")]
+    whole = [f"{earlier}{comma} {name}".strip() for name, _ in matching(last, names)]
+    return [Choice(each, each) for each in whole]
+
+
+async def rollers(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return matching(typed, list(await history.characters(request)))
+
+
+async def entries(request: Request, given: Options, typed: str) -> list[Choice]:
+    return matching(typed, await suggestions.entries(request, given.get("character") or None))
+
+
+async def topics(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return matching(typed, list(TOPICS[(await settings.here(request)).rules]))
