@@ -49,7 +49,7 @@ async def fill(path, servers):
         _insert(database, "tables", [_table(guild) for guild in guilds])
         members = [(guild, player(guild, seat)) for guild in guilds for seat in range(PLAYERS)]
         _insert(database, "characters", [_character(*each, dump(sheet)) for each in members])
-        _insert(database, "active_characters", [_seat(*each) for each in members])
+        _insert(database, "active_characters", [_active(*each) for each in members])
         # Round by round, so that a server's rolls lie scattered through the file as they do in life.
         with typer.progressbar(results, label=f"Loading {servers:,} servers") as rounds:
             for number, result in enumerate(rounds):
@@ -76,7 +76,7 @@ def _character(guild, member, sheet):
     return {"id": member + 100, "guild_id": guild, "owner": member, "name": "Jerra", "sheet": sheet, **stamps}
 
 
-def _seat(guild, member):
+def _active(guild, member):
     return {
         "guild_id": guild,
         "table_id": SERVER_TABLE,

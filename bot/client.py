@@ -57,7 +57,7 @@ class Checkwright(BotClient):
             self.upkeep.start()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Only a true removal comes here; an outage is another event."""
+        """Start the clock on a server's data. An outage is another event, and starts none."""
         self._last_used.pop(guild.id, None)
         await retention.left(self.store, guild.id, now())
 

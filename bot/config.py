@@ -56,7 +56,7 @@ class Settings(BaseSettings):
 
 
 def config_path(given: Path | None) -> Path:
-    """The file to read, or to save a token in. Only one that was named has to exist."""
+    """Return the file to read, or to save a token in. Only one that was named has to exist."""
     if given and not given.is_file():
         raise SetupError(f"There is no file {given}. Copy config.example.toml there, or drop --config.")
     local = Path(_FILE).absolute()
@@ -113,7 +113,10 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _check_database_is_chosen(settings: Settings) -> None:
-    """Hosts that set DATABASE_URL often wipe the disk at each restart, but it may be another program's."""
+    """Refuse to pick between DATABASE_URL and a new SQLite file.
+
+    Hosts that set it often wipe the disk at each restart, but it may be another program's.
+    """
     chosen = "database_url" in settings.model_fields_set or Path(settings.database_url).exists()
     if os.environ.get("DATABASE_URL") and not chosen:
         raise SetupError(

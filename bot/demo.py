@@ -116,7 +116,7 @@ async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[
 
 
 def _show_direct_messages(env: simcord.Env, channel: int) -> None:
-    """The page has one channel, so each direct message is mirrored there for its reader's eyes only."""
+    """Mirror each direct message into the page's one channel, for its reader's eyes only."""
     backend = env.backend
     mirrors: dict[str, int] = {}
 

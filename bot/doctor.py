@@ -13,7 +13,7 @@ from bot.store.migrate import examine, formats, opened
 
 
 async def findings(settings: Settings) -> AsyncIterator[tuple[bool, str]]:
-    """For each part, whether it is well, and what there is to say."""
+    """Yield, for each check, whether it passed and what to tell the host."""
     for check in (_database, _token):
         try:
             yield True, await check(settings)

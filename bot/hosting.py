@@ -20,7 +20,7 @@ _FINISH_SECONDS = 8
 
 
 def stop_signal() -> "asyncio.Task[object]":
-    """A task that ends at SIGTERM or Ctrl-C. The loop's own signal handlers don't exist on Windows."""
+    """Return a task that ends at SIGTERM or Ctrl-C. The loop's own signal handlers don't exist on Windows."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
@@ -115,7 +115,10 @@ async def _serve(bot: Checkwright, settings: Settings) -> None:
 
 
 async def _tune_garbage_collector(bot: Checkwright) -> None:
-    """By default Python looks for garbage every 700 objects, and now and then through every cached server."""
+    """Make garbage collection rarer.
+
+    By default Python looks for garbage every 700 objects, and now and then through every cached server.
+    """
     gc.set_threshold(20_000)
     await bot.wait_until_ready()
     gc.collect()

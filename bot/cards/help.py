@@ -58,7 +58,7 @@ def overview(table: Table, asker: int) -> Card:
 
 
 def rule(table: Table, typed: str) -> Card:
-    """One of this table's rules or, failing that, one of the other game's."""
+    """Explain one of this table's rules or, failing that, one of the other game's."""
     own_first = sorted(TOPICS, key=lambda rules: rules != table.rules)
     rules = next((each for each in own_first if names.starting(typed, TOPICS[each])), table.rules)
     with typed_in("topic"):

@@ -1,4 +1,4 @@
-"""Saying no, and asking which."""
+"""Cards for refusals and questions."""
 
 from dataclasses import dataclass
 

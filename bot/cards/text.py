@@ -56,7 +56,7 @@ def when(at: int) -> Span:
 
 
 def prose(text: LiteralString) -> TextLine:
-    """Our own words, in which `backticks` mark what to type."""
+    """Make a line of our own words, in which `backticks` mark what to type."""
     return [Styled(part, "code") if index % 2 else part for index, part in enumerate(text.split("`")) if part]
 
 

@@ -24,7 +24,7 @@ def parse_custom_id(text: str) -> tuple[str, list[int]]:
 
 
 def view(rows: Sequence[ControlRow]) -> ui.View:
-    """It is stopped before it is sent, so discord.py keeps nothing: clicks find their way by id alone."""
+    """Build a view that is already stopped, so that discord.py keeps nothing: clicks are routed by id."""
     built = ui.View(timeout=None)
     for number, items in enumerate(_laid_out(rows)):
         for item in items:

@@ -44,7 +44,7 @@ def pages(lines: Sequence[TextLine], limit: int) -> list[str]:
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the stricter of the ways that Discord counts."""
+    """Measure text in UTF-16 units, the stricter of the ways that Discord counts."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 

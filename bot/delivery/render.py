@@ -31,7 +31,10 @@ class Message:
     pings: tuple[int, ...] = ()
 
     def to_send(self) -> dict[str, Any]:
-        """Only what it has, since discord.py's senders differ in which empty values they take."""
+        """Return the arguments for sending.
+
+        Empty ones are left out, since discord.py's senders differ in which empty values they take.
+        """
         parts: dict[str, Any] = {"content": self.content or None}
         if self.embed is not None:
             parts["embed"] = self.embed
@@ -45,7 +48,7 @@ class Message:
         return parts
 
     def to_replace(self) -> dict[str, Any]:
-        """Everything, so that nothing of the old message is left. An edit never pings."""
+        """Return the arguments for an edit that leaves nothing of the old message. An edit never pings."""
         return {
             "content": self.content,
             "embed": self.embed,

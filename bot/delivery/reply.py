@@ -156,7 +156,7 @@ class Reply:
         self._deferring = asyncio.create_task(self._defer())
 
     async def _defer(self) -> None:
-        """A click is acknowledged invisibly, which leaves every audience open."""
+        """Acknowledge in private or, for a click, invisibly, so that any audience can follow."""
         thinking = self.interaction.message is None
         await self._respond(lambda: self.interaction.response.defer(ephemeral=True, thinking=thinking))
         self.has_placeholder |= thinking

@@ -25,7 +25,10 @@ _NOTHING = ("-", "--", "n/a")
 
 
 def is_wanted(column: Column, columns: Sequence[Column]) -> bool:
-    """Whether a column belongs on a sheet. An unknown one is an Attribute if it holds mostly numbers."""
+    """Return whether a column belongs on a sheet.
+
+    An unknown one is an Attribute if it holds mostly numbers.
+    """
     body, parent = split_parent(column.heading)
     if _is_usual(column):
         return True
@@ -48,7 +51,7 @@ def is_in_game(column: Column, rules: games.Rules) -> bool:
 
 
 def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rules:
-    """The table's game, unless the only headings that tell the two apart are the other's."""
+    """Return the table's game, unless the only headings that tell the two apart are the other's."""
 
     def points_to(column: Column, rules: games.Rules) -> bool:
         if column.key in SECTION_HEADINGS:
@@ -88,7 +91,7 @@ def _is_usual(column: Column) -> bool:
 
 
 def _is_named_in(name: str, columns: Sequence[Column]) -> bool:
-    """Whether the file has such an Attribute or Ability: `Keen Edge (Strike)`, but not `Speed (ft)`."""
+    """Return whether the file has such an entry: `Keen Edge (Strike)`, but not `Speed (ft)`."""
     typed = (cell.text for each in columns if each.key in SECTION_HEADINGS for cell in each.cells.values())
     in_cells = re.compile(rf'(^|[,;\n])\s*"?{re.escape(name)}\b', re.IGNORECASE)
     return bool(exactly(name, (split_parent(each.heading)[0] for each in columns))) or any(

@@ -34,7 +34,7 @@ def text_grid(text: str, delimiter: str, rows: int | None = None) -> Grid:
 
 
 def workbook_grids(data: bytes) -> dict[str, Grid]:
-    """Each visible worksheet that holds anything, by name."""
+    """Return each visible worksheet that holds anything, by name."""
     try:
         _check_size(data)
         return {name: grid for name, grid in _worksheets(data) if grid}
@@ -66,7 +66,10 @@ def _check_size(data: bytes) -> None:
 
 
 def _tags_held(name: str, xml: bytes) -> int:
-    """The reader makes an object of each tag. It holds a worksheet a row at a time, and other parts whole."""
+    """Count the most tags that openpyxl will have in memory for one part.
+
+    It holds a worksheet a row at a time, and other parts whole.
+    """
     pieces = xml.split(b"<row ") if name.startswith("xl/worksheets/") else [xml]
     return max(piece.count(b"<") for piece in pieces)
 

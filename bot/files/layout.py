@@ -57,7 +57,7 @@ def heading_key(text: str) -> str:
 
 
 def find_corner(grid: Grid) -> Corner | None:
-    """The Name cell with the most other headings beside or below it, so that a title above is passed over."""
+    """Find the Name cell with the most headings beside or below it, so that a title is passed over."""
     names = [cell for cell, text in grid.items() if len(text) < 30 and heading_key(text) in NAME_HEADINGS]
     corners = [
         Corner(

@@ -35,7 +35,7 @@ def read_sheets(data: bytes, rules: Rules) -> Contents:
 
 
 def sheet_files(stem: str, sheets: Sequence[NamedSheet], format_: Format) -> list[File]:
-    """Files that import again: names are made distinct, and no file passes an import's limits."""
+    """Write files that import again: names are made distinct, and no file passes an import's limits."""
 
     def write(some: Sequence[NamedSheet]) -> bytes | None:
         if len(some) > limits.FILE_CHARACTERS:

@@ -68,7 +68,7 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
 
 
 def _name_column(columns: Sequence[Column]) -> Column:
-    """Beside Character, Name may well be the player's."""
+    """Find the column of names. Two are refused: beside Character, Name may be the player's."""
     headed = [column for column in columns if column.key in NAME_HEADINGS]
     first, *others = [column for column in headed if column.cells] or headed[:1]
     if others:

@@ -20,7 +20,7 @@ class File(NamedTuple):
 
 
 def guarded(text: str) -> str:
-    """Text that a spreadsheet would run as a formula, behind the apostrophe that keeps it text."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
@@ -29,7 +29,7 @@ def unguarded(text: str) -> str:
 
 
 def as_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> bytes:
-    """With a byte-order mark, without which Excel garbles accents."""
+    """Write CSV with a byte-order mark, without which Excel garbles accents."""
 
     def cell(value: object) -> object:
         if isinstance(value, list):
@@ -48,7 +48,10 @@ def as_json(value: object) -> bytes:
 def in_files(
     stem: str, format_: Format, items: Sequence[T], write: Callable[[Sequence[T]], bytes | None], largest: int
 ) -> list[File]:
-    """One file, or as many whole files as it takes. `write` gives None for more items than one may hold."""
+    """Write one file, or as many whole files as it takes.
+
+    `write` gives None for more items than one may hold.
+    """
 
     def parts(some: Sequence[T]) -> list[bytes]:
         data = write(some)

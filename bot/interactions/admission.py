@@ -40,7 +40,7 @@ class Admission:
         self._empty = asyncio.Event()
 
     def is_repeat(self, interaction: int) -> bool:
-        """Discord may deliver an event twice. Past this memory, the store still saves a roll only once."""
+        """Return whether this process has seen an event lately. The store catches older repeats."""
         if interaction in self._seen:
             return True
         self._seen[interaction] = None

@@ -28,7 +28,7 @@ _SECONDS = 2.5
 
 
 async def offer(interaction: Interaction, source: Source, typed: str) -> list[app_commands.Choice[Any]]:
-    """A line is never cut to fit: it loses its hint, or isn't offered."""
+    """Return a source's suggestions. A line is never cut to fit: it loses its hint, or isn't offered."""
     if length(typed) > _LONGEST or not interaction.client.admission.keystrokes.allows(interaction.user.id):
         return []
     try:

@@ -22,23 +22,23 @@ MOST = 25
 _WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
 
 
-async def lines(request: Request, ask: CheckInput) -> list[Choice]:
-    """Lines for one character, each labelled with how it reads and its odds."""
+async def lines(request: Request, given: CheckInput) -> list[Choice]:
+    """Return lines for one character, each labelled with how it reads and its odds."""
     state = await db.member_state(request)
-    table, character = state.table, await access.rolling_as(request, state, ask.character)
+    table, character = state.table, await access.rolling_as(request, state, given.character)
 
     def read(text: str) -> Choice:
-        check = checks.ready(request, table, character, CheckInput(text)).check
+        check = checks.prepare(request, table, character, CheckInput(text)).check
         line = str(check.line)
-        if ask.fields != NO_OPTIONS:
-            check = checks.ready(request, table, character, CheckInput(text, fields=ask.fields)).check
+        if given.options != NO_OPTIONS:
+            check = checks.prepare(request, table, character, CheckInput(text, options=given.options)).check
         return Choice(f"{line} {check.hint}", line)
 
-    return _complete(ask.what, [character] if character else [], read)
+    return _complete(given.what, [character] if character else [], read)
 
 
 async def party_lines(request: Request, typed: str) -> list[Choice]:
-    """Lines for the whole party. Of several approaches, the last is completed."""
+    """Return lines for the whole party. Of several approaches, the last is completed."""
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         members = await server.characters.party(table)
@@ -74,7 +74,7 @@ def matching(typed: str, every: Sequence[str]) -> list[Choice]:
 
 
 def _complete(typed: str, characters: Sequence[Character], read: Callable[[str], Choice]) -> list[Choice]:
-    """The line as it stands if it can be read; if not, the ways to settle or finish it."""
+    """Return the line as it stands if it can be read; if not, the ways to settle or finish it."""
     rollable = names.distinct(name for each in characters for name in each.sheet.rollable())
     if not typed.strip():
         return list(islice(_readable(rollable, read), MOST))

@@ -15,7 +15,7 @@ class Character:
     name: str
     sheet: Sheet
     owner: int | None
-    table_id: int | None = None  # the place of an NPC's table
+    table_id: int | None = None  # only an NPC belongs to a table
     version: int = 0
     changed_by: int | None = None
     changed_at: int = 0

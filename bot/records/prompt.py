@@ -21,7 +21,7 @@ class Turn:
     """Where initiative stands. Round 0 is before the first turn."""
 
     round: int = 0
-    up: int | None = None  # a character, not a place, so that latecomers and amendments don't shift it
+    up: int | None = None  # a character, not a position, so that latecomers and amendments don't shift it
     step: int = 0  # counts presses of Next, so that a double tap moves once
 
 

@@ -10,7 +10,7 @@ AnyResult = games.Result | free.Result
 Audience = Literal["everyone", "private", "blind"]
 RollKind = Literal["single", "party", "contest"]
 Hiding = Literal["silent", "blind", "private", "hidden_difficulty"]
-"""How a roll is hidden. A veiled one is public but for its difficulty."""
+"""How a roll is hidden. One with a hidden difficulty is otherwise public."""
 
 
 @dataclass(frozen=True)
@@ -77,16 +77,16 @@ class Roll:
         return [(each.roller, each.result) for each in self.throws if isinstance(each.result, system.Result)]
 
     def without_difficulty(self) -> "Roll":
-        """The same roll with no trace of its difficulty."""
+        """Return the same roll with no trace of its difficulty."""
 
-        def veil(result: AnyResult) -> AnyResult:
+        def hide(result: AnyResult) -> AnyResult:
             return result if isinstance(result, free.Result) else result.without_difficulty()
 
-        def veil_throw(throw: Throw) -> Throw:
-            amendments = tuple(replace(each, before=veil(each.before)) for each in throw.amendments)
-            return Throw(throw.roller, veil(throw.result), amendments)
+        def hide_in_throw(throw: Throw) -> Throw:
+            amendments = tuple(replace(each, before=hide(each.before)) for each in throw.amendments)
+            return Throw(throw.roller, hide(throw.result), amendments)
 
-        return replace(self, throws=tuple(map(veil_throw, self.throws)))
+        return replace(self, throws=tuple(map(hide_in_throw, self.throws)))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from bot.rules.house import HouseRules
 Scope = Literal["server", "category", "channel"]
 
 SERVER_TABLE = 0
-"""The place of a server's own table. Its id won't do: in old servers that is also a channel's."""
+"""The id of a server's own table. The server's id won't do: in old servers that is also a channel's."""
 
 
 class Location(NamedTuple):
@@ -31,7 +31,7 @@ class Table:
 
 
 class MemberState(NamedTuple):
-    """The table nearest to a spot, and a member's active character there."""
+    """The table nearest to a location, and a member's active character there."""
 
     table: Table
     character: Character | None

@@ -40,7 +40,7 @@ def percent(chance: Fraction) -> str:
 
 
 def as_uneven_by_chance(counts: list[int]) -> float | None:
-    """How often a fair die gives counts at least this uneven (Pearson's test); None with too few to say."""
+    """Return how often a fair die gives counts at least this uneven (Pearson's test), or None if too few."""
     expected = sum(counts) / len(counts)
     if expected < 5:
         return None

@@ -19,7 +19,7 @@ _LONGEST_ENTRY = 4 * limits.NAME
 # In "Armour+ 2" the plus is the name's. "14/14" and "1d6" don't end in a number of their own.
 _NUMBER = r"(?P<number>(?:[+-]|(?<!\S)\+ |- )?\d+)(?:\.0*)?"
 _ALONE = r"(?<![\d.])(?<!\d[^\w\s])(?<![\d ]d)"
-_ADVANTAGE = rf"\b(?P<edge>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?(?P<times>\d+))?"
+_ADVANTAGE = rf"\b(?P<word>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?(?P<times>\d+))?"
 _NAME = r'(?P<name>".+"|.+?)(?P<gap>[ :=]*)'
 _SCORE = re.compile(
     rf"{_NAME}(?:(?<= )(?:at )?rank[ :=]*)?{_ALONE}(?:(?P<by>[+-])= ?)?{_NUMBER}", re.IGNORECASE
@@ -139,7 +139,7 @@ class Entry:
             )
 
     def effect(self) -> tuple[TypedName, int, int]:
-        """An Augment's name, bonus and net Advantage."""
+        """Return an Augment's name, bonus and net Advantage."""
         matches = (pattern.fullmatch(plain_punctuation(self.body)) for pattern in _EFFECTS)
         match = next(filter(None, matches), None)
         if not match:
@@ -148,13 +148,13 @@ class Entry:
                 "as in “Keen Edge +1 (Strike)” or “Feint adv (Dueling)”."
             )
         found = match.groupdict()
-        edge = (found.get("edge") or "").lower()
-        sign = (edge in ADVANTAGE) - (edge in DISADVANTAGE)
+        word = (found.get("word") or "").lower()
+        sign = (word in ADVANTAGE) - (word in DISADVANTAGE)
         bonus, times = limits.whole(found.get("number") or "0"), limits.whole(found.get("times") or "1")
         return self._named(match), bonus, sign * times
 
     def turned(self) -> "Entry | None":
-        """`Strike (Might) 3` as `Strike 3 (Might)`, if it has that shape."""
+        """Return `Strike (Might) 3` as `Strike 3 (Might)`, if it has that shape."""
         match = re.fullmatch(r'([^"()]+)\(([^()]+)\)([^()]+)', plain_punctuation(self.body))
         if self.parent or not match:
             return None
@@ -249,13 +249,13 @@ def entry_name(text: str) -> str:
 
 
 def written(name: str) -> str:
-    """A name as it must be typed to be read back the same."""
+    """Return a name as it must be typed to be read back the same."""
     plain = plain_punctuation(name)
     return f'"{name}"' if _NEEDS_QUOTES.search(plain) or not plain[0].isalpha() else name
 
 
 def written_scores(scores: Iterable[Score], usual: Sequence[str]) -> str:
-    """Scores one to a line, with quotes on any name that would be taken for a usual one."""
+    """Return scores one to a line, with quotes on any name that would be taken for a usual one."""
 
     def line(score: Score) -> str:
         mistakable = score.name not in usual and (
@@ -271,12 +271,12 @@ def is_burden(word: str) -> bool:
 
 
 def short_for(name: str, usual: Sequence[str]) -> str | None:
-    """The game's own name that this is, or abbreviates: Dex for Dexterity."""
+    """Return the game's own name that this is, or abbreviates: Dex for Dexterity."""
     return next((full for full in usual if len(key(name)) > 2 and key(full).startswith(key(name))), None)
 
 
 def score_name(named: TypedName, value: Amount, present: Iterable[str], usual: Sequence[str]) -> str:
-    """The spelling under which to keep a score: one that the sheet or the game has, or else a new one."""
+    """Return the spelling to keep a score under: the sheet's or the game's, or else a new one."""
     name = named.name
     if known := exactly(name, [*present, *usual]):
         return known

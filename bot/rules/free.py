@@ -119,7 +119,7 @@ def _term(match: re.Match[str]) -> Term:
 
 
 def _roll_term(term: Term, die: Die) -> Rolled:
-    """A die that explodes adds another to the pool, before any are kept or dropped."""
+    """Roll one term. A die that explodes adds another to the pool, before any are kept or dropped."""
     if term.sides is None:
         return Rolled(term)
     faces = []

@@ -53,14 +53,14 @@ def _apply(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
             assert_never(sheet)
 
 
-def read(rules: Rules, text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) -> Line:
+def read(rules: Rules, text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS) -> Line:
     """Read a line in one game's grammar, for those of `sheets` that belong to that game."""
     match rules:
         case "system":
-            return system_line.read(text, [s for s in sheets if isinstance(s, system_sheet.Sheet)], fields)
+            return system_line.read(text, [s for s in sheets if isinstance(s, system_sheet.Sheet)], options)
         case "limitless":
             return limitless_line.read(
-                text, [s for s in sheets if isinstance(s, limitless_sheet.Sheet)], fields
+                text, [s for s in sheets if isinstance(s, limitless_sheet.Sheet)], options
             )
         case _:
             assert_never(rules)
@@ -81,14 +81,17 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules, *, npc: bool = F
 
 
 def contested(sheet: Sheet | None, rules: Rules) -> system_sheet.Sheet | None:
-    """The sheet for one side of a contest, which only The System has. With no sheet, `rules` decides."""
+    """Return the sheet for one side of a contest, which only The System has.
+
+    With no sheet, `rules` decides.
+    """
     if isinstance(sheet, system_sheet.Sheet) or (sheet is None and rules == "system"):
         return sheet
     raise Refusal("LIMITLESS has no contests: an opponent sets the Difficulty, as in “agility vs 5”.")
 
 
 def initiative_choices(rules: Rules, sheets: Sequence[Sheet]) -> list[str]:
-    """What initiative is rolled with when the SysAdmin names nothing: in LIMITLESS, any Stat."""
+    """Return what initiative is rolled with when the SysAdmin names nothing: in LIMITLESS, any Stat."""
     if rules == "system":
         raise Refusal("The System has no rule for initiative, so name the Check, as in “what: agility”.")
     return distinct(name for sheet in sheets if sheet.rules == rules for name in sheet.rollable())

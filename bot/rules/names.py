@@ -28,7 +28,7 @@ _INVISIBLE = re.compile(
 
 
 def visible(text: str) -> str:
-    """Without line breaks, control characters, or the marks that reorder the text around them."""
+    """Return text without line breaks, control characters, or the marks that reorder the text around them."""
     return _INVISIBLE.sub("", _BREAKS.sub(" ", text))
 
 
@@ -43,7 +43,7 @@ def plain_punctuation(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return what two spellings of one name have in common."""
     folded = unicodedata.normalize("NFKD", plain_punctuation(clean(name))).casefold().translate(_UNACCENTED)
     return _IGNORED.sub("", folded)
 
@@ -68,7 +68,7 @@ def exactly(typed: str, names: Iterable[str]) -> str | None:
 
 
 def starting(typed: str, names: Iterable[str]) -> list[str]:
-    """The names in which `typed` starts a word, or each typed word starts one."""
+    """Return the names in which `typed` starts a word, or each typed word starts one."""
     wanted, typed_words = key(typed), _words(typed)
 
     def fits(name: str) -> bool:
@@ -132,7 +132,7 @@ def unplaced(name: str, extra: str) -> str:
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:
-    """An exact name wins, then a unique start of a word. Several starts are a Doubt."""
+    """Find a name: an exact one, or else the only one that `typed` starts. Ask if there are several."""
     names = list(names)
     if not key(typed):
         return None
@@ -157,7 +157,7 @@ def pick(typed: str, names: Iterable[str], missing: str) -> str:
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """Each name once, in its first spelling."""
+    """Return each name once, in its first spelling."""
     first: dict[str, str] = {}
     for name in names:
         first.setdefault(key(name), name)
@@ -165,7 +165,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def numbered(names: Iterable[str]) -> list[str]:
-    """The names in order, with a number on each repeat: Guard, Guard (2)."""
+    """Return the names in order, with a number on each repeat: Guard, Guard (2)."""
     taken: dict[str, str] = {}
     for name in names:
         candidate, count = name, 1

@@ -1,4 +1,4 @@
-"""The two ways to say no to what someone typed."""
+"""The errors for input that can't be acted on: a refusal, or an ambiguity to ask about."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -34,7 +34,7 @@ class Ambiguity(Refusal):
 
 @contextmanager
 def typed_in(option: str, before: str = "", after: str = "") -> Iterator[None]:
-    """Aim any Doubt at `option`, where the text being read stands between `before` and `after`."""
+    """Aim any Ambiguity at `option`, where the text being read stands between `before` and `after`."""
     try:
         yield
     except Ambiguity as ambiguity:

@@ -52,7 +52,7 @@ NO_OPTIONS = CheckOptions()
 
 
 class Phrase(NamedTuple):
-    """Some words of a line, with what stands around them so that a Doubt can retype them."""
+    """Some words of a line, with what stands around them so that an Ambiguity can retype them."""
 
     text: str
     before: str = ""
@@ -90,7 +90,7 @@ class Words:
         return self._line[self._tokens[last].end() : self._tokens[self._at].start()]
 
     def last(self, count: int) -> Phrase:
-        """The words that were just read."""
+        """Return the words that were just read."""
         return self._phrase(self._at - count, self._at)
 
     def take(self, *keywords: str) -> bool:
@@ -105,12 +105,12 @@ class Words:
         return self._number() if _is_signed(self.next) else None
 
     def keyword(self, names: Iterable[str]) -> Phrase | None:
-        """One of these single words, whatever follows it."""
+        """Read one of these single words, whatever follows it."""
         found = self.next in map(str.lower, names)
         return self._advance(self._at + 1) if found else None
 
     def exact(self, names: Iterable[str], until: Collection[str] = ()) -> Phrase | None:
-        """The longest of `names` that stands here whole, even one that holds a keyword or a digit."""
+        """Read the longest of `names` that stands here whole, even one that holds a keyword or a digit."""
         if not self.next:
             return None
         keys = {key(name) for name in names}
@@ -127,7 +127,7 @@ class Words:
         return None
 
     def name(self, names: Iterable[str], until: Collection[str] = ()) -> Phrase | None:
-        """An exact name, or else the words up to the next keyword or number."""
+        """Read an exact name, or else the words up to the next keyword or number."""
         if exact := self.exact(names, until):
             return exact
         end = self._at
@@ -138,7 +138,7 @@ class Words:
         return self._advance(end) if end > self._at else None
 
     def stray(self, example: str) -> Refusal:
-        """The refusal for words that have no place in the line."""
+        """Return the refusal for words that have no place in the line."""
         rest = self._phrase(self._at, len(self._tokens)).text
         return Refusal(f"I can't place {quote(rest)} in that line. A line reads like {quote(example)}.")
 
@@ -174,7 +174,7 @@ def whole_option(text: str, example: str) -> Iterator[Words]:
 
 
 def is_bare(line: str) -> bool:
-    """Whether a line opens as one that needs no sheet does."""
+    """Return whether a line opens as one that needs no sheet does."""
     return bool(re.match(r"\s*([+-]|stat\b)", plain_punctuation(line), re.IGNORECASE))
 
 

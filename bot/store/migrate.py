@@ -15,7 +15,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def scripts_folder() -> Path:
-    """A wheel carries the migrations inside the package; a checkout has them beside it."""
+    """Find the migrations: inside the package in a wheel, and beside it in a checkout."""
     packed = _PACKAGE / "migrations"
     return packed if packed.is_dir() else _PACKAGE.parent / "migrations"
 
@@ -40,7 +40,7 @@ async def migrate(url: str, to: str = "head") -> None:
 
 
 async def examine(database: Database) -> str | None:
-    """A database's format, once a SQLite file has been found whole."""
+    """Return a database's format, once a SQLite file has been found whole."""
     async with database.reading() as connection:
         if database.path and (await connection.exec_driver_sql("PRAGMA quick_check(1)")).scalar() != "ok":
             raise StoreError(f"{database.name} is damaged. Restore a backup.")
@@ -48,13 +48,16 @@ async def examine(database: Database) -> str | None:
 
 
 def formats() -> list[str]:
-    """Every format that this release can open, the current one first. Its number starts its script's name."""
+    """Return every format that this release can open, the current one first.
+
+    Its number starts its script's name.
+    """
     scripts = scripts_folder().glob("versions/[0-9]*.py")
     return sorted((script.name.partition("_")[0] for script in scripts), reverse=True)
 
 
 def format_of(connection: Connection) -> str | None:
-    """A database's format, or None if it has never been set up."""
+    """Return a database's format, or None if it has never been set up."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     found: str | None = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
@@ -66,7 +69,7 @@ def format_of(connection: Connection) -> str | None:
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """A consistent copy, whoever is writing meanwhile."""
+    """Make a consistent copy, whoever is writing meanwhile."""
     _create_file(target)
     try:
         with closing(sqlite3.connect(source)) as connection:
@@ -102,7 +105,7 @@ def _run_alembic(connection: Connection, to: str) -> None:
 
 
 def _create_file(path: Path) -> None:
-    """Owner-only, since it holds the SysAdmins' secrets."""
+    """Create a file that only its owner can read, since it holds the SysAdmins' secrets."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():

@@ -30,7 +30,7 @@ def load(kind: type[T] | UnionType, text: str) -> T:
 
 
 def new_id() -> int:
-    """An id that is safe in a button: never used again, and no clue to how many others there are."""
+    """Return an id that is safe in a button: never used again, and no clue to how many others there are."""
     return secrets.randbits(62)
 
 

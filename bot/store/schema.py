@@ -68,7 +68,7 @@ active_characters = Table(
     _number("table_id", key=True),
     _number("member", key=True),
     _character(),
-    # Where the seat was taken, so that a table opened there later starts with its party.
+    # Where it was made active, so that a table opened there later starts with its party.
     _number("channel"),
     _number("category", optional=True),
     Index("active_by_character", "character_id"),

@@ -27,7 +27,7 @@ _LINK = (
 
 
 def _insert_roll(dialect: str) -> Insert:
-    """Insert a roll unless it is there, or its server has erased something since its seat was read."""
+    """Insert a roll unless it is there, or its server has erased something since its state was read."""
     values = (
         bindparam("guild" if each.name == "guild_id" else each.name, type_=each.type) for each in rolls.c
     )
@@ -50,7 +50,7 @@ class Store:
 
     @asynccontextmanager
     async def writing(self, guild: int) -> AsyncIterator[GuildStore]:
-        """One transaction, during which nobody else edits this server."""
+        """Open a transaction, during which nobody else edits this server."""
         async with self.database.writing(lock=guild) as connection:
             yield GuildStore(connection, guild)
 

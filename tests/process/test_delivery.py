@@ -35,13 +35,11 @@ class Theatre:
         self.process = await self.gateway.launch(
             home=self.home, program="tests.process.rigged:main", **variables
         )
-        self._log = asyncio.create_task(self.process.stdout.read())
         await self.gateway.connected()
 
     async def kill(self):
         self.process.kill()
-        await self.process.wait()
-        assert b"ERROR" not in await self._log
+        assert b"ERROR" not in (await self.process.communicate())[0]
         self.gateway.faults.killed.set()
 
     async def play(self, cases):
@@ -81,7 +79,9 @@ class Theatre:
 
         def text(message):
             return re.sub(
-                r"\d{7,}", "ID", json.dumps([message[part] for part in ("content", "embeds", "components")])
+                r"\d{8,}|(?<=[#@/:])\d{7}",
+                "0",
+                json.dumps([message[part] for part in ("content", "embeds", "components")]),
             )
 
         def rows(table):
@@ -100,7 +100,9 @@ class Theatre:
                 {json.dumps(json.loads(each)[1]) for each in private[member] if HIDDEN_CARD.search(each)}
                 for member in stage.people
             ],
-            "dms": [{each for each in dms[member] if "Total" not in each} for member in stage.people],
+            "dms": [
+                {each for each in dms[member] if not HIDDEN_CARD.search(each)} for member in stage.people
+            ],
             "rows": [len(rows(table)) for table in ("tables", "rolls", "hidden_rolls", "prompts")],
             "told": ['"told":true' in row["record"] for row in rows("hidden_rolls")],
         }
@@ -133,12 +135,30 @@ async def test_a_broken_request_changes_nothing_in_the_end(empty_url, tmp_path, 
             for part, found in theatre.outcome(stage, stored).items()
             if found != expected[name][part]
         ]
-        assert wrong == []
+        assert wrong == [], "\n".join(map(str, wrong))
 
         gateway.faults.planned.clear()
         for (name, _), stage in zip(cases, stages, strict=True):
             if name == "next_turn":
                 await stage.press(stage.sam, "Next")
                 assert "Round 2" in str(await theatre.settle() and stage.public[-1])
-            assert "Total" in (await stage.run(stage.sam, "check", what="+1")).text
+            assert "Total" in (await stage.run(stage.sam, "roll", dice="d6")).text
         await theatre.kill()
+
+
+async def test_an_amendment_during_a_reveal_leaves_one_card_and_it_is_right(empty_url, tmp_path):
+    async with Gateway(GUILDS[:1]) as gateway:
+        theatre = Theatre(gateway, empty_url, tmp_path)
+        await theatre.start()
+        stage = Stage(gateway, GUILDS[0])
+        await stage.set_table()
+        await stage.run(stage.sam, "gm check", what="might", character="Jerra")
+        amendment = gateway.submit(await stage.press(stage.sam, "Amend"), bonus="2")
+        gateway.faults.planned[stage.guild] = hanging = Fault("killed after", 0)
+        await gateway.send(await stage.button(stage.sam, "Reveal"))
+        await hanging.struck.wait()
+        await gateway.send(amendment)
+        await asyncio.sleep(0.5)
+        gateway.faults.killed.set()  # the bot lives, and never hears that its post landed
+        await theatre.settle()
+        assert ["Total 16" in str(each) for each in stage.public if each["embeds"]] == [True]

@@ -52,7 +52,7 @@ def shared(shown: SheetView) -> Card:
 
 
 def sheet(shown: SheetView, page: int = 0) -> Card:
-    """A page of Abilities at a time, so that the menu offers the ones shown."""
+    """Show a sheet a page of Abilities at a time, so that the menu offers the ones shown."""
     character = shown.character
     abilities = [name for name in character.sheet.rollable() if name not in _scores(character.sheet)]
     page = min(page, max(len(abilities) - 1, 0) // MENU_SIZE)
@@ -166,7 +166,7 @@ def _level(of: system.Sheet) -> TextLine:
 
 
 def _values(scores: Sequence[Score]) -> list[TextLine]:
-    """Three to a line, which is what a phone holds."""
+    """Lay scores out three to a line, which is what a phone holds."""
     each: list[TextLine] = [[f"{score.name} ", bold(score.value)] for score in scores]
     return [joined(each[start : start + 3]) for start in range(0, len(each), 3)]
 
@@ -178,8 +178,8 @@ def _burden(of: limitless.Sheet) -> TextLine:
 
 def _total(of: system.Sheet, ability: system.Ability, house: HouseRules) -> str:
     check = from_sheet(Line(ability.name), of, house)
-    edge = advantage_words(check.net_advantage) if check.luck is None else ""
-    return ", ".join(filter(None, (f"{check.bonus:+}", edge)))
+    advantage = advantage_words(check.net_advantage) if check.luck is None else ""
+    return ", ".join(filter(None, (f"{check.bonus:+}", advantage)))
 
 
 def _ability(of: system.Sheet, ability: system.Ability, house: HouseRules) -> Iterator[TextLine]:

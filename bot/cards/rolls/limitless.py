@@ -36,7 +36,7 @@ def title(check: Check) -> str:
 
 
 def workings(check: Check) -> list[TextLine]:
-    """The Difficulty with its label and Burden, and the faces that succeed."""
+    """Return the Difficulty with its label and Burden, and the faces that succeed."""
     burdens = ", ".join(f"{burden.name} {burden.value}" for burden in check.burdens)
     burden = f"Burden {check.burden} ({burdens})"
     if check.difficulty is None or check.window is None:

@@ -59,7 +59,7 @@ class RevealIn(Action, id="reveal_in"):
 
 @draw.register
 def hidden(entry: HiddenRoll) -> Card:
-    """Its buttons name the server, since a click in a direct message doesn't."""
+    """Make a hidden roll's card. Its buttons name the server, since a click in a direct message doesn't."""
     roll = entry.roll
     kind, meaning = _HIDINGS[entry.hiding]
     buttons = [

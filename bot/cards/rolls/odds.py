@@ -52,21 +52,21 @@ def contest(found: ContestChances) -> Card:
 
 
 def party(found: PartyOdds) -> Card:
-    sides, skipped = found.prepared
+    everyone, skipped = found.prepared
     lines: list[TextLine] = []
     if found.anyone is not None:
-        lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check in sides]
-        partly = " at least in part" * any(isinstance(side.check, LimitlessCheck) for side in sides)
+        lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check in everyone]
+        partly = " at least in part" * any(isinstance(each.check, LimitlessCheck) for each in everyone)
         lines.append([f"At least one succeeds{partly}: ", bold(percent(found.anyone))])
     if found.aims:
         lines += [[]] * bool(lines) + [
             [f"Difficulties nearest to {', '.join(f'{aim * 100}%' for aim in AIMS)}:"]
         ]
-        names = [*(side.roller.name for side in sides), "At least one"]
+        names = [*(each.roller.name for each in everyone), "At least one"]
         for name, aims in zip(names, found.aims, strict=True):
             lines += [[bold(name)], _aims(aims)]
     lines += [[bold(each.roller.name), f": {each.reason}"] for each in skipped]
-    return Card(lines, f"Odds of {sides[0].check.line}", "The party", _EXACT, "secret")
+    return Card(lines, f"Odds of {everyone[0].check.line}", "The party", _EXACT, "secret")
 
 
 def _system(check: SystemCheck, with_luck: SystemCheck | None) -> tuple[str, list[TextLine], Picture]:
@@ -82,7 +82,7 @@ def _system(check: SystemCheck, with_luck: SystemCheck | None) -> tuple[str, lis
 
 
 def _ladder(check: SystemCheck, with_luck: SystemCheck | None) -> Iterator[TextLine]:
-    """The chance at each band. With no sheet, the bands are those of Level 1."""
+    """Return the chance at each band. With no sheet, the bands are those of Level 1."""
     if check.level is None:
         yield ["With no sheet, the bands are those of Level 1."]
     for band in BANDS:

@@ -50,14 +50,14 @@ def own(shown: OwnRoll) -> Card:
 
 
 def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[TextLine]:
-    """One throw in a list: who and how it went, and its dice beneath."""
+    """Return one throw in a list: who and how it went, and its dice beneath."""
     told = summarise(throw.result)
     head = head or [f"{MARKS[told.tone]} ", bold(throw.roller.name), f": {told.verdict}"]
     return [head, ["↳ ", *joined([told.title, told.brief, "amended" if throw.amendments else "", remark])]]
 
 
 def summary(card: Card) -> TextLine:
-    """A roll's card on one line."""
+    """Return a roll's card on one line."""
     mark, _, title = card.title.partition(" ")
     return [f"{mark} ", bold(card.author), f" · {title}"]
 

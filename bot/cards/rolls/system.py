@@ -34,7 +34,7 @@ def summarise(result: Result) -> Summary:
 
 
 def details(result: Result, *, band: bool = False) -> list[TextLine]:
-    """With `band`, a total that has no DT to meet says which band it reaches."""
+    """Return a result's lines. With `band`, a total with no DT says which band it reaches."""
     notes: list[TextLine] = [[note] for note in _notes(result)]
     return [*_dice(result), *workings(result.check), _total(result, band=band), *notes]
 
@@ -44,9 +44,9 @@ def title(check: Check) -> str:
 
 
 def workings(check: Check) -> list[TextLine]:
-    """Each bonus and each source of Advantage, by name."""
+    """Return each bonus and each source of Advantage, by name."""
     lines = [joined(f"{bonus.value:+} {bonus.name}" for bonus in check.bonuses)] if check.bonuses else []
-    sources = ", ".join(f"{edge.value:+} {edge.name}" for edge in check.advantages)
+    sources = ", ".join(f"{source.value:+} {source.name}" for source in check.advantages)
     if check.advantages and check.luck is not None:
         lines.append([f"Luck cancels all Advantage and Disadvantage ({sources})."])
     elif check.advantages:
@@ -71,7 +71,7 @@ def advantage_words(net_advantage: int) -> str:
 
 
 def dt_words(check: Check) -> TextLine:
-    """The DT and where it came from."""
+    """Return the DT and where it came from."""
     difficulty = check.line.difficulty
     if difficulty is None or difficulty.offset is None or check.level is None:
         return [bold(f"DT {check.dt}"), " (as given)"]

@@ -37,7 +37,7 @@ class CallInput:
 
 
 class Attempt(NamedTuple):
-    side: PreparedCheck
+    prepared: PreparedCheck
     approach: int
 
 
@@ -134,7 +134,7 @@ async def close(request: Request, id_: int) -> None:
 
 
 async def open_call_for_sysadmin(server: GuildStore, request: Request, id_: int) -> tuple[Call, Table]:
-    """An open call and its table, for that table's SysAdmin."""
+    """Return an open call and its table, for that table's SysAdmin."""
     call = await call_of(server, id_)
     table = await request.sysadmin_table_by_id(server, call.table_id)
     return still_open(call), table
@@ -163,11 +163,14 @@ async def record(
     by_sysadmin: bool = False,
 ) -> Roll:
     """Roll, and mark those who rolled, in one transaction: that is what makes a click count once."""
-    throws = [side.throw(request.die) for side, _ in attempts]
+    throws = [prepared.throw(request.die) for prepared, _ in attempts]
     roll = saving.new_roll(request, table, throws, call.prompt, "party" if len(throws) > 1 else "single")
     roll = replace(roll, call=call.id, message=call.message)
     called = {each.roller.character: each for each in call.called}
-    called |= {side.roller.character: Called(side.roller, roll.id, at, by_sysadmin) for side, at in attempts}
+    called |= {
+        prepared.roller.character: Called(prepared.roller, roll.id, at, by_sysadmin)
+        for prepared, at in attempts
+    }
     if call.audience == "everyone" and not call.hide_difficulty:
         await server.rolls.save(roll)
     else:
@@ -193,7 +196,7 @@ def _approaches(what: str, called: Sequence[Character], table: Table) -> Iterato
 
 
 async def _late_joiner(server: GuildStore, request: Request, call: Call, table: Table) -> Character:
-    """Anyone in the party may join an initiative that is under way."""
+    """Return the character of a member who joins an initiative that is under way."""
     if call.turn is None:
         raise Refusal("You weren't called for this one. /check rolls anyway; /character use joins the party.")
     character = access.active_of(request.member, await server.characters.party(table))

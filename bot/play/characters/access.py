@@ -29,12 +29,12 @@ def as_roller(character: Character) -> Roller:
 
 
 def roller_for(request: Request, character: Character | None) -> Roller:
-    """A member with no character rolls under their own name."""
+    """Return whom dice are rolled for: the character or, with none, the member."""
     return as_roller(character) if character else request.roller
 
 
 async def active(server: GuildStore, state: MemberState, member: int) -> Character | None:
-    """A member's active character or, failing that, their only one under this table's rules."""
+    """Return a member's active character or, failing that, their only one under this table's rules."""
     if state.character:
         return state.character
     fitting = [
@@ -68,7 +68,7 @@ def active_of(member: int, party: Sequence[Character]) -> Character:
 
 
 async def playable(server: GuildStore, request: Request, table: Table) -> list[Character]:
-    """Those that the member may roll and edit: their own and, for a SysAdmin, the party and the NPCs."""
+    """Return those that the member may roll and edit: their own and, for a SysAdmin, the party and NPCs."""
     own = await server.characters.owned_by(request.member)
     if not request.is_sysadmin(table):
         return own
@@ -76,13 +76,13 @@ async def playable(server: GuildStore, request: Request, table: Table) -> list[C
 
 
 async def visible(server: GuildStore, request: Request, table: Table) -> list[Character]:
-    """Those whose sheets the member may read."""
+    """Return those whose sheets the member may read."""
     allowed = await playable(server, request, table)
     return allowed if request.is_sysadmin(table) else _once([*allowed, *await server.characters.party(table)])
 
 
 async def undoable(server: GuildStore, request: Request, table: Table) -> list[Character]:
-    """Those that the member may edit, and the deleted ones that they may bring back."""
+    """Return those that the member may edit, and the deleted ones that they may bring back."""
     deleted = await server.characters.deleted(
         request.member, table.id if request.is_sysadmin(table) else None
     )
@@ -111,7 +111,7 @@ async def named_or_active(
 
 
 async def rolling_as(request: Request, state: MemberState, typed: str | None) -> Character | None:
-    """The character that a roll is for. The usual case needs no second query."""
+    """Return the character that a roll is for. The usual case needs no second query."""
     if typed is None and state.character:
         return state.character
     async with db.reading(request) as server:
@@ -126,7 +126,7 @@ async def to_edit(server: GuildStore, request: Request, state: MemberState, type
 
 
 def by_id(id_: int, allowed: Iterable[Character]) -> Character:
-    """The character behind a button, if the member still has the right to it."""
+    """Return the character behind a button, if the member still has the right to it."""
     character = next((each for each in allowed if each.id == id_), None)
     if character is None:
         raise Refusal("That character is gone, or isn't yours to use here. See /character list.")
@@ -134,7 +134,7 @@ def by_id(id_: int, allowed: Iterable[Character]) -> Character:
 
 
 def by_label(characters: Sequence[Character], request: Request) -> dict[str, Character]:
-    """What each is called in a command: its name, with more only where two share one."""
+    """Return what each is called in a command: its name, with more only where two share one."""
     counts = Counter(names.key(each.name) for each in characters)
 
     def handle(character: Character) -> str:
@@ -174,7 +174,7 @@ def choose_many(
 
 
 def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:
-    """A name may hold a comma or an "and" itself."""
+    """Count the pieces that make up the next name, which may hold a comma or an "and" itself."""
     longest_first = reversed(list(enumerate(pieces[:3], 1)))
     return next(
         (n for n, last in longest_first if names.exactly(text[pieces[0].start() : last.end()], called)), 1

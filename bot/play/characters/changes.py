@@ -32,7 +32,7 @@ def new_character(request: Request, table: Table, name: str, sheet: Sheet, *, np
 
 
 async def check_room(server: GuildStore, character: Character) -> None:
-    """Names are unique, and their number is limited, among one owner's characters or one table's NPCs."""
+    """Refuse a repeated name, or one too many, among one owner's characters or one table's NPCs."""
     if character.owner is None:
         everyone = await server.characters.npcs(character.table_id or 0)
     else:

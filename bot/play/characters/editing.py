@@ -70,7 +70,7 @@ async def blank_form(request: Request, name: str, rules: games.Rules | None) -> 
 
 
 async def open_form(request: Request, character: str | int | None) -> Secret[SheetForm]:
-    """The form for a character named in a command, or known to a button by its id."""
+    """Return the form for a character named in a command, or known to a button by its id."""
     async with db.reading(request) as server:
         state = await request.state(server)
         if isinstance(character, int):

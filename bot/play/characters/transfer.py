@@ -107,7 +107,7 @@ async def _reload(server: GuildStore, request: Request, draft: int) -> tuple[Pre
 async def _plan(
     server: GuildStore, request: Request, state: MemberState, contents: Contents, *, for_table: bool
 ) -> list[Change]:
-    """A name that is already there is updated. For a table, only an NPC's: a player would read the rest."""
+    """Work out what an import changes. A table's import updates only NPCs, never a player's sheet."""
     if for_table:
         peers = await server.characters.npcs(state.table.id)
         in_file = set(contents.sheets)

@@ -1,4 +1,7 @@
-"""Going back. Undo never destroys a character: one that an import added is deleted, and can come back."""
+"""Undoing changes to characters.
+
+It never destroys a character: one that an import added is deleted, and can come back.
+"""
 
 from dataclasses import dataclass, replace
 

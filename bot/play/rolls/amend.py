@@ -157,7 +157,7 @@ async def public_roll(request: Request, id_: int) -> Roll | None:
 
 
 async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: bool) -> Amendable:
-    """Load a roll or a call by its id, with nothing veiled, for its table's SysAdmin."""
+    """Load a roll or a call by its id, with its difficulty, for its table's SysAdmin."""
     roll = await _original(server, id_)
     prompt = await server.prompts.get((roll.call or 0) if roll else id_)
     call = prompt if isinstance(prompt, Call) else None

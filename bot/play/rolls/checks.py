@@ -26,21 +26,21 @@ class CheckInput:
 
     what: str
     character: str | None = None
-    fields: CheckOptions = NO_OPTIONS
+    options: CheckOptions = NO_OPTIONS
     note: str | None = None
 
 
-async def roll(request: Request, ask: CheckInput, audience: Audience) -> Roll | Receipt | None:
+async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll | Receipt | None:
     """Roll a Check, and return what is to be shown of it unless that is owed."""
-    note = valid_note(ask.note)
+    note = valid_note(given.note)
     state = await db.member_state(request)
-    table, character = state.table, await access.rolling_as(request, state, ask.character)
-    side = ready(request, table, character, ask)
+    table, character = state.table, await access.rolling_as(request, state, given.character)
+    prepared_check = prepare(request, table, character, given)
     saving.check_audience(table, audience)
-    made = saving.new_roll(request, table, [side.throw(request.die)], note)
+    made = saving.new_roll(request, table, [prepared_check.throw(request.die)], note)
     if access.joins_by_rolling(request, state, character):
         made = replace(made, joined_party=True)
-    return await _log(request, state, made, audience, str(side.check.line))
+    return await _log(request, state, made, audience, str(prepared_check.check.line))
 
 
 async def roll_from_sheet(
@@ -52,7 +52,7 @@ async def roll_from_sheet(
     if name not in found.sheet.rollable():
         raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
     made = saving.new_roll(
-        request, state.table, [ready(request, state.table, found, CheckInput(name)).throw(request.die)]
+        request, state.table, [prepare(request, state.table, found, CheckInput(name)).throw(request.die)]
     )
     made = replace(made, joined_party=access.joins_by_rolling(request, state, found))
     return secret_view(request, SheetView(found, True, state.table)), await saving.log_openly(
@@ -60,16 +60,16 @@ async def roll_from_sheet(
     )
 
 
-async def roll_silently(request: Request, ask: CheckInput, *, by_dm: bool) -> None:
+async def roll_silently(request: Request, given: CheckInput, *, by_dm: bool) -> None:
     """Roll for one character or, with none named, for the whole party."""
-    if ask.character is None:
+    if given.character is None:
         await party.drop_departed(request)
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
-        note = valid_note(ask.note)
-        sides, skipped = await prepare_party(server, request, state, ask)
-    throws = [side.throw(request.die) for side in sides]
-    kind: RollKind = "party" if ask.character is None and sides[0].roller.character else "single"
+        note = valid_note(given.note)
+        prepared, skipped = await prepare_party(server, request, state, given)
+    throws = [prepared_check.throw(request.die) for prepared_check in prepared]
+    kind: RollKind = "party" if given.character is None and prepared[0].roller.character else "single"
     made = saving.new_roll(request, state.table, throws, note, kind, skipped)
     await saving.log_silently(request, state, made, by_dm=by_dm)
 
@@ -87,28 +87,29 @@ async def roll_free(
     return await _log(request, state, made, audience, result.expression)
 
 
-def ready(request: Request, table: Table, character: Character | None, ask: CheckInput) -> PreparedCheck:
-    """The character's rule set picks the grammar; with no character, the table's does."""
+def prepare(request: Request, table: Table, character: Character | None, given: CheckInput) -> PreparedCheck:
+    """Prepare a Check, in the grammar of the character's game or, with none, the table's."""
     if character is None:
-        line = games.read(table.rules, ask.what, [], ask.fields)
+        line = games.read(table.rules, given.what, [], given.options)
         return PreparedCheck(request.roller, games.prepare(line, None, table.house))
-    line = games.read(character.sheet.rules, ask.what, [character.sheet], ask.fields)
+    line = games.read(character.sheet.rules, given.what, [character.sheet], given.options)
     return saving.prepare_for(character, line, table)
 
 
 async def prepare_party(
-    server: GuildStore, request: Request, state: MemberState, ask: CheckInput
+    server: GuildStore, request: Request, state: MemberState, given: CheckInput
 ) -> party.PreparedParty:
-    """Whom a SysAdmin's line is for: the character named, else the party, or nobody if it needs no sheet."""
+    """Prepare a SysAdmin's line for the character named, else the party, or nobody if it needs no sheet."""
     table = state.table
-    if ask.character is not None:
+    if given.character is not None:
         return party.PreparedParty(
-            [ready(request, table, await access.to_edit(server, request, state, ask.character), ask)], []
+            [prepare(request, table, await access.to_edit(server, request, state, given.character), given)],
+            [],
         )
     members = await server.characters.party(table)
-    if not members and not is_bare(ask.what):
+    if not members and not is_bare(given.what):
         raise Refusal(access.NO_PARTY)
-    line = games.read(table.rules, ask.what, [each.sheet for each in members], ask.fields)
+    line = games.read(table.rules, given.what, [each.sheet for each in members], given.options)
     if line.bare:
         return party.PreparedParty(
             [PreparedCheck(Roller("The SysAdmin"), games.prepare(line, None, table.house))], []

@@ -77,7 +77,7 @@ async def export(request: Request, character: int, format_: Format, table: Table
 
 
 async def tallies(request: Request, member: int | None) -> list[Tally]:
-    """Every d6 and d20 thrown in the open. Without the discards, fair dice would look loaded."""
+    """Count every d6 and d20 thrown in the open. Without the discards, fair dice would look loaded."""
     seen = Counter(
         face
         for roll in await _all_rolls(request, member or 0)
@@ -96,7 +96,7 @@ async def everything(
     fetch: Callable[[GuildStore, int, int | None], Awaitable[list[T]]],
     id_of: Callable[[T], int],
 ) -> list[T]:
-    """A whole log, oldest first, read a little at a time so that other commands go on meanwhile."""
+    """Read a whole log, oldest first, a little at a time so that other commands go on meanwhile."""
     found: list[T] = []
     while True:
         async with db.reading(request) as server:

@@ -52,25 +52,28 @@ class Aim(NamedTuple):
 class PartyOdds(NamedTuple):
     prepared: PreparedParty
     anyone: Fraction | None
-    aims: list[list[Aim]]  # with no difficulty given: for each side, and last for at least one of them
+    aims: list[list[Aim]]  # with no difficulty given: for each Check, and last for at least one of them
 
 
-async def for_check(request: Request, ask: CheckInput) -> Secret[CheckOdds]:
+async def for_check(request: Request, given: CheckInput) -> Secret[CheckOdds]:
     state = await db.member_state(request)
-    table, character = state.table, await access.rolling_as(request, state, ask.character)
-    roller, check = checks.ready(request, table, character, ask)
+    table, character = state.table, await access.rolling_as(request, state, given.character)
+    roller, check = checks.prepare(request, table, character, given)
     odds = CheckOdds(roller, check, _with_luck(check, character, table))
     return access.secret(odds, request, table, [character])
 
 
-async def for_contest(request: Request, ask: CheckInput, against: str) -> Secret[ContestChances]:
-    """`against` is a bare bonus, or a character's name, a colon and their line."""
+async def for_contest(request: Request, given: CheckInput, against: str) -> Secret[ContestChances]:
+    """Prepare both sides of a contest.
+
+    `against` is a bare bonus, or a character's name, a colon and their line.
+    """
     name, colon, text = against.rpartition(":")
     async with db.reading(request) as server:
         state = await request.state(server)
-        character = await access.named_or_active(server, request, state, ask.character)
+        character = await access.named_or_active(server, request, state, given.character)
         visible = await access.visible(server, request, state.table)
-    check = contests.actor_check(ask.what, character, state.table)
+    check = contests.actor_check(given.what, character, state.table)
     with typed_in("against", after=colon + text):
         rival = access.choose(name, visible, request) if name else None
     if not rival and not is_bare(text):
@@ -94,7 +97,7 @@ async def for_party(request: Request, what: str) -> Secret[PartyOdds]:
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         prepared = await checks.prepare_party(server, request, state, CheckInput(what))
-    all_checks = [side.check for side in prepared.checks]
+    all_checks = [each.check for each in prepared.checks]
     chances = [check.chance for check in all_checks]
     anyone = None if None in chances else at_least_one(chance or Fraction(0) for chance in chances)
     if all_checks[0].line.difficulty is not None:
@@ -106,7 +109,7 @@ async def for_party(request: Request, what: str) -> Secret[PartyOdds]:
 
 
 def _aims(group: Sequence[games.Check]) -> list[Aim]:
-    """The difficulties at which the chance that anyone in the group succeeds comes nearest to each aim."""
+    """Find the difficulties at which the chance that anyone in the group succeeds is nearest to each aim."""
     span = range(
         min(each.difficulties.start for each in group), max(each.difficulties.stop for each in group)
     )
@@ -124,7 +127,7 @@ def _aims(group: Sequence[games.Check]) -> list[Aim]:
 
 
 def _with_luck(check: games.Check, character: Character | None, table: Table) -> system.Check | None:
-    """The same Check left to Luck, if the character has any and isn't using it already."""
+    """Return the same Check left to Luck, if the character has any and isn't using it already."""
     if not (character and isinstance(character.sheet, Sheet) and isinstance(check, system.Check)):
         return None
     luck = character.sheet.attribute(LUCK)

@@ -1,4 +1,4 @@
-"""Every roll's way from the dice to the store: saved first, and shown only as its audience allows."""
+"""Saving rolls, open or hidden, with the messages that they owe."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -119,7 +119,7 @@ async def save_hidden(server: GuildStore, hidden: HiddenRoll) -> None:
 
 
 async def _recheck(server: GuildStore, request: Request, state: MemberState, roll: Roll) -> Table:
-    """Refuse a roll whose table, roller or characters were erased since its seat was read."""
+    """Refuse a roll whose table, roller or characters were erased since its state was read."""
     now = await request.state(server)
     if now.erasures != state.erasures:
         rolled_for = [await server.characters.get(throw.roller.character or 0) for throw in roll.throws]

@@ -117,7 +117,7 @@ async def _forget_rolls(server: GuildStore, member: int) -> None:
 
 
 def _without(roll: Roll, member: int) -> Roll:
-    """Other people's part in a shared roll stays theirs."""
+    """Return a roll without one member's part, and with everyone else's."""
 
     def unsigned(throw: Throw) -> Throw:
         amendments = (

@@ -26,7 +26,7 @@ def read(text: str, characters: Sequence[Character], table: Table) -> games.Line
 
 
 def prepare_party(characters: Sequence[Character], line: games.Line, table: Table) -> PreparedParty:
-    """Everyone who can make the Check, and why the others can't."""
+    """Prepare a line for everyone who can make the Check, and say why the others can't."""
     prepared = PreparedParty([], [])
     for character in characters:
         try:

@@ -27,7 +27,7 @@ class Check:
     house: HouseRules
     stat: int
     burdens: tuple[Score, ...]
-    difficulty: int | None  # with Burden; None once it is veiled
+    difficulty: int | None  # with Burden; None where it is hidden
 
     @property
     def title(self) -> str:
@@ -108,7 +108,7 @@ class Result:
         return self.intensity
 
     def without_difficulty(self) -> "Result":
-        """The outcome without the Difficulty, and so without the faces that succeed or odds."""
+        """Return the outcome without the Difficulty, and so without the faces that succeed or odds."""
         return replace(
             self, check=replace(self.check, line=self.check.line.without_difficulty(), difficulty=None)
         )

@@ -52,10 +52,10 @@ class Line:
         return stat if self.difficulty is None else f"{stat} vs {self.difficulty}"
 
 
-def read(text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) -> Line:
+def read(text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS) -> Line:
     """Read a line for one sheet, for a whole party's, or for none."""
-    if fields.advantage or fields.disadvantage or fields.bonus:
-        raise Refusal(NO_BONUSES if fields.bonus else NO_ADVANTAGE)
+    if options.advantage or options.disadvantage or options.bonus:
+        raise Refusal(NO_BONUSES if options.bonus else NO_ADVANTAGE)
     known = names.distinct(stat.name for sheet in sheets for stat in sheet.stats)
     stat: str | int | None = None
     difficulty = None
@@ -72,11 +72,11 @@ def read(text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) 
         else:
             raise _not_in_this_game(words)
 
-    in_option = _stat(Phrase(fields.attribute, option="attribute"), known) if fields.attribute else None
+    in_option = _stat(Phrase(options.attribute, option="attribute"), known) if options.attribute else None
     stat = agreed("attribute", stat, in_option)
     if stat is None:
         raise Refusal(f"Name a Stat, as in {quote(EXAMPLE)}, or give its number: “stat 12 vs 5”.")
-    given = parse_difficulty(fields.difficulty) if fields.difficulty else None
+    given = parse_difficulty(options.difficulty) if options.difficulty else None
     return Line(stat, agreed("difficulty", difficulty, given))
 
 

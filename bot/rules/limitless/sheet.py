@@ -22,7 +22,7 @@ class Sheet:
         return [stat.name for stat in self.stats]
 
     def listing(self) -> dict[str, str]:
-        """Each entry's label and value, to compare two sheets or to choose one to remove."""
+        """Return each entry's label and value, to compare two sheets or to choose one to remove."""
         return {
             **{stat.name: str(stat.value) for stat in self.stats},
             **{_label(burden): str(burden.value) for burden in self.burdens},

@@ -43,7 +43,7 @@ class Check:
     @property
     def net_advantage(self) -> int:
         """What the sources come to, before Luck cancels it."""
-        return sum(edge.value for edge in self.advantages)
+        return sum(source.value for source in self.advantages)
 
     @property
     def luck_may_be_denied(self) -> bool:
@@ -82,7 +82,7 @@ class Check:
         return self.judge(passes, sum(passes[-1].remaining))
 
     def passively(self) -> "Result":
-        """The set value in place of dice: 10, moved by 2 for each Advantage or Disadvantage."""
+        """Return the set value in place of dice: 10, moved by 2 for each Advantage or Disadvantage."""
         net_advantage = self.net_advantage if self.luck is None else 0
         return self.judge((), max(3, min(10 + 2 * net_advantage, 18)))
 
@@ -134,7 +134,7 @@ class Result:
         return sixes - pairs, ones - pairs
 
     def without_difficulty(self) -> "Result":
-        """The verdict without the DT, and so without a margin or odds."""
+        """Return the verdict without the DT, and so without a margin or odds."""
         return replace(self, check=replace(self.check, line=self.check.line.without_difficulty(), dt=None))
 
     def amended(self, bonus: int, difficulty: str) -> "Result":
@@ -155,7 +155,7 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     else:
         raise Refusal(f"That needs a sheet. {NO_SHEET}")
     bonuses = [Score(SITUATIONAL, line.bonus)] if line.bonus else []
-    advantages = [Score(SITUATIONAL, edge) for edge in (line.advantage, -line.disadvantage) if edge]
+    advantages = [Score(SITUATIONAL, source) for source in (line.advantage, -line.disadvantage) if source]
     check = replace(
         check,
         bonuses=(*check.bonuses, *bonuses),
@@ -167,7 +167,7 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
 
 
 def from_sheet(line: Line, sheet: Sheet, house: HouseRules) -> Check:
-    """The Attribute, Rank and Augments, before any circumstance."""
+    """Return the Attribute, Rank and Augments, before any circumstance."""
     ability = sheet.ability(line.ability) if line.ability and not line.untrained else None
     name = line.attribute or (ability.attribute if ability else line.key_attribute)
     attribute = sheet.attribute(name) if name else None

@@ -18,7 +18,7 @@ class ContestOdds(NamedTuple):
 
 
 def standing(actor: Result, opponent: Result) -> Standing:
-    """The second hurdle. A passive opponent is a set DT, so meeting it wins."""
+    """Compare the two totals. A passive opponent is a set DT, so meeting it wins."""
     if actor.total != opponent.total:
         return "win" if actor.total > opponent.total else "loss"
     return "win" if not opponent.passes or actor.check.house.tie == "actor_wins" else "tie"

@@ -28,7 +28,10 @@ def standard_dt(level: int) -> int:
 
 
 def band_of(offset: int) -> str:
-    """The band whose range holds a distance from Standard. Each is three wide, save Standard and the ends."""
+    """Return the band whose range holds a distance from Standard.
+
+    Each is three wide, save Standard and the ends.
+    """
     steps = min((abs(offset) + 2) // 3, 4)
     return list(BANDS)[4 + (steps if offset > 0 else -steps)]
 

@@ -21,7 +21,7 @@ def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
 
 
 def _holds_a_number(name: str) -> bool:
-    """As “Strike 3 Dodge” does, where a comma was forgotten, and “Mk-2 Cannon” does not."""
+    """Return whether a name has a number between words, as when a comma is forgotten: “Strike 3 Dodge”."""
     return bool(re.search(r" [+-]?\d+\.? ", plain_punctuation(name)))
 
 
@@ -103,7 +103,7 @@ class _Editor:
             )
 
     def _unsorted(self, entry: Entry) -> None:
-        """What an entry is follows from what its brackets hold, or else from what the sheet has."""
+        """Apply an entry of no stated kind, going by what its brackets hold, or else by the sheet."""
         if entry.parent is not None:
             parent = self._parent(entry, [*self.attributes, *self.abilities], "an Attribute or Ability")
             if (
@@ -180,7 +180,7 @@ class _Editor:
         self.abilities[name] = Ability(name, value, attribute)
 
     def _ask_if_an_augment(self, entry: Entry, name: str, rank: Amount) -> None:
-        """`Cloak +1 (Agility)` is written like an Augment, but with an Attribute in its brackets."""
+        """Ask about `Cloak +1 (Agility)`, which reads like an Augment but names an Attribute."""
         if rank.meaning != "signed":
             return
         typed = f'"{name}"'

@@ -52,7 +52,7 @@ class Line:
         return replace(line, difficulty=parse_difficulty(difficulty)) if difficulty else line
 
     def __str__(self) -> str:
-        """The line in its plainest form, which reads back as itself."""
+        """Return the line in its plainest form, which reads back as itself."""
         parts = [
             "untrained" if self.untrained else "",
             " with ".join(filter(None, (self.ability, self.attribute))),
@@ -65,7 +65,7 @@ class Line:
         return " ".join(filter(None, parts))
 
 
-def read(text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) -> Line:
+def read(text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS) -> Line:
     """Read a line for one sheet, for a whole party's, or for none."""
     known = _SheetNames(sheets)
     parts = _Parts()
@@ -73,19 +73,19 @@ def read(text: str, sheets: Sequence[Sheet], fields: CheckOptions = NO_OPTIONS) 
     while words.next:
         parts.read_part(words, known)
 
-    bonus = agreed("bonus", parts.bonus, fields.bonus)
-    difficulty = parse_difficulty(fields.difficulty) if fields.difficulty else None
+    bonus = agreed("bonus", parts.bonus, options.bonus)
+    difficulty = parse_difficulty(options.difficulty) if options.difficulty else None
     line = Line(
         bonus=limits.within("A bonus", bonus or 0),
-        advantage=limits.within("Advantage", agreed("advantage", parts.advantage, fields.advantage) or 0, 0),
+        advantage=limits.within("Advantage", agreed("advantage", parts.advantage, options.advantage) or 0, 0),
         disadvantage=limits.within(
-            "Disadvantage", agreed("disadvantage", parts.disadvantage, fields.disadvantage) or 0, 0
+            "Disadvantage", agreed("disadvantage", parts.disadvantage, options.disadvantage) or 0, 0
         ),
         difficulty=agreed("difficulty", parts.difficulty, difficulty),
         attribute=agreed(
             "attribute",
             known.attribute(parts.attribute) if parts.attribute else None,
-            known.attribute(Phrase(fields.attribute, option="attribute")) if fields.attribute else None,
+            known.attribute(Phrase(options.attribute, option="attribute")) if options.attribute else None,
         ),
     )
     if parts.subject:
@@ -234,6 +234,6 @@ def _refuse_extra_words(typed: str, label: str, known: list[str]) -> None:
 
 
 def _times(words: Words) -> int:
-    """In "adv, 12" the number is no count of Advantages."""
+    """Read the count after "adv" or "dis". In "adv, 12" there is none."""
     times = None if {",", ";"} & set(words.gap) else words.unsigned()
     return 1 if times is None else times

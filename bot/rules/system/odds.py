@@ -47,7 +47,7 @@ def luck_distribution(luck: int) -> Distribution:
 
 
 def _best(faces: Sequence[int], count: int, keep: int) -> Counter[int]:
-    """The ways to each sum of the `keep` best of `count` dice, with `faces` listed best first."""
+    """Return the ways to each sum of the `keep` best of `count` dice, with `faces` listed best first."""
     if keep == 0:
         return Counter({0: len(faces) ** count})
     ways: Counter[int] = Counter()

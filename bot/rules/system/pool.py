@@ -23,7 +23,7 @@ class Pass:
 
 
 def luck_faces(luck: int) -> tuple[tuple[int, ...], tuple[int, int]]:
-    """The faces that Luck discards, in order, and the two that it must keep."""
+    """Return the faces that Luck discards, in order, and the two that it must keep."""
     return ((3, 4, 5, 2), (1, 6)) if luck >= 0 else ((6, 1, 2, 5), (3, 4))
 
 

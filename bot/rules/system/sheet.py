@@ -35,8 +35,8 @@ class Augment:
 
     @property
     def effect(self) -> str:
-        edge = written_advantage("adv" if self.advantage > 0 else "dis", abs(self.advantage))
-        return f"{self.bonus:+} {edge}".strip() if self.bonus or not edge else edge
+        advantage = written_advantage("adv" if self.advantage > 0 else "dis", abs(self.advantage))
+        return f"{self.bonus:+} {advantage}".strip() if self.bonus or not advantage else advantage
 
     def __str__(self) -> str:
         return f"{written(self.name)} {self.effect} ({self.ability})"
@@ -63,7 +63,7 @@ class Sheet:
         return [entry.name for entry in self.abilities] + [entry.name for entry in self.attributes]
 
     def listing(self) -> dict[str, str]:
-        """Each entry's label and value, to compare two sheets or to choose one to remove."""
+        """Return each entry's label and value, to compare two sheets or to choose one to remove."""
         return {
             "Level": str(self.level),
             **{score.name: str(score.value) for score in self.attributes},

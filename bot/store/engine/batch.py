@@ -1,4 +1,4 @@
-"""Group commit: whatever arrives during one trip to the database shares the next."""
+"""Group commit: whatever arrives during one commit shares the next."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -10,14 +10,14 @@ Answer = TypeVar("Answer")
 
 class Batch(Generic[Item, Answer]):
     def __init__(self, run: Callable[[list[Item]], Awaitable[Answer]], linger: float = 0) -> None:
-        """A lone item goes at once, unless it is to `linger` some seconds for company."""
+        """Run items in batches. A lone one goes at once, unless it is to `linger` some seconds for more."""
         self._run = run
         self._linger = linger
         self._gathering: list[Item] = []
         self._latest: asyncio.Task[Answer] | None = None
 
     def add(self, item: Item) -> asyncio.Task[Answer]:
-        """Gives the trip that the item will share, which goes ahead whether or not anyone waits for it."""
+        """Add an item, and return the task of its batch, which runs whether or not anyone waits for it."""
         if not self._gathering or self._latest is None:
             self._latest = asyncio.create_task(self._run_batch(after=self._latest))
             self._latest.add_done_callback(_acknowledge)
@@ -42,6 +42,6 @@ async def _ended(batch: asyncio.Task[Answer] | None) -> None:
 
 
 def _acknowledge(batch: asyncio.Task[Answer]) -> None:
-    """A failure is raised in those who wait for the trip. With none, it is not worth a traceback."""
+    """Mark a batch's failure as seen. It is raised in those who wait, and needs no traceback of its own."""
     if not batch.cancelled():
         batch.exception()

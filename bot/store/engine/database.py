@@ -26,7 +26,7 @@ class Database:
     """Reads run outside transactions, on several connections. On SQLite, writes take turns on one."""
 
     def __init__(self, url: str, *, patient: bool = False) -> None:
-        """A `patient` database is for migrations and copies: it waits, and does not enforce foreign keys.
+        """Open a database. A `patient` one (for migrations and copies) waits, and enforces no foreign keys.
 
         Alembic rebuilds a SQLite table by dropping it, which with foreign keys on empties its children.
         """
@@ -57,7 +57,7 @@ class Database:
 
     @asynccontextmanager
     async def writing(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
-        """One transaction. No two with one `lock` overlap, in any process, so they may read then write."""
+        """Open a transaction. No two with one `lock` overlap, in any process, so they may read then write."""
         async with self.turn(lock), self._connected(self._writer) as connection, connection.begin():
             if lock is not None and self.path is None:
                 await connection.execute(select(func.pg_advisory_xact_lock(lock)))

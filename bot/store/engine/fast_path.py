@@ -134,7 +134,7 @@ async def _in_one_transaction(writer: aiosqlite.Connection, sql: str, rows: Sequ
 
 @cache
 def _compiled(statement: ClauseElement) -> tuple[str, Values]:
-    """A statement's SQL, and the values that are written into it."""
+    """Return a statement's SQL, and the values that are written into it."""
     compiled = statement.compile(dialect=sqlite.dialect(paramstyle="named"))
     return str(compiled), compiled.params or {}
 

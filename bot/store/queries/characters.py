@@ -51,7 +51,7 @@ class Characters(GuildQueries):
         return await self._where(characters.c.id.in_(active_of), LIVING)
 
     async def deleted(self, member: int, npcs_of: int | None) -> list[Character]:
-        """A member's deleted characters and, with a place, that table's deleted NPCs."""
+        """Return a member's deleted characters and, with `npcs_of`, that table's deleted NPCs."""
         theirs = [characters.c.owner == member] + (
             [] if npcs_of is None else [characters.c.table_id == npcs_of]
         )
@@ -65,7 +65,7 @@ class Characters(GuildQueries):
         await self._put(revisions, **vars(revision) | stored)
 
     async def last_revisions(self, ids: Collection[int], since: int) -> list[Revision]:
-        """For each character, what the next Undo would go back to."""
+        """Return, for each character, what the next Undo would go back to."""
         query = self._select(revisions, revisions.c.character_id.in_(ids), revisions.c.changed_at >= since)
         last = {row.character_id: row for row in await self._all(query.order_by(revisions.c.version))}
         return [

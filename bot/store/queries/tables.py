@@ -1,4 +1,4 @@
-"""Tables, and who sits at them."""
+"""Queries for tables, and for each member's active character at them."""
 
 from collections.abc import Collection
 from typing import Any
@@ -59,7 +59,7 @@ class Tables(GuildQueries):
         return load(Table, rows[0].record) if rows else None
 
     async def at(self, table_id: int) -> Table:
-        """The table at a place, as it is before any set-up if it has had none."""
+        """Return a table, with the default settings if it has never been set up."""
         return await self.get(table_id) or Table(table_id)
 
     async def every(self) -> list[Table]:
@@ -87,7 +87,7 @@ class Tables(GuildQueries):
         await self._delete(active_characters, active_characters.c.member.in_(members))
 
     async def inherit_party(self, table: Table, wider: int) -> None:
-        """Seat at a new table those who had sat down within its bounds, if they play its rules."""
+        """Copy to a new table the active characters that were chosen within its bounds and fit its game."""
         inside = or_(active_characters.c.channel == table.id, active_characters.c.category == table.id)
         query = (
             select(characters, active_characters.c.channel, active_characters.c.category)
