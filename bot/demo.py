@@ -37,7 +37,7 @@ _CHARACTERS: dict[str, list[dict[str, Any]]] = {
         {
             "name": "Stephan Rudger",
             "level": 12,
-            "attributes": "Intellect 4, Guile 2, Luck -1",
+            "attributes": "Intellect 4, Guile 2, Luck -1, Evasion 9",
             "abilities": "Mage Blast 5 (Intellect), Enhance 3 (Guile), "
             "Herbalism 2 (Intellect), Harvesting 2 (Intellect)",
         },
@@ -51,16 +51,20 @@ _CHARACTERS: dict[str, list[dict[str, Any]]] = {
         {
             "name": "Jerra D’cor",
             "level": 5,
-            "attributes": "Might 2, Agility 1, Luck 2",
+            "attributes": "Might 2, Agility 1, Luck 2, Evasion 11",
             "abilities": "Strike 3 (Might), Dueling 2 (Might)",
-            "augments": "Feint adv (Dueling)",
+            "actions": "Feint adv (Dueling)",
         },
     ],
 }
-_GUARD = {"name": "Guard", "attributes": "Might 1, Intellect 1", "abilities": "Perception 2 (Intellect)"}
+_GUARD = {
+    "name": "Guard",
+    "attributes": "Might 1, Intellect 1, Evasion 9",
+    "abilities": "Perception 2 (Intellect)",
+}
 _HINT = """**Welcome to the demo.** Switch between Ann, Ben and Sam, the SysAdmin, under *Viewing as*. \
 Type `/` below, pick a command, and fill it in.
-- As Ann: `/check` with `strike vs 9`, or `dueling with luck`
+- As Ann: `/check` with `strike vs stephan then 1d8+2`, or `feint adv vs 9`
 - As Sam: `/gm check` with `intellect vs 14`, then see what Ann sees
 - As Sam: `/gm call` with `agility vs 12; might vs 14`
 - For LIMITLESS: `/table setup` with those `rules` as Sam, then `/check` with `agility` as Ann and as Ben

@@ -29,7 +29,7 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | Attributes or Stats on a sheet | {limits.ATTRIBUTES} |
 | Abilities; Augments; burdens | {limits.ABILITIES}; {limits.AUGMENTS}; {limits.BURDENS} |
 | Luck, and net Advantage | ±{limits.EXTRA_DICE} |
-| Other numbers | ±{limits.NUMBER}. Ranks, Stats and burdens start at 0; Level and Difficulty at 1 |
+| Other numbers | ±{limits.NUMBER}. Level starts at 1; Ranks, Stats, burdens, Evasion and Difficulty at 0 |
 | A member's characters on a server | {limits.CHARACTERS} |
 | A table's NPCs; its SysAdmins | {limits.NPCS}; {limits.SYSADMINS} |
 | Characters in a call; its approaches | {limits.CALLED}; {limits.APPROACHES} |

@@ -45,7 +45,22 @@ def _is_name(text):
         return False
 
 
-_PIECES = ["Strike", "with", "vs", "adv", "and", "rank", "Night", "Dex", "2", "-1", "(x)", *'é+"’剣=.']
+_PIECES = [
+    "Strike",
+    "with",
+    "vs",
+    "adv",
+    "and",
+    "rank",
+    "Action",
+    "then",
+    "Night",
+    "Dex",
+    "2",
+    "-1",
+    "(x)",
+    *'é+"’剣=.',
+]
 awkward_names = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=3).map(" ".join).filter(_is_name)
 
 
@@ -63,6 +78,9 @@ def any_sheets(draw):
         entries = [
             Entry(f'"{first}" {number}', None, "attributes"),
             Entry(f'"{second}" {count}', first, "abilities"),
-            Entry(f'"{third}" {number:+} {edge}'.strip(), second, "augments"),
+            Entry(
+                f'"{third}" {number:+} {edge}'.strip(), second, draw(st.sampled_from(["augments", "actions"]))
+            ),
+            Entry(f"Evasion {count}", None, "attributes"),
         ]
     return games.build(rules, entries)

@@ -52,8 +52,19 @@ def as_typed(example, table):
 async def test_an_example_runs_in_one_game_or_the_other(table, example):
     other = table.guild.create_text_channel("limitless")
     await table.sam.at(other).run("table setup", scope="channel", rules="limitless")
-    await table.ann.at(other).run("character create", name="Wren", attributes="Agi 9, End 9, Dex 9, Wis 9")
-    await table.ann.run("character set", entries="Keen Edge +1 (Strike)")
+    await table.ann.at(other).run(
+        "character create", name="Wren", attributes="Agi 9, End 9, Dex 9, Wis 9, Str 9"
+    )
+    await table.ann.run("character set", entries="Keen Edge +1 (Strike), Action Feint adv (Dueling)")
+    await table.ben.run("character set", entries="Evasion 9")
+    for channel, foe, number in (
+        (table.channel, "Bandit", "Evasion 9"),
+        (other, "Swordsman", "Difficulty 5"),
+    ):
+        if f"vs {foe.lower()}" in example:
+            sam = table.sam.at(channel)
+            await sam.run("gm npc create", name=foe, attributes=number)
+            await sam.pick(await sam.run("gm initiative", what="agility"), foe)
     name, options = as_typed(example, table)
     as_sysadmin = name.startswith(("gm", "table")) or options.get("character") in ("Gorbag", "Stephan")
     for channel in (table.channel, other):

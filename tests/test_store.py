@@ -109,6 +109,20 @@ async def test_the_upgrade_takes_a_sysadmins_note_out_of_the_history(empty_url, 
     assert (revealed.note, "xyzzy" in logged) == ("", True)
 
 
+async def test_the_upgrade_gives_every_sheet_eight_attributes_and_its_evasion(empty_url, tmp_path):
+    old = shutil.copy(FORMATS / "0001.sqlite3", tmp_path)
+    with closing(sqlite3.connect(old)) as connection, connection:
+        extra = '"attributes":[{"name":"evasion","value":9},{"name":"presence","value":3},'
+        connection.execute("""UPDATE characters SET sheet = replace(sheet, '"attributes":[', ?)""", [extra])
+    await restore(Path(old), empty_url)
+    (sheet,) = (
+        load(Sheet, row["sheet"])
+        for row in (await contents(empty_url))["characters"]
+        if row["name"] == "Stephan"
+    )
+    assert (sheet.evasion, [each.value for each in sheet.attributes]) == (9, [0, 0, 0, 0, 4, 2, 3, 0])
+
+
 @pytest.mark.parametrize(
     ("url", "dsn", "password"),
     [

@@ -4,12 +4,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from bot.cards.card import MENU_SIZE, Action, Button, Card, ControlRow, Menu, draw, notice, page_buttons
+from bot.cards.card import (
+    MENU_SIZE,
+    Action,
+    Box,
+    Button,
+    Card,
+    ControlRow,
+    Form,
+    Menu,
+    Pick,
+    draw,
+    notice,
+    page_buttons,
+)
 from bot.cards.rolls import rolls
 from bot.cards.text import TextLine, bold, italic, joined, member
+from bot.play.calls.answers import AnswerOptions
 from bot.play.calls.board import Board, BoardRow
 from bot.play.calls.initiative import NpcPicker, WhoseTurn
 from bot.records.prompt import Call
+from bot.rules import limits
 from bot.rules.refusal import Choice, listed
 
 _AUDIENCES = {
@@ -23,6 +38,16 @@ _AUDIENCES = {
 class AnswerCall(Action, id="call_answer"):
     call: int
     approach: int
+
+
+@dataclass(frozen=True)
+class RollWith(Action, id="call_with"):
+    call: int
+
+
+@dataclass(frozen=True)
+class SendRollWith(Action, id="call_with_send"):
+    call: int
 
 
 @dataclass(frozen=True)
@@ -62,13 +87,17 @@ class AddNpcs(Action, id="add_npcs"):
 def board(shown: Board, page: int = 0) -> Card:
     out = [row.roller.name for row in shown.rows if not row.rolled]
     lines: list[TextLine] = [[italic(line)] for line in (shown.prompt,) if line]
-    if len(shown.approaches) > 1 and not shown.turn:
+    if shown.is_assigned:
+        lines += [[bold(label)] for label in shown.approaches]
+    elif len(shown.approaches) > 1 and not shown.turn:
         lines.append(["Choose one: ", *joined(map(bold, shown.approaches))])
     lines += (
         _turn_order(shown)
         if shown.turn
         else [line for row in shown.rows if row.rolled for line in _result(row)]
     )
+    if shown.listed:
+        lines.append(["🎯 Against: ", *joined((each.name for each in shown.listed), ", ")])
     if out:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
@@ -85,9 +114,42 @@ def board(shown: Board, page: int = 0) -> Card:
     )
 
 
+def roll_with_form(shown: AnswerOptions) -> Form:
+    fields: list[Box | Pick] = []
+    if len(shown.absent) > MENU_SIZE:
+        fields.append(Box("whose", "For whom, by name", longest=limits.NAME, required=True))
+    elif shown.absent:
+        choices = [Choice(each.name, str(each.character)) for each in shown.absent]
+        fields.append(
+            Pick("whose", "For whom", choices, [choices[0].value] * (len(choices) == 1), required=True)
+        )
+    if len(shown.approaches) > 1:
+        fields.append(
+            Pick(
+                "approach",
+                "Approach",
+                [Choice(label, str(at)) for at, label in shown.approaches.items()],
+                required=True,
+            )
+        )
+    if shown.takes_words:
+        fields.append(
+            Box(
+                "words",
+                "Words to add",
+                example="adv, +1, feint, with luck",
+                longest=100,
+                required=not shown.absent,
+            )
+        )
+    return Form("Roll with…", SendRollWith(shown.call), fields)
+
+
 def posted(call: Call) -> Card:
-    lines = [str(line) for line in call.approaches]
-    hidden = " Players don't see the difficulty; the margins are in /gm log." * (lines != call.labels)
+    lines = [call.label(each, each.line) for each in call.approaches]
+    hidden = " Players don't see the difficulty; the margins are in /gm log." * any(
+        call.line_shown(each) != each.line for each in call.approaches
+    )
     return notice("Posted: ", *joined(lines, "; "), f".{hidden}")
 
 
@@ -113,7 +175,7 @@ def npc_picker(waiting: NpcPicker, page: int = 0) -> Card:
     choices = [Choice(npc.name, str(npc.id)) for npc in npcs]
     more = len(waiting.npcs) > (page + 1) * MENU_SIZE
     return Card(
-        [["Initiative is posted. Which NPCs are in this fight? Those you choose roll in the open."]],
+        [["Initiative is posted. Which NPCs are in this fight? The players will see those you choose."]],
         rows=[
             Menu("Add NPCs…", AddNpcs(waiting.call), choices, several=True),
             page_buttons(partial(PickNpcs, waiting.call), page, more=more),
@@ -124,13 +186,15 @@ def npc_picker(waiting: NpcPicker, page: int = 0) -> Card:
 def _title(shown: Board) -> str:
     if shown.turn:
         return f"⚔️ Initiative: round {shown.turn.round}" if shown.turn.round else "⚔️ Initiative"
+    if shown.is_assigned:
+        return "📣 Roll your Check"
     return f"📣 Roll {shown.approaches[0]}" if len(shown.approaches) == 1 else "📣 How do you respond?"
 
 
 def _result(row: BoardRow) -> list[TextLine]:
     if row.throw:
-        return rolls.row(row.throw, remark=_stand_in(row))
-    return [["🔒 ", bold(row.roller.name), f": {_stand_in(row) or 'rolled'}"]]
+        return rolls.row(row.throw, remark=row.remark)
+    return [["🔒 ", bold(row.roller.name), f": {row.remark or 'rolled'}"]]
 
 
 def _turn_order(shown: Board) -> Iterator[TextLine]:
@@ -142,22 +206,23 @@ def _turn_order(shown: Board) -> Iterator[TextLine]:
                 told = rolls.summarise(row.throw.result)
                 verdict = "" if told.tone == "plain" else told.verdict
                 head = joined([[f"{mark} {rank}. ", bold(f"{row.roller.name} {score}")], verdict])
-                yield from rolls.row(row.throw, head, _stand_in(row))
-
-
-def _stand_in(row: BoardRow) -> str:
-    return "rolled by the SysAdmin" if row.by_sysadmin else ""
+                yield from rolls.row(row.throw, head, row.remark)
 
 
 def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     if not (anyone_out or shown.turn):
         return []
-    labels = shown.approaches if len(shown.approaches) > 1 else [f"Roll {shown.approaches[0]}"]
+    labels = (
+        shown.approaches
+        if len(shown.approaches) > 1 or shown.is_assigned
+        else [f"Roll {shown.approaches[0]}"]
+    )
     answers = [Button(label, AnswerCall(shown.id, at), "primary") for at, label in enumerate(labels)]
     running = [Button("Roll for the rest", RollTheRest(shown.id))] if anyone_out else []
+    if anyone_out and (shown.takes_words or len(labels) > 1):
+        running.insert(0, Button("Roll with…", RollWith(shown.id)))
     if shown.turn:
-        npcs = [Button("Add NPCs", PickNpcs(shown.id, 0))] if shown.npcs_may_roll else []
-        running = [_next(shown), *running, *npcs]
+        running = [_next(shown), *running, Button("Add NPCs", PickNpcs(shown.id, 0))]
     return [answers, [*running, Button("Close", CloseCall(shown.id))]]
 
 

@@ -17,12 +17,14 @@ _CREDITS: dict[games.Rules, str] = {
 _PLAYING: dict[games.Rules, tuple[LiteralString, ...]] = {
     "system": (
         "`/character create` with a name opens a form for your sheet.",
-        "`/check strike vs 9` rolls. Add `adv`, `dis`, `+1` or `with luck`.",
+        "`/check strike vs 9` rolls. Add `adv`, `dis`, `+1`, `with luck` or an Action.",
+        "`/check strike vs stephan then 1d8+2` attacks his Evasion, with damage.",
         "`/check might` rolls Untrained. `/contest` challenges a player.",
     ),
     "limitless": (
         "`/character create` with a name opens a form for your Stats.",
         "`/check agility vs 5` rolls. The Difficulty is 1 if you give none.",
+        "`/check agility then 1d8` rolls those dice on a success.",
         "`/character burden Wounded 2` weighs on every Check until it is 0.",
     ),
 }
@@ -43,7 +45,7 @@ _RUNNING: dict[games.Rules, tuple[LiteralString, ...]] = {
     ),
 }
 _RUNNING_EITHER: tuple[LiteralString, ...] = (
-    "`/gm initiative` keeps turns. `/gm amend` corrects a roll.",
+    "`/gm initiative` keeps turns. `/gm amend` corrects or redoes a roll.",
     "`/gm log` holds hidden rolls, to Tell or Reveal. `/gm party` shows every sheet.",
 )
 

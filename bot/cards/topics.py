@@ -28,6 +28,30 @@ _SYSTEM = {
         A routine task with nothing at stake needs no Check.
         """
     ),
+    "Attributes": Topic(
+        """
+        There are eight: Might, Fortitude, Dexterity, Agility, Intellect, Guile, Presence and Luck.
+
+        Each Ability has a Key Attribute, which its Checks add: `Strike 3 (Might)`. Another can stand in:
+        `/check strike with agility`.
+        """
+    ),
+    "Attacks and Evasion": Topic(
+        """
+        An attack's DT is its target's Evasion, which is set on the sheet and never rolled:
+        `/character set Evasion 9`.
+
+        `/check strike vs stephan then 1d8+2` attacks, and rolls those dice on a hit. You can name the party
+        and whoever is in the turn order. An NPC's Evasion stays hidden.
+        """
+    ),
+    "Actions": Topic(
+        """
+        An Action is like an Augment, but applies only when you name it: `Action Feint adv (Dueling)`.
+
+        `/check dueling feint` rolls it, and so does `/check feint`.
+        """
+    ),
     "Augments": Topic(
         """
         An Augment gives one Ability a bonus, Advantage or both: `Keen Edge +1 (Strike)`.
@@ -52,7 +76,7 @@ _SYSTEM = {
     ),
     "Luck": Topic(
         """
-        Luck can stand in for the usual Attribute: `/check strike with luck`. Each point, plus or minus,
+        Luck can stand in for the Key Attribute: `/check strike with luck`. Each point, plus or minus,
         adds a die.
 
         Good Luck keeps 1s and 6s, and discards 3s, 4s, 5s and then 2s. Bad Luck keeps 3s and 4s, and
@@ -60,7 +84,8 @@ _SYSTEM = {
 
         If more remain, they are rolled again, unless they all show one face.
 
-        Luck cancels Advantage and Disadvantage. The SysAdmin may deny it when it is the smaller.
+        Luck cancels Advantage and Disadvantage. The SysAdmin may deny it, with `no luck` in a call or
+        with Redo in `/gm amend`.
         """,
         "luck",
     ),
@@ -147,6 +172,9 @@ _LIMITLESS = {
         """
         NPCs never make Checks. The SysAdmin describes the threat, and each player chooses a response:
         `/gm call agility vs 5; endurance; dexterity vs 8`.
+
+        A skilled NPC has a `Difficulty 5` on its sheet. Once it is in the turn order, `strength vs swordsman`
+        rolls against that number, which stays hidden.
         """
     ),
     "Hidden rolls": _HIDDEN,

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Sequence
 
-from bot.files.layout import NAME_HEADINGS, SECTION_HEADINGS, Column
+from bot.files.layout import DEFENCE_HEADINGS, NAME_HEADINGS, SECTION_HEADINGS, Column
 from bot.rules import games
 from bot.rules.entries import Entry, Section, level_entry, read_entries, short_for, split_parent
 from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation
@@ -12,13 +12,13 @@ from bot.rules.refusal import Refusal, quote
 from bot.rules.system.sheet import ATTRIBUTES
 
 _SECTIONS: dict[games.Rules, Sequence[Section]] = {
-    "system": ("level", "attributes", "abilities", "augments"),
+    "system": ("level", "attributes", "abilities", "augments", "actions"),
     "limitless": ("attributes", "burdens"),
 }
 # These often hold numbers, and are never rolled.
 _BOOKKEEPING = re.compile(
     r"(player|note|comment|discord|total).*|(max|current)?(hp|health|hitpoints|mana)"
-    r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight|evasion"
+    r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight"
 )
 _NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
 _NOTHING = ("-", "--", "n/a")
@@ -47,7 +47,10 @@ def is_unknown(column: Column) -> bool:
 
 
 def is_in_game(column: Column, rules: games.Rules) -> bool:
-    return SECTION_HEADINGS.get(column.key, "attributes") in _SECTIONS[rules]
+    return (
+        DEFENCE_HEADINGS.get(column.key, rules) == rules
+        and SECTION_HEADINGS.get(column.key, "attributes") in _SECTIONS[rules]
+    )
 
 
 def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rules:
@@ -83,11 +86,17 @@ def entries_in(column: Column, text: str) -> list[Entry]:
     if _number(text) == 0 and not short_for(parent, ATTRIBUTES):
         return []  # an Augment that does nothing, perhaps to an Ability that this character lacks
     has_advantage = re.search("adv|dis", text, re.IGNORECASE)
-    return [Entry(f'"{name}" {clean(text) if has_advantage else _whole(text)}', parent)]
+    action = None if short_for(parent, ATTRIBUTES) else re.fullmatch(r"action[ :]+(.+)", name, re.IGNORECASE)
+    effect = clean(text) if has_advantage else _whole(text)
+    return [
+        Entry(f'"{action[1]}" {effect}', parent, "actions") if action else Entry(f'"{name}" {effect}', parent)
+    ]
 
 
 def _is_usual(column: Column) -> bool:
-    return column.key in SECTION_HEADINGS or bool(short_for(column.key, games.USUAL_SCORES))
+    return column.key in (*SECTION_HEADINGS, *DEFENCE_HEADINGS) or bool(
+        short_for(column.key, games.USUAL_SCORES)
+    )
 
 
 def _is_named_in(name: str, columns: Sequence[Column]) -> bool:

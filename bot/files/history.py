@@ -15,7 +15,7 @@ Entry = dict[str, object]
 
 _COLUMNS = (
     *("time", "character", "rules", "check", "dice", "kept", "total", "difficulty", "outcome", "intensity"),
-    *("contest", "note", "amended_from", "roller"),
+    *("contest", "note", "amended_from", "roller", "target", "then"),
 )
 _HIDINGS = {"hidden_difficulty": "veiled"}  # the files' own word
 _LARGEST = 8 * 1024 * 1024  # under the smallest upload limit that Discord has had
@@ -54,7 +54,10 @@ def _entries(roll: Roll) -> list[Entry]:
             "character": throw.roller.name if throw.roller.character else None,
             **_result(throw.result),
             **(_contest(roll) if roll.kind == "contest" and index == 0 else {}),
+            **({"outcome": "Void"} if throw.voided_by else {}),
             "roller": throw.roller.name,
+            "target": throw.line.target.name if throw.line and throw.line.target else None,
+            "then": throw.then.total if throw.then else None,
             "note": roll.note or None,
             "amended_from": [
                 {"until": _time(each.at), "by": each.by.name, **_result(each.before)}
@@ -62,7 +65,7 @@ def _entries(roll: Roll) -> list[Entry]:
             ]
             or None,
         }
-        for index, throw in enumerate(roll.throws)
+        for index, throw in enumerate(roll.shown_throws())
     ]
 
 

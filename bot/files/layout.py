@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from bot.files.grid import Grid, column_letters
 from bot.rules.entries import Section, short_for, split_parent
-from bot.rules.games import USUAL_SCORES
+from bot.rules.games import USUAL_SCORES, Rules
 from bot.rules.names import clean, key
 from bot.rules.refusal import Refusal, quote
 
 NAME_HEADINGS = ("name", "character", "charactername")
 RULES_HEADINGS = ("rules", "ruleset")
+DEFENCE_HEADINGS: dict[str, Rules] = {"evasion": "system", "difficulty": "limitless"}
 SECTION_HEADINGS: dict[str, Section] = {
     "level": "level",
     "lvl": "level",
@@ -20,6 +21,7 @@ SECTION_HEADINGS: dict[str, Section] = {
     "stats": "attributes",
     "abilities": "abilities",
     "augments": "augments",
+    "actions": "actions",
     "burdens": "burdens",
     "burden": "burdens",
 }
@@ -106,5 +108,5 @@ def _is_heading(text: str) -> bool:
         return False
     heading = heading_key(text)
     _, parent = split_parent(text)
-    ours = heading in (*NAME_HEADINGS, *RULES_HEADINGS, *SECTION_HEADINGS)
+    ours = heading in (*NAME_HEADINGS, *RULES_HEADINGS, *SECTION_HEADINGS, *DEFENCE_HEADINGS)
     return ours or bool(short_for(parent or heading, USUAL_SCORES))

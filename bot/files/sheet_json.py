@@ -1,7 +1,7 @@
-"""Our own format. Version 1 is described in docs/sheet-files.md, and every later release must read it."""
+"""Our own format. It is described in docs/sheet-files.md, and every release reads all earlier versions."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
@@ -12,11 +12,11 @@ from bot.files.writing import as_json
 from bot.rules import games, limits
 from bot.rules.entries import Entry, NoRepeats, Score, level_entry
 from bot.rules.limitless import sheet as limitless
-from bot.rules.names import clean, valid_name
+from bot.rules.names import clean, exactly, valid_name
 from bot.rules.refusal import Refusal, located, quote
 from bot.rules.system import sheet as system
 
-VERSION = 1
+VERSION = 2
 
 
 class _Open(BaseModel):
@@ -43,19 +43,33 @@ class _Character(_Open):
     attributes: dict[str, int] = {}
     abilities: list[_Ability] = []
     augments: list[_Augment] = []
+    actions: list[_Augment] = []
+    evasion: int | None = None
+    difficulty: int | None = None
     stats: dict[str, int] = {}
     burdens: dict[str, int] = {}
 
     def entries(self) -> Iterator[Entry]:
         if self.level is not None:
             yield level_entry(str(self.level))
+        defence, number = (
+            ("Evasion", self.evasion) if self.rules == "system" else ("Difficulty", self.difficulty)
+        )
+        keys = [ability.attribute for ability in self.abilities]
         for name, value in [*self.attributes.items(), *self.stats.items()]:
-            yield Entry(f'"{name}" {value}', None, "attributes")
+            is_defence = number is None and value >= 0 and exactly(name, [defence])  # as version 1 held it
+            number = value if is_defence else number
+            if not is_defence or exactly(name, keys):
+                yield Entry(f'"{name}" {value}', None, "attributes")
+        if number is not None:
+            yield Entry(f"{defence} {number}", None, "attributes")
         for ability in self.abilities:
             yield Entry(f'"{ability.name}" {ability.rank}', ability.attribute, "abilities")
-        for each in self.augments:
+        for at, each in enumerate([*self.augments, *self.actions]):
             effect = system.Augment(each.name, each.ability, each.bonus, each.advantage).effect
-            yield Entry(f'"{each.name}" {effect}', each.ability, "augments")
+            yield Entry(
+                f'"{each.name}" {effect}', each.ability, "augments" if at < len(self.augments) else "actions"
+            )
         for name, value in self.burdens.items():
             yield Entry(f'"{name}" {value}', None, "burdens")
 
@@ -70,7 +84,7 @@ def read_json(text: str) -> Contents:
             entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
             sheet = games.build(character.rules, entries)
             sheets.append(NamedSheet(once.add(valid_name(character.name)), sheet))
-        for part in (character, *character.abilities, *character.augments):
+        for part in (character, *character.abilities, *character.augments, *character.actions):
             ignored.update(part.model_extra or {})
     return Contents(tuple(sheets), tuple(ignored))
 
@@ -92,7 +106,7 @@ def _characters(text: str) -> list[object]:
     match document:
         case {"version": int(version)} if version > VERSION:
             raise Refusal(f"That file is in format {version}, from a newer release. Ask the host to upgrade.")
-        case {"version": 1, "characters": list(characters)}:
+        case {"version": 1 | 2, "characters": list(characters)}:
             return characters
     raise Refusal(
         "That JSON has no “version” and “characters”. Use /character export for a file to start from."
@@ -119,15 +133,24 @@ def _fields(sheet: games.Sheet) -> dict[str, object]:
     def scores(some: Sequence[Score]) -> dict[str, int]:
         return {score.name: score.value for score in some}
 
+    def augments(some: Iterable[system.Augment]) -> list[dict[str, object]]:
+        return [{name: getattr(each, name) for name in _Augment.model_fields} for each in some]
+
     match sheet:
         case system.Sheet():
             return {
                 "level": sheet.level,
                 "attributes": scores(sheet.attributes),
                 "abilities": [_Ability(**vars(each)).model_dump() for each in sheet.abilities],
-                "augments": [_Augment(**vars(each)).model_dump() for each in sheet.augments],
+                "augments": augments(each for each in sheet.augments if not each.is_action),
+                "actions": augments(each for each in sheet.augments if each.is_action),
+                "evasion": sheet.evasion,
             }
         case limitless.Sheet():
-            return {"stats": scores(sheet.stats), "burdens": scores(sheet.burdens)}
+            return {
+                "stats": scores(sheet.stats),
+                "burdens": scores(sheet.burdens),
+                "difficulty": sheet.difficulty,
+            }
         case _:
             assert_never(sheet)

@@ -48,17 +48,30 @@ def read_columns(columns: Sequence[Column], rules: games.Rules) -> Contents:
 
 def write_csv(sheets: Sequence[NamedSheet]) -> bytes:
     rows = [dict(_cells(each)) for each in sheets]
-    every = ("Name", "Rules", "Level", *games.USUAL_SCORES, "Attributes", "Abilities", "Augments", "Burdens")
+    every = (
+        "Name",
+        "Rules",
+        "Level",
+        *games.USUAL_SCORES,
+        "Evasion",
+        "Difficulty",
+        "Attributes",
+        "Abilities",
+        "Augments",
+        "Burdens",
+    )
     used = [column for column in every if any(row.get(column, "") != "" for row in rows)]
     return as_csv(used, rows)
 
 
 def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
     sheet, typed = named.sheet, named.sheet.typed()
-    usual = [name for name in games.USUAL[sheet.rules] if name in sheet.listing()]
+    scores = sheet.attributes if sheet.rules == "system" else sheet.stats
+    usual = {each.name: each.value for each in scores if each.name in games.USUAL[sheet.rules]}
     yield from (("Name", named.name), ("Rules", games.TITLES[sheet.rules]), ("Level", typed.level))
-    yield from ((name, int(sheet.listing()[name])) for name in usual)
-    yield "Attributes", ", ".join(typed.attributes.splitlines()[len(usual) :])
+    yield from usual.items()
+    yield from ((name, number) for name, number in sheet.defences().items() if number is not None)
+    yield "Attributes", ", ".join(typed.attributes.splitlines()[len(usual) : len(scores)])
     for heading, lines in (
         ("Abilities", typed.abilities),
         ("Augments", typed.augments),

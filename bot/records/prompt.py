@@ -4,8 +4,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.records.roll import Audience, Roller
-from bot.rules.games import Line
+from bot.rules.games import Line, is_against_npc
 from bot.rules.system import check, line
+
+
+@dataclass(frozen=True)
+class Approach:
+    line: Line
+    only: tuple[int, ...] = ()  # the characters that it is for, if not for all
+
+    def is_open_to(self, character: int | None) -> bool:
+        return not self.only or character in self.only
 
 
 @dataclass(frozen=True)
@@ -14,6 +23,7 @@ class Called:
     roll: int | None = None
     approach: int = 0
     by_sysadmin: bool = False
+    words: str = ""  # what the player added to the line
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class Call:
     id: int
     table_id: int
     channel: int
-    approaches: tuple[Line, ...]
+    approaches: tuple[Approach, ...]
     called: tuple[Called, ...]
     prompt: str = ""
     audience: Audience = "everyone"
@@ -38,20 +48,30 @@ class Call:
     turn: Turn | None = None  # only initiative has turns
     closed: bool = False
     message: int | None = None
+    listed: tuple[Roller, ...] = ()  # NPCs that are in an initiative as targets, and never roll
     kind: Literal["call"] = "call"
+
+    def line_shown(self, approach: Approach) -> Line:
+        is_hidden = self.hide_difficulty or is_against_npc(approach.line)
+        return approach.line.without_difficulty() if is_hidden else approach.line
+
+    def label(self, approach: Approach, line: Line | None = None) -> str:
+        """Return an approach as players read it, or with another `line` in its place."""
+        names = ", ".join(each.roller.name for each in self.called if each.roller.character in approach.only)
+        return f"{names}{': ' * bool(names)}{line or self.line_shown(approach)}"
 
     @property
     def labels(self) -> list[str]:
-        """The approaches as players read them."""
-        return [str(line.without_difficulty() if self.hide_difficulty else line) for line in self.approaches]
+        return [self.label(each) for each in self.approaches]
 
     @property
     def out(self) -> list[Roller]:
         return [each.roller for each in self.called if each.roll is None]
 
     @property
-    def members(self) -> list[int]:
-        return [each.roller.member for each in self.called if each.roller.member]
+    def mentions(self) -> list[int]:
+        targets = [each.line.target.member for each in self.approaches if each.line.target]
+        return list(filter(None, [*(each.roller.member for each in self.called), *targets]))
 
 
 @dataclass(frozen=True)
@@ -69,6 +89,11 @@ class Challenge:
     @property
     def members(self) -> list[int]:
         return [roller.member for roller in (self.actor, self.opponent) if roller.member]
+
+    @property
+    def mentions(self) -> list[int]:
+        target = self.check.line.target
+        return [*self.members, *([target.member] if target and target.member else [])]
 
 
 Prompt = Call | Challenge

@@ -5,6 +5,7 @@ from typing import Literal
 
 from bot.rules import free, games
 from bot.rules.system import check as system
+from bot.rules.system.contest import prevails
 
 AnyResult = games.Result | free.Result
 Audience = Literal["everyone", "private", "blind"]
@@ -35,6 +36,13 @@ class Throw:
     roller: Roller
     result: AnyResult
     amendments: tuple[Amendment, ...] = ()
+    then: free.Result | None = None  # kept once rolled, so that no amendment can roll them again
+    voided_by: Roller | None = None
+    carried_over: bool = False  # from a contest whose other side was redone
+
+    @property
+    def line(self) -> games.Line | None:
+        return None if self.result.kind == "free" else self.result.check.line
 
 
 @dataclass(frozen=True)
@@ -61,6 +69,7 @@ class Roll:
     message: int | None = None
     was_hidden: bool = False
     joined_party: bool = False  # its roller had no active character, and now has this one
+    is_redo: bool = False
     parent: int | None = None  # in a public thread, the channel whose readers can see it
 
     @property
@@ -68,7 +77,14 @@ class Roll:
         """Every member and character that it says anything about."""
         people = [each.roller for each in self.throws] + [each.roller for each in self.skipped]
         people += [amendment.by for throw in self.throws for amendment in throw.amendments]
-        ids = {self.by, *(roller.member for roller in people), *(roller.character for roller in people)}
+        people += [throw.voided_by for throw in self.throws if throw.voided_by]
+        targets = (throw.line.target.member for throw in self.throws if throw.line and throw.line.target)
+        ids = {
+            self.by,
+            *targets,
+            *(roller.member for roller in people),
+            *(roller.character for roller in people),
+        }
         return {each for each in ids if each is not None}
 
     @property
@@ -76,17 +92,40 @@ class Roll:
         """A contest's actor and then its opponents. Only The System has contests."""
         return [(each.roller, each.result) for each in self.throws if isinstance(each.result, system.Result)]
 
-    def without_difficulty(self) -> "Roll":
-        """Return the same roll with no trace of its difficulty."""
+    @property
+    def is_against_npc(self) -> bool:
+        return any(throw.line and games.is_against_npc(throw.line) for throw in self.throws)
+
+    def is_hit(self, index: int) -> bool:
+        """Return whether a throw's `then` dice count: it did not fail or, in a contest, it prevailed."""
+        result = self.throws[index].result
+        if self.throws[index].voided_by or result.kind == "free":
+            return False
+        if self.kind == "contest":
+            (_, actor), *opponents = self.contestants
+            return any(prevails(actor, each) for _, each in opponents)
+        return result.succeeded is not False
+
+    def shown_throws(self) -> list[Throw]:
+        """Return the throws, without any `then` dice that an amendment has left unearned."""
+        return [
+            each if not each.then or self.is_hit(at) else replace(each, then=None)
+            for at, each in enumerate(self.throws)
+        ]
+
+    def without_difficulty(self, *, only_npcs: bool = False) -> "Roll":
+        """Return the same roll with no trace of its difficulties, or of those that are NPCs' numbers."""
 
         def hide(result: AnyResult) -> AnyResult:
             return result if isinstance(result, free.Result) else result.without_difficulty()
 
-        def hide_in_throw(throw: Throw) -> Throw:
+        def hide_in(throw: Throw) -> Throw:
+            if only_npcs and not (throw.line and games.is_against_npc(throw.line)):
+                return throw
             amendments = tuple(replace(each, before=hide(each.before)) for each in throw.amendments)
-            return Throw(throw.roller, hide(throw.result), amendments)
+            return replace(throw, result=hide(throw.result), amendments=amendments)
 
-        return replace(self, throws=tuple(map(hide_in_throw, self.throws)))
+        return replace(self, throws=tuple(map(hide_in, self.throws)))
 
 
 @dataclass(frozen=True)
@@ -95,15 +134,24 @@ class HiddenRoll:
     hiding: Hiding
     told: bool = False
     revealed: bool = False
-    hidden_difficulty: bool = False  # from whoever sees the rest of it
+    hidden_difficulty: bool = False  # a call hid it from whoever sees the rest
     secret_note: bool = False  # the note is a SysAdmin's own, and stays in the log
     revealed_in: tuple[int, int | None] | None = None  # a channel and its parent, if not the roll's
 
     @property
+    def for_players(self) -> Roll:
+        """The roll as players may see it, if they may see it at all."""
+        return self.roll.without_difficulty(only_npcs=not self.hidden_difficulty)
+
+    @property
     def public(self) -> Roll | None:
-        """What the public history holds of it."""
-        if self.revealed:
-            channel, parent = self.revealed_in or (self.roll.channel, self.roll.parent)
-            note = "" if self.secret_note else self.roll.note
-            return replace(self.roll, was_hidden=True, note=note, channel=channel, parent=parent)
-        return self.roll.without_difficulty() if self.hiding == "hidden_difficulty" else None
+        """What the public history holds of it. An NPC's number comes out only by a Reveal of just that."""
+        if not self.revealed:
+            return self.for_players if self.hiding == "hidden_difficulty" else None
+        roll = (
+            self.roll if self.hiding == "hidden_difficulty" else self.roll.without_difficulty(only_npcs=True)
+        )
+        channel, parent = self.revealed_in or (roll.channel, roll.parent)
+        return replace(
+            roll, was_hidden=True, note="" if self.secret_note else roll.note, channel=channel, parent=parent
+        )

@@ -11,8 +11,8 @@ from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation, si
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, located, quote, typed_in
 from bot.rules.words import ADVANTAGE, DISADVANTAGE, Phrase
 
-Section = Literal["level", "attributes", "abilities", "augments", "burdens"]
-SECTIONS: tuple[Section, ...] = ("level", "attributes", "abilities", "augments", "burdens")
+Section = Literal["level", "attributes", "abilities", "augments", "actions", "burdens"]
+SECTIONS: tuple[Section, ...] = ("level", "attributes", "abilities", "augments", "actions", "burdens")
 
 _MOST_ENTRIES = 1 + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
 _LONGEST_ENTRY = 4 * limits.NAME
@@ -33,7 +33,7 @@ _EFFECTS = [
         _ALONE + _NUMBER,
     )
 ]
-_NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^and\b| rank$|{_ADVANTAGE}', re.IGNORECASE)
+_NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^(?:and|action|augment)\b| rank$|{_ADVANTAGE}', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -145,13 +145,26 @@ class Entry:
         if not match:
             raise Refusal(
                 f"{quote(self.body)} needs a bonus or Advantage, "
-                "as in “Keen Edge +1 (Strike)” or “Feint adv (Dueling)”."
+                "as in “Keen Edge +1 (Strike)” or “Action Feint adv (Dueling)”."
             )
         found = match.groupdict()
         word = (found.get("word") or "").lower()
         sign = (word in ADVANTAGE) - (word in DISADVANTAGE)
         bonus, times = limits.whole(found.get("number") or "0"), limits.whole(found.get("times") or "1")
         return self._named(match), bonus, sign * times
+
+    def kind_of_augment(self) -> tuple["Entry", bool | None]:
+        """Take "Action" or "Augment" off the front.
+
+        Return the rest, and whether it is an Action if that is said.
+        """
+        match = re.fullmatch(
+            r"(action|augment)[ :]+(.*\S[ :=]*(?:[+-]? ?\d|adv|dis).*)", self.body, re.IGNORECASE
+        )
+        rest = replace(self, body=match[2]) if match else self
+        if match and any(pattern.fullmatch(plain_punctuation(rest.body)) for pattern in _EFFECTS):
+            return rest, match[1].lower() == "action"
+        return self, True if self.section == "actions" else None
 
     def turned(self) -> "Entry | None":
         """Return `Strike (Might) 3` as `Strike 3 (Might)`, if it has that shape."""
@@ -178,10 +191,13 @@ class SheetText:
     abilities: str = ""
     augments: str = ""
     burdens: str = ""
+    actions: str = ""
 
     @classmethod
-    def from_options(cls, level: int | None, attributes: str, abilities: str, augments: str) -> "SheetText":
-        return cls("" if level is None else str(level), attributes, abilities, augments)
+    def from_options(
+        cls, level: int | None, attributes: str, abilities: str, augments: str, actions: str
+    ) -> "SheetText":
+        return cls("" if level is None else str(level), attributes, abilities, augments, actions=actions)
 
     def entries(self, *, by_line: bool = False) -> list[Entry]:
         found = [level_entry(self.level)] if self.level.strip() else []
@@ -254,16 +270,24 @@ def written(name: str) -> str:
     return f'"{name}"' if _NEEDS_QUOTES.search(plain) or not plain[0].isalpha() else name
 
 
-def written_scores(scores: Iterable[Score], usual: Sequence[str]) -> str:
-    """Return scores one to a line, with quotes on any name that would be taken for a usual one."""
+def written_scores(scores: Iterable[Score], usual: Sequence[str], defence: str, value: int | None) -> str:
+    """Return scores one to a line, and then the Evasion or Difficulty. A mistakable name is in quotes."""
 
     def line(score: Score) -> str:
-        mistakable = score.name not in usual and (
-            short_for(score.name, usual) or misspelt(score.name, usual) or is_burden(score.name)
-        )
+        known = [*usual, defence, "Burden", "Burdens"]
+        mistakable = score.name not in usual and (short_for(score.name, known) or misspelt(score.name, known))
         return f'"{score.name}" {score.value}' if mistakable else str(score)
 
-    return "\n".join(map(line, scores))
+    return "\n".join([*map(line, scores), *([] if value is None else [f"{defence} {value}"])])
+
+
+def is_defence(named: TypedName, defence: str) -> bool:
+    """Return whether a name is "Evasion" or "Difficulty", or short for it. A slip away is refused."""
+    if not named.quoted and not short_for(named.name, [defence]) and misspelt(named.name, [defence]):
+        raise Refusal(
+            f'Write {quote(named.name)} as {defence} or, if it is something else, in quotes: "{named.name}".'
+        )
+    return not named.quoted and bool(short_for(named.name, [defence]))
 
 
 def is_burden(word: str) -> bool:

@@ -1,6 +1,7 @@
 """Free dice, for damage and tables: `2d10+3`, `4d6kh3`, `d10!`, `d%`."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -61,7 +62,7 @@ class Result:
 
     @property
     def expression(self) -> str:
-        return "".join(f"{'+' if each.term.sign > 0 else '-'}{each.term}" for each in self.terms).lstrip("+")
+        return _written([each.term for each in self.terms])
 
     @property
     def faces(self) -> list[tuple[int, int]]:
@@ -91,6 +92,15 @@ def read(text: str) -> tuple[Term, ...]:
         raise Refusal(f"There are no dice in that. {_EXAMPLES}")
     limits.within("The number of dice", dice, 1, limits.FREE_DICE)
     return tuple(terms)
+
+
+def plain(text: str) -> str:
+    """Check some dice, and return them in their plainest form."""
+    return _written(read(text))
+
+
+def _written(terms: Sequence[Term]) -> str:
+    return "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in terms).lstrip("+")
 
 
 def roll(terms: tuple[Term, ...], die: Die) -> Result:

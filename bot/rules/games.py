@@ -14,8 +14,10 @@ from bot.rules.refusal import Refusal
 from bot.rules.system import check as system_check
 from bot.rules.system import editing as system_editing
 from bot.rules.system import line as system_line
+from bot.rules.system import reading as system_reading
 from bot.rules.system import sheet as system_sheet
 from bot.rules.system.difficulty import BANDS
+from bot.rules.targets import NO_TARGETS, Targets
 from bot.rules.words import NO_OPTIONS, CheckOptions
 
 Rules = Literal["system", "limitless"]
@@ -53,17 +55,35 @@ def _apply(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
             assert_never(sheet)
 
 
-def read(rules: Rules, text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS) -> Line:
+def read(
+    rules: Rules,
+    text: str,
+    sheets: Sequence[Sheet],
+    options: CheckOptions = NO_OPTIONS,
+    targets: Targets = NO_TARGETS,
+) -> Line:
     """Read a line in one game's grammar, for those of `sheets` that belong to that game."""
     match rules:
         case "system":
-            return system_line.read(text, [s for s in sheets if isinstance(s, system_sheet.Sheet)], options)
+            return system_reading.read(text, [s for s in sheets if s.rules == "system"], options, targets)
         case "limitless":
-            return limitless_line.read(
-                text, [s for s in sheets if isinstance(s, limitless_sheet.Sheet)], options
-            )
+            return limitless_line.read(text, [s for s in sheets if s.rules == "limitless"], options, targets)
         case _:
             assert_never(rules)
+
+
+def add_words(line: Line, text: str, sheet: Sheet) -> Line:
+    """Add a player's own words to a line that was called for."""
+    if not text.strip():
+        return line
+    if line.rules == "system" and sheet.rules == "system":
+        return system_reading.add_words(line, text, sheet)
+    raise Refusal("LIMITLESS has no Advantage, bonuses or Luck to add. Just choose a Stat.")
+
+
+def is_against_npc(line: Line) -> bool:
+    """Return whether a line's difficulty is an NPC's number, which players may not see."""
+    return line.target is not None and line.target.is_npc
 
 
 def prepare(line: Line, sheet: Sheet | None, house: HouseRules, *, npc: bool = False) -> Check:

@@ -1,12 +1,12 @@
 """What both games' check lines are read with: a cursor over the words, and the named options."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from bot.rules import limits
+from bot.rules import free, limits
 from bot.rules.names import clean, key, plain_punctuation
 from bot.rules.refusal import Refusal, quote, typed_in
 
@@ -27,7 +27,7 @@ HIDING = (
     "whisper",
     "gm",
 )
-KEYWORDS = frozenset((*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "untrained", "("))
+KEYWORDS = frozenset((*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "untrained", "then", "("))
 
 _TOKEN = re.compile(r"[+-] ?\d+|\d+|[^\W\d_]+(?:['-][^\W\d_]+)*|\S")
 _PUNCTUATION = frozenset(",.:;!?=)")
@@ -98,6 +98,22 @@ class Words:
         self._at += found
         return found
 
+    def take_all(self, *keywords: str) -> bool:
+        """Read these words if they all come next, in this order."""
+        found = bool(self.next) and all(self._word(self._at + at) == word for at, word in enumerate(keywords))
+        self._at += found * len(keywords)
+        return found
+
+    def skip(self) -> None:
+        self._at += 1
+
+    def until(self, keywords: Collection[str]) -> Phrase | None:
+        """Read everything up to one of the keywords, or to the end."""
+        end = self._at
+        while self._word(end) and self._word(end) not in keywords:
+            end += 1
+        return self._advance(end) if end > self._at else None
+
     def unsigned(self) -> int | None:
         return self._number() if self.next.isdecimal() else None
 
@@ -111,6 +127,10 @@ class Words:
 
     def exact(self, names: Iterable[str], until: Collection[str] = ()) -> Phrase | None:
         """Read the longest of `names` that stands here whole, even one that holds a keyword or a digit."""
+        return self.longest(names, lambda end: self._word(end) in _PUNCTUATION or self._stops(end, until))
+
+    def longest(self, names: Iterable[str], may_end: Callable[[int], bool] = bool) -> Phrase | None:
+        """Read the longest of `names` that starts here, whatever follows it."""
         if not self.next:
             return None
         keys = {key(name) for name in names}
@@ -119,7 +139,7 @@ class Words:
         while starts[0] and self._word(starts[0] - 1) in _PUNCTUATION and len(starts) < limits.NAME:
             starts.insert(0, starts[0] - 1)
         for end in range(min(len(self._tokens), self._at + limits.NAME), self._at, -1):
-            if self._word(end) in _PUNCTUATION or self._stops(end, until):
+            if may_end(end):
                 for start in starts:
                     if key(self._phrase(start, end).text) in keys:
                         self._at = start
@@ -130,12 +150,24 @@ class Words:
         """Read an exact name, or else the words up to the next keyword or number."""
         if exact := self.exact(names, until):
             return exact
-        end = self._at
+        run = self.run(until)
+        return self.consume(run[-1]) if run else None
+
+    def run(self, until: Collection[str] = ()) -> list[Phrase]:
+        """Return the words up to the next keyword or number, unread: the first, the first two, and so on."""
+        phrases, end = [], self._at if self.next else len(self._tokens)
         while not self._stops(end, until):
             end += 1
-        while end > self._at and self._word(end - 1) in _PUNCTUATION:
-            end -= 1
-        return self._advance(end) if end > self._at else None
+            if self._word(end - 1) not in _PUNCTUATION:
+                phrases.append(self._phrase(self._at, end))
+        return phrases
+
+    def consume(self, phrase: Phrase) -> Phrase:
+        """Read one of the phrases that `run` returned."""
+        stop = len(self._line) - len(phrase.after)
+        while self._at < len(self._tokens) and self._tokens[self._at].end() <= stop:
+            self._at += 1
+        return phrase
 
     def stray(self, example: str) -> Refusal:
         """Return the refusal for words that have no place in the line."""
@@ -171,6 +203,15 @@ def whole_option(text: str, example: str) -> Iterator[Words]:
         yield words
     if words.next:
         raise Refusal(f"{quote(text)} is more than a difficulty. Give just that, such as {example}.")
+
+
+def read_then(words: Words) -> str:
+    """Read the dice after "then", and return them in their plainest form."""
+    dice = words.until(VERSUS)
+    if dice is None:
+        raise Refusal("Give dice after “then”, as in “then 1d8+2”.")
+    with dice.retyping():
+        return free.plain(dice.text.strip(",.; "))
 
 
 def is_bare(line: str) -> bool:

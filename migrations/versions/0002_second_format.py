@@ -14,6 +14,7 @@ down_revision = "0001"
 
 Row = dict[str, Any]
 CHUNK = 2000
+ATTRIBUTES = ("Might", "Fortitude", "Dexterity", "Agility", "Intellect", "Guile", "Presence", "Luck")
 RENAMED = {"place": "table_id", "who": "roller", "edges": "advantages", "usual": "key_attribute"}
 
 
@@ -24,6 +25,7 @@ def upgrade() -> None:
     upgrade_rolls(secret_notes)
     upgrade_prompts()
     upgrade_tables()
+    upgrade_sheets()
     rewrite("drafts", lambda row: {"record": dump(upgrade_draft(json.loads(row["record"])))})
     list_changes()
     move_unread_to_outbox()
@@ -57,7 +59,35 @@ def upgrade_tables() -> None:
 
 
 def upgrade_draft(draft: Row) -> Row:
+    for named in draft.get("contents", {}).get("sheets", ()):
+        named["sheet"] = upgrade_sheet(named["sheet"])
     return {"table_id": draft["place"]} if "place" in draft else draft
+
+
+def upgrade_sheets() -> None:
+    rewrite("characters", lambda row: {"sheet": dump(upgrade_sheet(json.loads(row["sheet"])))})
+    revisions = reflect("revisions")
+    for row in filter(lambda row: row["sheet"], rows("revisions")):
+        where = (revisions.c.character_id == row["character_id"], revisions.c.version == row["version"])
+        op.execute(
+            revisions.update().where(*where).values(sheet=dump(upgrade_sheet(json.loads(row["sheet"]))))
+        )
+
+
+def upgrade_sheet(sheet: Row) -> Row:
+    """Give a sheet all eight Attributes, and make its Evasion or Difficulty a number that is never rolled."""
+    part, defence = ("attributes", "evasion") if sheet["rules"] == "system" else ("stats", "difficulty")
+    scores = {score["name"].casefold(): score for score in sheet[part]}
+    keys = {ability["attribute"].casefold() for ability in sheet.get("abilities", ())}
+    if defence in scores and scores[defence]["value"] >= 0:
+        sheet[defence] = (scores[defence] if defence in keys else scores.pop(defence))["value"]
+    usual = ATTRIBUTES if sheet["rules"] == "system" else ()
+    first = [{"name": name, "value": scores.pop(name.casefold(), {"value": 0})["value"]} for name in usual]
+    for ability in sheet.get("abilities", ()):
+        ability["attribute"] = {name.casefold(): name for name in usual}.get(
+            ability["attribute"].casefold(), ability["attribute"]
+        )
+    return sheet | {part: [*first, *scores.values()]}
 
 
 def create_tables() -> None:
@@ -147,7 +177,7 @@ def upgrade_prompts() -> None:
         prompt = load(row["record"])
         may_be_in_use = prompt["kind"] == "call" and not prompt["closed"]
         if prompt["kind"] == "call":  # a party plays one game, so an approach is one line
-            prompt["approaches"] = [approach["lines"][0] for approach in prompt["approaches"]]
+            prompt["approaches"] = [{"line": approach["lines"][0]} for approach in prompt["approaches"]]
         return {
             "record": dump(prompt),
             "channel": prompt.get("channel"),

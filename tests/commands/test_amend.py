@@ -10,7 +10,7 @@ async def test_the_dice_stay_and_the_card_is_judged_again(table):
     card = await table.ann.run("check", [3, 4, 2], what="strike vs 16")
     assert (await table.olive.amend(card.last)).refused("Only a SysAdmin")
     form = await table.sam.amend(card.last)
-    assert list(form.boxes) == ["bonus", "difficulty"]
+    assert list(form.boxes) == ["bonus", "difficulty", "redo"]
     assert (await table.sam.submit(form, bonus="+1", difficulty="15")).private
     shown = text_of(table.public[-2])
     assert table.public[-1].content.startswith(f"✏️ {table.ann.mention} Sam amended your roll.")

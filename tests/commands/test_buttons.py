@@ -16,7 +16,9 @@ from tests.table import controls, raw_text, text_of
 
 POSTED = """
 add_npcs:call amend:guild:roll amend_save:guild:record:whole_call bench:call:page
-call_answer:call:approach call_close:call call_page:call:page call_rest:call choose:draft:index
+call_answer:call:approach call_close:call call_page:call:page call_rest:call
+call_with:call call_with_send:call
+ choose:draft:index
 close_table:draft contest_answer:challenge contest_off:challenge contest_type:challenge delete:character
 erase_cancel:draft export_deleted:table export_table forget:draft history_page:character:page
 import:draft import_cancel:draft import_page:draft:page keep log_open:page log_page:page

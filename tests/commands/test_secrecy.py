@@ -44,7 +44,7 @@ async def roll_in_silence(table, line="agility"):
 def ways_to_run(command, table):
     """A command with just what it requires, and then with each other option in turn."""
     values = {
-        AppCommandOptionType.string: ["agility", table.first_name, "gor"],
+        AppCommandOptionType.string: ["agility", table.first_name, "gor", "agility vs gor"],
         AppCommandOptionType.integer: [1],
         AppCommandOptionType.boolean: [True],
         AppCommandOptionType.user: [table.ben, table.sam],
@@ -73,7 +73,9 @@ async def walk(table, player):
         if isinstance(command, app_commands.Group) or name.startswith(("table setup", "table sysadmin")):
             continue
         for option in (each.display_name for each in command.parameters if each.autocomplete):
-            seen += [repr(await player.suggestions(name, option, typed)) for typed in ("", "g", "x")]
+            seen += [
+                repr(await player.suggestions(name, option, typed)) for typed in ("", "g", "x", "agility vs ")
+            ]
         for options in ways_to_run(command, table):
             answer = await player.run(name, [2] * 9, **options)
             await note(answer)

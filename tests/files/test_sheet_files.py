@@ -12,9 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.files.named import NamedSheet
+from bot.files.sheet_json import VERSION
 from bot.files.sheets import read_sheets, sheet_files
 from bot.rules.refusal import Refusal
 from tests.sheets import ARMED, any_sheets, sheet
+from tests.test_store import holds
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 
@@ -91,9 +93,9 @@ def test_the_examples_say_what_they_seem_to():
         "Jerra D’cor",
         sheet(
             level="5",
-            attributes="Might 2, Agility 1, Luck 2",
+            attributes="Might 2, Agility 1, Luck 2, Evasion 11",
             abilities="Strike 3 (Might), Dueling 2 (Might)",
-            augments="Keen Edge +1 (Strike), Feint adv (Dueling)",
+            augments="Keen Edge +1 (Strike), Action Feint adv (Dueling)",
         ),
     )
     brom = read((EXAMPLES / "limitless.csv").read_bytes()).sheets[1]
@@ -152,7 +154,7 @@ def test_what_is_ignored_is_listed():
         (b"\xd0\xcf\x11\xe0\0\0\x81", "can't read that kind"),
         (b"PK\3\4 broken", "isn't a workbook"),
         (as_workbook([["Name", "Might"], ["A", "=1+1"]]), "“=1\\+1” isn't a whole number"),
-        ('{"version": 2, "characters": []}', "newer release"),
+        ('{"version": 3, "characters": []}', "newer release"),
         ('{"version": 1,}', "line 1, column"),
         (
             '{"version": 1, "characters": [{"name": "A", "rules": "system", "level": "two"}]}',
@@ -213,11 +215,35 @@ def test_a_large_export_comes_in_files_that_each_import():
     assert len({each.name for file in files for each in read(file.data).sheets}) == 501
 
 
-def test_version_1_still_opens():
-    data = (Path(__file__).parents[1] / "formats" / "sheets-1.json").read_bytes()
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_every_version_still_opens(version):
+    data = (Path(__file__).parents[1] / "formats" / f"sheets-{version}.json").read_bytes()
     contents = read(data)
     (again,) = sheet_files("x", contents.sheets, "json")
-    assert (json.loads(again.data)["characters"], contents.ignored) == (json.loads(data)["characters"], ())
+    assert (
+        holds(json.loads(again.data)["characters"], json.loads(data)["characters"]),
+        contents.ignored,
+    ) == (True, ())
+
+
+@pytest.mark.parametrize("format_", ["csv", "json"])
+def test_version_1s_names_that_now_mean_more(format_):
+    old = {
+        "name": "A",
+        "rules": "system",
+        "attributes": {"evasion": 9},
+        "abilities": [{"name": name, "rank": 2, "attribute": "Guile"} for name in ("Presence", "Evasion")],
+        "augments": [{"name": "Action Surge", "ability": "Presence", "bonus": 1}],
+    }
+    (named,) = sheets = read(json.dumps({"version": 1, "characters": [old]})).sheets
+    assert (named.sheet.evasion, len(named.sheet.attributes), named.sheet.actions()) == (9, 8, [])
+    assert read(sheet_files("x", sheets, format_)[0].data).sheets == sheets
+
+
+def test_evasion_difficulty_and_actions_as_columns():
+    (named,) = read("Name,Evasion,Dueling (Might),Action Feint (Dueling)\nA,9,2,adv").sheets
+    assert (named.sheet.evasion, named.sheet.actions()) == (9, ["Dueling with Feint"])
+    assert read("Name,Difficulty\nA,5", "limitless").sheets[0].sheet.difficulty == 5
 
 
 @given(st.binary() | st.text('Name,Might;\n"12-( )').map(lambda text: f"Name,Might\n{text}".encode()))

@@ -33,7 +33,7 @@ class Stage:
             while True:
                 seen = self.gateway.posts[by] if in_dm else [*self.public, *self.gateway.ephemeral[by]]
                 for message in sorted(seen, key=lambda each: each["id"], reverse=True):
-                    if f'"label": "{label}' in json.dumps(message["components"]):
+                    if f'"label": "{label}' in json.dumps(message["components"], ensure_ascii=False):
                         return self.gateway.click(None if in_dm else self.guild, by, message, label)
                 await asyncio.sleep(0.02)
 
@@ -156,6 +156,25 @@ async def amend(stage):
     await stage.run(stage.ann, "check", what="might vs 16")
     await asyncio.sleep(0.1)  # for its link
     return stage.gateway.submit(await stage.run(stage.sam, "gm amend"), bonus="2")
+
+
+@scene
+async def redo(stage):
+    await stage.run(stage.ann, "check", what="luck vs 16")
+    await asyncio.sleep(0.1)  # for its link
+    return stage.gateway.submit(await stage.run(stage.sam, "gm amend"), redo="might")
+
+
+@scene
+async def attack(stage):
+    await stage.run(stage.sam, "gm npc create", name="Orc", attributes="Evasion 873")
+    return stage.command(stage.sam, "check", what="might vs orc", character="Jerra")
+
+
+@scene
+async def roll_with(stage):
+    await stage.run(stage.sam, "gm call", what="might vs 9")
+    return stage.gateway.submit(await stage.press(stage.ann, "Roll with…"), words="adv")
 
 
 @scene

@@ -23,6 +23,7 @@ WOUNDED = sheet("limitless", attributes="Vigor 12", burdens="Wounded 1, Heavy pa
         ("vigor", WOUNDED, (12, 2), "Failure", 12),
         ("stat 12", WOUNDED, (3, 2), "Partial Success", 3),
         ("vigor vs 12", WREN, (11, 12), "Failure", 12),
+        ("vigor vs 0", WOUNDED, (2, 1), "Partial Success", 2),
         ("stat 25", None, (20, 20), "Success", 20),
     ],
 )
@@ -67,7 +68,7 @@ def test_burden_adds_to_any_difficulty():
         ("agility with vigor", {}, "no Abilities"),
         ("wisdom", {}, "no default"),
         ("agility vs hard", {}, "isn't a Difficulty"),
-        ("agility vs 0", {}, "from 1 to 999"),
+        ("agility vs 1000", {}, "from 0 to 999"),
         ("agility vs 5", {"difficulty": "6"}, "disagree"),
         ("agility 5", {}, "can't place"),
     ],

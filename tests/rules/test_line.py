@@ -117,7 +117,7 @@ def test_a_party_agrees_on_the_attribute_or_asks():
 
 
 WORDS = ["strike", "luck", "with", "without", "vs", "adv", "dis", "untrained", "stat", "hard", "keen"]
-WORDS += ["2", "-1", *"+(),é剣[\0²İ"]
+WORDS += ["then", "d6", "feint", "no", "and", "2", "-1", *"+(),é剣[\0²İ"]
 
 
 @given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join), st.sampled_from(list(games.BLANK)))

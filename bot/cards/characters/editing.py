@@ -20,9 +20,19 @@ from bot.rules.refusal import Refusal
 _BOXES: dict[games.Rules, Sequence[Box]] = {
     "system": (
         Box("level", "Level", example="1", longest=10),
-        Box("attributes", "Attributes", example="Might 2, Luck -1", tall=True),
-        Box("abilities", "Abilities", example="Strike 3 (Might)\nDueling 2 (Might)", tall=True),
-        Box("augments", "Augments", example="Keen Edge +1 (Strike)\nFeint adv (Dueling)", tall=True),
+        Box("attributes", "Attributes and Evasion", example="Might 2, Luck -1, Evasion 9", tall=True),
+        Box(
+            "abilities",
+            "Abilities, with Rank and Key Attribute",
+            example="Strike 3 (Might)\nDueling 2 (Might)",
+            tall=True,
+        ),
+        Box(
+            "augments",
+            "Augments and Actions",
+            example="Keen Edge +1 (Strike)\nAction Feint adv (Dueling)",
+            tall=True,
+        ),
     ),
     "limitless": (
         Box(

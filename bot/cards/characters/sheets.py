@@ -16,7 +16,7 @@ from bot.rules import games
 from bot.rules.entries import Score
 from bot.rules.house import HouseRules
 from bot.rules.limitless import sheet as limitless
-from bot.rules.names import as_choices
+from bot.rules.names import as_choices, distinct
 from bot.rules.system import sheet as system
 from bot.rules.system.check import from_sheet
 from bot.rules.system.difficulty import standard_dt
@@ -54,7 +54,7 @@ def shared(shown: SheetView) -> Card:
 def sheet(shown: SheetView, page: int = 0) -> Card:
     """Show a sheet a page of Abilities at a time, so that the menu offers the ones shown."""
     character = shown.character
-    abilities = [name for name in character.sheet.rollable() if name not in _scores(character.sheet)]
+    abilities = [each.name for each in character.sheet.abilities] if character.sheet.rules == "system" else []
     page = min(page, max(len(abilities) - 1, 0) // MENU_SIZE)
     window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
     buttons = page_buttons(partial(SheetPage, character.id), page, more=window.stop < len(abilities))
@@ -64,7 +64,7 @@ def sheet(shown: SheetView, page: int = 0) -> Card:
     if not shown.may_play:
         return card
     menus = _menus(
-        [*abilities[window], *_scores(character.sheet)], partial(RollFromSheet, character.id, page)
+        distinct([*abilities[window], *_scores(character.sheet)]), partial(RollFromSheet, character.id, page)
     )
     changed = character.changed_by
     by: TextLine = [" by ", member(changed)] if changed else []
@@ -155,6 +155,7 @@ def _compact(of: games.Sheet, house: HouseRules) -> list[TextLine]:
         case "limitless":
             return [
                 *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
+                *_defences(of),
                 _burden(of),
             ]
         case _:
@@ -162,7 +163,11 @@ def _compact(of: games.Sheet, house: HouseRules) -> list[TextLine]:
 
 
 def _level(of: system.Sheet) -> TextLine:
-    return ["Level ", bold(of.level), " · Standard DT ", bold(standard_dt(of.level))]
+    return joined([["Level ", bold(of.level)], ["Standard DT ", bold(standard_dt(of.level))], *_defences(of)])
+
+
+def _defences(of: games.Sheet) -> list[TextLine]:
+    return [[f"{name} ", bold(number)] for name, number in of.defences().items() if number is not None]
 
 
 def _values(scores: Sequence[Score]) -> list[TextLine]:
@@ -188,4 +193,9 @@ def _ability(of: system.Sheet, ability: system.Ability, house: HouseRules) -> It
         f" · Rank {ability.rank}, {ability.attribute}",
     ]
     if augments := of.augments_of(ability):
-        yield ["↳ ", *joined(f"{augment.name} {augment.effect}" for augment in augments)]
+        yield [
+            "↳ ",
+            *joined(
+                f"{'Action: ' * augment.is_action}{augment.name} {augment.effect}" for augment in augments
+            ),
+        ]

@@ -34,12 +34,17 @@ def form(shown: Amendable) -> Form:
     elif len(parts) > 1:
         fields.append(Pick("whose", "Whose roll", choices, required=True))
     kinds = {throw.result.kind for roll in shown.rolls for throw in roll.throws}
-    kinds |= {line.rules for line in (shown.call.approaches if shown.call else ())}
+    kinds |= {each.line.rules for each in (shown.call.approaches if shown.call else ())}
     if kinds != {"limitless"}:
         fields.append(Box("bonus", "Bonus to add", example="+2", longest=10))
     if kinds != {"free"}:
         example = "5 or challenging, before Burden" if kinds == {"limitless"} else "12, hard or standard+4"
         fields.append(Box("difficulty", "The right difficulty", example=example, longest=40))
+    if shown.rolls:
+        example = "The corrected dice" if kinds == {"free"} else "The corrected line. Its difficulty stays."
+        fields.append(
+            Box("redo", "Redo: void the roll, and roll this instead", example=example, longest=limits.LINE)
+        )
     id_ = shown.call.id if shown.call and shown.whole_call else shown.rolls[0].id
     return Form(f"Amend {_name(shown)}", SaveAmendment(shown.guild, id_, int(shown.whole_call)), fields)
 
@@ -47,13 +52,19 @@ def form(shown: Amendable) -> Form:
 @draw.register
 def announced(shown: Announced) -> Card:
     players = list(dict.fromkeys(throw.roller.member for _, throw in shown.rolls if throw.roller.member))
-    lines: list[TextLine] = [["✏️ ", *joined(map(member, players), " "), f" {shown.by} amended your roll."]]
+    first, throw = shown.rolls[0]
+    verb = "redid" if first.is_redo and not throw.amendments else "amended"
+    lines: list[TextLine] = [["✏️ ", *joined(map(member, players), " "), f" {shown.by} {verb} your roll."]]
     for roll, throw in shown.rolls:
         told = rolls.summarise(throw.result)
         verdict = (
             rolls.summary(rolls.roll(roll))
             if roll.kind == "contest"
-            else [bold(throw.roller.name), f" · {told.title}: {told.verdict}"]
+            else [
+                bold(throw.roller.name),
+                f" · {told.title}: {told.verdict}",
+                f", then {throw.then.total}" if throw.then else "",
+            ]
         )
         lines.append(
             joined(
@@ -65,7 +76,7 @@ def announced(shown: Announced) -> Card:
 
 def _name(shown: Amendable) -> str:
     if shown.call and shown.whole_call:
-        return f"the call for {'; '.join(map(str, shown.call.approaches))}"
+        return f"the call for {'; '.join(str(each.line) for each in shown.call.approaches)}"
     roll = shown.rolls[0]
     whose = "the party" if roll.kind == "party" else roll.throws[0].roller.name
     return f"{whose}’s {rolls.summarise(roll.throws[0].result).title}"

@@ -32,7 +32,8 @@ def summarise(result: Result) -> Summary:
 
 
 def title(check: Check) -> str:
-    return check.title if check.line.bare else f"{check.title} {check.stat}"
+    name = check.title if check.line.bare else f"{check.title} {check.stat}"
+    return f"{name} vs {check.line.target.name}" if check.line.target else name
 
 
 def workings(check: Check) -> list[TextLine]:

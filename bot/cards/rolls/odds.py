@@ -27,6 +27,8 @@ def odds(found: CheckOdds) -> Card:
             headline, lines, picture = _limitless(found.check)
         case _:
             assert_never(found.check)
+    if games.is_against_npc(found.check.line):
+        lines.insert(0, ["An NPC's number is hidden, so these are the odds with no difficulty given."])
     return Card(lines, f"{found.check.line}: {headline}", found.roller.name, _EXACT, picture=picture)
 
 

@@ -13,6 +13,8 @@ from bot.play.rolls.saving import Receipt
 from bot.records.roll import AnyResult, Roll, Throw
 from bot.rules.system.contest import prevails, standing
 
+_VOID = "🚫"
+
 
 def summarise(result: AnyResult) -> Summary:
     match result.kind:
@@ -28,9 +30,14 @@ def summarise(result: AnyResult) -> Summary:
 
 @draw.register
 def roll(made: Roll) -> Card:
+    made = replace(made, throws=tuple(made.shown_throws()))
     card = {"single": _single, "party": _party, "contest": _contest}[made.kind](made)
+    if made.kind != "party" and made.throws[0].voided_by:
+        title = f"{_VOID} {summarise(made.throws[0].result).title}: Void"
+        card = replace(card, title=title, tone="secret", lines=[*card.lines, *_voiding(made.throws[0])])
+    redone: list[TextLine] = [["🔁 A redo, in place of a void roll"]] if made.is_redo else []
     revealed: list[TextLine] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
-    return replace(card, lines=[*card.lines, *note(made.note), *revealed])
+    return replace(card, lines=[*card.lines, *note(made.note), *redone, *revealed])
 
 
 @draw.register
@@ -52,8 +59,18 @@ def own(shown: OwnRoll) -> Card:
 def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[TextLine]:
     """Return one throw in a list: who and how it went, and its dice beneath."""
     told = summarise(throw.result)
+    if throw.voided_by:
+        head = [f"{_VOID} ", bold(throw.roller.name), ": Void"]
     head = head or [f"{MARKS[told.tone]} ", bold(throw.roller.name), f": {told.verdict}"]
-    return [head, ["↳ ", *joined([told.title, told.brief, "amended" if throw.amendments else "", remark])]]
+    return [
+        head,
+        [
+            "↳ ",
+            *joined(
+                [told.title, told.brief, _then_in_brief(throw), "amended" if throw.amendments else "", remark]
+            ),
+        ],
+    ]
 
 
 def summary(card: Card) -> TextLine:
@@ -68,7 +85,7 @@ def in_brief(made: Roll) -> list[TextLine]:
             summary(roll(made)),
             ["↳ ", *joined(f"{roller.name} {result.total}" for roller, result in made.contestants)],
         ]
-    return [line for throw in made.throws for line in row(throw)]
+    return [line for throw in made.shown_throws() for line in row(throw)]
 
 
 def note(text: str) -> list[TextLine]:
@@ -79,7 +96,7 @@ def _single(made: Roll) -> Card:
     throw = made.throws[0]
     told = summarise(throw.result)
     return Card(
-        [*told.details, *_amendments(throw)],
+        [*told.details, *_then(throw), *_amendments(throw)],
         f"{MARKS[told.tone]} {told.title}: {told.verdict}",
         throw.roller.name,
         " · ".join(filter(None, (told.read_as, told.odds, "Joined the party" * made.joined_party))),
@@ -90,7 +107,7 @@ def _single(made: Roll) -> Card:
 def _party(made: Roll) -> Card:
     lines = [line for throw in made.throws for line in (*row(throw), *_amendments(throw))]
     lines += [["➖ ", bold(each.roller.name), f": not rolled. {each.reason}"] for each in made.skipped]
-    every = [summarise(throw.result) for throw in made.throws]
+    every = [summarise(throw.result) for throw in made.throws if not throw.voided_by]
     judged = [told.tone for told in every if told.tone != "plain"]
     passed = len(judged) - judged.count("failure")
     tone = _overall(passed, len(judged)) if judged else "plain"
@@ -126,6 +143,7 @@ def _contest(made: Roll) -> Card:
     hurdle = {True: "met", False: "missed", None: "none was set"}[actor.succeeded]
     lines = [
         *system.details(actor),
+        *_then(made.throws[0]),
         *_amendments(made.throws[0]),
         [],
         ["First hurdle, the DT: ", bold(hurdle)],
@@ -151,6 +169,28 @@ def _contest(made: Roll) -> Card:
         verdict = f"{'prevails against' if wins else 'loses to'} {opponents[0][0].name}"
     read_as = f"{told.read_as} against {opponents[0][1].check.line}"
     return Card(lines, f"{MARKS[tone]} {told.title}: {verdict}", roller.name, read_as, tone)
+
+
+def _then(throw: Throw) -> list[TextLine]:
+    if throw.then is None:
+        return []
+    return [
+        joined(
+            [
+                ["💥 ", bold(f"Then {throw.then.total}")],
+                throw.then.expression,
+                free.summarise(throw.then).brief,
+            ]
+        )
+    ]
+
+
+def _then_in_brief(throw: Throw) -> TextLine:
+    return [f"then {throw.then.expression} = ", bold(throw.then.total)] if throw.then else []
+
+
+def _voiding(throw: Throw) -> list[TextLine]:
+    return [[f"{throw.voided_by.name} had it redone."]] if throw.voided_by else []
 
 
 def _overall(passed: int, total: int) -> Tone:

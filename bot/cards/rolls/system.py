@@ -6,6 +6,7 @@ from bot.cards.card import Tone
 from bot.cards.rolls.summary import Summary, faces
 from bot.cards.text import TextLine, bold, joined
 from bot.rules.chance import percent
+from bot.rules.refusal import listed
 from bot.rules.system.check import Check, Result
 from bot.rules.system.difficulty import band_of, standard_dt
 
@@ -40,7 +41,8 @@ def details(result: Result, *, band: bool = False) -> list[TextLine]:
 
 
 def title(check: Check) -> str:
-    return check.title if check.trained or check.line.bare else f"{check.title} (Untrained)"
+    name = check.title if check.trained or check.line.bare else f"{check.title} (Untrained)"
+    return f"{name} vs {check.line.target.name}" if check.line.target else name
 
 
 def workings(check: Check) -> list[TextLine]:
@@ -59,6 +61,10 @@ def workings(check: Check) -> list[TextLine]:
         )
     if check.luck and check.house.luck == "dice_only":
         lines.append([f"Luck {check.luck} adds dice only (house rule)."])
+    if check.unused_actions:
+        lines.append(
+            [f"{listed(check.unused_actions, 'and')} can't be used Untrained, or without that Action."]
+        )
     if check.line.without:
         lines.append([f"Left out: {', '.join(check.line.without)}"])
     return lines
@@ -73,6 +79,8 @@ def advantage_words(net_advantage: int) -> str:
 def dt_words(check: Check) -> TextLine:
     """Return the DT and where it came from."""
     difficulty = check.line.difficulty
+    if difficulty and difficulty.is_evasion:
+        return [bold(f"DT {check.dt}"), " (Evasion)"]
     if difficulty is None or difficulty.offset is None or check.level is None:
         return [bold(f"DT {check.dt}"), " (as given)"]
     origin = f"Standard {standard_dt(check.level)} at Level {check.level}"

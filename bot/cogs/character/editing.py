@@ -37,7 +37,9 @@ class CharacterEditing(Cog):
         change = await editing.set_entries(ctx.request, entries, character, "burdens")
         await ctx.to_invoker(change.map(cards.changed))
 
-    @command("remove", "entry: Dueling", entry="The Ability, Augment, Attribute, Stat or burden to remove")
+    @command(
+        "remove", "entry: Dueling", entry="The Ability, Augment, Action, Attribute, Stat or burden to remove"
+    )
     async def remove(self, ctx: Context, entry: EntryName, character: CharacterName | None = None) -> None:
         """Remove one entry from a sheet."""
         await ctx.to_invoker((await editing.remove_entry(ctx.request, entry, character)).map(cards.changed))

@@ -32,10 +32,11 @@ class CharacterLifecycle(Cog):
         attributes: str = "",
         abilities: str = "",
         augments: str = "",
+        actions: str = "",
         rules: RuleSet | None = None,
     ) -> None:
         """Make a character. With a name alone, a form opens."""
-        typed = SheetText.from_options(level, attributes, abilities, augments)
+        typed = SheetText.from_options(level, attributes, abilities, augments, actions)
         if typed == SheetText():
             await ctx.open_form(edit_cards.form(await editing.blank_form(ctx.request, name, rules)))
         else:

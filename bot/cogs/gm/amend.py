@@ -45,16 +45,20 @@ class GmAmend(Cog):
         """Save the form. A card that can't be edited is posted again."""
         form = ctx.filled
         correction = Correction(
-            form.get("whose") or form.get("group", ""), form.get("bonus", ""), form.get("difficulty", "")
+            form.get("whose") or form.get("group", ""),
+            form.get("bonus", ""),
+            form.get("difficulty", ""),
+            form.get("redo", ""),
         )
         await amend.amend(ctx.request, action.record, correction, whole_call=bool(action.whole_call))
-        failed = [each.subject for each in await ctx.send_owed() if each.state == "failed"]
         if ctx.clicked_in_private:
             await ctx.to_invoker(
                 (await log.entry(ctx.request, action.record)).map(log_cards.hidden), in_place=True
             )
-        elif RollCard(action.record) not in failed:
-            await ctx.to_invoker(notice("Amended."))
+        elif RollCard(action.record) not in [
+            each.subject for each in await ctx.send_owed() if each.state == "failed"
+        ]:
+            await ctx.to_invoker(notice("Redone." if correction.redo.strip() else "Amended."))
         elif (
             roll := await amend.public_roll(ctx.request, action.record)
         ) and roll.channel == ctx.request.channel:

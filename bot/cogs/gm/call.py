@@ -1,7 +1,7 @@
 """/gm call, and the buttons of a board. The board is posted apart, so the options stay unseen."""
 
 from bot.cards import calls as cards
-from bot.cards.calls import AnswerCall, BoardPage, CloseCall, RollTheRest
+from bot.cards.calls import AnswerCall, BoardPage, CloseCall, RollTheRest, RollWith, SendRollWith
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -9,7 +9,7 @@ from bot.interactions.options import (
     PartyLine,
 )
 from bot.interactions.routes import handles
-from bot.play.calls import board, calls
+from bot.play.calls import answers, board, calls
 from bot.play.calls.calls import CallInput
 
 
@@ -17,7 +17,7 @@ class GmCall(Cog):
     @command(
         "call",
         "what: agility vs 12; might vs 14 prompt: The floor gives way!",
-        what="The Check, or several approaches, as in: agility vs 5; endurance",
+        what="One Check, a choice (agility vs 5; might), or one each (Jerra: might; Mira: guile)",
         players="Mentions or characters' names (the party, unless you say)",
         prompt="What is happening, for the players to read",
         hide_difficulty="Keep the difficulty from the players",
@@ -39,11 +39,25 @@ class GmCall(Cog):
 
     @handles(AnswerCall)
     async def answer(self, ctx: Context, action: AnswerCall) -> None:
-        await ctx.show(await calls.answer(ctx.request, action.call, action.approach))
+        await ctx.show(await answers.answer(ctx.request, action.call, action.approach))
+
+    @handles(RollWith)
+    async def roll_with(self, ctx: Context, action: RollWith) -> None:
+        await ctx.open_form(cards.roll_with_form(await answers.options(ctx.request, action.call)))
+
+    @handles(SendRollWith)
+    async def send_roll_with(self, ctx: Context, action: SendRollWith) -> None:
+        form = ctx.filled
+        approach = int(form["approach"]) if form.get("approach") else None
+        await ctx.show(
+            await answers.answer(
+                ctx.request, action.call, approach, form.get("words", ""), form.get("whose", "")
+            )
+        )
 
     @handles(RollTheRest)
     async def roll_the_rest(self, ctx: Context, action: RollTheRest) -> None:
-        await calls.roll_the_rest(ctx.request, action.call)
+        await answers.roll_the_rest(ctx.request, action.call)
 
     @handles(CloseCall)
     async def close_call(self, ctx: Context, action: CloseCall) -> None:

@@ -20,7 +20,10 @@ class GmNpc(Cog):
     npc = app_commands.Group(name="npc", description="This table's NPCs")
 
     @command(
-        "create", "name: Bandit attributes: Might 1 abilities: Strike 2 (Might)", npc, name="The NPC's name"
+        "create",
+        "name: Bandit attributes: Might 1, Evasion 9 abilities: Strike 2 (Might)",
+        npc,
+        name="The NPC's name",
     )
     async def create_npc(
         self,
@@ -30,9 +33,10 @@ class GmNpc(Cog):
         attributes: str = "",
         abilities: str = "",
         augments: str = "",
+        actions: str = "",
     ) -> None:
         """Make an NPC, which players can't see."""
-        typed = SheetText.from_options(level, attributes, abilities, augments)
+        typed = SheetText.from_options(level, attributes, abilities, augments, actions)
         await ctx.to_invoker(
             (await lifecycle.create(ctx.request, name, None, typed, npc=True)).map(sheets.created)
         )

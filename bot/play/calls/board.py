@@ -1,5 +1,6 @@
 """What everyone may know of a call. It is built from the public history, so it holds no secret to drop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
 from bot.records.outbox import OutboxRow
-from bot.records.prompt import Call, Turn
+from bot.records.prompt import Call, Called, Turn
 from bot.records.roll import Audience, Roller, Throw
 from bot.rules import free
 from bot.store.guild import GuildStore
@@ -19,7 +20,7 @@ class BoardRow(NamedTuple):
     roller: Roller
     rolled: bool
     throw: Throw | None = None  # only if it is public
-    by_sysadmin: bool = False
+    remark: str = ""
 
     @property
     def score(self) -> int:
@@ -39,7 +40,9 @@ class Board:
     rows: list[BoardRow]
     turn: Turn | None
     closed: bool
-    npcs_may_roll: bool  # by the rules, whether or not the table has any
+    takes_words: bool
+    is_assigned: bool  # different characters are called for different Checks
+    listed: Sequence[Roller]
 
     @property
     def order(self) -> dict[int, list[BoardRow]]:
@@ -116,11 +119,16 @@ async def clicked_call(server: GuildStore, request: Request, id_: int) -> Call:
 
 async def board_of(server: GuildStore, call: Call) -> Board:
     rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
-    public = {throw.roller.character: throw for roll in rolls for throw in roll.throws}
-    rows = [
-        BoardRow(each.roller, each.roll is not None, public.get(each.roller.character), each.by_sysadmin)
-        for each in call.called
-    ]
+    public = {
+        (roll.id, each.roller.character): (roll, each) for roll in rolls for each in roll.shown_throws()
+    }
+
+    def row(called: Called) -> BoardRow:
+        roll, throw = public.get((called.roll or 0, called.roller.character), (None, None))
+        remarks = [f"“{called.words}”" * bool(called.words and throw), "redone" * bool(roll and roll.is_redo)]
+        remarks.append("rolled by the SysAdmin" * called.by_sysadmin)
+        return BoardRow(called.roller, called.roll is not None, throw, " · ".join(filter(None, remarks)))
+
     return Board(
         call.id,
         call.channel,
@@ -128,8 +136,10 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         call.prompt,
         call.labels,
         call.audience,
-        rows,
+        [*map(row, call.called)],
         call.turn,
         call.closed,
-        call.approaches[0].rules == "system",
+        call.approaches[0].line.rules == "system",
+        any(each.only for each in call.approaches),
+        call.listed,
     )

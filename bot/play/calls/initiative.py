@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.calls import board, calls
+from bot.play.calls import answers, board, calls
 from bot.play.calls.board import Board, board_of, call_of
 from bot.play.calls.calls import CallInput
 from bot.play.characters import access
@@ -67,7 +67,7 @@ async def start(request: Request, what: str | None) -> int:
         table = await request.sysadmin_table(server)
         members = await server.characters.party(table)
         what = what or "; ".join(games.initiative_choices(table.rules, [each.sheet for each in members]))
-        call = calls.new_call(request, table, CallInput(what), members)
+        call = await calls.new_call(server, request, table, CallInput(what), members)
         await calls.save_new(server, request, replace(call, turn=Turn()))
         return call.id
 
@@ -82,8 +82,14 @@ async def add_npcs(request: Request, id_: int, chosen: Collection[int]) -> None:
     async with db.changing(request) as server:
         call, table = await calls.open_call_for_sysadmin(server, request, id_)
         available = await _not_in_fight(server, call, table)
-        found = (calls.first_attempt(access.by_id(npc, available), call, table) for npc in chosen)
-        await calls.record(server, request, table, call, list(filter(None, found)))
+        npcs = [access.by_id(npc, available) for npc in chosen]
+        if table.rules == "limitless":
+            await board.save(
+                server, request, replace(call, listed=(*call.listed, *map(access.as_roller, npcs)))
+            )
+        else:
+            attempts = (answers.first_attempt(npc, call, table) for npc in npcs)
+            await answers.record(server, request, table, call, list(filter(None, attempts)))
 
 
 async def next_turn(request: Request, id_: int, step: int) -> None:
@@ -116,6 +122,6 @@ async def next_turn(request: Request, id_: int, step: int) -> None:
 
 
 async def _not_in_fight(server: GuildStore, call: Call, table: Table) -> list[Character]:
-    present = {each.roller.character for each in call.called}
-    npcs = await server.characters.npcs(table.id)
-    return [npc for npc in npcs if npc.id not in present and calls.first_attempt(npc, call, table)]
+    present = {each.character for each in (*(called.roller for called in call.called), *call.listed)}
+    npcs = [npc for npc in await server.characters.npcs(table.id) if npc.id not in present]
+    return [npc for npc in npcs if table.rules == "limitless" or answers.first_attempt(npc, call, table)]

@@ -1,4 +1,4 @@
-"""Correcting a roll's bonus or difficulty. There is no way to touch its dice."""
+"""Correcting a roll's bonus or difficulty. Only a redo rolls other dice."""
 
 import re
 from collections.abc import Sequence
@@ -10,12 +10,12 @@ from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
-from bot.play.rolls import copies, saving
+from bot.play.rolls import redo, saving
 from bot.play.rolls.copies import PrivateCard
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
-from bot.records.roll import Amendment, HiddenRoll, Roll, Roller, Throw
+from bot.records.roll import Amendment, Roll, Roller, Throw
 from bot.rules import limits
 from bot.rules.names import clean, numbered, pick, plain_punctuation
 from bot.rules.refusal import Refusal, quote
@@ -30,6 +30,7 @@ class Correction(NamedTuple):
     whose: str
     bonus: str
     difficulty: str
+    redo: str
 
 
 class Part(NamedTuple):
@@ -54,13 +55,22 @@ class Amendable(NamedTuple):
     @property
     def parts(self) -> list[Part]:
         throws = [(roll.id, at, each.roller) for roll in self.rolls for at, each in enumerate(roll.throws)]
+        throws.sort(key=lambda each: self._is_void(*each[:2]))  # so that a redo keeps the plain name
         parts = [Part(roller.name, roller.name, [(id_, at)]) for id_, at, roller in throws]
         parts += [group for group in self._groups(throws) if self.whole_call or group.throws]
         names = numbered(part.name for part in parts)
         return [
-            part._replace(name=name, label=part.label if part.is_group else name)
+            part._replace(
+                name=name,
+                label=part.label if part.is_group else name,
+                throws=[each for each in part.throws if not self._is_void(*each)],
+            )
             for name, part in zip(names, parts, strict=True)
+            if part.is_group or not self._is_void(*part.throws[0])
         ]
+
+    def _is_void(self, id_: int, at: int) -> bool:
+        return any(roll.throws[at].voided_by for roll in self.rolls if roll.id == id_)
 
     def _groups(self, throws: list[tuple[int, int, Roller]]) -> list[Part]:
         if self.call and self.whole_call:
@@ -68,12 +78,12 @@ class Amendable(NamedTuple):
             return [
                 Part(
                     f"Everyone taking approach {index + 1}",
-                    f"Everyone: {line}",
+                    f"Everyone: {approach.line}",
                     [(id_, at) for id_, at, roller in throws if taken.get(roller.character) == index],
                     index,
                     is_group=True,
                 )
-                for index, line in enumerate(self.call.approaches)
+                for index, approach in enumerate(self.call.approaches)
             ]
         if self.rolls[0].kind == "party" and len(throws) > 1:
             return [Part("Everyone", "Everyone", [(id_, at) for id_, at, _ in throws], is_group=True)]
@@ -99,7 +109,7 @@ class AmendNotice(Subject, kind="amend_notice"):
             (rolls[id_], each)
             for id_, at in self.throws
             if id_ in rolls
-            for each in rolls[id_].throws[at : at + 1]
+            for each in rolls[id_].shown_throws()[at : at + 1]
         ]
         return Announced(self.by.name, found) if found else None
 
@@ -133,9 +143,21 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
     async with db.changing(request) as server:
         target = await _load(server, request, id_, whole_call=whole_call)
         bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)
-        if not bonus and not difficulty:
-            raise Refusal("Nothing was amended. Give a bonus to add, or the right difficulty.")
+        if not (bonus or difficulty or correction.redo.strip()):
+            raise Refusal(
+                "Nothing was amended. Give a bonus to add, the right difficulty, or a line to redo."
+            )
         part = _chosen(target.parts, correction.whose)
+        if correction.redo.strip():
+            if bonus or difficulty or part.is_group:
+                raise Refusal(
+                    "Redo takes one character, and a line that holds any bonus or difficulty itself."
+                )
+            ((roll_id, at),) = part.throws
+            old = next(roll for roll in target.rolls if roll.id == roll_id)
+            new, new_at = await redo.redo(server, request, old, at, correction.redo)
+            await _announce(server, request, target.table_id, [(new.id, new_at)])
+            return
         changed = [roll for roll in target.rolls if any(id_ == roll.id for id_, _ in part.throws)]
         for roll in changed:
             positions = [at for id_, at in part.throws if id_ == roll.id]
@@ -144,8 +166,8 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
             )
         if call := target.call:
             lines = (
-                line.amended(bonus, difficulty) if at == part.approach else line
-                for at, line in enumerate(call.approaches)
+                replace(each, line=each.line.amended(bonus, difficulty)) if at == part.approach else each
+                for at, each in enumerate(call.approaches)
             )
             await board.save(server, request, replace(call, approaches=tuple(lines)))
         await _announce(server, request, target.table_id, part.throws)
@@ -176,6 +198,8 @@ async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: b
 
 
 async def _secret(server: GuildStore, found: Amendable) -> Secret[Amendable]:
+    if not found.parts:
+        raise Refusal("That roll is void. Amend the one that replaced it.")
     return Secret(found, (await server.tables.at(found.table_id)).sysadmins)
 
 
@@ -196,15 +220,12 @@ def _judged_again(
             old, result=old.result.amended(bonus, difficulty), amendments=(*old.amendments, amendment)
         )
 
-    return replace(
-        roll, throws=tuple(amended(each) if at in positions else each for at, each in enumerate(roll.throws))
-    )
+    throws = tuple(amended(each) if at in positions else each for at, each in enumerate(roll.throws))
+    return saving.with_then_dice(replace(roll, throws=throws), request.die)
 
 
 async def _save(server: GuildStore, request: Request, roll: Roll, positions: Sequence[int]) -> None:
-    hidden: HiddenRoll | None = await server.hidden.get(roll.id)
-    await (saving.save_hidden(server, replace(hidden, roll=roll)) if hidden else server.rolls.save(roll))
-    await copies.redraw(server, request, roll.id)
+    hidden = await saving.save_changed(server, request, roll)
     if hidden and hidden.hiding == "private" and not hidden.revealed:
         readers = {roll.throws[at].roller.member for at in positions} if roll.call else {roll.by}
         for member in filter(None, readers - {request.member}):
@@ -225,7 +246,7 @@ async def _announce(
 
 
 def _chosen(parts: list[Part], whose: str) -> Part:
-    if not whose and len(parts) > 1:
+    if not whose and len(parts) != 1:
         raise Refusal("Nothing was amended. Amend it again, and choose whose roll to change.")
     by_name = {part.name: part for part in parts}
     missing = f"Nobody named {quote(whose)} rolled in that message. Amend it again with a name from it."

@@ -1,6 +1,6 @@
 """A player's challenge to another. No die is rolled until it is answered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
@@ -8,7 +8,7 @@ from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
-from bot.play.rolls import saving
+from bot.play.rolls import saving, targets
 from bot.play.rolls.contests import actor_check, opposing_check, opposing_line
 from bot.play.rolls.copies import RollCard
 from bot.records.outbox import OutboxRow
@@ -41,6 +41,8 @@ class ChallengeCard(Subject, kind="challenge_card"):
         if not isinstance(waiting, Challenge):
             return None
         rival = await server.characters.get(waiting.opponent.character or 0)
+        if games.is_against_npc(waiting.check.line):
+            waiting = replace(waiting, check=waiting.check.without_difficulty())
         return OpenChallenge(waiting, rival.sheet.rollable()) if rival else None
 
     async def abandoned(self, server: GuildStore, _job: Job) -> None:
@@ -72,7 +74,9 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
     async with db.changing(request) as server:
         state = await request.state(server)
         character = await access.active(server, state, request.member)
-        check = actor_check(what, character, state.table)
+        check = actor_check(
+            what, character, state.table, await targets.for_line(server, request, state.table, what)
+        )
         rival = access.active_of(opponent, await server.characters.party(state.table))
         games.contested(rival.sheet, state.table.rules)
         line = opposing_line(against, [rival], state.table) if against else None
@@ -106,7 +110,7 @@ async def answer(request: Request, id_: int, typed: str) -> None:
         ]
         roll = saving.new_roll(request, table, throws, kind="contest")
         await _end(server, request, waiting, answered=True)
-        await server.rolls.save(roll)
+        await saving.save_open(server, roll)
         await outbox.answer(server, request, table.id, AnsweredCard(roll.id))
 
 

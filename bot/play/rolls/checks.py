@@ -6,7 +6,7 @@ from bot.play import db
 from bot.play.characters import access
 from bot.play.characters.lifecycle import SheetView, secret_view
 from bot.play.request import Request
-from bot.play.rolls import saving
+from bot.play.rolls import saving, targets
 from bot.play.rolls.saving import PreparedCheck, Receipt
 from bot.play.secret import Secret
 from bot.play.tables import party
@@ -16,6 +16,7 @@ from bot.records.table import MemberState, Table
 from bot.rules import free, games
 from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal
+from bot.rules.targets import NO_TARGETS, Targets
 from bot.rules.words import NO_OPTIONS, CheckOptions, is_bare
 from bot.store.guild import GuildStore
 
@@ -35,7 +36,13 @@ async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll 
     note = valid_note(given.note)
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
-    prepared_check = prepare(request, table, character, given)
+    prepared_check = prepare(
+        request,
+        table,
+        character,
+        given,
+        await targets.load_for_line(request, table, given.what, given.options),
+    )
     saving.check_audience(table, audience)
     made = saving.new_roll(request, table, [prepared_check.throw(request.die)], note)
     if access.joins_by_rolling(request, state, character):
@@ -87,12 +94,18 @@ async def roll_free(
     return await _log(request, state, made, audience, result.expression)
 
 
-def prepare(request: Request, table: Table, character: Character | None, given: CheckInput) -> PreparedCheck:
+def prepare(
+    request: Request,
+    table: Table,
+    character: Character | None,
+    given: CheckInput,
+    named: Targets = NO_TARGETS,
+) -> PreparedCheck:
     """Prepare a Check, in the grammar of the character's game or, with none, the table's."""
     if character is None:
-        line = games.read(table.rules, given.what, [], given.options)
+        line = games.read(table.rules, given.what, [], given.options, named)
         return PreparedCheck(request.roller, games.prepare(line, None, table.house))
-    line = games.read(character.sheet.rules, given.what, [character.sheet], given.options)
+    line = games.read(character.sheet.rules, given.what, [character.sheet], given.options, named)
     return saving.prepare_for(character, line, table)
 
 
@@ -101,15 +114,24 @@ async def prepare_party(
 ) -> party.PreparedParty:
     """Prepare a SysAdmin's line for the character named, else the party, or nobody if it needs no sheet."""
     table = state.table
+    named = await targets.for_line(server, request, table, given.what, given.options)
     if given.character is not None:
         return party.PreparedParty(
-            [prepare(request, table, await access.to_edit(server, request, state, given.character), given)],
+            [
+                prepare(
+                    request,
+                    table,
+                    await access.to_edit(server, request, state, given.character),
+                    given,
+                    named,
+                )
+            ],
             [],
         )
     members = await server.characters.party(table)
     if not members and not is_bare(given.what):
         raise Refusal(access.NO_PARTY)
-    line = games.read(table.rules, given.what, [each.sheet for each in members], given.options)
+    line = games.read(table.rules, given.what, [each.sheet for each in members], given.options, named)
     if line.bare:
         return party.PreparedParty(
             [PreparedCheck(Roller("The SysAdmin"), games.prepare(line, None, table.house))], []

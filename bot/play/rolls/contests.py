@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
-from bot.play.rolls import saving
+from bot.play.rolls import saving, targets
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.roll import Roll, Roller, Throw
@@ -15,7 +15,9 @@ from bot.rules import games, limits
 from bot.rules.names import numbered, valid_note
 from bot.rules.refusal import Refusal, located, typed_in
 from bot.rules.system.check import Check, prepare
-from bot.rules.system.line import Line, read
+from bot.rules.system.line import Line
+from bot.rules.system.reading import read
+from bot.rules.targets import Targets
 from bot.rules.words import is_bare
 
 
@@ -37,15 +39,17 @@ async def roll_silently(request: Request, contest: Contest) -> None:
     await saving.log_silently(request, *await _roll(request, contest))
 
 
-def actor_check(what: str, character: Character | None, table: Table) -> Check:
+def actor_check(what: str, character: Character | None, table: Table, named: Targets) -> Check:
     sheet = games.contested(character.sheet if character else None, table.rules)
-    return prepare(read(what, [sheet] if sheet else []), sheet, table.house)
+    return prepare(read(what, [sheet] if sheet else [], targets=named), sheet, table.house)
 
 
 def opposing_line(against: str, opponents: Sequence[Character], table: Table) -> Line:
     sheets = [sheet for each in opponents if (sheet := games.contested(each.sheet, table.rules))]
     with typed_in("against"):
         line = read(against, sheets)
+    if line.then:
+        raise Refusal("Only the actor's line takes “then” dice, which are rolled if they prevail.")
     if line.difficulty:
         raise Refusal("The opponent faces no DT. Put the DT in the actor's line, as in “stealth vs 12”.")
     return line
@@ -62,6 +66,7 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
         state = await request.sysadmin_state(server)
         table, note = state.table, valid_note(contest.note)
         actor = await access.to_edit(server, request, state, contest.character) if contest.character else None
+        named = await targets.for_line(server, request, table, contest.what)
         members = [each for each in await server.characters.party(table) if each != actor]
         opponents = members
         if contest.opponents:
@@ -71,7 +76,7 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
         games.contested(None, table.rules)
         if not is_bare(contest.what):
             raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.")
-    check = actor_check(contest.what, actor, table)
+    check = actor_check(contest.what, actor, table, named)
     line = opposing_line(contest.against, opponents, table)
     if line.bare and not contest.opponents:
         rivals = [(Roller("Opponent"), opposing_check(line, None, table))]

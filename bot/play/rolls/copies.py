@@ -70,7 +70,7 @@ class PrivateCard(AboutRoll, kind="private_card"):
         hidden = await server.hidden.get(self.roll)
         if hidden is None or hidden.hiding != "private":
             return None
-        seen = hidden.roll.without_difficulty() if hidden.hidden_difficulty else hidden.roll
+        seen = hidden.for_players
         if seen.kind == "single":
             return Secret(OwnRoll(seen, self.occasion), filter(None, (seen.by, seen.throws[0].roller.member)))
         own = tuple(throw for throw in seen.throws if throw.roller.member == row.member)

@@ -82,8 +82,8 @@ async def tallies(request: Request, member: int | None) -> list[Tally]:
         face
         for roll in await _all_rolls(request, member or 0)
         for throw in roll.throws
-        if member in (None, throw.roller.member)
-        for face in throw.result.faces
+        if member in (None, throw.roller.member) and not throw.carried_over
+        for face in (*throw.result.faces, *(throw.then.faces if throw.then else ()))
     )
     found = [Tally(sides, [seen[sides, face] for face in range(1, sides + 1)]) for sides in (6, 20)]
     if not any(sum(tally.counts) for tally in found):

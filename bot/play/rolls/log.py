@@ -155,7 +155,9 @@ async def reveal(request: Request, id_: int, channel: int | None = None) -> Else
         if channel is None and not request.in_dm and request.channel != roll.channel:
             return Elsewhere(id_, roll.guild, roll.channel, request.channel)
         here = (request.channel, request.parent) if channel == request.channel != roll.channel else None
-        hidden = replace(hidden, revealed=True, revealed_in=here)
+        if earlier := await server.rolls.get(id_):  # its link, in case this Reveal has to be taken back
+            roll = replace(roll, message=earlier.message)
+        hidden = replace(hidden, roll=roll, revealed=True, revealed_in=here)
         await _save(server, request, hidden)
         await outbox.post(
             server, request, roll.table_id, RevealedCard(id_), here[0] if here else roll.channel
@@ -202,5 +204,6 @@ def _those_who_learn(roll: Roll) -> list[Roller]:
     return [
         throw.roller
         for throw in roll.throws
-        if isinstance(throw.result, free.Result) or throw.result.succeeded is not False
+        if not throw.voided_by
+        and (isinstance(throw.result, free.Result) or throw.result.succeeded is not False)
     ]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
-from bot.play.rolls import checks, contests
+from bot.play.rolls import checks, contests, targets
 from bot.play.rolls.checks import CheckInput
 from bot.play.secret import Secret
 from bot.play.tables import party
@@ -58,7 +58,13 @@ class PartyOdds(NamedTuple):
 async def for_check(request: Request, given: CheckInput) -> Secret[CheckOdds]:
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
-    roller, check = checks.prepare(request, table, character, given)
+    roller, check = checks.prepare(
+        request, table, character, given, await targets.load_for_line(request, table, given.what)
+    )
+    if games.is_against_npc(check.line):
+        check = games.prepare(
+            check.line.without_difficulty(), character.sheet if character else None, table.house
+        )
     odds = CheckOdds(roller, check, _with_luck(check, character, table))
     return access.secret(odds, request, table, [character])
 
@@ -73,7 +79,9 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
         state = await request.state(server)
         character = await access.named_or_active(server, request, state, given.character)
         visible = await access.visible(server, request, state.table)
-    check = contests.actor_check(given.what, character, state.table)
+        named = await targets.for_line(server, request, state.table, given.what)
+    check = contests.actor_check(given.what, character, state.table, named)
+    check = check.without_difficulty() if games.is_against_npc(check.line) else check
     with typed_in("against", after=colon + text):
         rival = access.choose(name, visible, request) if name else None
     if not rival and not is_bare(text):
@@ -131,6 +139,6 @@ def _with_luck(check: games.Check, character: Character | None, table: Table) ->
     if not (character and isinstance(character.sheet, Sheet) and isinstance(check, system.Check)):
         return None
     luck = character.sheet.attribute(LUCK)
-    if check.line.bare or check.luck is not None or not (luck and luck.value):
+    if check.line.bare or check.line.no_luck or check.luck is not None or not (luck and luck.value):
         return None
     return system.prepare(replace(check.line, attribute=LUCK), character.sheet, table.house)

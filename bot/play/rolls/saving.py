@@ -7,12 +7,13 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.characters import access
 from bot.play.messages import outbox
-from bot.play.request import Request
+from bot.play.request import Job, Request
+from bot.play.rolls import copies
 from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.records.character import Character
 from bot.records.roll import Audience, HiddenRoll, Hiding, Roll, Roller, RollKind, Skipped, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import games
+from bot.rules import free, games
 from bot.rules.dice import Die
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
@@ -53,7 +54,18 @@ def new_roll(
 ) -> Roll:
     where = (request.guild, table.id, request.channel)
     roll = Roll(request.id, *where, request.now, request.member, tuple(throws), kind, note, tuple(skipped))
-    return replace(roll, parent=request.parent) if request.parent else roll
+    return with_then_dice(replace(roll, parent=request.parent) if request.parent else roll, request.die)
+
+
+def with_then_dice(roll: Roll, die: Die) -> Roll:
+    """Roll the `then` dice of each throw that has earned them and not rolled them yet."""
+    throws = tuple(
+        replace(throw, then=free.roll(free.read(throw.line.then), die))
+        if throw.line and throw.line.then and throw.then is None and roll.is_hit(at)
+        else throw
+        for at, throw in enumerate(roll.throws)
+    )
+    return roll if throws == roll.throws else replace(roll, throws=throws)
 
 
 def check_audience(table: Table, audience: Audience) -> None:
@@ -65,12 +77,13 @@ def check_audience(table: Table, audience: Audience) -> None:
 
 async def log_openly(request: Request, state: MemberState, roll: Roll) -> Roll | None:
     """Save a public roll. Return it if the caller is to show it, and None if its card is owed."""
-    if not roll.joined_party and (saved := await db.store(request).log(roll, state, request.token)):
+    is_plain = not (roll.joined_party or roll.is_against_npc)
+    if is_plain and (saved := await db.store(request).log(roll, state, request.token)):
         return saved
     async with db.writing(request) as server:
         if await server.rolls.get(roll.id) is None:
             await _recheck(server, request, state, roll)
-            await server.rolls.save(roll)
+            await save_open(server, roll)
             await outbox.answer(server, request, roll.table_id, RollCard(roll.id))
     return None
 
@@ -108,14 +121,35 @@ async def send_to_sysadmins(
             await outbox.send_dm(server, request, table.id, HiddenCard(roll.id), member)
 
 
+async def save_open(server: GuildStore, roll: Roll, *, hide_difficulty: bool = False) -> None:
+    """Save a roll that everyone sees. A difficulty that they may not see goes to the SysAdmins' log."""
+    if hide_difficulty or roll.is_against_npc:
+        await save_hidden(server, HiddenRoll(roll, "hidden_difficulty", hidden_difficulty=hide_difficulty))
+    else:
+        await server.rolls.save(roll)
+
+
 async def save_hidden(server: GuildStore, hidden: HiddenRoll) -> None:
-    """Save a hidden roll and as much of it as is public. A revealed one keeps the link to its own card."""
+    """Save a hidden roll and as much of it as is public, which keeps the link to its own card."""
     await server.hidden.save(hidden)
     if public := hidden.public:
-        if hidden.revealed:
-            earlier = await server.rolls.get(public.id)
-            public = replace(public, message=earlier.message if earlier and earlier.was_hidden else None)
+        earlier = await server.rolls.get(public.id)
+        if earlier and earlier.was_hidden == public.was_hidden:
+            public = replace(public, message=earlier.message)
+        elif hidden.revealed:
+            public = replace(public, message=None)
         await server.rolls.save(public)
+
+
+async def save_changed(server: GuildStore, job: Job, roll: Roll) -> HiddenRoll | None:
+    """Save a change to a roll, wherever it is kept, and redraw its cards.
+
+    Return its entry in the log, if any.
+    """
+    hidden = await server.hidden.get(roll.id)
+    await (save_hidden(server, replace(hidden, roll=roll)) if hidden else server.rolls.save(roll))
+    await copies.redraw(server, job, roll.id)
+    return hidden
 
 
 async def _recheck(server: GuildStore, request: Request, state: MemberState, roll: Roll) -> Table:

@@ -13,9 +13,11 @@ from bot.play.rolls import history, log
 from bot.play.secret import Secret
 from bot.play.tables import settings
 from bot.records.prompt import Call
-from bot.records.roll import Roll, Roller, Throw
+from bot.records.roll import AnyResult, Roll, Roller, Throw
 from bot.records.table import Table
+from bot.rules.games import Line
 from bot.rules.refusal import Refusal
+from bot.rules.targets import Target
 from bot.store.guild import GuildStore
 
 _FORGOTTEN = Roller("A former member")
@@ -59,7 +61,10 @@ async def forget(request: Request, draft: int) -> None:
         for prompt in await server.prompts.mentioning(member):
             if isinstance(prompt, Call):
                 others = tuple(each for each in prompt.called if each.roller.member != member)
-                await server.prompts.save(replace(prompt, called=others), request.now)
+                approaches = tuple(
+                    replace(each, line=_untargeted(each.line, member)) for each in prompt.approaches
+                )
+                await server.prompts.save(replace(prompt, called=others, approaches=approaches), request.now)
             else:
                 await server.prompts.erase(prompt.id)
         await server.erase_member(member)
@@ -119,11 +124,22 @@ async def _forget_rolls(server: GuildStore, member: int) -> None:
 def _without(roll: Roll, member: int) -> Roll:
     """Return a roll without one member's part, and with everyone else's."""
 
+    def anonymous(result: AnyResult) -> AnyResult:
+        if result.kind == "free":
+            return result
+        return replace(result, check=replace(result.check, line=_untargeted(result.check.line, member)))  # type: ignore[arg-type]  # one game
+
     def unsigned(throw: Throw) -> Throw:
         amendments = (
-            replace(each, by=_FORGOTTEN) if each.by.member == member else each for each in throw.amendments
+            replace(
+                each, by=_FORGOTTEN if each.by.member == member else each.by, before=anonymous(each.before)
+            )
+            for each in throw.amendments
         )
-        return replace(throw, amendments=tuple(amendments))
+        voided_by = _FORGOTTEN if throw.voided_by and throw.voided_by.member == member else throw.voided_by
+        return replace(
+            throw, result=anonymous(throw.result), amendments=tuple(amendments), voided_by=voided_by
+        )
 
     throws = tuple(unsigned(throw) for throw in roll.throws if throw.roller.member != member)
     if roll.kind == "contest" and (len(throws) < 2 or roll.throws[0].roller.member == member):
@@ -133,3 +149,8 @@ def _without(roll: Roll, member: int) -> Roll:
     return replace(
         roll, throws=throws, skipped=tuple(each for each in roll.skipped if each.roller.member != member)
     )
+
+
+def _untargeted(line: Line, member: int) -> Line:
+    is_theirs = line.target and line.target.member == member
+    return replace(line, target=Target(_FORGOTTEN.name, None)) if is_theirs else line

@@ -14,6 +14,7 @@ from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.refusal import Refusal
+from bot.rules.targets import Targets
 
 
 class PreparedParty(NamedTuple):
@@ -21,8 +22,8 @@ class PreparedParty(NamedTuple):
     skipped: list[Skipped]
 
 
-def read(text: str, characters: Sequence[Character], table: Table) -> games.Line:
-    return games.read(table.rules, text, [each.sheet for each in characters])
+def read(text: str, characters: Sequence[Character], table: Table, targets: Targets) -> games.Line:
+    return games.read(table.rules, text, [each.sheet for each in characters], targets=targets)
 
 
 def prepare_party(characters: Sequence[Character], line: games.Line, table: Table) -> PreparedParty:

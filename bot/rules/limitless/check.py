@@ -31,7 +31,7 @@ class Check:
 
     @property
     def title(self) -> str:
-        return str(self.line.without_difficulty())
+        return str(Line(self.line.stat))
 
     @property
     def burden(self) -> int:
@@ -42,7 +42,9 @@ class Check:
         """The faces that succeed: from the Difficulty up, and below the Stat."""
         if self.difficulty is None:
             return None
-        return range(self.difficulty + (self.house.equal_die == "must_be_above"), min(self.stat, SIDES + 1))
+        return range(
+            max(1, self.difficulty + (self.house.equal_die == "must_be_above")), min(self.stat, SIDES + 1)
+        )
 
     @property
     def odds(self) -> dict[str, Fraction]:
@@ -60,11 +62,15 @@ class Check:
     @property
     def hint(self) -> str:
         """What a suggestion says after its line. `Words` knows this shape and passes over it."""
-        return f"[2d20 under {self.stat} · {percent(self.chance or Fraction(0))} partial or better]"
+        odds = "" if self.chance is None else f" · {percent(self.chance)} partial or better"
+        return f"[2d20 under {self.stat}{odds}]"
 
     @property
     def difficulties(self) -> range:
         return range(1, SIDES + 2)
+
+    def without_difficulty(self) -> "Check":
+        return replace(self, line=self.line.without_difficulty(), difficulty=None)
 
     def against(self, difficulty: int) -> "Check":
         return replace(
@@ -109,15 +115,13 @@ class Result:
 
     def without_difficulty(self) -> "Result":
         """Return the outcome without the Difficulty, and so without the faces that succeed or odds."""
-        return replace(
-            self, check=replace(self.check, line=self.check.line.without_difficulty(), difficulty=None)
-        )
+        return replace(self, check=self.check.without_difficulty())
 
     def amended(self, bonus: int, difficulty: str) -> "Result":
         """Judge the same dice again, with the Burden of the time."""
         if bonus:
             raise Refusal(NO_BONUSES)
-        return self.check.against(parse_difficulty(difficulty)).judge(self.dice)
+        return self.check.against(parse_difficulty(difficulty)[0]).judge(self.dice)
 
 
 def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
@@ -131,4 +135,10 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     else:
         raise Refusal(f"The sheet has no {line.stat}, and a Stat has no default. Add it with /character set.")
     burdens = sheet.burdens if sheet else ()
-    return Check(line, house, stat, burdens, (line.difficulty or 1) + sum(each.value for each in burdens))
+    return Check(
+        line,
+        house,
+        stat,
+        burdens,
+        (1 if line.difficulty is None else line.difficulty) + sum(each.value for each in burdens),
+    )

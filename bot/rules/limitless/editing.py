@@ -3,8 +3,18 @@
 from collections.abc import Sequence
 
 from bot.rules import limits
-from bot.rules.entries import Amount, Entry, NoRepeats, Score, TypedName, is_burden, score_name, written
-from bot.rules.limitless.sheet import STATS, Sheet
+from bot.rules.entries import (
+    Amount,
+    Entry,
+    NoRepeats,
+    Score,
+    TypedName,
+    is_burden,
+    is_defence,
+    score_name,
+    written,
+)
+from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
 from bot.rules.names import exactly, key, pick, similar
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, typed_in
 
@@ -22,6 +32,7 @@ class _Editor:
     def __init__(self, sheet: Sheet, was: Sheet | None) -> None:
         self.is_partial = sheet is was  # a few entries for a sheet, and not a whole one
         self.stats, self.burdens = _values(sheet.stats), _values(sheet.burdens)
+        self.difficulty = sheet.difficulty
         self.carried = list(self.burdens)
         self.was = was or Sheet()
         self.stats_once, self.burdens_once = NoRepeats(), NoRepeats()
@@ -31,17 +42,22 @@ class _Editor:
         limits.at_most("Stats on a sheet", self.stats, limits.ATTRIBUTES)
         limits.at_most("burdens on a sheet", carrying, limits.BURDENS)
         in_order = dict.fromkeys([*(name for name in STATS if name in self.stats), *self.stats])
-        return Sheet(tuple(Score(name, self.stats[name]) for name in in_order), carrying)
+        return Sheet(tuple(Score(name, self.stats[name]) for name in in_order), carrying, self.difficulty)
 
     def apply(self, entry: Entry) -> None:
         marked = entry.section == "burdens" or is_burden(entry.parent or "")
-        if entry.section in ("abilities", "augments") or (entry.parent and not is_burden(entry.parent)):
+        if entry.section in ("abilities", "augments", "actions") or (
+            entry.parent and not is_burden(entry.parent)
+        ):
             raise Refusal("LIMITLESS has no Abilities or Augments, only Stats such as “Agility 13”.")
         named, amount = entry.score("Wounded 2" if marked else "Agility 13")
         if self.is_partial:
             entry.ask_if_sign_is_misplaced(named, amount, [*self.stats, *self.burdens])
         if marked or (is_burden(named.name) and not named.quoted):
             self._burden(entry, named, amount)
+        elif is_defence(named, DIFFICULTY):
+            self.stats_once.add("The Difficulty")
+            self.difficulty = amount.applied(DIFFICULTY, self.was.difficulty)
         elif key(named.name) == "level":
             raise Refusal("Level plays no part in a LIMITLESS Check, so leave it out.")
         elif (

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules import limits, names
-from bot.rules.limitless.sheet import STATS, Sheet
+from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
 from bot.rules.refusal import Refusal, listed, quote
+from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
 from bot.rules.words import (
     ADVANTAGE,
     DISADVANTAGE,
@@ -16,6 +17,7 @@ from bot.rules.words import (
     Phrase,
     Words,
     agreed,
+    read_then,
     whole_option,
 )
 
@@ -32,6 +34,8 @@ class Line:
 
     stat: str | int
     difficulty: int | None = None
+    target: Target | None = None
+    then: str = ""  # free dice to roll on a success, even a partial one
     rules: Literal["limitless"] = "limitless"
 
     @property
@@ -45,26 +49,33 @@ class Line:
     def amended(self, bonus: int, difficulty: str) -> "Line":
         if bonus:
             raise Refusal(NO_BONUSES)
-        return replace(self, difficulty=parse_difficulty(difficulty))
+        return replace(self, difficulty=parse_difficulty(difficulty)[0])
 
     def __str__(self) -> str:
         stat = f"Stat {self.stat}" if self.bare else str(self.stat)
-        return stat if self.difficulty is None else f"{stat} vs {self.difficulty}"
+        versus = self.target.name if self.target else self.difficulty
+        return (
+            stat + ("" if versus is None else f" vs {versus}") + (f" then {self.then}" if self.then else "")
+        )
 
 
-def read(text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS) -> Line:
+def read(
+    text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS, targets: Targets = NO_TARGETS
+) -> Line:
     """Read a line for one sheet, for a whole party's, or for none."""
     if options.advantage or options.disadvantage or options.bonus:
         raise Refusal(NO_BONUSES if options.bonus else NO_ADVANTAGE)
     known = names.distinct(stat.name for sheet in sheets for stat in sheet.stats)
     stat: str | int | None = None
-    difficulty = None
+    versus, then = None, ""
     words = Words(text)
     while words.next:
         if stat is None and (exact := words.exact(known)):
             stat = _stat(exact, known)
-        elif difficulty is None and words.take(*VERSUS):
-            difficulty = _read_difficulty(words)
+        elif versus is None and words.take(*VERSUS):
+            versus = _read_difficulty(words, targets)
+        elif not then and words.take("then"):
+            then = read_then(words)
         elif stat is None and words.take("stat"):
             stat = _read_score(words)
         elif stat is None and (phrase := words.name(())):
@@ -76,26 +87,23 @@ def read(text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS)
     stat = agreed("attribute", stat, in_option)
     if stat is None:
         raise Refusal(f"Name a Stat, as in {quote(EXAMPLE)}, or give its number: “stat 12 vs 5”.")
-    given = parse_difficulty(options.difficulty) if options.difficulty else None
-    return Line(stat, agreed("difficulty", difficulty, given))
+    given = parse_difficulty(options.difficulty, targets) if options.difficulty else None
+    difficulty, target = agreed("difficulty", versus, given) or (None, None)
+    return Line(stat, difficulty, target, then)
 
 
-def parse_difficulty(text: str) -> int:
+def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> tuple[int, Target | None]:
     with whole_option(text, "5 or challenging") as words:
-        return _read_difficulty(words)
+        return _read_difficulty(words, targets)
 
 
-def _read_difficulty(words: Words) -> int:
+def _read_difficulty(words: Words, targets: Targets) -> tuple[int, Target | None]:
     words.take(*VERSUS)
     if (number := words.unsigned()) is not None:
-        return limits.within("A Difficulty", number, low=1)
-    fix = f"Give a number from 1 up, or {listed(list(DIFFICULTIES))}."
-    phrase = words.keyword(DIFFICULTIES) or words.name(())
-    if phrase is None:
-        raise Refusal(f"The Difficulty is missing. {fix}")
-    with phrase.retyping():
-        missing = f"{quote(phrase.text)} isn't a Difficulty in LIMITLESS. {fix}"
-        return DIFFICULTIES[names.pick(phrase.text, DIFFICULTIES, missing)]
+        return limits.within("A Difficulty", number, low=0), None
+    fix = f"Give a number from 0 up, an NPC in the turn order, or {listed(list(DIFFICULTIES))}."
+    named = read_named(words, DIFFICULTIES, targets, DIFFICULTY, fix)
+    return (DIFFICULTIES[named], None) if isinstance(named, str) else (named.number(DIFFICULTY), named.target)
 
 
 def _read_score(words: Words) -> int:

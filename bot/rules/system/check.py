@@ -46,6 +46,12 @@ class Check:
         return sum(source.value for source in self.advantages)
 
     @property
+    def unused_actions(self) -> list[str]:
+        """The Actions that were named and add nothing, as in an Untrained Check."""
+        used = [each.name for each in (*self.bonuses, *self.advantages)]
+        return [name for name in self.line.actions if not exactly(name, used)]
+
+    @property
     def luck_may_be_denied(self) -> bool:
         return self.luck is not None and self.net_advantage != 0 and self.luck < abs(self.net_advantage)
 
@@ -70,6 +76,9 @@ class Check:
     def difficulties(self) -> range:
         """Every DT from the last that is certain to the first that is out of reach."""
         return range(3 + self.bonus, 20 + self.bonus)
+
+    def without_difficulty(self) -> "Check":
+        return replace(self, line=self.line.without_difficulty(), dt=None)
 
     def against(self, dt: int) -> "Check":
         return self.with_difficulty(Difficulty(dt))
@@ -135,11 +144,11 @@ class Result:
 
     def without_difficulty(self) -> "Result":
         """Return the verdict without the DT, and so without a margin or odds."""
-        return replace(self, check=replace(self.check, line=self.check.line.without_difficulty(), dt=None))
+        return replace(self, check=self.check.without_difficulty())
 
     def amended(self, bonus: int, difficulty: str) -> "Result":
         """Judge the same dice again."""
-        check = self.check.with_difficulty(parse_difficulty(difficulty)) if difficulty else self.check
+        check = self.check.with_difficulty(parse_difficulty(difficulty)[0]) if difficulty else self.check
         if bonus:
             line = replace(check.line, bonus=limits.within("A bonus", check.line.bonus + bonus))
             check = replace(check, line=line, bonuses=(*check.bonuses, Score("amended", bonus)))
@@ -175,11 +184,18 @@ def from_sheet(line: Line, sheet: Sheet, house: HouseRules) -> Check:
         raise Refusal(f"The sheet has no {name or line.ability}. Add it with /character set.")
 
     luck = attribute.value if attribute.name == LUCK else None
+    if luck is not None and line.no_luck:
+        raise Refusal("Luck isn't allowed on this Check. Roll it with another Attribute.")
     bonuses = [] if luck is not None and house.luck == "dice_only" else [attribute]
     advantages = []
     trained = ability is not None and ability.rank > 0
     if ability and trained:
-        augments = [each for each in sheet.augments_of(ability) if not exactly(each.name, line.without)]
+        wanted = (
+            each
+            for each in sheet.augments_of(ability)
+            if not each.is_action or exactly(each.name, line.actions)
+        )
+        augments = [each for each in wanted if not exactly(each.name, line.without)]
         bonuses += [Score(ability.name, ability.rank)]
         bonuses += [Score(augment.name, augment.bonus) for augment in augments if augment.bonus]
         advantages = [Score(augment.name, augment.advantage) for augment in augments if augment.advantage]

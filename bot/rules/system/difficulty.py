@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bot.rules import limits
-from bot.rules.names import pick
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
+from bot.rules.system.sheet import EVASION
+from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
 from bot.rules.words import VERSUS, Words, whole_option
 
 STANDARD = "Standard"
@@ -42,6 +43,7 @@ class Difficulty:
 
     number: int
     band: str | None = None
+    is_evasion: bool = False
 
     @property
     def offset(self) -> int | None:
@@ -66,12 +68,14 @@ class Difficulty:
         return f"{self.band}{self.number:+}" if self.number else self.band
 
 
-def read_difficulty(words: Words) -> Difficulty:
+def read_difficulty(words: Words, targets: Targets) -> tuple[Difficulty, Target | None]:
     """Read what follows "vs". A signed number after it is a bonus, unless it is written as a sum."""
-    base = _read_base(words)
+    base, target = _read_base(words, targets)
+    if target:
+        return base, target
     joined, spaced = not words.gap, words.gap == " " and words.next[1:2] == " "
     if base.band == STANDARD or (base.band and joined):
-        return base.plus(words.signed() or 0)
+        return base.plus(words.signed() or 0), None
     if (joined or spaced) and (number := words.signed()) is not None:
         phrase = words.last(2)
         with phrase.retyping():
@@ -79,25 +83,26 @@ def read_difficulty(words: Words) -> Difficulty:
                 f"Is {number:+} in {quote(phrase.text)} part of the DT, or a bonus to the roll?",
                 [Choice("Part of the DT", str(base.plus(number))), Choice("A bonus", f"{base} {number:+}")],
             )
-    return base
+    return base, None
 
 
-def parse_difficulty(text: str) -> Difficulty:
+def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> tuple[Difficulty, Target | None]:
     """Read a DT that is given on its own, where no signed number can be a bonus."""
     with whole_option(text, "12, hard or standard+4") as words:
-        return _read_base(words).plus(words.signed() or 0)
+        base, target = _read_base(words, targets)
+        return base if target else base.plus(words.signed() or 0), target
 
 
-def _read_base(words: Words) -> Difficulty:
+def _read_base(words: Words, targets: Targets) -> tuple[Difficulty, Target | None]:
     words.take(*VERSUS)
     if words.next.startswith("+"):
         raise Refusal("After “vs”, write a plain number, as in “vs 14”, or an offset: “vs standard+4”.")
     if (number := words.unsigned()) is not None or (number := words.signed()) is not None:
-        return Difficulty(0).plus(number)
-    fix = f"Give a number, or {listed(list(BANDS))}."
-    phrase = words.keyword([*BANDS, *_BRITISH]) or words.name(())
-    if phrase is None:
-        raise Refusal(f"The DT is missing. {fix}")
-    with phrase.retyping():
-        typed = _BRITISH.get(phrase.text.capitalize(), phrase.text)
-        return Difficulty(0, pick(typed, BANDS, f"{quote(phrase.text)} isn't a DT. {fix}"))
+        return Difficulty(0).plus(number), None
+    if british := words.keyword(_BRITISH):
+        return Difficulty(0, _BRITISH[british.text.capitalize()]), None
+    fix = f"Give a number, someone in the party or the turn order, or {listed(list(BANDS))}."
+    named = read_named(words, BANDS, targets, "DT", fix)
+    if isinstance(named, str):
+        return Difficulty(0, named), None
+    return Difficulty(named.number(EVASION), is_evasion=True), named.target

@@ -5,17 +5,29 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import Amount, Entry, NoRepeats, Score, run_together, score_name, short_for, written
+from bot.rules.entries import (
+    Amount,
+    Entry,
+    NoRepeats,
+    Score,
+    is_defence,
+    run_together,
+    score_name,
+    short_for,
+    written,
+)
 from bot.rules.names import exactly, key, near, pick, plain_punctuation, similar, starting
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
-from bot.rules.system.sheet import ATTRIBUTES, LUCK, Ability, Augment, Sheet
+from bot.rules.system.sheet import ALSO_ABILITIES, ATTRIBUTES, EVASION, LUCK, Ability, Augment, Sheet
+
+_AUGMENTS = ("augments", "actions")
 
 
 def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     """Change or add entries. Signed numbers change those of `was`. An Augment may precede its Ability."""
     editor = _Editor(sheet, was)
-    editor.apply_all(entry for entry in entries if entry.parent is None and entry.section != "augments")
-    rest = [entry for entry in entries if entry.parent is not None or entry.section == "augments"]
+    editor.apply_all(entry for entry in entries if entry.parent is None and entry.section not in _AUGMENTS)
+    rest = [entry for entry in entries if entry.parent is not None or entry.section in _AUGMENTS]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))
     return editor.finished()
 
@@ -28,7 +40,7 @@ def _holds_a_number(name: str) -> bool:
 class _Editor:
     def __init__(self, sheet: Sheet, was: Sheet | None) -> None:
         self.sheet, self.was = sheet, was
-        self.level = sheet.level
+        self.level, self.evasion = sheet.level, sheet.evasion
         self.attributes = {score.name: score for score in sheet.attributes}
         self.abilities = {ability.name: ability for ability in sheet.abilities}
         self.augments = {key(augment.label): augment for augment in sheet.augments}
@@ -37,17 +49,18 @@ class _Editor:
     def finished(self) -> Sheet:
         limits.at_most("Attributes on a sheet", self.attributes, limits.ATTRIBUTES)
         limits.at_most("Abilities on a sheet", self.abilities, limits.ABILITIES)
-        limits.at_most("Augments on a sheet", self.augments, limits.AUGMENTS)
+        limits.at_most("Augments and Actions on a sheet", self.augments, limits.AUGMENTS)
         return Sheet(
             self.level,
             tuple(self.attributes.values()),
             tuple(self.abilities.values()),
-            tuple(self.augments.values()),
+            tuple(sorted(self.augments.values(), key=lambda each: each.is_action)),
+            self.evasion,
         )
 
     def needs_an_ability(self, entry: Entry) -> bool:
         if entry.section:
-            return entry.section == "augments"
+            return entry.section in _AUGMENTS
         return not starting(entry.parent or "", self.attributes)
 
     def apply_all(self, entries: Iterable[Entry]) -> None:
@@ -66,7 +79,7 @@ class _Editor:
                 self._attribute(entry)
             case "abilities":
                 self._ability(entry)
-            case "augments":
+            case "augments" | "actions":
                 self._augment(entry)
             case "burdens":
                 raise Refusal("Burden is a rule of LIMITLESS. In The System, use Disadvantage or a penalty.")
@@ -105,6 +118,8 @@ class _Editor:
     def _unsorted(self, entry: Entry) -> None:
         """Apply an entry of no stated kind, going by what its brackets hold, or else by the sheet."""
         if entry.parent is not None:
+            if entry.kind_of_augment()[1] is not None and exactly(entry.parent, self.abilities):
+                return self._augment(entry)
             parent = self._parent(entry, [*self.attributes, *self.abilities], "an Attribute or Ability")
             if (
                 parent in self.abilities
@@ -120,13 +135,13 @@ class _Editor:
         try:
             named, value = entry.score("Strike 4")
         except Refusal:
-            if self._namesakes(entry):
+            if self._namesakes(entry) or entry.kind_of_augment()[1] is not None:
                 return self._augment(entry)
             raise
         if exactly(named.name, self.abilities):
             return self._ability(entry)
-        is_attribute = exactly(named.name, [*self.attributes, "Level"])
-        if not is_attribute and self._namesakes(entry):
+        is_attribute = exactly(named.name, [*self.attributes, "Level"]) or is_defence(named, EVASION)
+        if not is_attribute and (self._namesakes(entry) or entry.kind_of_augment()[1] is not None):
             return self._augment(entry)
         if is_attribute or named.quoted or short_for(named.name, ATTRIBUTES):
             return self._attribute(entry)
@@ -147,8 +162,13 @@ class _Editor:
         if key(named.name) == "level":
             self.level = value.applied(self.once.add("Level"), self.was.level if self.was else None, low=1)
             return
-        name = self.once.add(score_name(named, value, self.attributes, ATTRIBUTES))
-        if exactly(name, self.abilities):
+        if is_defence(named, EVASION):
+            self.once.add("The Evasion")
+            self.evasion = value.applied(EVASION, self.was.evasion if self.was else None)
+            return
+        name = score_name(named, value, self.attributes, ATTRIBUTES)
+        self.once.add(f"The Attribute {name}" if name in ALSO_ABILITIES else name)
+        if exactly(name, self.abilities) and name not in ALSO_ABILITIES:
             raise Refusal(f"{name} is already an Ability. Give the Attribute another name.")
         bound = limits.EXTRA_DICE if name == LUCK else limits.NUMBER
         before = self.was.attribute(name) if self.was and value.meaning == "change" else None
@@ -158,7 +178,7 @@ class _Editor:
     def _ability(self, entry: Entry) -> None:
         named, rank = entry.score("Strike 3 (Might)")
         name, quoted = named
-        if taken := exactly(name, [*self.attributes, "Level"]):
+        if (taken := exactly(name, [*self.attributes, "Level"])) and taken not in ALSO_ABILITIES:
             raise Refusal(
                 f"{taken} can't also be an Ability. Set it as “{taken} {rank}” among the Attributes."
             )
@@ -173,7 +193,7 @@ class _Editor:
         elif name in self.abilities:
             attribute = self.abilities[name].attribute
         else:
-            question = f"Which Attribute does {name} use? Write it as in “{name} {rank} (Might)”."
+            question = f"Which Attribute does {name} use? Write its Key Attribute: “{name} {rank} (Might)”."
             raise Ambiguity(question, self._attribute_choices(entry))
         before = self.was.ability(name) if self.was else None
         value = rank.applied(f"The Rank of {name}", before.rank if before else None)
@@ -197,28 +217,41 @@ class _Editor:
         )
 
     def _augment(self, entry: Entry) -> None:
+        typed, (entry, is_action) = entry, self._without_kind(entry)
         named, bonus, advantage = entry.effect()
         name, quoted = named
         owners = [augment.ability for augment in self._namesakes(entry)]
         if not quoted and not owners and _holds_a_number(name):
             raise run_together(entry.body)
         if entry.parent is not None:
-            ability = self._parent(entry, list(self.abilities), "an Ability")
+            ability = self._parent(typed, list(self.abilities), "an Ability")
         elif len(owners) == 1:
             ability = owners[0]
         else:
             raise Ambiguity(
-                f"Which Ability does {name} belong to? Write it as in “{entry.body} (Strike)”.",
-                (Choice(ability, f"{entry.body} ({ability})") for ability in owners or self.abilities),
+                f"Which Ability does {name} belong to? Write it as in “{typed.body} (Strike)”.",
+                (Choice(ability, f"{typed.body} ({ability})") for ability in owners or self.abilities),
             )
         limits.within(f"The bonus of {name}", bonus)
         limits.within(f"The Advantage of {name}", advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
         augment = Augment(name, ability, bonus, advantage)
         if entry.section is None:
             siblings = [each.name for each in self.sheet.augments if each.ability == ability]
-            entry.ask_if_mistyped(named, augment.effect, siblings)
+            kind = {None: "", True: "Action ", False: "Augment "}[is_action]
+            with typed_in("entries", before=kind):
+                entry.ask_if_mistyped(named, augment.effect, siblings)
         stored = self.augments.get(key(self.once.add(augment.label)), augment)
-        self.augments[key(augment.label)] = replace(augment, name=stored.name)
+        self.augments[key(augment.label)] = replace(
+            augment, name=stored.name, is_action=stored.is_action if is_action is None else is_action
+        )
+
+    def _without_kind(self, entry: Entry) -> tuple[Entry, bool | None]:
+        """Take off a leading "Action", unless it starts the name of an Augment that the sheet has."""
+        return (
+            (entry, None)
+            if entry.section != "actions" and self._namesakes(entry)
+            else entry.kind_of_augment()
+        )
 
     def _namesakes(self, entry: Entry) -> list[Augment]:
         try:

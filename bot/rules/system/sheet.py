@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules.entries import Score, SheetText, written, written_scores
-from bot.rules.names import key
+from bot.rules.names import distinct, key
 from bot.rules.refusal import Refusal, listed
 
 LUCK = "Luck"
-ATTRIBUTES = ("Might", "Agility", "Dexterity", "Intellect", "Guile", LUCK)
+EVASION = "Evasion"
+ATTRIBUTES = ("Might", "Fortitude", "Dexterity", "Agility", "Intellect", "Guile", "Presence", LUCK)
+ALSO_ABILITIES = ("Fortitude", "Presence")
+"""Attributes whose names an Ability may share, since stored sheets and their exports hold such Abilities."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +26,13 @@ class Ability:
 
 @dataclass(frozen=True)
 class Augment:
+    """A bonus or Advantage for one Ability. An Action is one that applies only when it is named."""
+
     name: str
     ability: str
     bonus: int = 0
     advantage: int = 0
+    is_action: bool = False
 
     @property
     def label(self) -> str:
@@ -39,7 +45,7 @@ class Augment:
         return f"{self.bonus:+} {advantage}".strip() if self.bonus or not advantage else advantage
 
     def __str__(self) -> str:
-        return f"{written(self.name)} {self.effect} ({self.ability})"
+        return f"{'Action ' * self.is_action}{written(self.name)} {self.effect} ({self.ability})"
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Sheet:
     attributes: tuple[Score, ...] = tuple(Score(name, 0) for name in ATTRIBUTES)
     abilities: tuple[Ability, ...] = ()
     augments: tuple[Augment, ...] = ()
+    evasion: int | None = None
     rules: Literal["system"] = "system"
 
     def attribute(self, name: str) -> Score | None:
@@ -60,40 +67,71 @@ class Sheet:
         return [augment for augment in self.augments if augment.ability == ability.name]
 
     def rollable(self) -> list[str]:
-        return [entry.name for entry in self.abilities] + [entry.name for entry in self.attributes]
+        return distinct(
+            [*(entry.name for entry in self.abilities), *(entry.name for entry in self.attributes)]
+        )
+
+    def actions(self) -> list[str]:
+        """Return a line for each Action."""
+        return [f"{each.ability} with {each.name}" for each in self.augments if each.is_action]
+
+    def defences(self) -> dict[str, int | None]:
+        """Return the number that Checks against this character face, by its name."""
+        return {EVASION: self.evasion}
 
     def listing(self) -> dict[str, str]:
         """Return each entry's label and value, to compare two sheets or to choose one to remove."""
         return {
             "Level": str(self.level),
-            **{score.name: str(score.value) for score in self.attributes},
+            **{self._label(score.name): str(score.value) for score in self.attributes},
+            **({} if self.evasion is None else {self._evasion_label: str(self.evasion)}),
             **{ability.name: f"{ability.rank} ({ability.attribute})" for ability in self.abilities},
-            **{augment.label: augment.effect for augment in self.augments},
+            **{
+                augment.label: f"{augment.effect}{', an Action' * augment.is_action}"
+                for augment in self.augments
+            },
         }
 
     def typed(self) -> SheetText:
         return SheetText(
             level=str(self.level),
-            attributes=written_scores(self.attributes, ATTRIBUTES),
+            attributes=written_scores(self.attributes, ATTRIBUTES, EVASION, self.evasion),
             abilities="\n".join(map(str, self.abilities)),
             augments="\n".join(map(str, self.augments)),
         )
 
     def without(self, label: str) -> "Sheet":
-        """Remove an entry. An Ability takes its Augments along; the six Attributes go back to 0."""
+        """Remove an entry. An Ability takes its Augments along; the eight Attributes go back to 0."""
         if label == "Level":
             raise Refusal("Every sheet has a Level. Change it with /character set.")
-        if label in ATTRIBUTES:
-            zeroed = (Score(label, 0) if score.name == label else score for score in self.attributes)
+        if label == self._evasion_label:
+            return replace(self, evasion=None)
+        if label in map(self._label, ATTRIBUTES):
+            zeroed = (
+                Score(each.name, 0) if self._label(each.name) == label else each for each in self.attributes
+            )
             return replace(self, attributes=tuple(zeroed))
-        if users := [ability.name for ability in self.abilities if ability.attribute == label]:
-            raise Refusal(f"{label} is the Attribute of {listed(users, 'and')}. Change or remove that first.")
+        if users := [each.name for each in self.abilities if self._label(each.attribute) == label]:
+            raise Refusal(
+                f"{label} is the Key Attribute of {listed(users, 'and')}. Change or remove that first."
+            )
         return replace(
             self,
-            attributes=tuple(score for score in self.attributes if score.name != label),
+            attributes=tuple(score for score in self.attributes if self._label(score.name) != label),
             abilities=tuple(ability for ability in self.abilities if ability.name != label),
             augments=tuple(each for each in self.augments if label not in (each.label, each.ability)),
         )
+
+    def _label(self, attribute: str) -> str:
+        return (
+            f"{attribute} (Attribute)"
+            if attribute in ALSO_ABILITIES and self.ability(attribute)
+            else attribute
+        )
+
+    @property
+    def _evasion_label(self) -> str:
+        return f"{EVASION} (DT)" if self.ability(EVASION) or self.attribute(EVASION) else EVASION
 
 
 def written_advantage(word: str, times: int) -> str:

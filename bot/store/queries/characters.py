@@ -34,6 +34,9 @@ class Characters(GuildQueries):
     async def get(self, id_: int) -> Character | None:
         return next(iter(await self._where(characters.c.id == id_, LIVING)), None)
 
+    async def among(self, ids: Collection[int]) -> list[Character]:
+        return await self._where(characters.c.id.in_(ids), LIVING)
+
     async def owned_by(self, member: int) -> list[Character]:
         return await self._where(characters.c.owner == member, LIVING)
 

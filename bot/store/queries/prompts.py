@@ -7,7 +7,7 @@ from bot.store.schema import outbox, prompts
 
 class Prompts(GuildQueries):
     async def save(self, prompt: Prompt, now: int) -> None:
-        stored = {"mentions": id_list(prompt.members), "record": dump(prompt), "changed_at": now}
+        stored = {"mentions": id_list(prompt.mentions), "record": dump(prompt), "changed_at": now}
         channel, message = (prompt.channel, prompt.message) if isinstance(prompt, Call) else (None, None)
         await self._put(
             prompts, id=prompt.id, table_id=prompt.table_id, channel=channel, message=message, **stored
@@ -25,6 +25,14 @@ class Prompts(GuildQueries):
 
     async def last_call_in(self, channel: int) -> Call | None:
         return await self._newest_call(prompts.c.channel == channel)
+
+    async def open_initiative_in(self, channel: int, table_id: int) -> Call | None:
+        """Return the channel's newest initiative, unless that has been closed."""
+        has_turns = prompts.c.record.contains('"turn":{')
+        call = await self._newest_call(
+            (prompts.c.channel == channel) & (prompts.c.table_id == table_id) & has_turns
+        )
+        return call if call and not call.closed else None
 
     async def mentioning(self, member: int) -> list[Prompt]:
         return await self._where(mentioning(prompts, member))

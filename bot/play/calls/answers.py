@@ -1,0 +1,195 @@
+"""Answering a call: once for each character, by its player or by the SysAdmin."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.play import db
+from bot.play.calls import board
+from bot.play.calls.calls import open_call_for_sysadmin, still_open
+from bot.play.characters import access
+from bot.play.messages import outbox
+from bot.play.request import Request
+from bot.play.rolls import saving
+from bot.play.rolls.copies import AnswerCard, HiddenCard, PrivateCard
+from bot.play.rolls.saving import PreparedCheck, Receipt
+from bot.play.tables import party
+from bot.records.character import Character
+from bot.records.prompt import Call, Called
+from bot.records.roll import HiddenRoll, Roll, Roller
+from bot.records.table import Table
+from bot.rules import games, names
+from bot.rules.refusal import Refusal, listed, quote
+from bot.store.guild import GuildStore
+
+
+class Attempt(NamedTuple):
+    prepared: PreparedCheck
+    approach: int
+    words: str = ""
+
+
+class AnswerOptions(NamedTuple):
+    """What the "Roll with…" form offers. `absent` is for a SysAdmin, who may answer for those still out."""
+
+    call: int
+    approaches: dict[int, str]
+    absent: list[Roller]
+    takes_words: bool
+
+
+async def options(request: Request, id_: int) -> AnswerOptions:
+    async with db.reading(request) as server:
+        call = still_open(await board.clicked_call(server, request, id_))
+        table = await server.tables.at(call.table_id)
+        absent = call.out if request.is_sysadmin(table) else []
+        own = None if absent else await _own_character(server, request, call, table)
+    labels = {
+        at: call.label(each) for at, each in enumerate(call.approaches) if not own or each.is_open_to(own.id)
+    }
+    takes_words = call.approaches[0].line.rules == "system"
+    if own and not takes_words:
+        raise Refusal(
+            "LIMITLESS has no words to add, so press a Stat. This is for a SysAdmin to answer for someone."
+        )
+    return AnswerOptions(id_, labels, absent, takes_words)
+
+
+async def answer(
+    request: Request, id_: int, approach: int | None, words: str = "", whose: str = ""
+) -> Receipt | None:
+    """Roll for the member who clicked or, for a SysAdmin, for `whose`. Return a blind roller's receipt."""
+    async with db.changing(request) as server:
+        call = still_open(await board.clicked_call(server, request, id_))
+        table = await server.tables.at(call.table_id)
+        character = await (
+            _absent(server, request, call, table, whose)
+            if whose
+            else _own_character(server, request, call, table)
+        )
+        saving.check_audience(table, call.audience)
+        attempt = _attempt(character, call, table, approach, words)
+        if character.owner != request.member:
+            await _roll_for_others(server, request, table, call, [attempt])
+            return None
+        if call.audience == "private":
+            await outbox.answer(server, request, table.id, PrivateCard(request.id), private=True)
+        roll = await record(server, request, table, call, [attempt])
+        if call.audience == "everyone":
+            await outbox.answer(server, request, table.id, AnswerCard(roll.id), private=True)
+        else:
+            await saving.send_to_sysadmins(server, request, table, roll)
+    asked = attempt.prepared.check.line
+    asked = asked.without_difficulty() if call.hide_difficulty else asked
+    return Receipt(character.name, str(asked), call.prompt) if call.audience == "blind" else None
+
+
+async def roll_the_rest(request: Request, id_: int) -> None:
+    """Roll for each straggler who is still in the party, with the first approach that their sheet allows."""
+    await party.drop_departed(request)
+    async with db.changing(request) as server:
+        call, table = await open_call_for_sysadmin(server, request, id_)
+        active = {each.owner for each in await server.characters.party(table)}
+        call = replace(
+            call, called=tuple(each for each in call.called if each.roll or each.roller.member in active)
+        )
+        by_id = {
+            each.id: each
+            for each in await server.characters.among([each.character or 0 for each in call.out])
+        }
+        out = [by_id[each.character] for each in call.out if each.character in by_id]
+        attempts = [attempt for character in out if (attempt := first_attempt(character, call, table))]
+        if not attempts:
+            raise Refusal(
+                "Nobody is left in the party whose sheet can make this Check. You can close the call."
+            )
+        await _roll_for_others(server, request, table, call, attempts)
+
+
+def first_attempt(character: Character, call: Call, table: Table) -> Attempt | None:
+    for index in range(len(call.approaches)):
+        with suppress(Refusal):
+            return _attempt(character, call, table, index, "")
+    return None
+
+
+async def record(
+    server: GuildStore,
+    request: Request,
+    table: Table,
+    call: Call,
+    attempts: Sequence[Attempt],
+    *,
+    by_sysadmin: bool = False,
+) -> Roll:
+    """Roll, and mark those who rolled, in one transaction: that is what makes a click count once."""
+    throws = [each.prepared.throw(request.die) for each in attempts]
+    roll = saving.new_roll(request, table, throws, call.prompt, "party" if len(throws) > 1 else "single")
+    roll = replace(roll, call=call.id, message=call.message)
+    called = {each.roller.character: each for each in call.called}
+    for (roller, _), approach, words in attempts:
+        called[roller.character] = Called(roller, roll.id, approach, by_sysadmin, words)
+    if call.audience == "everyone":
+        await saving.save_open(server, roll, hide_difficulty=call.hide_difficulty)
+    else:
+        await saving.save_hidden(
+            server, HiddenRoll(roll, call.audience, hidden_difficulty=call.hide_difficulty)
+        )
+    await board.save(server, request, replace(call, called=tuple(called.values())))
+    return roll
+
+
+async def _roll_for_others(
+    server: GuildStore, request: Request, table: Table, call: Call, attempts: Sequence[Attempt]
+) -> None:
+    roll = await record(server, request, table, call, attempts, by_sysadmin=True)
+    if call.audience != "everyone":
+        await outbox.answer(server, request, table.id, HiddenCard(roll.id), private=True)
+        await saving.send_to_sysadmins(server, request, table, roll, but=request.member)
+    for throw in roll.throws if call.audience == "private" else ():
+        await outbox.send_dm(
+            server, request, table.id, PrivateCard(roll.id, "rolled_for"), throw.roller.member or 0
+        )
+
+
+def _attempt(character: Character, call: Call, table: Table, approach: int | None, words: str) -> Attempt:
+    """Prepare one approach or, with none chosen, the only one that is open to the character."""
+    own = [at for at, each in enumerate(call.approaches) if each.is_open_to(character.id)]
+    approach = own[0] if approach is None and len(own) == 1 else approach
+    if approach is None or approach not in own:
+        choices = listed([str(call.line_shown(call.approaches[at])) for at in own])
+        raise Refusal(
+            f"{character.name} is called to roll {choices}. Choose that."
+            if own
+            else f"{character.name} wasn't called for this one."
+        )
+    line = games.add_words(call.approaches[approach].line, words, character.sheet)
+    return Attempt(saving.prepare_for(character, line, table), approach, names.clean(words))
+
+
+async def _own_character(server: GuildStore, request: Request, call: Call, table: Table) -> Character:
+    """Return the character that a member answers with. Anyone in the party may join an initiative late."""
+    mine = next((each for each in call.called if each.roller.member == request.member), None)
+    if mine and mine.roll:
+        raise board.stale(call, "You have already rolled for this call, and there is no second try.")
+    if mine:
+        return access.by_id(mine.roller.character or 0, await server.characters.owned_by(request.member))
+    if call.turn is None:
+        raise Refusal("You weren't called for this one. /check rolls anyway; /character use joins the party.")
+    character = access.active_of(request.member, await server.characters.party(table))
+    if any(each.roller.character == character.id and each.roll for each in call.called):
+        raise Refusal(f"{character.name} is already in the turn order.")
+    return character
+
+
+async def _absent(server: GuildStore, request: Request, call: Call, table: Table, whose: str) -> Character:
+    request.require_sysadmin(table)
+    called = dict(zip(names.numbered(each.roller.name for each in call.called), call.called, strict=True))
+    by_id = {str(each.roller.character): each for each in call.called}
+    found = by_id.get(whose) or called[names.pick(whose, called, f"Nobody named {quote(whose)} was called.")]
+    if found.roll:
+        raise board.stale(call, f"{found.roller.name} has already rolled for this call.")
+    return access.by_id(
+        found.roller.character or 0, await server.characters.among([found.roller.character or 0])
+    )

@@ -1,0 +1,51 @@
+"""Whom a member may name after "vs". To a player, an NPC exists only once it is in the turn order."""
+
+from bot.play import db
+from bot.play.characters import access
+from bot.play.request import Request
+from bot.records.character import Character
+from bot.records.table import Table
+from bot.rules import games, limits
+from bot.rules.targets import NO_TARGETS, Candidate, Target, Targets, may_name_one
+from bot.rules.words import NO_OPTIONS, CheckOptions
+from bot.store.guild import GuildStore
+
+
+async def for_line(
+    server: GuildStore, request: Request, table: Table, line: str, options: CheckOptions = NO_OPTIONS
+) -> Targets:
+    if not _are_needed(line, options):
+        return NO_TARGETS
+    party = await server.characters.party(table)
+    if request.is_sysadmin(table):
+        npcs = await server.characters.npcs(table.id)
+    else:
+        call = await server.prompts.open_initiative_in(request.channel, table.id)
+        present = [*(each.roller for each in call.called), *call.listed] if call else []
+        npcs = await server.characters.among([each.character or 0 for each in present if not each.member])
+    return {
+        label: _candidate(label, each) for label, each in access.by_label([*party, *npcs], request).items()
+    }
+
+
+async def load_for_line(
+    request: Request, table: Table, line: str, options: CheckOptions = NO_OPTIONS
+) -> Targets:
+    """Do the same outside a transaction. The usual line needs no query."""
+    if not _are_needed(line, options):
+        return NO_TARGETS
+    async with db.reading(request) as server:
+        return await for_line(server, request, table, line, options)
+
+
+def _are_needed(line: str, options: CheckOptions) -> bool:
+    texts = [*line.split(";"), *([f"vs {options.difficulty}"] if options.difficulty else [])]
+    return any(may_name_one(text[: limits.LINE], games.DIFFICULTY_NAMES) for text in texts)
+
+
+def _candidate(label: str, character: Character) -> Candidate:
+    """A player's character goes by its name, since "(player)" would show that an NPC shares it."""
+    name = label if character.is_npc else character.name
+    return Candidate(
+        Target(name, character.id, character.owner, character.is_npc), character.sheet.defences()
+    )

@@ -1,0 +1,212 @@
+"""Reading a line of The System: what its names are on the sheets, and what its parts come to."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.rules import limits, names
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
+from bot.rules.system.difficulty import parse_difficulty
+from bot.rules.system.grammar import EXAMPLE, Parts, split
+from bot.rules.system.line import NO_SHEET, Line
+from bot.rules.system.sheet import EVASION, LUCK, Sheet
+from bot.rules.system.sheet_names import SheetNames
+from bot.rules.targets import NO_TARGETS, Targets
+from bot.rules.words import HIDING, NO_OPTIONS, CheckOptions, Phrase, agreed
+
+
+def read(
+    text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS, targets: Targets = NO_TARGETS
+) -> Line:
+    """Read a line for one sheet, for a whole party's, or for none."""
+    known = SheetNames(sheets)
+    parts = split(text, known, targets)
+    bonus = agreed("bonus", parts.bonus, options.bonus)
+    in_option = parse_difficulty(options.difficulty, targets) if options.difficulty else None
+    difficulty, target = agreed("difficulty", parts.versus, in_option) or (None, None)
+    advantage = agreed("advantage", parts.advantage, options.advantage)
+    disadvantage = agreed("disadvantage", parts.disadvantage, options.disadvantage)
+    line = Line(
+        bonus=limits.within("A bonus", bonus or 0),
+        advantage=limits.within("Advantage", advantage or 0, 0),
+        disadvantage=limits.within("Disadvantage", disadvantage or 0, 0),
+        difficulty=difficulty,
+        no_luck=parts.no_luck,
+        target=target,
+        then=parts.then,
+    )
+    line = _Namer(known, parts, options.attribute).applied_to(line)
+    if line.bare and bonus is None:
+        raise Refusal(f"Name an Ability or Attribute, as in {quote(EXAMPLE)}, or give a bonus: “+5 vs 12”.")
+    return line
+
+
+def add_words(called: Line, text: str, sheet: Sheet) -> Line:
+    """Add a player's own words to a line that was called for. They can't change what it is, or its DT."""
+    known = SheetNames([sheet])
+    parts = split(text, known, NO_TARGETS)
+    if parts.versus or parts.untrained or (parts.then and called.then):
+        raise Refusal("The SysAdmin has set that part. Add only words such as “adv”, “+1” or “with luck”.")
+    line = replace(
+        called.amended(parts.bonus or 0, ""),
+        advantage=limits.within("Advantage", called.advantage + (parts.advantage or 0), 0),
+        disadvantage=limits.within("Disadvantage", called.disadvantage + (parts.disadvantage or 0), 0),
+        then=called.then or parts.then,
+    )
+    own = known.belonging_to(None if called.untrained else called.ability)
+    usable = [LUCK, *own, *filter(None, (called.ability, called.attribute))]
+    fix = f"Use {listed(['adv', 'dis', 'a bonus', LUCK, *own])}."
+    for phrase in (*parts.names, *parts.after_with):
+        missing = f"{quote(phrase.text)} can't be added to {called.without_difficulty()}. {fix}"
+        name = names.pick(phrase.text, usable, missing)
+        if name == LUCK and not called.bare:
+            line = replace(line, attribute=LUCK)
+        elif name in own and name in known.actions:
+            line = replace(line, actions=tuple(names.distinct([*line.actions, name])))
+    return replace(line, without=tuple(names.distinct([*line.without, *_left_out(known, parts, line)])))
+
+
+class _Namer:
+    """Sorts a line's names into its one Ability, its one Attribute, and its Actions."""
+
+    def __init__(self, known: SheetNames, parts: Parts, attribute_option: str | None) -> None:
+        self.known, self.parts = known, parts
+        self.attribute: str | None = None
+        self.extras: list[
+            tuple[Phrase, str]
+        ] = []  # Actions, and Augments that were named though they needn't be
+        for phrase in parts.after_with:
+            self._add(phrase, self._after_with(phrase))
+        if attribute_option:
+            in_option = self._after_with(Phrase(attribute_option, option="attribute"))
+            if in_option not in known.attributes:
+                raise Refusal(f"{in_option} isn't an Attribute. Name it in the line.")
+            self.attribute = agreed("attribute", self.attribute, in_option)
+
+    def applied_to(self, line: Line) -> Line:
+        known, parts = self.known, self.parts
+        subject = self._sort_names()
+        if subject:
+            with subject.retyping():
+                line = self._with_subject(line, subject.text)
+        elif self.extras:
+            line = self._with_ability(line, self._ability_of(*self.extras[0]))
+        own = known.belonging_to(None if line.untrained else line.ability)
+        for _, name in self.extras:
+            if not names.exactly(name, own):
+                raise Refusal(
+                    f"{name} belongs to {listed(known.abilities_with(name))}, so it can't be used here."
+                )
+        actions = names.distinct(name for _, name in self.extras if name in known.actions)
+        line = replace(line, attribute=self.attribute, actions=tuple(actions))
+        return replace(line, without=tuple(names.distinct(_left_out(known, parts, line))))
+
+    def _sort_names(self) -> Phrase | None:
+        """Set aside the Attributes and Actions among the names, and return the Ability's, if there is one."""
+        known, subject = self.known, None
+        for at, phrase in enumerate(self.parts.names):
+            self._need_sheet(phrase.text)
+            candidates = names.distinct([*known.subjects, *known.augments]) if at else known.subjects
+            with phrase.retyping():
+                if at:
+                    found: str | None = names.pick(
+                        phrase.text, candidates, f"I can't place {quote(phrase.text)}."
+                    )
+                else:
+                    found = (names.exactly if self.parts.untrained else names.find)(phrase.text, candidates)
+            if found and found not in known.abilities:
+                self._add(phrase, found)
+            elif subject:
+                raise Refusal(f"A Check adds one Ability, so roll either {subject.text} or {phrase.text}.")
+            else:
+                subject = phrase
+        return subject
+
+    def _add(self, phrase: Phrase, name: str) -> None:
+        if name not in self.known.attributes:
+            self.extras.append((phrase, name))
+        elif self.attribute not in (None, name):
+            raise Refusal(f"A Check adds one Attribute, so roll either {name} or {self.attribute}.")
+        else:
+            self.attribute = name
+
+    def _after_with(self, phrase: Phrase) -> str:
+        self._need_sheet(phrase.text)
+        known = self.known
+        usable = names.distinct([*known.attributes, *known.actions])
+        missing = f"{quote(phrase.text)} isn't an Attribute or Action. Use {listed(usable)}."
+        with phrase.retyping():
+            return names.exactly(phrase.text, [*usable, *known.augments]) or names.pick(
+                phrase.text, usable, missing
+            )
+
+    def _with_subject(self, line: Line, typed: str) -> Line:
+        known, untrained = self.known, self.parts.untrained
+        found = (names.exactly if untrained else names.find)(typed, known.abilities)
+        if found and not untrained:
+            return self._with_ability(line, found)
+        if not untrained and names.exactly(typed, [EVASION]):
+            raise Refusal("Evasion is never rolled: it is the DT of attacks on you. To dodge, roll Agility.")
+        label = found or names.valid_name(typed.capitalize() if typed.islower() else typed)
+        meant = [*known.abilities, *known.actions] if self.attribute else known.subjects
+        if not untrained and (close := names.near(typed, meant)):
+            raise Ambiguity(
+                f"{quote(typed)} isn't on the sheet. Did you mean {listed(close)}?",
+                [*names.as_choices(close), Choice(f"No, {label} Untrained", f"untrained {label}")],
+            )
+        if not untrained:
+            _refuse_extra_words(typed, label, meant)
+        if self.attribute is None:
+            why = "is to be rolled Untrained" if untrained else "isn't on the sheet, so it is Untrained"
+            raise self._which_attribute(f"{label} {why}.", label)
+        return replace(line, ability=label, untrained=untrained)
+
+    def _with_ability(self, line: Line, name: str) -> Line:
+        abilities = [sheet.ability(name) for sheet in self.known.sheets]
+        if self.attribute or all(abilities):
+            return replace(line, ability=name)
+        keys = names.distinct(ability.attribute for ability in abilities if ability)
+        if len(keys) > 1:
+            raise self._which_attribute(f"Some lack {name}, and the rest use {listed(keys)} for it.", name)
+        return replace(line, ability=name, key_attribute=keys[0])
+
+    def _ability_of(self, phrase: Phrase, action: str) -> str:
+        first, *others = abilities = self.known.abilities_with(action)
+        if others:
+            with phrase.retyping():
+                choices = [Choice(ability, f"{action} {ability}") for ability in abilities]
+                raise Ambiguity(f"{action} belongs to {listed(abilities, 'and')}. Which one?", choices)
+        return first
+
+    def _which_attribute(self, why: str, label: str) -> Ambiguity:
+        return Ambiguity(
+            f"{why} Which Attribute? You can type it too: “{label} with Agility”.",
+            (Choice(attribute, f"{label} with {attribute}") for attribute in self.known.attributes),
+        )
+
+    def _need_sheet(self, typed: str) -> None:
+        if not self.known.sheets:
+            raise Refusal(f"{quote(typed)} needs a sheet, and no character is active here. {NO_SHEET}")
+
+
+def _left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
+    own = known.belonging_to(None if line.untrained else line.ability)
+    has = f"It has {listed(own, 'and')}." if own else "It has none, so drop “without”."
+    found = []
+    for phrase in parts.without:
+        with phrase.retyping():
+            found.append(
+                names.pick(phrase.text, own, f"{quote(phrase.text)} isn't an Augment of this Check. {has}")
+            )
+    return found
+
+
+def _refuse_extra_words(typed: str, label: str, known: list[str]) -> None:
+    """Stop words that stand beside a name from being dropped, or from turning it into an Untrained Check."""
+    *others, last = typed.lower().split()
+    if others and last in HIDING:
+        raise Refusal(f"{quote(last)} doesn't hide a roll. Take it out, and use the audience option.")
+    if found := names.with_extra_words(typed, known):
+        raise Ambiguity(
+            f"{names.unplaced(*found)} “without” leaves an Augment out, and a remark goes in the note.",
+            [Choice(f"Roll {label} Untrained", f"untrained {label}")],
+        )

@@ -1,0 +1,24 @@
+"""The names on the sheets that a line is read for: one character's, a whole party's, or none."""
+
+from collections.abc import Sequence
+
+from bot.rules.names import distinct, key
+from bot.rules.system.sheet import Sheet
+
+
+class SheetNames:
+    def __init__(self, sheets: Sequence[Sheet]) -> None:
+        self.sheets = sheets
+        self._augments = [augment for sheet in sheets for augment in sheet.augments]
+        self.attributes = distinct(score.name for sheet in sheets for score in sheet.attributes)
+        self.abilities = distinct(ability.name for sheet in sheets for ability in sheet.abilities)
+        self.actions = distinct(each.name for each in self._augments if each.is_action)
+        self.augments = distinct(each.name for each in self._augments if not each.is_action)
+        self.subjects = distinct([*self.abilities, *self.attributes, *self.actions])
+
+    def belonging_to(self, ability: str | None) -> list[str]:
+        """Return the Augments and Actions of an Ability."""
+        return distinct(each.name for each in self._augments if key(each.ability) == key(ability or ""))
+
+    def abilities_with(self, action: str) -> list[str]:
+        return distinct(each.ability for each in self._augments if key(each.name) == key(action))

@@ -1,0 +1,69 @@
+"""Whom a Check is against: `strike vs bandit` takes its difficulty from that sheet."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import NamedTuple
+
+from bot.rules.names import distinct, key, pick
+from bot.rules.refusal import Refusal, quote
+from bot.rules.words import VERSUS, Words
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    character: int | None
+    member: int | None = None
+    is_npc: bool = False  # an NPC's number is hidden from the players
+
+
+class Candidate(NamedTuple):
+    """Someone who may be named, with their Evasion or Difficulty under each game that gives them one."""
+
+    target: Target
+    numbers: Mapping[str, int | None]
+
+    def number(self, called: str) -> int:
+        number = self.numbers.get(called)
+        if number is None:
+            name, example = self.target.name, 9 if called == "Evasion" else 5
+            how = (
+                "A SysAdmin can give it one with /gm npc set"
+                if self.target.is_npc
+                else "Add it with /character set"
+            )
+            raise Refusal(f"{name} has no {called} to roll against. {how}, as in “{called} {example}”.")
+        return number
+
+
+Targets = Mapping[str, Candidate]
+NO_TARGETS: Targets = MappingProxyType({})
+
+
+def read_named(
+    words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
+) -> str | Candidate:
+    """Read a difficulty's name or a target's. One that can't be named is refused like one that is made up."""
+    others = [name for name in targets if key(name) not in map(key, difficulties)]
+    phrase = words.longest(others)
+    if phrase is None:
+        words.take("the")
+        phrase = words.longest(others) or words.keyword(difficulties) or words.name(())
+    if phrase is None:
+        raise Refusal(f"The {what} is missing. {fix}")
+    missing = f"{quote(phrase.text)} isn't a {what}, or anyone that you can name here. {fix}"
+    with phrase.retyping():
+        name = pick(phrase.text, distinct([*difficulties, *others]), missing)
+    return name if name in difficulties else targets[name]
+
+
+def may_name_one(line: str, difficulties: Collection[str]) -> bool:
+    """Return whether targets are needed to read a line: whether "vs" is followed by no plain difficulty."""
+    words = Words(line)
+    while words.next:
+        if not words.take(*VERSUS):
+            words.skip()
+        elif words.next not in VERSUS and words.unsigned() is None and not words.exact(difficulties):
+            return True
+    return False
