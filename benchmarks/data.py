@@ -39,7 +39,7 @@ async def fill(path, servers):
     await migrate(str(path))
     sheet = games.build("system", SHEET.entries())
     check, seeded = (
-        games.prepare(games.read("system", "strike vs 14", [sheet]), sheet, HouseRules()),
+        games.prepare(games.read("system", "strike vs 14", [sheet])[0], sheet, HouseRules()),
         random.Random(1),
     )
     results = [check.roll(lambda sides: seeded.randint(1, sides)) for _ in range(ROLLS)]

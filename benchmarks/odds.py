@@ -14,7 +14,7 @@ from bot.rules.house import HouseRules
 
 def check(line, luck):
     sheet = games.build("system", SheetText(attributes=f"Luck {luck}").entries())
-    return games.prepare(games.read("system", line, [sheet]), sheet, HouseRules())
+    return games.prepare(games.read("system", line, [sheet])[0], sheet, HouseRules())
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ INTRODUCTION = """# Commands
 
 <!-- Made by `python -m docs.make_commands`. Change the commands, not this page. -->
 
-Options in [brackets] can be left out. `what` is a [check line](players.md#the-check-line).
+Options in [brackets] can be left out. `what` is a [check line](check-lines.md).
 There is also one message command, **Amend roll**, under Apps in a roll's menu.
 """
 LIMITS = f"""## Limits
@@ -34,7 +34,9 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | A table's NPCs; its SysAdmins | {limits.NPCS}; {limits.SYSADMINS} |
 | Characters in a call; its approaches | {limits.CALLED}; {limits.APPROACHES} |
 | A file to import | {limits.FILE_BYTES >> 20} MB, and {limits.FILE_CHARACTERS} characters |
-| Free dice | {limits.FREE_DICE} dice of up to {limits.SIDES:,} sides, in {limits.TERMS} terms |
+| Free dice | {limits.FREE_DICE} dice of up to {limits.SIDES:,} sides |
+| Their terms; their levels of brackets | {limits.TERMS}; {limits.BRACKETS} |
+| Repeats of free dice; their total | {limits.REPEATS};  {limits.FREE_TOTAL:,} |
 | One member's commands and clicks | 60 in 10 seconds, unless the host changes `flood_limit` |
 """
 

@@ -15,7 +15,7 @@ def sheet(rules="system", **sections):
 
 
 def check(text, on=None, house=None, rules="system", **fields):
-    line = games.read(on.rules if on else rules, text, [on] if on else [], CheckOptions(**fields))
+    line, _ = games.read(on.rules if on else rules, text, [on] if on else [], CheckOptions(**fields))
     return games.prepare(line, on, house or HouseRules())
 
 

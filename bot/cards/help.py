@@ -5,7 +5,7 @@ from typing import LiteralString
 from bot.cards.card import Card
 from bot.cards.tables import house_rule
 from bot.cards.text import TextLine, bold, prose
-from bot.cards.topics import TOPICS
+from bot.cards.topics import OTHER_NAMES, TOPICS
 from bot.records.table import Table
 from bot.rules import games, names
 from bot.rules.refusal import listed, quote, typed_in
@@ -61,6 +61,8 @@ def overview(table: Table, asker: int) -> Card:
 
 def rule(table: Table, typed: str) -> Card:
     """Explain one of this table's rules or, failing that, one of the other game's."""
+    if not any(names.starting(typed, topics) for topics in TOPICS.values()):
+        typed = next((OTHER_NAMES[each] for each in names.starting(typed, OTHER_NAMES)), typed)
     own_first = sorted(TOPICS, key=lambda rules: rules != table.rules)
     rules = next((each for each in own_first if names.starting(typed, TOPICS[each])), table.rules)
     with typed_in("topic"):

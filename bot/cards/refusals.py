@@ -30,7 +30,9 @@ class Cancel(Action, id="keep"):
 
 def refusal(refused: Refusal) -> Card:
     without_buttons = " Try again, and spell it out." * str(refused).endswith("?")
-    return notice("⚠️ ", *_about(refused), f"{refused}{without_buttons}")
+    first, *others = f"{refused}{without_buttons}".split("\n")
+    more: list[TextLine] = [[f"⚠️ {line}"] for line in others]
+    return Card([["⚠️ ", *_about(refused), first], *more])
 
 
 def question(ambiguity: Ambiguity, draft: int) -> Card:

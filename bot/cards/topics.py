@@ -179,4 +179,12 @@ _LIMITLESS = {
     ),
     "Hidden rolls": _HIDDEN,
 }
+OTHER_NAMES = {
+    **dict.fromkeys(("DT", "DC", "Difficulty Target", "Standard", "Bands"), "Difficulty"),
+    **dict.fromkeys(("Damage", "Then", "Targets"), "Attacks and Evasion"),
+    **dict.fromkeys(("Secret", "Blind", "Silent", "Tell", "Reveal"), "Hidden rolls"),
+    **dict.fromkeys(("Stats", "Partial Success"), "Checks"),
+    **dict.fromkeys(("Abilities", "Rank", "Key Attribute"), "Attributes"),
+    **dict.fromkeys(("Criticals", "Superior Sixes", "Onerous Ones"), "Degrees of Success"),
+}
 TOPICS: dict[Rules, dict[str, Topic]] = {"system": _SYSTEM, "limitless": _LIMITLESS}

@@ -9,7 +9,7 @@ from bot.play.rolls import checks
 
 
 class Roll(Cog):
-    @command("roll", "dice: 2d10+3", dice="As in: 2d10+3, d20, 4d6kh3, d10!, d%")
+    @command("roll", "dice: 2d10+3", dice="As in: 2d10+3 fire, d20 adv, 6x 4d6d1, (2d6+3)*2, d10!")
     async def roll(
         self, ctx: Context, dice: str, audience: AudienceChoice = "everyone", note: str | None = None
     ) -> None:

@@ -2,9 +2,9 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from bot.files.layout import DEFENCE_HEADINGS, NAME_HEADINGS, SECTION_HEADINGS, Column
+from bot.files.layout import ANY_NAME_HEADINGS, DEFENCE_HEADINGS, SECTION_HEADINGS, Column, score_heading
 from bot.rules import games
 from bot.rules.entries import Entry, Section, level_entry, read_entries, short_for, split_parent
 from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation
@@ -21,25 +21,36 @@ _BOOKKEEPING = re.compile(
     r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight"
 )
 _NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
+_BROKEN = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|ERROR!)")
 _NOTHING = ("-", "--", "n/a")
 
 
 def is_wanted(column: Column, columns: Sequence[Column]) -> bool:
-    """Return whether a column belongs on a sheet.
-
-    An unknown one is an Attribute if it holds mostly numbers.
-    """
+    """Return whether a column belongs on a sheet. An unknown one may, if it holds any number."""
     body, parent = split_parent(column.heading)
     if _is_usual(column):
         return True
     if parent and (short_for(parent, ATTRIBUTES) or misspelt(parent, ATTRIBUTES)):
         return True
-    if not column.key or _BOOKKEEPING.fullmatch(key(body)) or column.key in NAME_HEADINGS:
+    if not column.key or _BOOKKEEPING.fullmatch(key(body)) or column.key in ANY_NAME_HEADINGS:
         return False
     if parent:
         return _is_named_in(parent, [each for each in columns if each is not column])
-    numbers = sum(_number(cell.text) is not None for cell in column.cells.values())
-    return numbers > 0 and 2 * numbers >= len(column.cells)
+    return any(
+        re.match(r"\W?\d", cell.text) or _BROKEN.fullmatch(cell.text) for cell in column.cells.values()
+    )
+
+
+def misfit(column: Column, games_played: Collection[games.Rules]) -> str | None:
+    """Say why an unknown column can't be taken as an Attribute or Stat, if it can't."""
+    first_of_each = {cell.text: cell for cell in reversed(column.cells.values())}
+    for cell in (each for each in column.cells.values() if first_of_each[each.text] is each):
+        try:
+            for rules in games_played:
+                games.build(rules, entries_in(column, cell.text))
+        except Refusal as refusal:
+            return f"{cell.where}: {re.split(r'(?<=[.?]) (?=[A-Z])', str(refusal))[0]}"
+    return None
 
 
 def is_unknown(column: Column) -> bool:
@@ -76,7 +87,7 @@ def entries_in(column: Column, text: str) -> list[Entry]:
         return [Entry(f"Burden {_whole(text)}", None, section)]
     if section:
         return read_entries(text, section)
-    heading = column.heading.rstrip(":* ")
+    heading = score_heading(column.heading)
     name, parent = split_parent(
         string.capwords(heading) if heading.isupper() or heading.islower() else heading
     )
@@ -109,12 +120,14 @@ def _is_named_in(name: str, columns: Sequence[Column]) -> bool:
 
 
 def _number(text: str) -> float | None:
-    plain = plain_punctuation(clean(text))
+    plain = re.sub(r"(?<=\d) ?\([+-]?\d+\)$", "", plain_punctuation(clean(text)))  # as in "14 (+2)"
     return float(plain.replace(",", ".").replace(" ", "")) if _NUMBER.fullmatch(plain) else None
 
 
 def _whole(text: str) -> str:
     number = _number(text)
+    if _BROKEN.fullmatch(text):
+        raise Refusal(f"{text} is a broken formula. Mend it, or type the number.")
     if number is None or not number.is_integer():
         raise Refusal(f"{quote(text)} isn't a whole number. Write one such as 2 or -1, or leave it empty.")
     return str(int(number))

@@ -1,5 +1,6 @@
 """Finding the headings in a grid, whichever way round it is."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,7 +11,10 @@ from bot.rules.games import USUAL_SCORES, Rules
 from bot.rules.names import clean, key
 from bot.rules.refusal import Refusal, quote
 
-NAME_HEADINGS = ("name", "character", "charactername")
+_KINDS = ("character", "char", "npc", "pc", "monster", "creature", "enemy", "hero", "adventurer")
+NAME_HEADINGS = ("name", "character", "fullname", *(f"{kind}name" for kind in _KINDS))
+"""Sure headings for names. Beside one of them, a column headed Monster may hold anything."""
+ANY_NAME_HEADINGS = (*NAME_HEADINGS, *_KINDS)
 RULES_HEADINGS = ("rules", "ruleset")
 DEFENCE_HEADINGS: dict[str, Rules] = {"evasion": "system", "difficulty": "limitless"}
 SECTION_HEADINGS: dict[str, Section] = {
@@ -55,12 +59,21 @@ class Corner(NamedTuple):
 
 
 def heading_key(text: str) -> str:
-    return key(text).rstrip(":*")
+    return key(score_heading(text)).rstrip(":*")
+
+
+def score_heading(text: str) -> str:
+    """Return `Str Score`, `Base Str` or `Strength (STR)` as just the score's name."""
+    text = text.rstrip(":* ")
+    body, parent = split_parent(text)
+    bare = re.sub(r"(?i)^(base|stat|attribute)s?[ _.:]+|[ _]*(score|stat|attribute|value)$", "", body)
+    full = short_for(bare, USUAL_SCORES)
+    return bare if full and (parent is None or short_for(parent, [full]) or key(parent) == "score") else text
 
 
 def find_corner(grid: Grid) -> Corner | None:
     """Find the Name cell with the most headings beside or below it, so that a title is passed over."""
-    names = [cell for cell, text in grid.items() if len(text) < 30 and heading_key(text) in NAME_HEADINGS]
+    names = [cell for cell, text in grid.items() if len(text) < 30 and heading_key(text) in ANY_NAME_HEADINGS]
     corners = [
         Corner(
             sum(_is_heading(text) for at, text in grid.items() if at[axis] == cell[axis]), *cell, bool(axis)
@@ -108,5 +121,5 @@ def _is_heading(text: str) -> bool:
         return False
     heading = heading_key(text)
     _, parent = split_parent(text)
-    ours = heading in (*NAME_HEADINGS, *RULES_HEADINGS, *SECTION_HEADINGS, *DEFENCE_HEADINGS)
+    ours = heading in (*ANY_NAME_HEADINGS, *RULES_HEADINGS, *SECTION_HEADINGS, *DEFENCE_HEADINGS)
     return ours or bool(short_for(parent or heading, USUAL_SCORES))

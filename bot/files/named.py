@@ -1,8 +1,11 @@
 """What a sheet file holds, whatever its format."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import reduce
 
 from bot.rules.games import Sheet
+from bot.rules.names import exactly, numbered
 
 
 @dataclass(frozen=True)
@@ -16,3 +19,24 @@ class Contents:
     sheets: tuple[NamedSheet, ...]
     ignored: tuple[str, ...] = ()  # columns, fields and worksheets, by name
     assumed: tuple[str, ...] = ()  # unknown headings that were taken as Attributes or Stats
+    left_out: tuple[str, ...] = ()  # why each other unknown column with numbers in it was not
+
+    def without(self, headings: Collection[str]) -> "Contents":
+        """Leave out some of the columns that were taken as Attributes or Stats."""
+        chosen = [heading for heading in self.assumed if heading in headings]
+
+        def trimmed(sheet: Sheet) -> Sheet:
+            labels = (exactly(heading.rstrip(":* "), sheet.listing()) for heading in chosen)
+            return reduce(lambda so_far, label: so_far.without(label), filter(None, labels), sheet)
+
+        return replace(
+            self,
+            sheets=tuple(NamedSheet(each.name, trimmed(each.sheet)) for each in self.sheets),
+            ignored=(*self.ignored, *chosen),
+            assumed=tuple(heading for heading in self.assumed if heading not in chosen),
+        )
+
+    def numbered(self) -> "Contents":
+        """Give each repeat of a name a number."""
+        names = numbered(each.name for each in self.sheets)
+        return replace(self, sheets=tuple(map(NamedSheet, names, (each.sheet for each in self.sheets))))

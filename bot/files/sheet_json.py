@@ -5,15 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
+from bot.files import json_rows
 from bot.files.named import Contents, NamedSheet
+from bot.files.spreadsheet import read_columns
 from bot.files.writing import as_json
 from bot.rules import games, limits
-from bot.rules.entries import Entry, NoRepeats, Score, level_entry
+from bot.rules.entries import Entry, Score, level_entry
 from bot.rules.limitless import sheet as limitless
 from bot.rules.names import clean, exactly, valid_name
-from bot.rules.refusal import Refusal, located, quote
+from bot.rules.refusal import Refusal, Refusals, located, quote
 from bot.rules.system import sheet as system
 
 VERSION = 2
@@ -49,6 +51,11 @@ class _Character(_Open):
     stats: dict[str, int] = {}
     burdens: dict[str, int] = {}
 
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _by_title(cls, given: object) -> object:
+        return (isinstance(given, str) and games.rules_named(given)) or given
+
     def entries(self) -> Iterator[Entry]:
         if self.level is not None:
             yield level_entry(str(self.level))
@@ -74,18 +81,23 @@ class _Character(_Open):
             yield Entry(f'"{name}" {value}', None, "burdens")
 
 
-def read_json(text: str) -> Contents:
-    characters = _characters(text)
+def read_json(text: str, rules: games.Rules) -> Contents:
+    """Read an export or, failing that, a plain list of objects for a table that plays `rules`."""
+    document = _parsed(text)
+    characters = _exported(document)
+    if characters is None:
+        return read_columns(json_rows.as_columns(json_rows.rows_in(document)), rules)
     limits.at_most("characters in a file", characters, limits.FILE_CHARACTERS)
-    sheets, ignored, once = [], {}, NoRepeats()
+    sheets, ignored, wrong = [], {}, Refusals()
     for number, raw in enumerate(characters, 1):
-        with located(f"Character {number}"):
+        with wrong.noting(), located(f"Character {number}"):
             character = _validated(raw)
             entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
             sheet = games.build(character.rules, entries)
-            sheets.append(NamedSheet(once.add(valid_name(character.name)), sheet))
-        for part in (character, *character.abilities, *character.augments, *character.actions):
-            ignored.update(part.model_extra or {})
+            sheets.append(NamedSheet(valid_name(character.name), sheet))
+            for part in (character, *character.abilities, *character.augments, *character.actions):
+                ignored.update(part.model_extra or {})
+    wrong.raise_any()
     return Contents(tuple(sheets), tuple(ignored))
 
 
@@ -94,23 +106,31 @@ def write_json(sheets: Sequence[NamedSheet]) -> bytes:
     return as_json({"format": "checkwright", "version": VERSION, "characters": characters})
 
 
-def _characters(text: str) -> list[object]:
+def _parsed(text: str) -> object:
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise Refusal(
             f"The JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from None
     except (RecursionError, ValueError):
-        document = None
+        return None
+
+
+def _exported(document: object) -> list[object] | None:
+    """Return the characters of an export, or of a list that was cut from one."""
     match document:
-        case {"version": int(version)} if version > VERSION:
-            raise Refusal(f"That file is in format {version}, from a newer release. Ask the host to upgrade.")
-        case {"version": 1 | 2, "characters": list(characters)}:
+        case {"version": int() | str() as version, "characters": list(characters)} if str(
+            version
+        ).isdecimal():
+            if int(str(version)[:9]) > VERSION:
+                raise Refusal(
+                    f"That file is in format {version}, from a newer release. Ask the host to upgrade."
+                )
             return characters
-    raise Refusal(
-        "That JSON has no “version” and “characters”. Use /character export for a file to start from."
-    )
+        case [{"rules": _, "attributes": dict()} | {"rules": _, "stats": dict()}, *_]:
+            return list(document)
+    return None
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Sheet files, told apart by what they hold and not by their names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,7 +14,6 @@ from bot.files.spreadsheet import read_columns, write_csv
 from bot.files.writing import File, Format, in_files
 from bot.rules import limits
 from bot.rules.games import Rules
-from bot.rules.names import numbered
 from bot.rules.refusal import Refusal
 
 _NO_NAME = (
@@ -42,19 +42,19 @@ def sheet_files(stem: str, sheets: Sequence[NamedSheet], format_: Format) -> lis
             return None
         return write_csv(some) if format_ == "csv" else write_json(some)
 
-    names = numbered(each.name for each in sheets)
-    distinct = [NamedSheet(name, each.sheet) for name, each in zip(names, sheets, strict=True)]
-    return in_files(stem, format_, distinct, write, limits.FILE_BYTES)
+    return in_files(stem, format_, Contents(tuple(sheets)).numbered().sheets, write, limits.FILE_BYTES)
 
 
 def _read_text(data: bytes, rules: Rules) -> Contents:
     # After a byte-order mark, what Excel saves. A few accented names are too little for a statistical guess.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
+    if not (data and text.strip("\ufeff \t\r\n" + DELIMITERS)):
+        raise Refusal("That file is empty. Save your characters in it, and attach it again.")
     if decoded.contains_replacement_characters or "\0" in text:
         raise Refusal("I can't read that kind of file. Save it as .xlsx, CSV UTF-8, or Checkwright's JSON.")
-    if text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        return read_json(text)
+    if re.match(r"\s*(\{|\[\s*[{\]])", text):
+        return read_json(text, rules)
 
     def headings_found(delimiter: str) -> int:
         corner = find_corner(text_grid(text[:100_000], delimiter, rows=100))

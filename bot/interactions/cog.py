@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
 
@@ -37,12 +37,16 @@ class Cog(commands.Cog):
 
 @dataclass(frozen=True)
 class Question(drafts.Draft):
-    """A command that is waiting to run again, with `option` set to one of `values`."""
+    """A command that is waiting to run again, with `option` set to one of `values`, and those in `also`."""
 
     command: str
     options: Options
     option: str
     values: list[str]
+    also: list[dict[str, str]] = field(default_factory=list)
+
+    def answered(self, index: int) -> Options:
+        return self.options | {self.option: self.values[index]} | (self.also[index] if self.also else {})
 
 
 def command(
@@ -74,11 +78,12 @@ async def run(invoked: Command, ctx: Context, options: Options) -> None:
     try:
         await invoked.extras["handler"](invoked.binding, ctx, **options)
     except Ambiguity as ambiguity:
-        if not (ambiguity.choices and ambiguity.option in options):
+        also = [dict(each) for each in ambiguity.also]
+        if not ambiguity.choices or {ambiguity.option}.union(*also) - options.keys():
             raise
         values = [choice.value for choice in ambiguity.choices[:MENU_SIZE]]
         draft = await drafts.keep(
-            ctx.request, Question(invoked.qualified_name, options, ambiguity.option, values)
+            ctx.request, Question(invoked.qualified_name, options, ambiguity.option, values, also)
         )
         await ctx.to_invoker(refusals.question(ambiguity, draft))
 

@@ -32,7 +32,7 @@ class Components(Cog):
         commands = (each for each in self.bot.tree.walk_commands() if isinstance(each, app_commands.Command))
         (again,) = (each for each in commands if each.qualified_name == question.command)
         ctx.replace_clicked()
-        await run(again, ctx, question.options | {question.option: question.values[action.index]})
+        await run(again, ctx, question.answered(action.index))
 
     @handles(Cancel)
     async def cancel(self, ctx: Context, _action: Cancel) -> None:

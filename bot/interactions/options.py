@@ -35,6 +35,7 @@ DESCRIPTIONS = {
     "file": "A spreadsheet (xlsx, CSV or TSV), or exported JSON",
     "format_": "The kind of file (JSON, unless you say)",
 }
+SEVERAL = "Whose sheet, if not your active character's. Name several with commas, or: party"
 
 
 class _OneOf(Transformer[BotClient]):
@@ -93,7 +94,7 @@ OwnName = Transform[str, _Suggested(suggest.characters("own"))]
 VisibleName = Transform[str, _Suggested(suggest.characters("visible"))]
 UndoableName = Transform[str, _Suggested(suggest.characters("undoable"))]
 NpcName = Transform[str, _Suggested(suggest.characters("npcs"))]
-Opponents = Transform[str, _Suggested(suggest.opponents)]
+CharacterNames = Transform[str, _Suggested(suggest.several)]
 RollerName = Transform[str, _Suggested(suggest.rollers)]
 EntryName = Transform[str, _Suggested(suggest.entries)]
 TopicName = Transform[str, _Suggested(suggest.topics)]

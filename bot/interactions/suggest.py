@@ -6,16 +6,18 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.cards.topics import TOPICS
+from bot.cards.topics import OTHER_NAMES, TOPICS
 from bot.delivery.failures import report
 from bot.delivery.markdown import length
 from bot.interactions.bot_client import Interaction
 from bot.play import suggestions
+from bot.play.characters.access import names_several
 from bot.play.request import Request
 from bot.play.rolls import history
 from bot.play.rolls.checks import CheckInput
 from bot.play.suggestions import Among, matching
 from bot.play.tables import settings
+from bot.rules.names import as_choices, starting
 from bot.rules.refusal import Choice, Refusal
 from bot.rules.words import CheckOptions
 
@@ -58,7 +60,7 @@ async def lines(request: Request, given: Options, typed: str) -> list[Choice]:
 
 
 async def party_lines(request: Request, given: Options, typed: str) -> list[Choice]:
-    if given.get("character"):
+    if given.get("character") and not names_several(given["character"]):
         return await lines(request, given, typed)
     return await suggestions.party_lines(request, typed)
 
@@ -70,10 +72,10 @@ def characters(among: Among) -> Source:
     return source
 
 
-async def opponents(request: Request, _given: Options, typed: str) -> list[Choice]:
+async def several(request: Request, _given: Options, typed: str) -> list[Choice]:
     """Complete the last name of a list."""
     earlier, comma, last = typed.rpartition(",")
-    names = ["party", *await suggestions.characters(request, "playable")]
+    names = await suggestions.characters(request, "playable", with_party=True)
     whole = [f"{earlier}{comma} {name}".strip() for name, _ in matching(last, names)]
     return [Choice(each, each) for each in whole]
 
@@ -87,4 +89,6 @@ async def entries(request: Request, given: Options, typed: str) -> list[Choice]:
 
 
 async def topics(request: Request, _given: Options, typed: str) -> list[Choice]:
-    return matching(typed, list(TOPICS[(await settings.here(request)).rules]))
+    own = TOPICS[(await settings.here(request)).rules]
+    meant = [OTHER_NAMES[each] for each in starting(typed, OTHER_NAMES) if OTHER_NAMES[each] in own]
+    return list(dict.fromkeys([*matching(typed, list(own)), *as_choices(meant)]))

@@ -1,6 +1,6 @@
 """What to offer while someone types. Rights are checked here as for any command."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Literal
@@ -13,14 +13,19 @@ from bot.play.rolls.checks import CheckInput
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.rules import games, names
+from bot.rules.limitless.line import DIFFICULTIES
 from bot.rules.refusal import Ambiguity, Choice, Refusal
+from bot.rules.system.difficulty import BANDS
+from bot.rules.system.sheet import LUCK
+from bot.rules.system.sheet_names import SheetNames
 from bot.rules.targets import Targets
 from bot.rules.words import NO_OPTIONS
 
 Among = Literal["own", "playable", "visible", "npcs", "undoable"]
 
 MOST = 25
-_WORDS = ("adv", "dis", *games.DIFFICULTY_NAMES)
+_FEW = 12  # of what may follow one keyword
+_KEYWORDS = ("adv", "dis", "vs", "with", "without")
 
 
 async def lines(request: Request, given: CheckInput) -> list[Choice]:
@@ -31,8 +36,8 @@ async def lines(request: Request, given: CheckInput) -> list[Choice]:
     named = await targets.load_for_line(request, table, given.what, given.options)
 
     def read(text: str) -> Choice:
-        check = checks.prepare(request, table, character, CheckInput(text), named).check
-        line = str(check.line)
+        _, check, remark = checks.prepare(request, table, character, CheckInput(text), named)
+        line = _with_remark(check.line, remark)
         if given.options != NO_OPTIONS:
             check = checks.prepare(
                 request, table, character, CheckInput(text, options=given.options), named
@@ -52,22 +57,23 @@ async def party_lines(request: Request, typed: str) -> list[Choice]:
     earlier, last = typed[: (cut := max(typed.rfind(";"), typed.rfind(":")) + 1)], typed[cut:]
 
     def read(text: str) -> Choice:
-        line = f"{earlier} {party.read(text, members, table, named)}".strip()
+        line = f"{earlier} {_with_remark(*party.read(text, members, table, named))}".strip()
         return Choice(line, line)
 
     return _complete(last, members, named, read)
 
 
-async def characters(request: Request, among: Among) -> list[str]:
+async def characters(request: Request, among: Among, *, with_party: bool = False) -> list[str]:
     async with db.reading(request) as server:
         table = await request.table(server)
         finder = {"visible": access.visible, "undoable": access.undoable}.get(among, access.playable)
         found = await finder(server, request, table)
     if among == "own":
         found = [each for each in found if each.owner == request.member]
-    return [
-        handle for handle, each in access.by_label(found, request).items() if among != "npcs" or each.is_npc
+    labels = [
+        label for label, each in access.by_label(found, request).items() if among != "npcs" or each.is_npc
     ]
+    return ["party"] * (with_party and request.is_sysadmin(table)) + labels
 
 
 async def entries(request: Request, character: str | None) -> list[str]:
@@ -77,38 +83,71 @@ async def entries(request: Request, character: str | None) -> list[str]:
 
 
 def matching(typed: str, every: Sequence[str]) -> list[Choice]:
-    return names.as_choices(names.starting(typed, every)[:MOST])
+    return names.as_choices(_starting(typed, every)[:MOST])
+
+
+def _starting(typed: str, every: Iterable[str]) -> list[str]:
+    """Return the names that `typed` could be: an exact one first, and then those that it opens."""
+    wanted = names.key(typed)
+    return sorted(
+        names.starting(typed, every),
+        key=lambda name: (names.key(name) != wanted, not names.key(name).startswith(wanted)),
+    )
+
+
+def _with_remark(line: games.Line, remark: str) -> str:
+    return f"{line} # {remark}" if remark else str(line)
 
 
 def _complete(
     typed: str, characters: Sequence[Character], named: Targets, read: Callable[[str], Choice]
 ) -> list[Choice]:
-    """Return the line as it stands if it can be read; if not, the ways to settle or finish it."""
-    rollable = names.distinct(
-        name for each in characters for name in (*each.sheet.rollable(), *each.sheet.actions())
-    )
+    """Return the line as it stands if it can be read, and the ways to finish its last word or settle it."""
+    sheets = [each.sheet for each in characters]
+    rollable = names.distinct(name for sheet in sheets for name in (*sheet.rollable(), *sheet.actions()))
     if not typed.strip():
         return list(islice(_readable(rollable, read), MOST))
+    endings = _endings(typed, sheets, named)
     try:
-        reading = read(typed)
+        read(typed)
     except Ambiguity as ambiguity:
-        candidates = [choice.value for choice in ambiguity.choices]
+        candidates = [*endings, *(choice.value for choice in ambiguity.choices if not ambiguity.also)]
     except Refusal:
-        head, _, partial = typed.rpartition(" ")
-        if partial.lower() in ("vs", "with"):
-            head, partial = typed, ""
-        usual_first = sorted(rollable, key=lambda name: name not in games.USUAL_SCORES)[:MOST]
-        candidates = [
-            f"{head} {word}"
-            for word in (
-                *names.starting(partial, named)[:MOST],
-                *names.starting(partial, [*_WORDS, *usual_first]),
-            )
-        ]
+        candidates = endings
     else:
-        others = [name for name in names.starting(typed, rollable) if name != reading.value]
-        return [reading, *islice(_readable(others, read), MOST - 1)]
-    return list(dict.fromkeys(islice(_readable(candidates, read), MOST)))
+        last = typed.split()[-1].lower()
+        is_unfinished = " " in typed.strip() and any(
+            word.startswith(last) and word != last for word in _KEYWORDS
+        )
+        first = (
+            [*endings, typed]
+            if is_unfinished and len(last) < 3
+            else [typed, *endings[: MOST * is_unfinished]]
+        )
+        candidates = [*first, *_starting(typed, rollable)]
+    return list(dict.fromkeys(islice(_readable(candidates[: 2 * MOST], read), MOST)))
+
+
+def _endings(typed: str, sheets: Sequence[games.Sheet], named: Targets) -> list[str]:
+    """Return the line with its last word finished: as a keyword and what may follow it, or as a name."""
+    system = SheetNames([sheet for sheet in sheets if sheet.rules == "system"])
+    follows = {
+        "adv": [""],
+        "dis": [""],
+        "vs": [*named, *(BANDS if system.sheets else DIFFICULTIES)],
+        "with": [*system.actions, LUCK, *system.attributes],
+        "without": system.augments,
+    }
+    head, _, last = typed.rstrip().rpartition(" ")
+    if not head:
+        return []
+    keywords = [f"{head} {word} {each}" for word in _starting(last, follows) for each in follows[word][:_FEW]]
+    previous = head.split()[-1].lower()
+    usable = follows[previous] if previous in ("vs", "with", "without") else follows["with"]
+    return [
+        *keywords * (previous not in follows or previous in ("adv", "dis")),
+        *(f"{head} {name}" for name in _starting(last, usable)),
+    ]
 
 
 def _readable(candidates: Sequence[str], read: Callable[[str], Choice]) -> Iterator[Choice]:

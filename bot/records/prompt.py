@@ -84,6 +84,7 @@ class Challenge:
     check: check.Check
     opponent: Roller
     against: line.Line | None
+    note: str = ""
     kind: Literal["challenge"] = "challenge"
 
     @property

@@ -9,7 +9,7 @@ from bot.rules.system.contest import prevails
 
 AnyResult = games.Result | free.Result
 Audience = Literal["everyone", "private", "blind"]
-RollKind = Literal["single", "party", "contest"]
+RollKind = Literal["single", "party", "contest", "repeats"]
 Hiding = Literal["silent", "blind", "private", "hidden_difficulty"]
 """How a roll is hidden. One with a hidden difficulty is otherwise public."""
 

@@ -7,9 +7,10 @@ from dataclasses import astuple, dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.rules import limits
+from bot.rules.keywords import ADVANTAGE, DISADVANTAGE
 from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation, similar, valid_name
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, located, quote, typed_in
-from bot.rules.words import ADVANTAGE, DISADVANTAGE, Phrase
+from bot.rules.words import Phrase
 
 Section = Literal["level", "attributes", "abilities", "augments", "actions", "burdens"]
 SECTIONS: tuple[Section, ...] = ("level", "attributes", "abilities", "augments", "actions", "burdens")
@@ -32,6 +33,12 @@ _EFFECTS = [
         _ADVANTAGE,
         _ALONE + _NUMBER,
     )
+]
+_MODIFIER = re.compile(r"(?<=\d) ?\([-+−–]\d+\)$")  # as in "14 (+2)"
+_PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+"
+_STAT_LINES = [
+    re.compile(rf"\s*({_PAIR}{ending})(?:[\s|/·]+|$)", re.IGNORECASE)
+    for ending in (r"(?: ?\([+-]\d+\))?", r" ?\([^()]+\)")
 ]
 _NEEDS_QUOTES = re.compile(rf'[\d"()]|[-+:=.]$|^(?:and|action|augment)\b| rank$|{_ADVANTAGE}', re.IGNORECASE)
 
@@ -174,6 +181,15 @@ class Entry:
         name, parent, value = (self.body[slice(*match.span(group))].strip() for group in (1, 2, 3))
         return replace(self, body=f"{name} {value}", parent=parent)
 
+    def bracketed(self, parents: Iterable[str]) -> "Entry":
+        """Return `Mighty Blow 3 Might` as `Mighty Blow 3 (Might)`, if it ends with one of `parents`."""
+        match = re.fullmatch(
+            rf"(.+(?:[ :=+-]\d+|{_ADVANTAGE}))[ :/-]+(?P<parent>\D+)", self.body, re.IGNORECASE
+        )
+        parents = list(parents)
+        parent = match and (exactly(match["parent"], parents) or short_for(match["parent"], parents))
+        return replace(self, body=match[1], parent=parent) if match and parent and not self.parent else self
+
     def _named(self, match: re.Match[str]) -> TypedName:
         plain, name = match["name"], self.body[: match.end("name")]
         quoted = len(plain) > 2 and plain[0] == plain[-1] == '"'
@@ -220,14 +236,15 @@ def read_entries(
     text: str, section: Section | None = None, *, option: str = "entries", by_line: bool = False
 ) -> list[Entry]:
     """Split at commas, semicolons and line ends. With `by_line`, refusals name the line."""
-    pieces = list(re.finditer(r"[^,;\r\n]*[^,;\s.]", plain_punctuation(text)))
+    plain = plain_punctuation(text)
+    pieces = [span for piece in re.finditer(r"[^,;\r\n]*[^,;\s.]", plain) for span in _stat_line(piece)]
     limits.at_most("entries on a sheet", pieces, _MOST_ENTRIES)
     entries = []
-    for piece in pieces:
-        start, end = piece.span()
+    for start, end in pieces:
         line = text.count("\n", 0, start) + 1
         where = f"{option.capitalize()}, line {line}" if by_line else ""
         typed = re.sub(r"^(?:[-*•]|[Aa]nd) ", "", clean(text[start:end]))
+        typed = _MODIFIER.sub("", typed) if section in (None, "attributes") else typed
         if len(typed) > _LONGEST_ENTRY:
             raise Refusal(
                 f"{quote(typed)} is too long for one entry: names stop at {limits.NAME} characters."
@@ -236,6 +253,19 @@ def read_entries(
             source = Phrase(typed, text[:start], text[end:], option)
             entries.append(Entry(*split_parent(typed), section, where, source))
     return entries
+
+
+def _stat_line(piece: re.Match[str]) -> list[tuple[int, int]]:
+    """Split `STR 15 AGI 14`, or `Strike 3 (Might) Dodge 2 (Agility)`. Anything less regular stays whole."""
+    if len(piece[0]) <= limits.FORM_BOX:
+        for pattern in _STAT_LINES:
+            spans, at = [], piece.start()
+            while found := pattern.match(piece.string, at, piece.end()):
+                spans.append(found.span(1))
+                at = found.end()
+            if len(spans) > 1 and at == piece.end():
+                return spans
+    return [piece.span()]
 
 
 def level_entry(level: str, where: str = "") -> Entry:

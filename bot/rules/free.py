@@ -1,22 +1,15 @@
-"""Free dice, for damage and tables: `2d10+3`, `4d6kh3`, `d10!`, `d%`."""
+"""Free dice, for damage and tables: what an expression is made of, and rolling it."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+import operator
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules import limits
 from bot.rules.dice import Die
-from bot.rules.names import clean, plain_punctuation
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 
-_EXAMPLES = "Dice read like 2d10+3, d20, 4d6kh3, 2d20kl1, d10! or d%."
-_TERM = re.compile(
-    r" ?(?P<sign>[+-]?) ?(?:(?P<count>\d*) ?d ?(?P<sides>\d+|%)(?P<explodes> ?!)?"
-    r"(?: ?(?P<rule>k ?[hl]?|d ?[hl]) ?(?P<many>\d*))?(?P<explodes_after> ?!)?|(?P<constant>\d+))"
-)
 # Even a d2 reaches this once in 2**50 tries. It is there so that no roll can run for ever.
 _LONGEST_CHAIN = 50
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 
 
 @dataclass(frozen=True)
@@ -29,13 +22,24 @@ class Term:
     explodes: bool = False
     rule: str = ""  # kh, kl, dh or dl
     many: int = 0
+    compounds: bool = False  # a die and those that it explodes into are kept or dropped as one
+    is_tens: bool = False  # a d10 that is marked 00 to 90
 
     def __str__(self) -> str:
         if self.sides is None:
             return str(self.count)
-        return (
-            f"{self.count}d{self.sides}{'!' * self.explodes}{f'{self.rule}{self.many}' if self.rule else ''}"
-        )
+        dice = f"{self.count}d{'00' if self.is_tens else self.sides}{'!' * (self.explodes + self.compounds)}"
+        return f"{dice}{self.rule}{self.many}" if self.rule else dice
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
+Expression = Term | Operation
 
 
 @dataclass(frozen=True)
@@ -58,11 +62,18 @@ class Rolled:
 class Result:
     terms: tuple[Rolled, ...]
     total: int
+    formula: str = ""  # with "{}" for each term, if they are not just added up
     kind: Literal["free"] = "free"
 
     @property
     def expression(self) -> str:
-        return _written([each.term for each in self.terms])
+        summed = "".join("+{}" if each.term.sign > 0 else "-{}" for each in self.terms).lstrip("+")
+        return (self.formula or summed).format(*(each.term for each in self.terms))
+
+    @property
+    def working(self) -> str:
+        """The formula, with what each term came to."""
+        return self.formula.format(*(abs(each.value) for each in self.terms))
 
     @property
     def faces(self) -> list[tuple[int, int]]:
@@ -72,72 +83,65 @@ class Result:
     def amended(self, bonus: int, difficulty: str) -> "Result":
         if difficulty:
             raise Refusal("Free dice have no difficulty. Only a bonus can be added.")
-        return Result((*self.terms, Rolled(Term(1 if bonus > 0 else -1, abs(bonus)))), self.total + bonus)
+        added = Rolled(Term(1 if bonus > 0 else -1, abs(bonus)))
+        formula = self.formula and self.formula + ("+{}" if bonus > 0 else "-{}")
+        return replace(self, terms=(*self.terms, added), total=self.total + bonus, formula=formula)
 
 
-def read(text: str) -> tuple[Term, ...]:
-    limits.at_most("characters in a roll", text, limits.LINE)
-    text = plain_punctuation(clean(text)).lower()
-    terms: list[Term] = []
-    at = 0
-    while at < len(text):
-        match = _TERM.match(text, at)
-        if not match or (terms and not match["sign"]):
-            raise Refusal(f"I can't read {quote(text[at:].strip())}. {_EXAMPLES} Words go in the note.")
-        terms.append(_term(match))
-        at = match.end()
-    limits.at_most("terms in a roll", terms, limits.TERMS)
-    dice = sum(term.count for term in terms if term.sides)
-    if not dice:
-        raise Refusal(f"There are no dice in that. {_EXAMPLES}")
-    limits.within("The number of dice", dice, 1, limits.FREE_DICE)
-    return tuple(terms)
+def terms_of(dice: Expression) -> list[Term]:
+    return [dice] if isinstance(dice, Term) else [*terms_of(dice.left), *terms_of(dice.right)]
 
 
-def plain(text: str) -> str:
-    """Check some dice, and return them in their plainest form."""
-    return _written(read(text))
+def written(dice: Expression) -> str:
+    """Return dice in their plainest form, which reads back as itself."""
+    return _formula(dice).format(*terms_of(dice))
 
 
-def _written(terms: Sequence[Term]) -> str:
-    return "".join(f"{'+' if term.sign > 0 else '-'}{term}" for term in terms).lstrip("+")
+def roll(dice: Expression, die: Die) -> Result:
+    rolled: list[Rolled] = []
+
+    def value(part: Expression) -> int:
+        if isinstance(part, Operation):
+            return int(_OPERATORS[part.operator](value(part.left), value(part.right)))
+        rolled.append(_roll_term(part, die))
+        return rolled[-1].value
+
+    total, formula = value(dice), _formula(dice)
+    return Result(tuple(rolled), total, formula if set(formula) & set("(*/") else "")
 
 
-def roll(terms: tuple[Term, ...], die: Die) -> Result:
-    rolled = tuple(_roll_term(term, die) for term in terms)
-    return Result(rolled, sum(each.value for each in rolled))
+def _formula(dice: Expression) -> str:
+    if isinstance(dice, Term):
+        return "{}" if dice.sign > 0 else "-{}"
 
+    def side(part: Expression, bracketed: str) -> str:
+        return (
+            f"({_formula(part)})"
+            if isinstance(part, Operation) and part.operator in bracketed
+            else _formula(part)
+        )
 
-def _term(match: re.Match[str]) -> Term:
-    sign = -1 if match["sign"] == "-" else 1
-    if match["constant"]:
-        return Term(sign, limits.within("A number", limits.whole(match["constant"])))
-    count = limits.within("The number of dice", limits.whole(match["count"] or "1"), 1, limits.FREE_DICE)
-    sides = 100 if match["sides"] == "%" else limits.whole(match["sides"])
-    limits.within("The number of sides", sides, 1, limits.SIDES)
-    explodes = bool(match["explodes"] or match["explodes_after"])
-    if explodes and sides == 1:
-        raise Refusal("A d1 would explode for ever. Drop the “!”, or use more sides.")
-    if not match["rule"]:
-        return Term(sign, count, sides, explodes)
-    rule = match["rule"].replace(" ", "").ljust(2, "h")
-    many = limits.whole(match["many"] or "1")
-    if not 0 < many <= count - (rule[0] == "d"):
-        verb = "keep" if rule[0] == "k" else "drop"
-        raise Refusal(f"You can't {verb} {many} of {count}d{sides}. Roll more dice, as in 4d6kh3 or 4d6dl1.")
-    return Term(sign, count, sides, explodes, rule, many)
+    if dice.operator in "*/":
+        return side(dice.left, "+-") + dice.operator + side(dice.right, "+-*/")
+    is_signed = isinstance(dice.right, Term) and dice.right.sign < 0
+    return _formula(dice.left) + dice.operator * (not is_signed) + side(dice.right, "+-")
 
 
 def _roll_term(term: Term, die: Die) -> Rolled:
     """Roll one term. A die that explodes adds another to the pool, before any are kept or dropped."""
     if term.sides is None:
         return Rolled(term)
-    faces = []
+    faces: list[int] = []
+    pool: list[list[int]] = []  # what counts as one die, as positions in `faces`
     for _ in range(term.count):
-        for _ in range(_LONGEST_CHAIN):
-            faces.append(die(term.sides))
-            if not term.explodes or faces[-1] != term.sides:
+        for link in range(_LONGEST_CHAIN):
+            face = die(term.sides)
+            if not (link and term.compounds):
+                pool.append([])
+            pool[-1].append(len(faces))
+            faces.append(face % 10 * 10 if term.is_tens else face)
+            if not term.explodes or face != term.sides:
                 break
-    worst_first = sorted(range(len(faces)), key=faces.__getitem__, reverse=term.rule in ("kl", "dh"))
-    dropped = len(faces) - term.many if term.rule.startswith("k") else term.many
-    return Rolled(term, tuple(faces), tuple(sorted(worst_first[:dropped])))
+    pool.sort(key=lambda each: sum(faces[at] for at in each), reverse=term.rule in ("kl", "dh"))
+    dropped = len(pool) - term.many if term.rule.startswith("k") else term.many
+    return Rolled(term, tuple(faces), tuple(sorted(at for each in pool[:dropped] for at in each)))

@@ -9,7 +9,7 @@ from bot.rules.limitless import check as limitless_check
 from bot.rules.limitless import editing as limitless_editing
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
-from bot.rules.names import distinct
+from bot.rules.names import distinct, exactly
 from bot.rules.refusal import Refusal
 from bot.rules.system import check as system_check
 from bot.rules.system import editing as system_editing
@@ -31,6 +31,10 @@ USUAL: dict[Rules, Sequence[str]] = {"system": system_sheet.ATTRIBUTES, "limitle
 USUAL_SCORES = tuple(distinct(name for usual in USUAL.values() for name in usual))
 DIFFICULTY_NAMES = tuple(distinct([*BANDS, *limitless_line.DIFFICULTIES]))
 BLANK: dict[Rules, Sheet] = {"system": system_sheet.Sheet(), "limitless": limitless_sheet.Sheet()}
+
+
+def rules_named(text: str) -> Rules | None:
+    return next((rules for rules, title in TITLES.items() if exactly(text, (rules, title))), None)
 
 
 def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
@@ -61,8 +65,8 @@ def read(
     sheets: Sequence[Sheet],
     options: CheckOptions = NO_OPTIONS,
     targets: Targets = NO_TARGETS,
-) -> Line:
-    """Read a line in one game's grammar, for those of `sheets` that belong to that game."""
+) -> tuple[Line, str]:
+    """Read a line and its remark in one game's grammar, for those of `sheets` that belong to that game."""
     match rules:
         case "system":
             return system_reading.read(text, [s for s in sheets if s.rules == "system"], options, targets)

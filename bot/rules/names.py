@@ -56,8 +56,9 @@ def valid_name(text: str) -> str:
     return name
 
 
-def valid_note(text: str | None) -> str:
-    note = clean(text or "")
+def valid_note(*texts: str | None) -> str:
+    """Join a note and the remarks in a line."""
+    note = " · ".join(filter(None, (clean(text or "") for text in texts)))
     limits.at_most("characters in a note", note, limits.NOTE)
     return note
 

@@ -1,6 +1,6 @@
 """The errors for input that can't be acted on: a refusal, or an ambiguity to ask about."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -22,14 +22,24 @@ class Choice(NamedTuple):
 
 
 class Ambiguity(Refusal):
-    """Input with several readings. Each choice holds the whole of `option`, retyped to mean one of them."""
+    """Input with several readings. Each choice holds the whole of `option`, retyped to mean one of them.
+
+    `also` holds, for each choice, any other options that it sets.
+    """
 
     def __init__(
-        self, question: str, choices: Iterable[Choice], option: str = "what", *, channel: int | None = None
+        self,
+        question: str,
+        choices: Iterable[Choice],
+        option: str = "what",
+        *,
+        channel: int | None = None,
+        also: Sequence[Mapping[str, str]] = (),
     ) -> None:
         super().__init__(question, channel=channel)
         self.choices = tuple(choices)
         self.option = option
+        self.also = also
 
 
 @contextmanager
@@ -39,7 +49,7 @@ def typed_in(option: str, before: str = "", after: str = "") -> Iterator[None]:
         yield
     except Ambiguity as ambiguity:
         choices = (Choice(label, before + value + after) for label, value in ambiguity.choices)
-        raise Ambiguity(str(ambiguity), choices, option) from None
+        raise Ambiguity(str(ambiguity), choices, option, also=ambiguity.also) from None
 
 
 @contextmanager
@@ -51,6 +61,37 @@ def located(where: str) -> Iterator[None]:
         if where:
             refusal.args = (f"{where}: {refusal}",)
         raise
+
+
+class Refusals:
+    """Gathers refusals, so that all that is wrong can be said at once."""
+
+    _MOST = 20
+
+    def __init__(self) -> None:
+        self._found: list[str] = []
+
+    @property
+    def last(self) -> str:
+        return self._found[-1]
+
+    @property
+    def is_full(self) -> bool:
+        """Whether there are more than can be shown."""
+        return len(self._found) > self._MOST
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._found.append(str(refusal))
+
+    def raise_any(self) -> None:
+        if self._found:
+            raise Refusal(
+                "\n".join([*self._found[: self._MOST], *["There are more like these."] * self.is_full])
+            )
 
 
 def quote(text: str) -> str:

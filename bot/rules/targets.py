@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
+from bot.rules.keywords import VERSUS
 from bot.rules.names import distinct, key, pick
+from bot.rules.phrases import read_name
 from bot.rules.refusal import Refusal, quote
-from bot.rules.words import VERSUS, Words
+from bot.rules.words import Words
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,9 @@ def read_named(
     phrase = words.longest(others)
     if phrase is None:
         words.take("the")
-        phrase = words.longest(others) or words.keyword(difficulties) or words.name(())
+        phrase = (
+            words.longest(others) or words.keyword(difficulties) or read_name(words, [*difficulties, *others])
+        )
     if phrase is None:
         raise Refusal(f"The {what} is missing. {fix}")
     missing = f"{quote(phrase.text)} isn't a {what}, or anyone that you can name here. {fix}"
@@ -61,8 +65,8 @@ def read_named(
 def may_name_one(line: str, difficulties: Collection[str]) -> bool:
     """Return whether targets are needed to read a line: whether "vs" is followed by no plain difficulty."""
     words = Words(line)
-    while words.next:
-        if not words.take(*VERSUS):
+    while words.next and words.next != "#":
+        if not words.take_versus():
             words.skip()
         elif words.next not in VERSUS and words.unsigned() is None and not words.exact(difficulties):
             return True

@@ -6,30 +6,16 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from bot.rules import free, limits
+from bot.rules import limits
+from bot.rules.keywords import DIFFICULTY, KEYWORDS, SPELLINGS, VERSUS
 from bot.rules.names import clean, key, plain_punctuation
 from bot.rules.refusal import Refusal, quote, typed_in
 
 T = TypeVar("T")
 
-ADVANTAGE = ("adv", "advantage")
-DISADVANTAGE = ("dis", "disadv", "disadvantage")
-VERSUS = ("vs", "versus", "against", "dt", "dc", "difficulty")
-HIDING = (
-    "secret",
-    "secretly",
-    "hidden",
-    "blind",
-    "private",
-    "privately",
-    "silent",
-    "silently",
-    "whisper",
-    "gm",
+_TOKEN = re.compile(
+    r"(?:[+-] ?)?(?<![^\W\d])\d*d\d+|[+-] ?\d+|\d+|w/o\b|w/|//|[^\W\d_]+(?:['-][^\W\d_]+)*|\S", re.IGNORECASE
 )
-KEYWORDS = frozenset((*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "untrained", "then", "("))
-
-_TOKEN = re.compile(r"[+-] ?\d+|\d+|[^\W\d_]+(?:['-][^\W\d_]+)*|\S")
 _PUNCTUATION = frozenset(",.:;!?=)")
 # What a Check's `hint` adds to a suggestion. Discord may send a suggestion's label in place of its value.
 _HINT = re.compile(
@@ -89,9 +75,27 @@ class Words:
             last -= 1
         return self._line[self._tokens[last].end() : self._tokens[self._at].start()]
 
+    @property
+    def rest(self) -> Phrase:
+        """All that is unread, from the next word."""
+        start = self._tokens[self._at].start() if self.next else len(self._line)
+        return Phrase(self._line[start:], self._line[:start])
+
+    def ahead(self, count: int) -> str:
+        """Return the word that is `count` after the next one."""
+        return self._word(self._at + count) if self.next else ""
+
+    def starts(self, names: Iterable[str], skipping: int = 0) -> bool:
+        """Return whether one of the names stands whole, `skipping` words from here. Nothing is read."""
+        at = self._at if self.next else len(self._tokens)
+        self._at += skipping
+        found = self.longest(names) is not None
+        self._at = at
+        return found
+
     def last(self, count: int) -> Phrase:
         """Return the words that were just read."""
-        return self._phrase(self._at - count, self._at)
+        return self._phrase(self._at - count, self._at) if self._at else Phrase(" ")
 
     def take(self, *keywords: str) -> bool:
         found = self.next in keywords
@@ -104,21 +108,41 @@ class Words:
         self._at += found * len(keywords)
         return found
 
+    def take_versus(self) -> bool:
+        """Read "vs", "at a DT of", or the words around the number in "with 5 difficulty"."""
+        lead = int(self.next in ("with", "at", *VERSUS))
+        lead += lead and self.ahead(1) in ("a", "an")
+        if (
+            self.ahead(lead).isdecimal()
+            and self.ahead(lead + 1) in DIFFICULTY
+            and not self.ahead(lead + 2).isdecimal()
+        ):
+            after = self._at + lead + 1
+            self._tokens = self._tokens[:after] + self._tokens[after + 1 :]
+            self._at += lead
+        elif self.ahead(lead) in DIFFICULTY:
+            self._at += lead + 1
+            self.take("of")
+        else:
+            return self.take(*VERSUS)
+        return True
+
     def skip(self) -> None:
         self._at += 1
 
-    def until(self, keywords: Collection[str]) -> Phrase | None:
-        """Read everything up to one of the keywords, or to the end."""
-        end = self._at
-        while self._word(end) and self._word(end) not in keywords:
-            end += 1
-        return self._advance(end) if end > self._at else None
+    def until(self, stops: Callable[[], bool]) -> Phrase:
+        """Read the next word, and then the others until `stops` says so."""
+        first = self._at
+        self.skip()
+        while self.next and not stops():
+            self.skip()
+        return self._phrase(first, self._at)
 
     def unsigned(self) -> int | None:
         return self._number() if self.next.isdecimal() else None
 
     def signed(self) -> int | None:
-        return self._number() if _is_signed(self.next) else None
+        return self._number() if is_signed(self.next) else None
 
     def keyword(self, names: Iterable[str]) -> Phrase | None:
         """Read one of these single words, whatever follows it."""
@@ -146,13 +170,6 @@ class Words:
                         return self._advance(end)
         return None
 
-    def name(self, names: Iterable[str], until: Collection[str] = ()) -> Phrase | None:
-        """Read an exact name, or else the words up to the next keyword or number."""
-        if exact := self.exact(names, until):
-            return exact
-        run = self.run(until)
-        return self.consume(run[-1]) if run else None
-
     def run(self, until: Collection[str] = ()) -> list[Phrase]:
         """Return the words up to the next keyword or number, unread: the first, the first two, and so on."""
         phrases, end = [], self._at if self.next else len(self._tokens)
@@ -163,23 +180,19 @@ class Words:
         return phrases
 
     def consume(self, phrase: Phrase) -> Phrase:
-        """Read one of the phrases that `run` returned."""
+        """Read up to the end of a phrase that is still ahead."""
         stop = len(self._line) - len(phrase.after)
         while self._at < len(self._tokens) and self._tokens[self._at].end() <= stop:
             self._at += 1
         return phrase
 
-    def stray(self, example: str) -> Refusal:
-        """Return the refusal for words that have no place in the line."""
-        rest = self._phrase(self._at, len(self._tokens)).text
-        return Refusal(f"I can't place {quote(rest)} in that line. A line reads like {quote(example)}.")
-
     def _word(self, index: int) -> str:
-        return self._tokens[index][0].lower() if index < len(self._tokens) else ""
+        word = self._tokens[index][0].lower() if index < len(self._tokens) else ""
+        return SPELLINGS.get(word, word)
 
     def _stops(self, index: int, until: Collection[str]) -> bool:
         word = self._word(index)
-        return not word or word in KEYWORDS or word in until or word.isdecimal() or _is_signed(word)
+        return not word or word in KEYWORDS or word in until or word[-1].isdecimal()
 
     def _number(self) -> int:
         self._at += 1
@@ -205,18 +218,11 @@ def whole_option(text: str, example: str) -> Iterator[Words]:
         raise Refusal(f"{quote(text)} is more than a difficulty. Give just that, such as {example}.")
 
 
-def read_then(words: Words) -> str:
-    """Read the dice after "then", and return them in their plainest form."""
-    dice = words.until(VERSUS)
-    if dice is None:
-        raise Refusal("Give dice after “then”, as in “then 1d8+2”.")
-    with dice.retyping():
-        return free.plain(dice.text.strip(",.; "))
-
-
 def is_bare(line: str) -> bool:
     """Return whether a line opens as one that needs no sheet does."""
-    return bool(re.match(r"\s*([+-]|stat\b)", plain_punctuation(line), re.IGNORECASE))
+    return bool(
+        re.match(r"\s*([+-]|stat\b|3d6\b(?! ?\+? ?[^\W\d]{3}))", plain_punctuation(line), re.IGNORECASE)
+    )
 
 
 def agreed(what: str, in_line: T | None, in_option: T | None) -> T | None:
@@ -225,5 +231,9 @@ def agreed(what: str, in_line: T | None, in_option: T | None) -> T | None:
     return in_option if in_line is None else in_line
 
 
-def _is_signed(word: str) -> bool:
-    return len(word) > 1 and word[0] in "+-"
+def is_signed(word: str) -> bool:
+    return len(word) > 1 and word[0] in "+-" and "d" not in word
+
+
+def is_dice(word: str) -> bool:
+    return "d" in word and word[-1].isdecimal()

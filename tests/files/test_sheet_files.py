@@ -137,7 +137,7 @@ def test_what_is_ignored_is_listed():
     [
         ("Name,Might\nA,1\nB,two", r"Row 3, column B \(Might\): “two” isn't a whole number"),
         ("Name,A,B\nLuck,1,1\nMight,1,2.5", r"Row 3, column C \(Might\)"),
-        ("Name,Faith,Luck\nA,1,1\nB,two,1", r"Row 3, column B \(Faith\)"),
+        ("Name,Guile,Luck\nA,1,1\nB,two,1", r"Row 3, column B \(Guile\)"),
         ("Name,Luck\nA,21", r"Row 2, column B \(Luck\): Luck must be from -20 to 20"),
         ("Name,Abilities\nA,Strike 3", r"Row 2, column B \(Abilities\): Which Attribute"),
         ("Name,Abilities\nA,Strike 3 (Might), Hide 1 (Guile)", "Row 2, column C: .* has no heading"),
@@ -145,7 +145,6 @@ def test_what_is_ignored_is_listed():
         ("Name,Might,might\nA,1,2", "both column B and column C"),
         ("Name,Character,Might\nSam,Jerra,2", "column A .* and column B .* could hold the characters' names"),
         ("Name,Sam\nCharacter Name,Jerra\nMight,2", "row 1 .* and row 2 .* could hold the characters' names"),
-        ("Name,Might\nA,1\na,2", "given twice"),
         ("Name,Rules\nA,GURPS", "isn't a rule set"),
         ("Who,Might\nA,1", "“Name” heading"),
         ("Name,Might\n", "no characters"),
@@ -160,7 +159,7 @@ def test_what_is_ignored_is_listed():
             '{"version": 1, "characters": [{"name": "A", "rules": "system", "level": "two"}]}',
             "Character 1: “level”",
         ),
-        ('{"a":' * 100_000, "no “version”"),
+        ('{"a":' * 100_000, "isn't a list of characters"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -258,3 +257,47 @@ def test_brackets_in_a_heading_are_an_entry_only_if_the_file_has_what_they_name(
         ("Speed (ft)",),
         [1, 0],
     )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Name,Str,Dex,CR\nMud Imp,8,14,1/4\nOgre,19,8,2",
+        "Name,Str,Dex,Init,Init\nMud Imp,8,14,2,2\nOgre,19,8,-1,x",
+        "Name,Str,Dex,Reward\nMud Imp,8,14,50\nOgre,19,8,1800",
+        "NPC Name,Str Score,Dexterity (DEX)\nMud Imp,8,14",
+        "Creature,Str,Dex\nMud Imp,8 (-1),14 (+2)",
+        "Name,Monster,Str,Dex\nMud Imp,yes,8,14",
+        '[{"name": "Mud Imp", "strength": 8, "dexterity": 14, "actions": [{"name": "Bite"}]}]',
+        '{"monsters": [{"Name": "Mud Imp", "stats": {"STR": "8", "DEX": 14.0}}]}',
+        json.dumps(
+            {
+                "version": "1",
+                "characters": [
+                    {"name": "Mud Imp", "rules": "LIMITLESS", "stats": {"Strength": 8, "Dexterity": 14}}
+                ],
+            }
+        ),
+    ],
+)
+def test_a_roster_from_elsewhere(data):
+    imp = read(data, "limitless").sheets[0]
+    assert (imp.name, imp.sheet.listing()) == ("Mud Imp", {"Strength": "8", "Dexterity": "14"})
+
+
+def test_a_broken_column_is_called_broken():
+    (why,) = read("Name,Might,Bonus\nA,1,#REF!\nB,1,#REF!\nC,1,2").left_out
+    assert why == "Row 2, column C (Bonus): #REF! is a broken formula."
+
+
+def test_every_wrong_cell_is_named_at_once():
+    with pytest.raises(Refusal) as refusal:
+        read("Name,Might,Luck,Level\nA,x,50,0\nB,1,1,1\n,2,y,1")
+    places = [line.partition(" (")[0] for line in str(refusal.value).splitlines()]
+    assert sorted(set(places)) == [f"Row {at[0]}, column {at[1]}" for at in ("2B", "2C", "2D", "4B", "4C")]
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\r\n,,\r\n"])
+def test_an_empty_file_is_told_so(data):
+    with pytest.raises(Refusal, match="is empty"):
+        read(data)

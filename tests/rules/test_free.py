@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules import free
+from bot.rules import free, free_line, notation
 from bot.rules.refusal import Refusal
 from tests.dice import LoadedDice
 
@@ -22,11 +22,24 @@ from tests.dice import LoadedDice
         ("d10!", [10, 10, 3], 23),
         ("2d6!kh2", [6, 1, 4], 10),
         ("-d4 + 2d6 - 1", [3, 2, 2], 0),
+        ("2d10!!kh1", [3, 10, 4], 14),
+        ("2d10!kh1", [3, 10, 4], 10),
+        ("(2d6+3)*2", [1, 4], 16),
+        ("2d6+3*2", [1, 4], 11),
+        ("2d6/2", [1, 4], 2),
+        ("10-d6/2", [3], 9),
+        ("-(d6+1)", [3], -4),
+        ("1d6 + -1", [3], 2),
+        ("3d6*1000 gold", [1, 2, 3], 6000),
+        ("d00", [10], 0),
+        ("d00+d10", [7, 3], 73),
+        ("d20 dis", [15, 4], 4),
+        ("d20+2 # sneak +10", [15], 17),
     ],
 )
 def test_rolls(text, faces, total):
     dice = LoadedDice(*faces)
-    assert (free.roll(free.read(text), dice).total, dice.rolled) == (total, len(faces))
+    assert (free.roll(free_line.read(text).dice, dice).total, dice.rolled) == (total, len(faces))
 
 
 @pytest.mark.parametrize(
@@ -42,26 +55,69 @@ def test_rolls(text, faces, total):
         ("+".join(["d6"] * 21), "limit is 20"),
         ("2d6kh3", "can't keep 3"),
         ("2d6dl2", "can't drop 2"),
-        ("2d6 3", "can't read “3”"),
-        ("2d6 fire", "can't read “fire”"),
-        ("2d6*2", "can't read"),
+        ("2d6 3", "can't place “3”"),
+        ("d20+str", "can't read “\\+str”"),
+        ("d6*1.5", "can't read"),
+        ("d6/0", "other than 0"),
+        ("d6/d6", "plain number"),
+        ("(d6+1", "never closed"),
+        ("(" * 11 + "d6" + ")" * 11, "depth of brackets"),
+        ("d6*999999*999999", "more than"),
+        ("21x d6", "1 to 20"),
+        ("20x 11d6", "1 to 200"),
+        ("4dF", "another game's"),
+        ("5d10>7", "another game's"),
+        ("2d6r1", "another game's"),
         ("7", "no dice"),
         ("", "no dice"),
     ],
 )
 def test_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
-        free.read(text)
+        free_line.read(text)
 
 
 def test_a_die_that_always_explodes_still_stops():
-    assert free.roll(free.read("d6!"), lambda sides: sides).total == 300
+    assert free.roll(notation.read("d6!"), lambda sides: sides).total == 300
 
 
-@given(st.text() | st.text("0123dDkhl!%+- ", max_size=12))
+PIECES = [
+    *[
+        "012",
+        "d",
+        "d6",
+        "d20",
+        "kh",
+        "l",
+        "!",
+        "%",
+        "+",
+        "-",
+        "*",
+        "/",
+        "(",
+        ")",
+        "x",
+        "#",
+        "adv",
+        "fire",
+        "[a]",
+        ",",
+        ".",
+        "6x",
+    ],
+    " ",
+    " ",
+]
+
+
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_is_refused_or_reads_back_as_itself(text):
     try:
-        terms = free.read(text)
+        line = free_line.read(text)
     except Refusal:
         return
-    assert free.read(free.roll(terms, LoadedDice()).expression) == terms
+    rolled = free.roll(line.dice, LoadedDice())
+    again = free_line.read(str(line))
+    assert (str(again), free.roll(again.dice, LoadedDice()).total) == (str(line), rolled.total)
+    assert rolled.expression == free.written(line.dice)

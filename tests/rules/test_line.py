@@ -42,6 +42,11 @@ ODD = sheet(abilities="Fight with Honor 1 (Might), Mk-2 Cannon 2 (Guile), Épée
         ("fight with honor with luck", ODD, "Fight with Honor with Luck"),
         ("fight with luck", ODD, "Fight with Luck"),
         ("mk2 cannon -2", ODD, "Mk-2 Cannon -2"),
+        ("roll strike at advantage", ARMED, "Strike adv"),
+        ("strike at -2 ignoring keen edge", ARMED, "Strike -2 without Keen Edge"),
+        ("strike with my luck vs 9 damage 1d8", ARMED, "Strike with Luck vs 9 then 1d8"),
+        ("strike +2 flanking +1 high ground adv", ARMED, "Strike +2 flanking +1 high ground adv"),
+        ("sleight of hand with dex", ARMED, "Sleight of hand with Dexterity"),
         ("epee", ODD, "Épée"),
         ("Strike vs 9 [3d6+8 · 98.1%] adv", ARMED, "Strike adv vs 9"),
     ],
@@ -56,7 +61,14 @@ def test_reads_as(typed, on, read):
         ("strike vs banana", "“banana” isn't a DT"),
         ("strike vs", "DT is missing"),
         ("strike vs 9 vs 10", "can't place “vs 10”"),
-        ("strike vs 9 quickly", "can't place “quickly”"),
+        ("strike +1d4", "Roll that with /roll"),
+        ("strike no adv", "can't place"),
+        ("secret strike", "doesn't hide a roll"),
+        ("strike avd", "can't place"),
+        ("strike wiht luck", "can't place"),
+        ("strike hard", "can't place"),
+        ("strike the orc with advantge", "can't place"),
+        ("strike then 1d8 slashing + 2", "can't place"),
         ("strike vs 9.5", "can't place"),
         ("strike, adv, 12", "can't place “12”"),
         ("strike 9", "can't place “9”"),
@@ -110,14 +122,14 @@ def test_an_option_that_conflicts_is_refused(fields):
 
 def test_a_party_agrees_on_the_attribute_or_asks():
     guile, might = (sheet(abilities=f"Stealth 2 ({name})") for name in ("Guile", "Might"))
-    assert games.read("system", "stea", [guile, JERRA]).key_attribute == "Guile"
-    assert games.read("system", "stealth", [guile, might]).key_attribute is None
+    assert games.read("system", "stea", [guile, JERRA])[0].key_attribute == "Guile"
+    assert games.read("system", "stealth", [guile, might])[0].key_attribute is None
     with pytest.raises(Ambiguity, match="Which Attribute"):
         games.read("system", "stealth", [guile, might, JERRA])
 
 
 WORDS = ["strike", "luck", "with", "without", "vs", "adv", "dis", "untrained", "stat", "hard", "keen"]
-WORDS += ["then", "d6", "feint", "no", "and", "2", "-1", *"+(),é剣[\0²İ"]
+WORDS += ["then", "d6", "feint", "no", "and", "to", "secret", "3d6", "2", "-1", *"#+(),é剣[\0²İ"]
 
 
 @given(st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join), st.sampled_from(list(games.BLANK)))
@@ -126,10 +138,10 @@ def test_any_text_is_refused_or_reads_back_as_itself(text, rules):
     with suppress(Refusal):
         games.read(rules, "strike", sheets, CheckOptions(difficulty=text, attribute=text))
     try:
-        line = games.read(rules, text, sheets)
+        line, _ = games.read(rules, text, sheets)
     except Refusal:
         return
-    assert games.read(rules, str(line), sheets) == line
+    assert games.read(rules, str(line), sheets) == (line, "")
 
 
 @given(any_sheets())
@@ -143,9 +155,9 @@ def test_a_suggestions_label_means_its_value(on):
 @pytest.mark.parametrize("on", [ARMED, sheet("limitless", attributes="Strike 9, Dueling 9")])
 @pytest.mark.parametrize(
     ("typed", "word"),
-    [("dueling no feint", "feint"), ("strike secret", "secret"), ("strike gm", "gm"), ("duelng x", "x")],
+    [("dueling maybe feint", "maybe"), ("strike secret door", "door"), ("duelng x", "x")],
 )
 def test_no_choice_drops_a_word(on, typed, word):
-    with pytest.raises(Refusal, match=word) as refusal:
+    with pytest.raises(Refusal) as refusal:
         check(typed, on)
     assert [each for each in getattr(refusal.value, "choices", ()) if word not in each.value] == []

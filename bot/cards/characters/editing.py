@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.cards.card import Action, Box, Button, Card, Form, draw, notice
+from bot.cards.card import Action, Box, Button, Card, Form, Menu, draw, notice
 from bot.cards.refusals import Cancel
 from bot.cards.text import TextLine, bold, channel, joined, member, prose
 from bot.files.named import Contents
@@ -15,7 +15,7 @@ from bot.play.characters.transfer import Preview
 from bot.play.characters.undo import Undone
 from bot.records.character import Character
 from bot.rules import games, limits
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Choice, Refusal
 
 _BOXES: dict[games.Rules, Sequence[Box]] = {
     "system": (
@@ -80,6 +80,11 @@ class ImportPage(Action, id="import_page"):
 
 
 @dataclass(frozen=True)
+class LeaveOut(Action, id="import_without"):
+    draft: int
+
+
+@dataclass(frozen=True)
 class CancelImport(Action, id="import_cancel"):
     draft: int
 
@@ -109,10 +114,10 @@ def edit_conflict(refusal: EditConflict, draft: int) -> Card:
     return Card(lines, rows=[buttons])
 
 
-def changed(change: Change) -> Card:
-    if change.before == change.after:
+def changed(changes: Sequence[Change]) -> Card:
+    if all(before == after for before, after in changes):
         return notice("Nothing changed: the sheet already says that.")
-    return Card([_change(change), prose("`/character undo` reverses it.")])
+    return Card([*map(_change, changes), prose("`/character undo` reverses it.")])
 
 
 def undone(changes: Sequence[Change]) -> Card:
@@ -153,6 +158,7 @@ def given(shown: Given) -> Card:
 
 
 def preview(shown: Preview, page: int = 0) -> Card:
+    extras = [Choice(heading, str(at)) for at, heading in enumerate(shown.contents.assumed)]
     lines = [*_remarks(shown.contents), *map(_planned, shown.changes)]
     buttons = [
         Button("Import", Import(shown.draft), "primary"),
@@ -162,7 +168,9 @@ def preview(shown: Preview, page: int = 0) -> Card:
         lines,
         f"Preview: {_tally(shown)}",
         footnote="Nothing changes until you press Import.",
-        rows=[buttons],
+        rows=[Menu("Leave out…", LeaveOut(shown.draft), extras, several=True), buttons]
+        if extras
+        else [buttons],
         pager=partial(ImportPage, shown.draft),
         page=page,
     )
@@ -179,6 +187,7 @@ def imported(shown: Preview) -> Card:
 def _remarks(contents: Contents) -> Iterator[TextLine]:
     if contents.ignored:
         yield [bold("Ignored"), ": ", *joined((name[:100] for name in contents.ignored), ", ")]
+    yield from ([bold("Left out"), f": {why}"] for why in contents.left_out)
     if contents.assumed:
         yield [bold("Taken as extra Attributes or Stats"), ": ", *joined(contents.assumed, ", ")]
         yield prose("If one is an Ability, head it as in `Strike (Might)` and import again.")

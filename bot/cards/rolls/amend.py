@@ -66,11 +66,11 @@ def announced(shown: Announced) -> Card:
                 f", then {throw.then.total}" if throw.then else "",
             ]
         )
-        lines.append(
-            joined(
-                [verdict, MessageLink("card", roll.guild, roll.channel, roll.message) if roll.message else ""]
-            )
+        is_new = roll.is_redo and not throw.amendments  # its card is posted beside this
+        link = (
+            MessageLink("card", roll.guild, roll.channel, roll.message) if roll.message and not is_new else ""
         )
+        lines.append(joined([verdict, link]))
     return Card(lines, pings=players)
 
 

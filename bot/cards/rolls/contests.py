@@ -38,6 +38,7 @@ def challenge(issued: OpenChallenge) -> Card:
             bold(waiting.opponent.name),
             f" rolls {waiting.against}." if waiting.against else " chooses how to answer.",
         ],
+        *rolls.note(waiting.note),
     ]
     decline = Button("Decline", Decline(waiting.id))
     rows: list[ControlRow] = [

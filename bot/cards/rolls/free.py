@@ -6,7 +6,9 @@ from bot.rules.free import Result, Rolled
 
 
 def summarise(result: Result) -> Summary:
-    details = [*map(_term, result.terms), [bold(f"Total {result.total}")]]
+    terms = [each for each in result.terms if each.term.sides or not result.formula]
+    working = f" = {result.working}{', rounded down' * ('/' in result.working)}" if result.formula else ""
+    details = [*map(_term, terms), [bold(f"Total {result.total}"), working]]
     dice = [faces(each.faces, each.discarded) for each in result.terms]
     brief: TextLine = joined(dice, " | ") if len(result.faces) <= 12 else [f"{len(result.faces)} dice"]
     return Summary(result.expression, f"Total {result.total}", "plain", details, brief)

@@ -57,7 +57,7 @@ def party(found: PartyOdds) -> Card:
     everyone, skipped = found.prepared
     lines: list[TextLine] = []
     if found.anyone is not None:
-        lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check in everyone]
+        lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check, _ in everyone]
         partly = " at least in part" * any(isinstance(each.check, LimitlessCheck) for each in everyone)
         lines.append([f"At least one succeeds{partly}: ", bold(percent(found.anyone))])
     if found.aims:

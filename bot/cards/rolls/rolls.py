@@ -31,8 +31,8 @@ def summarise(result: AnyResult) -> Summary:
 @draw.register
 def roll(made: Roll) -> Card:
     made = replace(made, throws=tuple(made.shown_throws()))
-    card = {"single": _single, "party": _party, "contest": _contest}[made.kind](made)
-    if made.kind != "party" and made.throws[0].voided_by:
+    card = {"single": _single, "party": _party, "contest": _contest, "repeats": _repeats}[made.kind](made)
+    if made.kind in ("single", "contest") and made.throws[0].voided_by:
         title = f"{_VOID} {summarise(made.throws[0].result).title}: Void"
         card = replace(card, title=title, tone="secret", lines=[*card.lines, *_voiding(made.throws[0])])
     redone: list[TextLine] = [["🔁 A redo, in place of a void roll"]] if made.is_redo else []
@@ -80,6 +80,8 @@ def summary(card: Card) -> TextLine:
 
 
 def in_brief(made: Roll) -> list[TextLine]:
+    if made.kind == "repeats":
+        return [summary(roll(made))]
     if made.kind == "contest":
         return [
             summary(roll(made)),
@@ -102,6 +104,17 @@ def _single(made: Roll) -> Card:
         " · ".join(filter(None, (told.read_as, told.odds, "Joined the party" * made.joined_party))),
         told.tone,
     )
+
+
+def _repeats(made: Roll) -> Card:
+    every = [(throw, summarise(throw.result)) for throw in made.throws]
+    totals = ["void" if throw.voided_by else told.verdict.removeprefix("Total ") for throw, told in every]
+    lines: list[TextLine] = []
+    for total, (throw, told) in zip(totals, every, strict=True):
+        lines += [[f"{total} ← ", *told.brief], *_amendments(throw)]
+    first = made.throws[0]
+    asked = summarise(first.amendments[0].before if first.amendments else first.result).title
+    return Card(lines, f"{MARKS['plain']} {len(every)}x {asked}: {', '.join(totals)}", first.roller.name)
 
 
 def _party(made: Roll) -> Card:

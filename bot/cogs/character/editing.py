@@ -9,7 +9,9 @@ from bot.cards.characters.editing import EditSheet, ReopenForm, SaveSheet
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
+    SEVERAL,
     CharacterName,
+    CharacterNames,
     EntryName,
     UndoableName,
 )
@@ -24,15 +26,18 @@ from bot.rules.refusal import Refusal
 
 
 class CharacterEditing(Cog):
-    @command("set", "entries: Level 6, Strike 4")
-    async def set_entries(self, ctx: Context, entries: str, character: CharacterName | None = None) -> None:
+    @command("set", "entries: Level 6, Strike 4", character=SEVERAL)
+    async def set_entries(self, ctx: Context, entries: str, character: CharacterNames | None = None) -> None:
         """Change or add entries on a sheet."""
         await ctx.to_invoker((await editing.set_entries(ctx.request, entries, character)).map(cards.changed))
 
     @command(
-        "burden", "entries: Wounded 2, Heavy pack 1", entries="As in: Wounded 2, Heavy pack 1. A 0 clears one"
+        "burden",
+        "entries: Wounded 2, Heavy pack 1",
+        entries="As in: Wounded 2, Heavy pack 1. A 0 clears one",
+        character=SEVERAL,
     )
-    async def burden(self, ctx: Context, entries: str, character: CharacterName | None = None) -> None:
+    async def burden(self, ctx: Context, entries: str, character: CharacterNames | None = None) -> None:
         """LIMITLESS: set the burdens that add to every Difficulty."""
         change = await editing.set_entries(ctx.request, entries, character, "burdens")
         await ctx.to_invoker(change.map(cards.changed))

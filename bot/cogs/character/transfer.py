@@ -5,7 +5,7 @@ import discord
 from bot.cards import refusals
 from bot.cards.card import with_files
 from bot.cards.characters import editing as cards
-from bot.cards.characters.editing import CancelImport, Import, ImportPage
+from bot.cards.characters.editing import CancelImport, Import, ImportPage, LeaveOut
 from bot.files.sheets import check_size
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
@@ -37,6 +37,11 @@ class CharacterTransfer(Cog):
     async def import_page(self, ctx: Context, action: ImportPage) -> None:
         secret = await transfer.preview_again(ctx.request, action.draft)
         await ctx.to_invoker(secret.map(lambda shown: cards.preview(shown, action.page)), in_place=True)
+
+    @handles(LeaveOut)
+    async def leave_out(self, ctx: Context, action: LeaveOut) -> None:
+        secret = await transfer.leave_out(ctx.request, action.draft, [int(each) for each in ctx.chosen])
+        await ctx.to_invoker(secret.map(cards.preview), in_place=True)
 
     @handles(Import)
     async def confirm_import(self, ctx: Context, action: Import) -> None:

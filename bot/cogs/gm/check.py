@@ -5,9 +5,9 @@ from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
     CharacterName,
+    CharacterNames,
     CheckLine,
     Delivery,
-    Opponents,
     PartyLine,
 )
 from bot.play.rolls import checks, contests, log
@@ -20,14 +20,14 @@ class GmCheck(Cog):
     @command(
         "check",
         "what: intellect vs 14",
-        character="Whom to roll for (the whole party, unless you say)",
+        character="Whom to roll for, one or several (the whole party, unless you say)",
         deliver="Where you get the result (here, for your eyes only, unless you say)",
     )
     async def check(
         self,
         ctx: Context,
         what: PartyLine,
-        character: CharacterName | None = None,
+        character: CharacterNames | None = None,
         deliver: Delivery = "ephemeral",
         note: str | None = None,
         difficulty: str | None = None,
@@ -62,7 +62,7 @@ class GmCheck(Cog):
         what: CheckLine,
         against: str,
         character: CharacterName | None = None,
-        opponents: Opponents | None = None,
+        opponents: CharacterNames | None = None,
         passive: bool = False,
         open_: bool = False,
         note: str | None = None,

@@ -44,21 +44,21 @@ class GmNpc(Cog):
     @command("sheet", "character: Guard", npc, character="Which NPC")
     async def npc_sheet(self, ctx: Context, character: NpcName) -> None:
         """See an NPC's sheet."""
-        view = await lifecycle.view(ctx.request, await party.npc_named(ctx.request, character), None)
+        view = await lifecycle.view(ctx.request, await party.npcs_named(ctx.request, character), None)
         await ctx.to_invoker(view.map(sheets.sheet))
 
-    @command("set", "entries: Intellect 2 character: Guard", npc, character="Which NPC")
+    @command("set", "entries: Intellect 2 character: Guard", npc, character="Which NPC, or several")
     async def set_npc(self, ctx: Context, entries: str, character: NpcName) -> None:
         """Change or add entries on an NPC's sheet."""
         change = await editing.set_entries(
-            ctx.request, entries, await party.npc_named(ctx.request, character)
+            ctx.request, entries, await party.npcs_named(ctx.request, character, several=True)
         )
         await ctx.to_invoker(change.map(edit_cards.changed))
 
     @command("delete", "character: Guard", npc, character="Which NPC")
     async def delete_npc(self, ctx: Context, character: NpcName) -> None:
         """Delete an NPC, after asking."""
-        doomed = await lifecycle.to_delete(ctx.request, await party.npc_named(ctx.request, character))
+        doomed = await lifecycle.to_delete(ctx.request, await party.npcs_named(ctx.request, character))
         await ctx.to_invoker(doomed.map(edit_cards.confirm_delete))
 
     @command("list", "", npc)

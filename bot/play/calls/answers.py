@@ -128,7 +128,7 @@ async def record(
     roll = saving.new_roll(request, table, throws, call.prompt, "party" if len(throws) > 1 else "single")
     roll = replace(roll, call=call.id, message=call.message)
     called = {each.roller.character: each for each in call.called}
-    for (roller, _), approach, words in attempts:
+    for (roller, *_), approach, words in attempts:
         called[roller.character] = Called(roller, roll.id, approach, by_sysadmin, words)
     if call.audience == "everyone":
         await saving.save_open(server, roll, hide_difficulty=call.hide_difficulty)

@@ -52,7 +52,7 @@ def _split(
         raise
     except Refusal as not_names:
         try:
-            line = party.read(part, members, table, {})
+            line, _ = party.read(part, members, table, {})
         except Refusal:
             raise not_names from None
         if (
@@ -66,11 +66,13 @@ def _split(
 
 def _line(text: str, characters: Sequence[Character], table: Table, targets: Targets) -> Line:
     try:
-        line = party.read(text, characters, table, targets)
+        line, remark = party.read(text, characters, table, targets)
     except Refusal as refusal:
         if "," in text or " or " in text:
             refusal.args = (f"{refusal} Separate approaches with semicolons: “agility; might”.",)
         raise
+    if remark:
+        raise Refusal(f"{quote(remark)} isn't part of a Check. Put words for the players under prompt.")
     party.prepare_party(characters, line, table)
     return line
 

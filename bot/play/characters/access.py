@@ -21,6 +21,7 @@ NO_CHARACTER = "You have no active character here. Make one with /character crea
 NO_PARTY = (
     "Nobody has an active character at this table. Players join with /character create or /character use."
 )
+_THE_PARTY = ("party", "theparty", "@everyone", "everyone")
 _MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
 
 
@@ -125,6 +126,29 @@ async def to_edit(server: GuildStore, request: Request, state: MemberState, type
     return character
 
 
+def names_several(typed: str) -> bool:
+    """Return whether a text may be a list of characters, or the party."""
+    return names.key(typed) in _THE_PARTY or bool(re.search(r"[,;]| and |<@", typed))
+
+
+async def several_to_edit(
+    server: GuildStore, request: Request, state: MemberState, typed: str | None
+) -> list[Character]:
+    if typed is None or not names_several(typed):
+        return [await to_edit(server, request, state, typed)]
+    allowed = await playable(server, request, state.table)
+    if names.exactly(typed, by_label(allowed, request)):
+        return [choose(typed, allowed, request)]
+    chosen = _once(
+        choose_many(typed, "character", allowed, await server.characters.party(state.table), request)
+    )
+    if others := [each.name for each in chosen if each not in allowed]:
+        raise Refusal(f"{others[0]} isn't yours. Only its owner or a SysAdmin can do that.")
+    if not chosen:
+        raise Refusal(NO_PARTY)
+    return chosen
+
+
 def by_id(id_: int, allowed: Iterable[Character]) -> Character:
     """Return the character behind a button, if the member still has the right to it."""
     character = next((each for each in allowed if each.id == id_), None)
@@ -163,9 +187,7 @@ def choose_many(
         typed, pieces = text[start:end].strip(), pieces[length:]
         if member:
             chosen.append(active_of(int(member), party))
-        elif names.key(typed) in ("party", "theparty", "@everyone", "everyone") and not names.exactly(
-            typed, called
-        ):
+        elif names.key(typed) in _THE_PARTY and not names.exactly(typed, called):
             chosen += party
         else:
             with typed_in(option, text[:start], text[end:]):

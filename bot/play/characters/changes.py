@@ -50,10 +50,11 @@ def check_count(characters: Sized, *, npc: bool) -> None:
 
 
 async def save(
-    server: GuildStore, request: Request, table: Table, before: Character, after: Character
-) -> Secret[Change]:
-    (change,) = await save_all(server, request, [(before, after)])
-    return access.secret(change, request, table, [after])
+    server: GuildStore, request: Request, table: Table, pairs: Sequence[tuple[Character, Character]]
+) -> Secret[list[Change]]:
+    return access.secret(
+        await save_all(server, request, pairs), request, table, (after for _, after in pairs)
+    )
 
 
 async def save_all(

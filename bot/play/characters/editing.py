@@ -11,7 +11,7 @@ from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.rules import games, limits, names
 from bot.rules.entries import Section, SheetText, read_entries
-from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.refusal import Refusal, located, quote, typed_in
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class EditConflict(Refusal):
 
 async def set_entries(
     request: Request, text: str, character: str | None, section: Section | None = None
-) -> Secret[Change]:
+) -> Secret[list[Change]]:
     def change(before: Character) -> Character:
         entries = read_entries(text, section)
         if not entries:
@@ -46,7 +46,7 @@ async def set_entries(
     return await _edit(request, character, change)
 
 
-async def remove_entry(request: Request, entry: str, character: str | None) -> Secret[Change]:
+async def remove_entry(request: Request, entry: str, character: str | None) -> Secret[list[Change]]:
     def change(before: Character) -> Character:
         missing = f"{before.name} has no {quote(entry)}. Pick one entry from the suggestions."
         with typed_in("entry"):
@@ -56,8 +56,13 @@ async def remove_entry(request: Request, entry: str, character: str | None) -> S
     return await _edit(request, character, change)
 
 
-async def rename(request: Request, name: str, character: str | None) -> Secret[Change]:
-    return await _edit(request, character, lambda before: replace(before, name=names.valid_name(name)))
+async def rename(request: Request, name: str, character: str | None) -> Secret[list[Change]]:
+    async with db.changing(request) as server:
+        state = await request.state(server)
+        before = await access.to_edit(server, request, state, character)
+        after = replace(before, name=names.valid_name(name))
+        await changes.check_room(server, after)
+        return await changes.save(server, request, state.table, [(before, after)])
 
 
 async def blank_form(request: Request, name: str, rules: games.Rules | None) -> SheetForm:
@@ -96,7 +101,7 @@ async def reopen_form(request: Request, draft: int) -> Secret[SheetForm]:
         return Secret(form, [request.member])
 
 
-async def save_form(request: Request, form: SheetForm) -> Secret[Change]:
+async def save_form(request: Request, form: SheetForm) -> Secret[list[Change]]:
     async with db.changing(request) as server:
         table = await request.table(server)
         before = access.by_id(form.character, await access.playable(server, request, table))
@@ -106,16 +111,17 @@ async def save_form(request: Request, form: SheetForm) -> Secret[Change]:
         if before.version != form.version and after != before:
             raise EditConflict(before, after)
         await changes.check_room(server, after)
-        return await changes.save(server, request, table, before, after)
+        return await changes.save(server, request, table, [(before, after)])
 
 
 async def _edit(
     request: Request, character: str | None, change: Callable[[Character], Character]
-) -> Secret[Change]:
+) -> Secret[list[Change]]:
+    """Change everyone who is named, or nobody."""
     async with db.changing(request) as server:
         state = await request.state(server)
-        table, before = state.table, await access.to_edit(server, request, state, character)
-        after = change(before)
-        if after.name != before.name:
-            await changes.check_room(server, after)
-        return await changes.save(server, request, table, before, after)
+        chosen, pairs = await access.several_to_edit(server, request, state, character), []
+        for before in chosen:
+            with located(before.name * (len(chosen) > 1)):
+                pairs.append((before, change(before)))
+        return await changes.save(server, request, state.table, pairs)

@@ -138,7 +138,7 @@ async def to_delete(request: Request, typed: str) -> Secret[Character]:
         return access.secret(character, request, await request.table(server), [character])
 
 
-async def delete(request: Request, id_: int) -> Secret[Change]:
+async def delete(request: Request, id_: int) -> Secret[list[Change]]:
     async with db.changing(request) as server:
         table = await request.table(server)
         allowed = [
@@ -148,7 +148,7 @@ async def delete(request: Request, id_: int) -> Secret[Change]:
         ]
         character = access.by_id(id_, allowed)
         return await changes.save(
-            server, request, table, character, replace(character, deleted_at=request.now)
+            server, request, table, [(character, replace(character, deleted_at=request.now))]
         )
 
 

@@ -1,6 +1,7 @@
 """Importing and exporting sheets."""
 
 import asyncio
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.table import MemberState, Table
+from bot.rules.entries import NoRepeats
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
@@ -36,6 +38,27 @@ async def preview(request: Request, data: bytes, *, for_table: bool) -> Secret[P
     async with db.reading(request) as server:
         state = await _state(server, request, for_table=for_table)
     contents = await asyncio.to_thread(read_sheets, data, state.table.rules)
+    if not for_table:
+        once = NoRepeats()
+        for each in contents.sheets:
+            once.add(each.name)
+    return await _preview(request, state, contents.numbered(), for_table=for_table)
+
+
+async def leave_out(request: Request, draft: int, columns: Collection[int]) -> Secret[Preview]:
+    """Preview again, without some of the columns that were taken as Attributes or Stats."""
+    async with db.reading(request) as server:
+        shown, state = await _reload(server, request, draft)
+    contents = shown.contents.without(
+        [each for at, each in enumerate(shown.contents.assumed) if at in columns]
+    )
+    await cancel(request, draft)
+    return await _preview(request, state, contents, for_table=shown.for_table)
+
+
+async def _preview(
+    request: Request, state: MemberState, contents: Contents, *, for_table: bool
+) -> Secret[Preview]:
     async with db.reading(request) as server:
         planned = await _plan(server, request, state, contents, for_table=for_table)
     draft = await drafts.keep(request, _Pending(contents, for_table, _versions(planned)))

@@ -85,7 +85,7 @@ class Amendable(NamedTuple):
                 )
                 for index, approach in enumerate(self.call.approaches)
             ]
-        if self.rolls[0].kind == "party" and len(throws) > 1:
+        if self.rolls[0].kind in ("party", "repeats") and len(throws) > 1:
             return [Part("Everyone", "Everyone", [(id_, at) for id_, at, _ in throws], is_group=True)]
         return []
 

@@ -15,6 +15,7 @@ from bot.records.outbox import OutboxRow
 from bot.records.prompt import Challenge
 from bot.records.roll import Roll, Throw
 from bot.rules import games
+from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
@@ -74,7 +75,7 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
     async with db.changing(request) as server:
         state = await request.state(server)
         character = await access.active(server, state, request.member)
-        check = actor_check(
+        check, remark = actor_check(
             what, character, state.table, await targets.for_line(server, request, state.table, what)
         )
         rival = access.active_of(opponent, await server.characters.party(state.table))
@@ -83,7 +84,9 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
         if line:
             opposing_check(line, rival, state.table)
         actor = access.roller_for(request, character)
-        issued = Challenge(request.id, state.table.id, actor, check, access.as_roller(rival), line)
+        issued = Challenge(
+            request.id, state.table.id, actor, check, access.as_roller(rival), line, valid_note(remark)
+        )
         await server.prompts.save(issued, request.now)
         if character and access.joins_by_rolling(request, state, character):
             await server.tables.activate(state.table.id, character, request.location)
@@ -108,7 +111,7 @@ async def answer(request: Request, id_: int, typed: str) -> None:
             Throw(waiting.actor, waiting.check.roll(request.die)),
             Throw(access.as_roller(rival), check.roll(request.die)),
         ]
-        roll = saving.new_roll(request, table, throws, kind="contest")
+        roll = saving.new_roll(request, table, throws, waiting.note, "contest")
         await _end(server, request, waiting, answered=True)
         await saving.save_open(server, roll)
         await outbox.answer(server, request, table.id, AnsweredCard(roll.id))

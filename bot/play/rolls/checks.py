@@ -13,7 +13,7 @@ from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.roll import Audience, Roll, Roller, RollKind, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import free, games
+from bot.rules import free, free_line, games, limits
 from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal
 from bot.rules.targets import NO_TARGETS, Targets
@@ -33,7 +33,6 @@ class CheckInput:
 
 async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll | Receipt | None:
     """Roll a Check, and return what is to be shown of it unless that is owed."""
-    note = valid_note(given.note)
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
     prepared_check = prepare(
@@ -44,6 +43,7 @@ async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll 
         await targets.load_for_line(request, table, given.what, given.options),
     )
     saving.check_audience(table, audience)
+    note = valid_note(given.note, prepared_check.remark)
     made = saving.new_roll(request, table, [prepared_check.throw(request.die)], note)
     if access.joins_by_rolling(request, state, character):
         made = replace(made, joined_party=True)
@@ -68,15 +68,16 @@ async def roll_from_sheet(
 
 
 async def roll_silently(request: Request, given: CheckInput, *, by_dm: bool) -> None:
-    """Roll for one character or, with none named, for the whole party."""
-    if given.character is None:
+    """Roll for those named or, with none, for the whole party."""
+    if given.character is None or access.names_several(given.character):
         await party.drop_departed(request)
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
-        note = valid_note(given.note)
         prepared, skipped = await prepare_party(server, request, state, given)
+    note = valid_note(given.note, prepared[0].remark)
     throws = [prepared_check.throw(request.die) for prepared_check in prepared]
-    kind: RollKind = "party" if given.character is None and prepared[0].roller.character else "single"
+    is_group = given.character is None or len(prepared) + len(skipped) > 1
+    kind: RollKind = "party" if is_group and prepared[0].roller.character else "single"
     made = saving.new_roll(request, state.table, throws, note, kind, skipped)
     await saving.log_silently(request, state, made, by_dm=by_dm)
 
@@ -84,14 +85,14 @@ async def roll_silently(request: Request, given: CheckInput, *, by_dm: bool) -> 
 async def roll_free(
     request: Request, dice: str, audience: Audience, note: str | None
 ) -> Roll | Receipt | None:
-    terms, note = free.read(dice), valid_note(note)
+    line = free_line.read(dice)
+    note = valid_note(note, line.remark)
     state = await db.member_state(request)
     saving.check_audience(state.table, audience)
-    result = free.roll(terms, request.die)
-    made = saving.new_roll(
-        request, state.table, [Throw(access.roller_for(request, state.character), result)], note
-    )
-    return await _log(request, state, made, audience, result.expression)
+    roller = access.roller_for(request, state.character)
+    throws = [Throw(roller, free.roll(line.dice, request.die)) for _ in range(line.repeats)]
+    made = saving.new_roll(request, state.table, throws, note, "repeats" if line.repeats > 1 else "single")
+    return await _log(request, state, made, audience, str(line))
 
 
 def prepare(
@@ -103,40 +104,32 @@ def prepare(
 ) -> PreparedCheck:
     """Prepare a Check, in the grammar of the character's game or, with none, the table's."""
     if character is None:
-        line = games.read(table.rules, given.what, [], given.options, named)
-        return PreparedCheck(request.roller, games.prepare(line, None, table.house))
-    line = games.read(character.sheet.rules, given.what, [character.sheet], given.options, named)
-    return saving.prepare_for(character, line, table)
+        line, remark = games.read(table.rules, given.what, [], given.options, named)
+        return PreparedCheck(request.roller, games.prepare(line, None, table.house), remark)
+    line, remark = games.read(character.sheet.rules, given.what, [character.sheet], given.options, named)
+    return saving.prepare_for(character, line, table, remark)
 
 
 async def prepare_party(
     server: GuildStore, request: Request, state: MemberState, given: CheckInput
 ) -> party.PreparedParty:
-    """Prepare a SysAdmin's line for the character named, else the party, or nobody if it needs no sheet."""
+    """Prepare a SysAdmin's line for those named, else the party, or nobody if it needs no sheet."""
     table = state.table
     named = await targets.for_line(server, request, table, given.what, given.options)
-    if given.character is not None:
-        return party.PreparedParty(
-            [
-                prepare(
-                    request,
-                    table,
-                    await access.to_edit(server, request, state, given.character),
-                    given,
-                    named,
-                )
-            ],
-            [],
-        )
-    members = await server.characters.party(table)
+    if given.character is None:
+        members = await server.characters.party(table)
+    else:
+        members = await access.several_to_edit(server, request, state, given.character)
+        if len(members) == 1:
+            return party.PreparedParty([prepare(request, table, members[0], given, named)], [])
+        limits.at_most("characters in one roll", members, limits.CALLED)
     if not members and not is_bare(given.what):
         raise Refusal(access.NO_PARTY)
-    line = games.read(table.rules, given.what, [each.sheet for each in members], given.options, named)
-    if line.bare:
-        return party.PreparedParty(
-            [PreparedCheck(Roller("The SysAdmin"), games.prepare(line, None, table.house))], []
-        )
-    return party.prepare_party(members, line, table)
+    line, remark = games.read(table.rules, given.what, [each.sheet for each in members], given.options, named)
+    if line.bare and given.character is None:
+        check = games.prepare(line, None, table.house)
+        return party.PreparedParty([PreparedCheck(Roller("The SysAdmin"), check, remark)], [])
+    return party.prepare_party(members, line, table, remark)
 
 
 async def _log(

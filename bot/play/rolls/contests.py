@@ -13,7 +13,7 @@ from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games, limits
 from bot.rules.names import numbered, valid_note
-from bot.rules.refusal import Refusal, located, typed_in
+from bot.rules.refusal import Refusal, located, quote, typed_in
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line
 from bot.rules.system.reading import read
@@ -39,15 +39,19 @@ async def roll_silently(request: Request, contest: Contest) -> None:
     await saving.log_silently(request, *await _roll(request, contest))
 
 
-def actor_check(what: str, character: Character | None, table: Table, named: Targets) -> Check:
+def actor_check(what: str, character: Character | None, table: Table, named: Targets) -> tuple[Check, str]:
+    """Return the actor's Check, and the remark in its line."""
     sheet = games.contested(character.sheet if character else None, table.rules)
-    return prepare(read(what, [sheet] if sheet else [], targets=named), sheet, table.house)
+    line, remark = read(what, [sheet] if sheet else [], targets=named)
+    return prepare(line, sheet, table.house), remark
 
 
 def opposing_line(against: str, opponents: Sequence[Character], table: Table) -> Line:
     sheets = [sheet for each in opponents if (sheet := games.contested(each.sheet, table.rules))]
     with typed_in("against"):
-        line = read(against, sheets)
+        line, remark = read(against, sheets)
+    if remark:
+        raise Refusal(f"{quote(remark)} isn't part of the opponent's Check. Take it out.")
     if line.then:
         raise Refusal("Only the actor's line takes “then” dice, which are rolled if they prevail.")
     if line.difficulty:
@@ -64,7 +68,7 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
     await party.drop_departed(request)
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
-        table, note = state.table, valid_note(contest.note)
+        table = state.table
         actor = await access.to_edit(server, request, state, contest.character) if contest.character else None
         named = await targets.for_line(server, request, table, contest.what)
         members = [each for each in await server.characters.party(table) if each != actor]
@@ -76,7 +80,8 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
         games.contested(None, table.rules)
         if not is_bare(contest.what):
             raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.")
-    check = actor_check(contest.what, actor, table, named)
+    check, remark = actor_check(contest.what, actor, table, named)
+    note = valid_note(contest.note, remark)
     line = opposing_line(contest.against, opponents, table)
     if line.bare and not contest.opponents:
         rivals = [(Roller("Opponent"), opposing_check(line, None, table))]

@@ -71,7 +71,7 @@ class PrivateCard(AboutRoll, kind="private_card"):
         if hidden is None or hidden.hiding != "private":
             return None
         seen = hidden.for_players
-        if seen.kind == "single":
+        if seen.kind != "party":
             return Secret(OwnRoll(seen, self.occasion), filter(None, (seen.by, seen.throws[0].roller.member)))
         own = tuple(throw for throw in seen.throws if throw.roller.member == row.member)
         part = OwnRoll(replace(seen, throws=own, kind="single"), self.occasion)

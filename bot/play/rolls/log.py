@@ -183,7 +183,7 @@ async def _entry(server: GuildStore, request: Request, id_: int) -> HiddenRoll:
 
 async def _recipients(server: GuildStore, roll: Roll) -> Recipients:
     rolled = [throw.roller for throw in roll.throws if throw.roller.member]
-    if roll.kind == "single" and rolled:
+    if roll.kind in ("single", "repeats") and rolled:
         return Recipients(roll, rolled, rolled)
     party = map(access.as_roller, await server.characters.party(await server.tables.at(roll.table_id)))
     possible = list({roller.member: roller for roller in (*party, *rolled)}.values())

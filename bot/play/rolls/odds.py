@@ -58,7 +58,7 @@ class PartyOdds(NamedTuple):
 async def for_check(request: Request, given: CheckInput) -> Secret[CheckOdds]:
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
-    roller, check = checks.prepare(
+    roller, check, _ = checks.prepare(
         request, table, character, given, await targets.load_for_line(request, table, given.what)
     )
     if games.is_against_npc(check.line):
@@ -80,7 +80,7 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
         character = await access.named_or_active(server, request, state, given.character)
         visible = await access.visible(server, request, state.table)
         named = await targets.for_line(server, request, state.table, given.what)
-    check = contests.actor_check(given.what, character, state.table, named)
+    check, _ = contests.actor_check(given.what, character, state.table, named)
     check = check.without_difficulty() if games.is_against_npc(check.line) else check
     with typed_in("against", after=colon + text):
         rival = access.choose(name, visible, request) if name else None

@@ -10,7 +10,7 @@ from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll, Throw
 from bot.records.table import Table
-from bot.rules import free, games
+from bot.rules import free, free_line, games
 from bot.rules.refusal import Refusal
 from bot.rules.system.check import Check as SystemCheck
 from bot.store.guild import GuildStore
@@ -52,13 +52,16 @@ async def redo(server: GuildStore, request: Request, old: Roll, index: int, text
 async def _throw_again(server: GuildStore, request: Request, table: Table, old: Throw, text: str) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty and `then` dice unless it has its own."""
     if old.line is None:
-        return Throw(old.roller, free.roll(free.read(text), request.die))
+        dice = free_line.read(text)
+        if dice.repeats > 1:
+            raise Refusal("A redo is one roll. Take out the repeats.")
+        return Throw(old.roller, free.roll(dice.dice, request.die))
     character = await server.characters.get(old.roller.character or 0)
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
     sheet = character.sheet if character else None
     named = await targets.for_line(server, request, table, text)
-    line = games.read(old.line.rules, text, [sheet] if sheet else [], targets=named)
+    line, _ = games.read(old.line.rules, text, [sheet] if sheet else [], targets=named)
     if line.difficulty is None:
         line = replace(line, difficulty=old.line.difficulty, target=old.line.target)  # type: ignore[arg-type]  # one game
     check = games.prepare(replace(line, then=line.then or old.line.then), sheet, table.house)

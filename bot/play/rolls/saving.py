@@ -13,7 +13,7 @@ from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.records.character import Character
 from bot.records.roll import Audience, HiddenRoll, Hiding, Roll, Roller, RollKind, Skipped, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import free, games
+from bot.rules import free, games, notation
 from bot.rules.dice import Die
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
@@ -24,6 +24,7 @@ class PreparedCheck(NamedTuple):
 
     roller: Roller
     check: games.Check
+    remark: str = ""
 
     def throw(self, die: Die) -> Throw:
         return Throw(self.roller, self.check.roll(die))
@@ -38,9 +39,11 @@ class Receipt:
     note: str = ""
 
 
-def prepare_for(character: Character, line: games.Line, table: Table) -> PreparedCheck:
+def prepare_for(character: Character, line: games.Line, table: Table, remark: str = "") -> PreparedCheck:
     return PreparedCheck(
-        access.as_roller(character), games.prepare(line, character.sheet, table.house, npc=character.is_npc)
+        access.as_roller(character),
+        games.prepare(line, character.sheet, table.house, npc=character.is_npc),
+        remark,
     )
 
 
@@ -60,7 +63,7 @@ def new_roll(
 def with_then_dice(roll: Roll, die: Die) -> Roll:
     """Roll the `then` dice of each throw that has earned them and not rolled them yet."""
     throws = tuple(
-        replace(throw, then=free.roll(free.read(throw.line.then), die))
+        replace(throw, then=free.roll(notation.read(throw.line.then), die))
         if throw.line and throw.line.then and throw.then is None and roll.is_hit(at)
         else throw
         for at, throw in enumerate(roll.throws)

@@ -22,16 +22,20 @@ class PreparedParty(NamedTuple):
     skipped: list[Skipped]
 
 
-def read(text: str, characters: Sequence[Character], table: Table, targets: Targets) -> games.Line:
+def read(
+    text: str, characters: Sequence[Character], table: Table, targets: Targets
+) -> tuple[games.Line, str]:
     return games.read(table.rules, text, [each.sheet for each in characters], targets=targets)
 
 
-def prepare_party(characters: Sequence[Character], line: games.Line, table: Table) -> PreparedParty:
+def prepare_party(
+    characters: Sequence[Character], line: games.Line, table: Table, remark: str = ""
+) -> PreparedParty:
     """Prepare a line for everyone who can make the Check, and say why the others can't."""
     prepared = PreparedParty([], [])
     for character in characters:
         try:
-            prepared.checks.append(prepare_for(character, line, table))
+            prepared.checks.append(prepare_for(character, line, table, remark))
         except Refusal as refusal:
             prepared.skipped.append(Skipped(access.as_roller(character), str(refusal)))
     if not prepared.checks:
@@ -68,12 +72,16 @@ async def npcs(request: Request) -> Secret[list[Character]]:
         return Secret(await server.characters.npcs(table.id), table.sysadmins)
 
 
-async def npc_named(request: Request, typed: str) -> str:
+async def npcs_named(request: Request, typed: str, *, several: bool = False) -> str:
     """Settle a name among the NPCs alone, and give it as the /character commands know it."""
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         called = access.by_label(await access.playable(server, request, table), request)
-    npc = access.choose(
-        typed.removesuffix(" (NPC)"), [each for each in called.values() if each.is_npc], request
-    )
-    return next(handle for handle, each in called.items() if each == npc)
+    typed, npcs = typed.replace(" (NPC)", ""), [each for each in called.values() if each.is_npc]
+    if several and access.names_several(typed):
+        chosen = access.choose_many(typed, "character", npcs, [], request)
+    else:
+        chosen = [access.choose(typed, npcs, request)]
+    if not chosen:
+        raise Refusal("Name some NPCs. For the party, use /character set.")
+    return ", ".join(label for label, each in called.items() if each in chosen)

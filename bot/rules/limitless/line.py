@@ -4,22 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules import limits, names
+from bot.rules import limits, names, phrases
+from bot.rules.keywords import ADVANTAGE, DISADVANTAGE, FILLER, OPENERS, VERSUS
 from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
-from bot.rules.refusal import Refusal, listed, quote
+from bot.rules.refusal import Choice, Refusal, listed, quote
 from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
-from bot.rules.words import (
-    ADVANTAGE,
-    DISADVANTAGE,
-    NO_OPTIONS,
-    VERSUS,
-    CheckOptions,
-    Phrase,
-    Words,
-    agreed,
-    read_then,
-    whole_option,
-)
+from bot.rules.words import NO_OPTIONS, CheckOptions, Phrase, Words, agreed, is_dice, is_signed, whole_option
 
 EXAMPLE = "agility vs 5"
 DIFFICULTIES = {"Standard": 1, "Difficult": 3, "Challenging": 8, "Daunting": 11}
@@ -61,27 +51,27 @@ class Line:
 
 def read(
     text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS, targets: Targets = NO_TARGETS
-) -> Line:
-    """Read a line for one sheet, for a whole party's, or for none."""
+) -> tuple[Line, str]:
+    """Read a line for one sheet, for a whole party's, or for none. Return it, and any remark in it."""
     if options.advantage or options.disadvantage or options.bonus:
         raise Refusal(NO_BONUSES if options.bonus else NO_ADVANTAGE)
     known = names.distinct(stat.name for sheet in sheets for stat in sheet.stats)
     stat: str | int | None = None
-    versus, then = None, ""
+    versus, then, remarks = None, "", []
     words = Words(text)
     while words.next:
         if stat is None and (exact := words.exact(known)):
             stat = _stat(exact, known)
-        elif versus is None and words.take(*VERSUS):
+        elif versus is None and words.take_versus():
             versus = _read_difficulty(words, targets)
-        elif not then and words.take("then"):
-            then = read_then(words)
+        elif not then and phrases.take_then(words):
+            then = phrases.read_then(words)
         elif stat is None and words.take("stat"):
             stat = _read_score(words)
-        elif stat is None and (phrase := words.name(())):
+        elif stat is None and (phrase := phrases.read_name(words, known, split=True)):
             stat = _stat(phrase, known)
-        else:
-            raise _not_in_this_game(words)
+        elif not words.take("2d20", *FILLER):
+            remarks.append(_read_remark(words, known, targets, has_then=bool(then)))
 
     in_option = _stat(Phrase(options.attribute, option="attribute"), known) if options.attribute else None
     stat = agreed("attribute", stat, in_option)
@@ -89,7 +79,7 @@ def read(
         raise Refusal(f"Name a Stat, as in {quote(EXAMPLE)}, or give its number: “stat 12 vs 5”.")
     given = parse_difficulty(options.difficulty, targets) if options.difficulty else None
     difficulty, target = agreed("difficulty", versus, given) or (None, None)
-    return Line(stat, difficulty, target, then)
+    return Line(stat, difficulty, target, then), " ".join(remarks)
 
 
 def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> tuple[int, Target | None]:
@@ -122,13 +112,26 @@ def _stat(phrase: Phrase, known: list[str]) -> str:
         return names.pick(phrase.text, known, missing)
 
 
-def _not_in_this_game(words: Words) -> Refusal:
-    rest = words.stray(EXAMPLE)
-    about_abilities = words.take("with", "without", "untrained")
-    if words.take(*ADVANTAGE, *DISADVANTAGE):
-        return Refusal(NO_ADVANTAGE)
-    if words.signed() is not None:
-        return Refusal(NO_BONUSES)
-    if about_abilities:
-        return Refusal(f"LIMITLESS has no Abilities or Augments. Name one Stat, as in {quote(EXAMPLE)}.")
-    return rest
+def _read_remark(words: Words, known: list[str], targets: Targets, *, has_then: bool) -> str:
+    if words.next == "#":
+        return phrases.read_marked_remark(words)
+    _refuse_other_game(words)
+    named = [*DIFFICULTIES, *targets]
+    remark, is_plain = phrases.read_remark(
+        words, lambda: phrases.starts_shared_part(words, named, has_then=has_then)
+    )
+    others = phrases.number_choices(remark, [("Difficulty ", "vs ")])
+    if not others and (not is_plain or names.exactly(remark.bare, DIFFICULTIES)):
+        is_plain = False
+        others.append(Choice(f"Roll against {remark.bare}", remark.retyped(f"vs {remark.bare}", keep=False)))
+    return remark.checked(phrases.WATCHED, dict.fromkeys(known, ""), is_plain=is_plain, others=others)
+
+
+def _refuse_other_game(words: Words) -> None:
+    word = words.ahead(words.next == "with" or words.next.isdecimal())
+    if word in (*ADVANTAGE, *DISADVANTAGE):
+        raise Refusal(NO_ADVANTAGE)
+    if is_signed(word) or is_dice(word):
+        raise Refusal(NO_BONUSES)
+    if words.next in ("with", "without", "untrained") and words.ahead(1) not in OPENERS:
+        raise Refusal(f"LIMITLESS has no Abilities or Augments. Name one Stat, as in {quote(EXAMPLE)}.")

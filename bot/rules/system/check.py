@@ -163,7 +163,7 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
         check = from_sheet(line, sheet, house)
     else:
         raise Refusal(f"That needs a sheet. {NO_SHEET}")
-    bonuses = [Score(SITUATIONAL, line.bonus)] if line.bonus else []
+    bonuses = [*line.labelled, *([Score(SITUATIONAL, line.unlabelled)] if line.unlabelled else [])]
     advantages = [Score(SITUATIONAL, source) for source in (line.advantage, -line.disadvantage) if source]
     check = replace(
         check,

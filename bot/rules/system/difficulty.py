@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from bot.rules import limits
+from bot.rules.keywords import VERSUS
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.sheet import EVASION
 from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
-from bot.rules.words import VERSUS, Words, whole_option
+from bot.rules.words import Words, whole_option
 
 STANDARD = "Standard"
 BANDS = {

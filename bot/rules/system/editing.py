@@ -26,6 +26,9 @@ _AUGMENTS = ("augments", "actions")
 def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     """Change or add entries. Signed numbers change those of `was`. An Augment may precede its Ability."""
     editor = _Editor(sheet, was)
+    entries = [entry.bracketed(editor.attributes) for entry in entries]
+    added = [re.sub(r"[ :=]*[+-]?\d+$", "", entry.body) for entry in entries if entry.parent]
+    entries = [entry.bracketed([*editor.abilities, *added]) for entry in entries]
     editor.apply_all(entry for entry in entries if entry.parent is None and entry.section not in _AUGMENTS)
     rest = [entry for entry in entries if entry.parent is not None or entry.section in _AUGMENTS]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))

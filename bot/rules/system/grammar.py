@@ -3,14 +3,22 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bot.rules import limits, names
-from bot.rules.refusal import Refusal
-from bot.rules.system.difficulty import Difficulty, read_difficulty
+from bot.rules import limits, names, phrases
+from bot.rules.entries import Score
+from bot.rules.keywords import ADVANTAGE, DISADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS
+from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
+from bot.rules.remarks import Remark
+from bot.rules.system.difficulty import BANDS, Difficulty, read_difficulty
 from bot.rules.system.sheet_names import SheetNames
 from bot.rules.targets import Target, Targets
-from bot.rules.words import ADVANTAGE, DISADVANTAGE, VERSUS, Phrase, Words, read_then
+from bot.rules.words import Phrase, Words, is_dice, is_signed
 
 EXAMPLE = "strike +1 adv vs 12"
+_EITHER = (*ADVANTAGE, *DISADVANTAGE)
+_GLUE = ("with", "at", "and")
+_NEGATIONS = ("no", "not", "ignore", "ignoring")
+_COUNTS = {"one": 1, "two": 2, "double": 2, "three": 3, "triple": 3}
+_LONGEST_LABEL = 4  # in words
 
 
 @dataclass
@@ -21,42 +29,123 @@ class Parts:
     untrained: bool = False
     no_luck: bool = False
     bonus: int | None = None
+    labelled: list[Score] = field(default_factory=list)
     advantage: int | None = None
     disadvantage: int | None = None
     versus: tuple[Difficulty, Target | None] | None = None
     then: str = ""
+    says_3d6: bool = False
+    remarks: list[str] = field(default_factory=list)
 
 
-def split(text: str, known: SheetNames, targets: Targets) -> Parts:
-    reader = _Reader(Words(text), known, targets)
+def split(text: str, known: SheetNames, targets: Targets, *, has_subject: bool = False) -> Parts:
+    """With `has_subject`, the text is more words for a line that already says what is rolled."""
+    reader = _Reader(Words(text), known, targets, has_subject=has_subject)
     while reader.words.next:
         reader.read_part()
     return reader.parts
 
 
 class _Reader:
-    def __init__(self, words: Words, known: SheetNames, targets: Targets) -> None:
-        self.words, self.known, self.targets = words, known, targets
+    def __init__(self, words: Words, known: SheetNames, targets: Targets, *, has_subject: bool) -> None:
+        self.words, self.known, self.targets, self.has_subject = words, known, targets, has_subject
         self.parts = Parts()
+        self.every = [*known.subjects, *known.augments]
+        self.extras = [*known.actions, *known.augments]
 
     def read_part(self) -> None:
         words, parts = self.words, self.parts
         if not parts.names and (exact := words.exact(self.known.subjects)):
             parts.names.append(exact)
-        elif not (self._read_number() or self._read_keyword() or self._read_name()):
-            raise words.stray(EXAMPLE)
+        elif words.next == "#" and not words.rest.before and names.starting("#", self.known.subjects):
+            parts.names.append(words.until(lambda: words.next in KEYWORDS or words.next[-1].isdecimal()))
+        elif words.next == "#":
+            parts.remarks.append(phrases.read_marked_remark(words))
+        elif not (
+            self._read_advantage()
+            or self._read_bonus()
+            or self._read_keyword()
+            or self._read_with_or_without()
+            or self._read_name()
+        ):
+            parts.remarks.append(self._checked(*phrases.read_remark(words, self._starts_part)))
 
-    def _read_number(self) -> bool:
+    def _read_advantage(self) -> bool:
+        """Read "adv", with a count before or after it. In "adv, 12" there is none."""
         words, parts = self.words, self.parts
-        if (bonus := words.signed()) is not None:
-            parts.bonus = (parts.bonus or 0) + limits.within("A bonus", bonus)
-        elif words.take(*ADVANTAGE):
-            parts.advantage = (parts.advantage or 0) + self._times()
-        elif words.take(*DISADVANTAGE):
-            parts.disadvantage = (parts.disadvantage or 0) + self._times()
-        else:
+        lead = words.next in _GLUE
+        is_counted = words.ahead(lead).isdecimal() or words.ahead(lead) in _COUNTS
+        length = lead + is_counted + (is_counted and words.ahead(lead + 1) in ("x", "×"))
+        if (word := words.ahead(length)) not in _EITHER:
             return False
+        count = words.ahead(lead)
+        for _ in range(length + 1):
+            words.skip()
+        if is_counted:
+            times: int | None = _COUNTS.get(count) or limits.whole(count)
+        else:
+            words.take(*("x", "×") * words.ahead(1).isdecimal())
+            times = None if {",", ";"} & set(words.gap) else words.unsigned()
+        if word in ADVANTAGE:
+            parts.advantage = (parts.advantage or 0) + (1 if times is None else times)
+        else:
+            parts.disadvantage = (parts.disadvantage or 0) + (1 if times is None else times)
         return True
+
+    def _read_bonus(self) -> bool:
+        words, parts = self.words, self.parts
+        if words.take("3d6"):
+            parts.says_3d6 = True
+            return True
+        if is_dice(words.next):
+            raise Refusal(
+                f"A Check is 3d6 and flat bonuses, so it can't take {quote(words.next)}. Roll that with "
+                "/roll and add what it shows, as in “+3”. Damage goes after “then”, as in “strike then 1d8”."
+            )
+        words.take(*_GLUE * is_signed(words.ahead(1)))
+        if (bonus := words.signed()) is None:
+            return False
+        parts.bonus = (parts.bonus or 0) + limits.within("A bonus", bonus)
+        if (
+            words.next in ("advantage", "disadvantage")
+            and words.gap == " "
+            and not words.ahead(1).isdecimal()
+        ):
+            self._ask_bonus_or_count(bonus)
+        if label := self._read_label():
+            parts.labelled.append(Score(label, bonus))
+        return True
+
+    def _ask_bonus_or_count(self, bonus: int) -> None:
+        word = self.words.next
+        short = word[:3]
+        self.words.skip()
+        phrase = self.words.last(2)
+        with phrase.retyping():
+            raise Ambiguity(
+                f"Is {quote(phrase.text)} a count, or a bonus as well?",
+                [
+                    Choice(f"{word.capitalize()} {abs(bonus)}", f"{short} {abs(bonus)}"),
+                    Choice(f"{bonus:+} and {word.capitalize()} 1", f"{bonus:+} {short}"),
+                ],
+            )
+
+    def _read_label(self) -> str:
+        """Read the few words after a bonus that say what it is for."""
+        words = self.words
+        if (
+            words.gap != " "
+            or not (self.parts.names or self.parts.says_3d6 or self.has_subject)
+            or self._is_name_next()
+        ):
+            return ""
+        run = words.run((",", ";", "-", "and", *_NEGATIONS))
+        if not run or len(run) > _LONGEST_LABEL or (words.next in OPENERS - {"for", "from"}):
+            return ""
+        phrase = run[-1]
+        label = self._checked(Remark(phrase.text, phrase.before, phrase.after), is_plain=True)
+        words.consume(phrase)
+        return names.valid_name(label.removeprefix("for ").removeprefix("from "))
 
     def _read_keyword(self) -> bool:
         words, parts = self.words, self.parts
@@ -64,66 +153,142 @@ class _Reader:
             parts.untrained = True
         elif words.take_all("no", "luck") or words.take_all("without", "luck"):
             parts.no_luck = True
-        elif not parts.versus and words.take(*VERSUS):
+        elif not parts.versus and words.take_versus():
             parts.versus = read_difficulty(words, self.targets)
-        elif not parts.then and words.take("then"):
-            parts.then = read_then(words)
-        elif words.take("with", "("):
+        elif not parts.then and phrases.take_then(words):
+            parts.then = phrases.read_then(words)
+        else:
+            return words.take("+")
+        return True
+
+    def _read_with_or_without(self) -> bool:
+        words = self.words
+        if (
+            words.next == "with"
+            and words.ahead(1) in ("a", "an", "my", "the")
+            and words.starts(self.every, 2)
+        ):
+            words.skip()
+            words.skip()
             self._read_with()
-        elif words.take("without"):
+            return True
+        is_name = words.starts(self.every, 1) or (
+            words.ahead(1) not in OPENERS and bool(names.similar(words.ahead(1), self.every))
+        )
+        if (words.next in _NEGATIONS and is_name) or words.next == "without":
+            words.skip()
             self._read_without()
+        elif words.next in ("with", "(") and (is_name or not self._is_sentence()):
+            words.skip()
+            self._read_with()
         else:
             return False
         return True
 
+    def _is_sentence(self) -> bool:
+        """Return whether "with" or a bracket carries on in plain English, as in "with my sword"."""
+        return bool(self.parts.names) and (self.words.next == "(" or self.words.ahead(1) in OPENERS)
+
     def _read_name(self) -> bool:
         """Read the next of the names that may stand side by side. Only the first may be a new one."""
-        words, every = self.words, [*self.known.subjects, *self.known.augments]
-        if self.parts.names:
-            words.take("and")
-        run = words.run()
-        is_one_name = run and (names.starting(run[-1].text, every) or names.near(run[-1].text, every))
-        phrase = words.exact(every) or (
-            words.consume(run[-1]) if is_one_name else self._first_of_several(run, every)
-        )
-        if phrase is None and run and not self.parts.names:
-            phrase = words.consume(run[-1])
-        self.parts.names += [phrase] if phrase else []
+        words, parts = self.words, self.parts
+        if parts.names and words.next in ("and", "&") and self._is_name_next(skipping=1):
+            words.skip()
+        phrase = words.exact(self.every)
+        if phrase is None and (parts.names or words.starts(self.every, 1)):
+            if words.take(*FILLER):
+                return True
+            if words.next in HIDING and not words.starts(self.every):
+                return False
+        if phrase is None and (not parts.names or self._is_name_next()):
+            phrase = self._read_unsure_name()
+        parts.names += [phrase] if phrase else []
         return phrase is not None
 
-    def _first_of_several(self, run: list[Phrase], every: list[str]) -> Phrase | None:
-        """Read the first name of a run of words, if the word after it starts a name too."""
-        for first, longer in reversed(list(pairwise(run))):
-            following = longer.text[len(first.text) :].strip(" ,;.")
-            is_next = following.lower() in ("and", "no") or (
-                len(following) > 2 and names.starting(following, every)
+    def _read_unsure_name(self) -> Phrase | None:
+        words, run = self.words, self.words.run()
+        if run and not (names.starting(run[-1].text, self.every) or names.near(run[-1].text, self.every)):
+            is_whole = not self.parts.untrained and words.starts(self.every)
+            if first := self._first_of_several(run) or (is_whole and words.longest(self.every)):
+                return first
+        return phrases.read_name(words, () if self.parts.untrained else self.every)
+
+    def _is_name_next(self, skipping: int = 0) -> bool:
+        """Return whether a name from the sheet comes next. "Might" may also be opening a sentence."""
+        words = self.words
+        if skipping or words.starts(self.every):
+            return words.starts(self.every, skipping) or bool(
+                names.starting(words.ahead(skipping), self.every)
             )
-            if is_next and names.starting(first.text, every):
-                return self.words.consume(first)
+        run = words.run()
+        is_one = run and (names.starting(run[-1].text, self.every) or names.near(run[-1].text, self.every))
+        return words.next not in OPENERS and bool(is_one or self._several(run))
+
+    def _first_of_several(self, run: list[Phrase]) -> Phrase | None:
+        first = self._several(run)
+        return self.words.consume(first) if first else None
+
+    def _several(self, run: list[Phrase]) -> Phrase | None:
+        """Find the first name of a run of words, if the word after it starts a name too."""
+        for first, longer in reversed(list(pairwise(run))):
+            following = longer.text[len(first.text) :].strip(" ,;.").lower()
+            is_next = following in ("and", "no") or (
+                len(following) > 2 and following not in OPENERS and names.starting(following, self.every)
+            )
+            if is_next and names.starting(first.text, self.every):
+                return first
         return None
 
     def _read_with(self) -> None:
-        words, usable = self.words, [*self.known.attributes, *self.known.actions, *self.known.augments]
-        while phrase := words.name(usable, ("and", "no")):
+        words, usable = self.words, [*self.known.attributes, *self.extras]
+        while phrase := self._read_listed(usable):
             self.parts.after_with.append(phrase)
-            if not words.take("and"):
+            if not (words.next == "and" and self._is_name_next(skipping=1) and words.take("and")):
                 return
-        # "strike with advantage" is plain English for "strike advantage".
-        if words.next not in (*ADVANTAGE, *DISADVANTAGE, "no"):
+        if words.next != "no":
             raise Refusal("Name an Attribute or Action after “with”, as in “strike with luck”.")
 
     def _read_without(self) -> None:
-        words, until, augments = self.words, ("and", ","), [*self.known.augments, *self.known.actions]
-        augment = words.name(augments, until)
+        words = self.words
+        augment = self._read_listed(self.extras)
         if augment is None:
             raise Refusal("Name an Augment after “without”, as in “strike without keen edge”.")
         while augment:
             self.parts.without.append(augment)
-            augment = (
-                words.name(augments, until) if words.take("and") else words.exact(self.known.augments, until)
-            )
+            if words.take("and", "or"):
+                augment = self._read_listed(self.extras)
+            else:
+                augment = words.exact(self.known.augments, ("and", ","))
 
-    def _times(self) -> int:
-        """Read the count after "adv" or "dis". In "adv, 12" there is none."""
-        times = None if {",", ";"} & set(self.words.gap) else self.words.unsigned()
-        return 1 if times is None else times
+    def _read_listed(self, usable: list[str]) -> Phrase | None:
+        words, until = self.words, ("and", "or", "no", ",")
+        return words.exact(usable, (*until, *OPENERS)) or phrases.read_name(words, usable, until)
+
+    def _starts_part(self) -> bool:
+        words = self.words
+        if words.next in ("with", "without", "no") and words.ahead(1) not in OPENERS:
+            following = words.ahead(1)
+            is_name = len(following) > 2 and names.starting(following, [*self.known.attributes, *self.extras])
+            if is_name or (words.next == "with" and following in _EITHER):
+                return True
+        is_counted = words.next.isdecimal() and words.ahead(1) in _EITHER
+        if words.last(1).text.lower() in HIDING and words.starts(self.every) and not self.parts.names:
+            return True
+        targets = [*BANDS, *self.targets]
+        return is_counted or phrases.starts_shared_part(words, targets, has_then=bool(self.parts.then))
+
+    def _checked(self, remark: Remark, is_plain: bool) -> str:
+        close = {**phrases.WATCHED, **{name: f"with {name}" for name in self.extras}}
+        exact = {name: f"with {name}" for name in self.known.attributes}
+        others = phrases.number_choices(remark, [("DT ", "vs "), ("A bonus of +", "+")])
+        if not others and not self.parts.versus and (not is_plain or names.exactly(remark.bare, BANDS)):
+            is_plain = False
+            others.append(
+                Choice(f"Roll against {remark.bare}", remark.retyped(f"vs {remark.bare}", keep=False))
+            )
+        if not is_plain and len(self.parts.names) == 1 and not remark.bare.isdecimal():
+            whole = f"{self.parts.names[0].text} {remark.bare}"
+            others.append(
+                Choice(f"Roll {whole} Untrained", f"untrained {remark.before}{remark.text}{remark.after}")
+            )
+        return remark.checked(close, exact, is_plain=is_plain, others=others)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules import limits
+from bot.rules.entries import Score
 from bot.rules.system.difficulty import Difficulty, parse_difficulty
 from bot.rules.system.sheet import written_advantage
 from bot.rules.targets import Target
@@ -28,12 +29,17 @@ class Line:
     no_luck: bool = False
     target: Target | None = None
     then: str = ""  # free dice to roll on a success
+    labelled: tuple[Score, ...] = ()  # the parts of `bonus` that say what they are for
     rules: Literal["system"] = "system"
 
     @property
     def bare(self) -> bool:
         """Whether it takes nothing from a sheet."""
         return not (self.ability or self.attribute)
+
+    @property
+    def unlabelled(self) -> int:
+        return self.bonus - sum(each.value for each in self.labelled)
 
     def without_difficulty(self) -> "Line":
         return replace(self, difficulty=None)
@@ -51,7 +57,9 @@ class Line:
                 [
                     "untrained" if self.untrained else "",
                     " with ".join(filter(None, (self.ability, self.attribute, *self.actions))),
-                    f"{self.bonus:+}" if self.bonus or self.bare else "",
+                    "3d6" if self.bare and self.labelled else "",
+                    *(f"{each.value:+} {each.name}" for each in self.labelled),
+                    f"{self.unlabelled:+}" if self.unlabelled or (self.bare and not self.labelled) else "",
                     written_advantage("adv", self.advantage),
                     written_advantage("dis", self.disadvantage),
                     *(f"without {augment}" for augment in self.without),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules import limits, names
+from bot.rules.keywords import HIDING
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.difficulty import parse_difficulty
 from bot.rules.system.grammar import EXAMPLE, Parts, split
@@ -11,13 +12,13 @@ from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.sheet import EVASION, LUCK, Sheet
 from bot.rules.system.sheet_names import SheetNames
 from bot.rules.targets import NO_TARGETS, Targets
-from bot.rules.words import HIDING, NO_OPTIONS, CheckOptions, Phrase, agreed
+from bot.rules.words import NO_OPTIONS, CheckOptions, Phrase, agreed
 
 
 def read(
     text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS, targets: Targets = NO_TARGETS
-) -> Line:
-    """Read a line for one sheet, for a whole party's, or for none."""
+) -> tuple[Line, str]:
+    """Read a line for one sheet, for a whole party's, or for none. Return it, and any remark in it."""
     known = SheetNames(sheets)
     parts = split(text, known, targets)
     bonus = agreed("bonus", parts.bonus, options.bonus)
@@ -33,17 +34,18 @@ def read(
         no_luck=parts.no_luck,
         target=target,
         then=parts.then,
+        labelled=tuple(parts.labelled),
     )
     line = _Namer(known, parts, options.attribute).applied_to(line)
-    if line.bare and bonus is None:
+    if line.bare and bonus is None and not parts.says_3d6:
         raise Refusal(f"Name an Ability or Attribute, as in {quote(EXAMPLE)}, or give a bonus: “+5 vs 12”.")
-    return line
+    return line, " ".join(parts.remarks)
 
 
 def add_words(called: Line, text: str, sheet: Sheet) -> Line:
     """Add a player's own words to a line that was called for. They can't change what it is, or its DT."""
     known = SheetNames([sheet])
-    parts = split(text, known, NO_TARGETS)
+    parts = split(text, known, NO_TARGETS, has_subject=True)
     if parts.versus or parts.untrained or (parts.then and called.then):
         raise Refusal("The SysAdmin has set that part. Add only words such as “adv”, “+1” or “with luck”.")
     line = replace(
@@ -51,6 +53,7 @@ def add_words(called: Line, text: str, sheet: Sheet) -> Line:
         advantage=limits.within("Advantage", called.advantage + (parts.advantage or 0), 0),
         disadvantage=limits.within("Disadvantage", called.disadvantage + (parts.disadvantage or 0), 0),
         then=called.then or parts.then,
+        labelled=(*called.labelled, *parts.labelled),
     )
     own = known.belonging_to(None if called.untrained else called.ability)
     usable = [LUCK, *own, *filter(None, (called.ability, called.attribute))]
@@ -71,9 +74,7 @@ class _Namer:
     def __init__(self, known: SheetNames, parts: Parts, attribute_option: str | None) -> None:
         self.known, self.parts = known, parts
         self.attribute: str | None = None
-        self.extras: list[
-            tuple[Phrase, str]
-        ] = []  # Actions, and Augments that were named though they needn't be
+        self.extras: list[tuple[Phrase, str]] = []  # Actions, and any Augments that were named
         for phrase in parts.after_with:
             self._add(phrase, self._after_with(phrase))
         if attribute_option:
@@ -202,11 +203,12 @@ def _left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
 
 def _refuse_extra_words(typed: str, label: str, known: list[str]) -> None:
     """Stop words that stand beside a name from being dropped, or from turning it into an Untrained Check."""
-    *others, last = typed.lower().split()
-    if others and last in HIDING:
-        raise Refusal(f"{quote(last)} doesn't hide a roll. Take it out, and use the audience option.")
+    words = typed.lower().split()
+    if len(words) > 1 and words[-1] in HIDING:
+        raise Refusal(f"{quote(words[-1])} doesn't hide a roll. Take it out, and use the audience option.")
     if found := names.with_extra_words(typed, known):
         raise Ambiguity(
-            f"{names.unplaced(*found)} “without” leaves an Augment out, and a remark goes in the note.",
+            f"{names.unplaced(*found)} “without” leaves an Augment out, and a remark goes last, after a "
+            "comma.",
             [Choice(f"Roll {label} Untrained", f"untrained {label}")],
         )

@@ -1,0 +1,108 @@
+"""The parts that both games' check lines have: a name, "then" dice, and a remark."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from copy import copy
+
+from bot.rules import free, names, notation
+from bot.rules.keywords import ADVANTAGE, DIFFICULTY, DISADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS, VERSUS
+from bot.rules.refusal import Choice, Refusal, typed_in
+from bot.rules.remarks import Meanings, Remark
+from bot.rules.words import Phrase, Words, is_dice, is_signed
+
+WATCHED: Meanings = {
+    **dict.fromkeys(ADVANTAGE, "adv"),
+    **dict.fromkeys(DISADVANTAGE, "dis"),
+    **dict.fromkeys(VERSUS, "vs"),
+    "without": "without",
+    "untrained": "untrained",
+}
+_SET_OFF = re.compile(r"""\s*[-,:;.!?"]""")
+
+
+def read_name(
+    words: Words, known: Collection[str], until: Collection[str] = (), *, split: bool = False
+) -> Phrase | None:
+    """Read the words up to the next keyword or number, or up to a remark.
+
+    With `split` there are no new names, so a known one is read whatever follows it.
+    """
+    run = words.run(until)
+    for phrase in reversed(run):
+        is_last = phrase is run[-1]
+        if (is_last or split or _opens_remark(phrase.after)) and (
+            names.starting(phrase.text, known) or names.near(phrase.text, known)
+        ):
+            return words.consume(phrase)
+    set_off = (phrase for phrase in run if re.match(r'[,;]| - | "', names.plain_punctuation(phrase.after)))
+    return words.consume(next(set_off, run[-1])) if run else None
+
+
+def take_then(words: Words) -> bool:
+    """Read the word that brings in dice. In "then I run" it doesn't."""
+    if is_dice(words.ahead(1)):
+        return words.take("then", "damage", "dmg")
+    return not words.ahead(1).isalpha() and words.take("then")
+
+
+def read_then(words: Words) -> str:
+    """Read the dice after "then", and return them in their plainest form."""
+    text, before, *_ = words.rest
+    if not text:
+        raise Refusal("Give dice after “then”, as in “then 1d8+2”.")
+    with typed_in("what", before):
+        dice, end = notation.read_start(text)
+    words.consume(Phrase(text[:end], before, text[end:]))
+    return free.written(dice)
+
+
+def read_marked_remark(words: Words) -> str:
+    """Read a "#" and all that follows it."""
+    return words.until(lambda: False).text.lstrip("#＃/ ") if words.next == "#" else ""
+
+
+def is_remark_next(words: Words) -> bool:
+    return bool(words.next) and _opens_remark(words.rest.text)
+
+
+def read_remark(words: Words, starts_part: Callable[[], bool]) -> tuple[Remark, bool]:
+    """Read up to the next part of the line. Return the words, and whether they are plainly a remark."""
+    is_set_off = bool(words.gap.strip()) or words.next in ("(", "-", '"')
+    follows_part = words.last(1).text.lower() in KEYWORDS or words.last(1).text[-1].isdecimal()
+    opens = words.next in ("with", "then", "and", *OPENERS) or words.next.endswith("ing")
+    phrase = words.until(lambda: starts_part() and words.last(1).text.lower() not in ("no", "not", "ignore"))
+    is_plain = is_set_off or follows_part or (opens and " " in phrase.text)
+    return Remark(phrase.text, phrase.before, phrase.after), is_plain
+
+
+def starts_shared_part(words: Words, targets: Collection[str], *, has_then: bool) -> bool:
+    """Return whether a remark ends here, because what follows can only be a part of the line."""
+    word, following = words.next, words.ahead(1)
+    if word in (*ADVANTAGE, *DISADVANTAGE):
+        return not following or following in KEYWORDS or following[-1].isdecimal()
+    if word == "against":
+        return (
+            following.isdecimal()
+            or following in DIFFICULTY
+            or words.starts(targets, 1 + (following == "the"))
+        )
+    if word == "then":
+        return is_dice(following)
+    return word == "#" or (is_signed(word) and not has_then) or copy(words).take_versus()
+
+
+def number_choices(remark: Remark, readings: Sequence[tuple[str, str]]) -> list[Choice]:
+    """Offer each reading of a remark that is only a number. A reading is a label, and what goes before it."""
+    number = remark.bare
+    if not number.isdecimal():
+        return []
+    return [
+        Choice(f"{label}{number}", remark.retyped(f"{typed}{number}", keep=False))
+        for label, typed in readings
+    ]
+
+
+def _opens_remark(text: str) -> bool:
+    first = re.match(r"\s*([\w']*)", plain := names.plain_punctuation(text).lower())
+    word = first[1] if first else ""
+    return bool(_SET_OFF.match(plain)) or word in (*OPENERS, *HIDING, *FILLER) or word.endswith("ing")
