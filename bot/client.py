@@ -10,10 +10,11 @@ from bot.delivery.sender import now
 from bot.errors import StoreError, log
 from bot.interactions import components
 from bot.interactions.bot_client import BotClient, Interaction
-from bot.play.request import DAY, Job
+from bot.play.request import Job
 from bot.play.rolls import copies
 from bot.play.tables import ownership, retention
 from bot.rules.dice import Die, fair_die
+from bot.rules.times import DAY
 from bot.store.store import Store
 from bot.store.upkeep import Shards
 
@@ -28,7 +29,10 @@ class Checkwright(BotClient):
         self.store = Store(settings.database_url)
         self._own_shards = Shards(settings.shard_ids, settings.shard_count or 1)
         super().__init__(self.store, die, settings.flood_limit, self._own_shards, settings.shard_count)
-        self._must_sync = 0 in (settings.shard_ids or [0])  # commands are global, so one process syncs them
+        self._is_first = 0 in (
+            settings.shard_ids or [0]
+        )  # commands and emojis are global, so one process sends them
+        self._must_sync = True
         self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 
     async def setup_hook(self) -> None:
@@ -55,6 +59,7 @@ class Checkwright(BotClient):
     async def on_ready(self) -> None:
         if not self.upkeep.is_running():
             self.upkeep.start()
+            self.find_faces.start()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Start the clock on a server's data. An outage is another event, and starts none."""
@@ -82,6 +87,15 @@ class Checkwright(BotClient):
             report(error)
         self.sender.wake()
 
+    @tasks.loop(hours=1)
+    async def find_faces(self) -> None:
+        """Get the dice's emojis, and try again each hour until they are there. Numbers do meanwhile."""
+        try:
+            if await self.symbols.learn_faces(self, may_upload=self._is_first):
+                self.find_faces.cancel()
+        except (discord.HTTPException, *NETWORK) as error:
+            log.warning("Dice show as numbers for now, since their emojis couldn't be set up: %s", error)
+
     def is_in(self, guild: int) -> bool | None:
         """Return None for a server on another process's shard. One in an outage is still in the cache."""
         return self.get_guild(guild) is not None if self._own_shards.has(guild) else None
@@ -92,6 +106,7 @@ class Checkwright(BotClient):
 
     async def close(self) -> None:
         self.upkeep.cancel()
+        self.find_faces.cancel()
         self.sender.close()
         await super().close()
         await self.store.close()
@@ -100,7 +115,9 @@ class Checkwright(BotClient):
         """Send Discord the commands. Those that it already has work meanwhile, so a failure stops nothing."""
         try:
             if self._must_sync:
-                await self.tree.sync()
+                self.symbols.learn_commands(
+                    await (self.tree.sync() if self._is_first else self.tree.fetch_commands())
+                )
                 self._must_sync = False
         except discord.HTTPException as error:
             fix = "Turn Activities off for this application, and restart." * (

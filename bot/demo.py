@@ -10,9 +10,11 @@ from typing import Any
 
 import discord
 import simcord
+from simcord.backend.cdn import CDN_BASE
 from simcord.backend.serializers import user_payload
 from simcord.preview import Preview
 
+from bot.cards import faces
 from bot.client import Checkwright
 from bot.config import Settings
 from bot.hosting import stop_signal
@@ -96,7 +98,11 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
                 channel, people = await _set_the_table(env)
                 _show_direct_messages(env, channel.id)
                 async with env.preview(
-                    channel, viewers=people, layout="channel", port=port or None
+                    channel,
+                    viewers=people,
+                    layout="channel",
+                    port=port or None,
+                    assets=await _dice_pictures(env),
                 ) as preview:
                     yield preview
         finally:
@@ -117,6 +123,17 @@ async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[
             await players[owner].slash(backstage, "character create", **sheet)
     await sam.send(channel, _HINT)
     return channel, [*players.values(), sam]
+
+
+async def _dice_pictures(env: simcord.Env) -> dict[str, tuple[str, bytes]]:
+    """Wait for the bot's emojis, and give the page their pictures, which SimCord doesn't keep."""
+    drawn = {face.name: face for face in faces.every_face()}
+    while len(env.backend.application_emojis) < len(drawn):  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    return {
+        f"{CDN_BASE}/emojis/{id_}.png": (f"{id_}.png", faces.draw(drawn[emoji.name]))
+        for id_, emoji in env.backend.application_emojis.items()
+    }
 
 
 def _show_direct_messages(env: simcord.Env, channel: int) -> None:

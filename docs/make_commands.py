@@ -26,6 +26,8 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | A note or prompt | {limits.NOTE} characters |
 | A check line or free roll | {limits.LINE} characters |
 | A Tell | {limits.TELLING:,} characters |
+| A member's saved lines; a portrait's link | {limits.SAVED_LINES}; {limits.LINK} characters |
+| A call's deadline | {limits.DEADLINE_MINUTES} minutes to {limits.DEADLINE_DAYS} days |
 | Attributes or Stats on a sheet | {limits.ATTRIBUTES} |
 | Abilities; Augments; burdens | {limits.ABILITIES}; {limits.AUGMENTS}; {limits.BURDENS} |
 | Luck, and net Advantage | ±{limits.EXTRA_DICE} |

@@ -7,6 +7,7 @@ import discord
 import simcord
 from simcord.results import ResponseMessage
 
+from bot.cards.faces import every_face
 from bot.client import Checkwright
 from bot.config import Settings
 from tests.dice import LoadedDice
@@ -37,8 +38,14 @@ def raw_text(message):
 
 def text_of(message):
     """A message as it reads: no bold or italics, single spaces, and discards still ~~struck~~."""
-    plain = re.sub(r"\\(.)|\*", lambda match: match[1] or "", raw_text(message))
-    return re.sub(" +", " ", plain)
+    plain = re.sub(r"(?<!\\)<(/[a-z ]+):\d+>", r"\1", raw_text(message))
+    plain = re.sub(
+        r"<:d\d+_(rolled|discarded)_(\d+):\d+>",
+        lambda die: f"{die[2]} " if die[1] == "rolled" else f"~~{die[2]}~~ ",
+        plain,
+    )
+    plain = re.sub(r"\\(.)|\*", lambda match: match[1] or "", plain)
+    return re.sub(r"(?m) +(?=[ ,]|$)", "", plain)
 
 
 def controls(message):
@@ -170,8 +177,8 @@ class Person:
 class Table:
     """Sam has Manage Server; so has Olive, who is only a player. Ann, Ben and Cal have no rights."""
 
-    def __init__(self, url):
-        self.url = url
+    def __init__(self, url, *, has_faces=True):
+        self.url, self.has_faces = url, has_faces
         self.dice = LoadedDice()
         self._bots, self._posts = [], {}
 
@@ -182,6 +189,8 @@ class Table:
 
     async def __aenter__(self):
         self.env = simcord.Env(self.new_bot(), settle_timeout=20)
+        for face in every_face() if self.has_faces else ():  # as after any start but the first
+            self.env.backend.create_application_emoji(face.name)
         await self.env.start()
         self.env.backend.subscribers.append(self._note_nonce)
         self.guild = self.env.create_guild()

@@ -18,7 +18,7 @@ async def test_an_evening_of_the_system(phone):
         await page.submit(Attributes="Agility 2, Luck 2", Abilities="Stealth 3 (Agility)")
         await page.run("check", what="crossing the beam vs 12")
         await page.click("Agility", [3, 3, 4])
-        await page.shows("Crossing the beam (Untrained): Success by 0")
+        await page.shows("Crossing the beam (Untrained): Success, exactly")
         await page.run("check", [1, 6, 6, 6, 3, 2, 3, 4, 5], what="stealth with luck vs hard")
         await page.shows("Pass 2")
 

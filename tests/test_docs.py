@@ -66,7 +66,10 @@ async def test_an_example_runs_in_one_game_or_the_other(table, example):
             await sam.run("gm npc create", name=foe, attributes=number)
             await sam.pick(await sam.run("gm initiative", what="agility"), foe)
     name, options = as_typed(example, table)
-    as_sysadmin = name.startswith(("gm", "table")) or options.get("character") in ("Gorbag", "Stephan")
+    as_sysadmin = name.startswith(("gm", "table", "save")) or options.get("character") in (
+        "Gorbag",
+        "Stephan",
+    )
     for channel in (table.channel, other):
         answer = await (table.sam if as_sysadmin else table.ann).at(channel).run(name, **options)
         if not answer.text.startswith(("⚠️", "❓")):

@@ -19,9 +19,10 @@ from bot.cards.card import (
     page_buttons,
 )
 from bot.cards.rolls import rolls
-from bot.cards.text import TextLine, bold, italic, joined, member
+from bot.cards.text import MessageLink, TextLine, bold, channel, countdown, italic, joined, member, prose
 from bot.play.calls.answers import AnswerOptions
-from bot.play.calls.board import Board, BoardRow
+from bot.play.calls.board import Answered, Board, BoardRow
+from bot.play.calls.deadlines import Stragglers
 from bot.play.calls.initiative import NpcPicker, WhoseTurn
 from bot.records.prompt import Call
 from bot.rules import limits
@@ -100,6 +101,8 @@ def board(shown: Board, page: int = 0) -> Card:
         lines.append(["🎯 Against: ", *joined((each.name for each in shown.listed), ", ")])
     if out:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
+    if out and shown.deadline and not shown.closed:
+        lines.append(["Ends ", countdown(shown.deadline), ", when the rest are rolled for."])
     state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
     called = [row.roller.member for row in shown.rows if row.roller.member]
     return Card(
@@ -112,6 +115,33 @@ def board(shown: Board, page: int = 0) -> Card:
         pager=partial(BoardPage, shown.id),
         page=page,
     )
+
+
+@draw.register
+def reminder(shown: Stragglers) -> Card:
+    call = shown.board
+    out = list(dict.fromkeys(row.roller.member for row in call.rows if row.roller.member and not row.rolled))
+    line = [
+        "⏳ ",
+        *joined(map(member, out), " "),
+        " ",
+        *_link(call, "The call"),
+        " ends ",
+        countdown(call.deadline or 0),
+    ]
+    return Card([[*line, ", when you will be rolled for."]], pings=out)
+
+
+@draw.register
+def all_answered(shown: Answered) -> Card:
+    call = shown.board
+    return notice(
+        "📬 Everyone has rolled for ", *_link(call, "your call"), " in ", channel(call.channel), "."
+    )
+
+
+def _link(call: Board, words: str) -> TextLine:
+    return [MessageLink(words, call.guild, call.channel, call.message) if call.message else words]
 
 
 def roll_with_form(shown: AnswerOptions) -> Form:
@@ -147,10 +177,10 @@ def roll_with_form(shown: AnswerOptions) -> Form:
 
 def posted(call: Call) -> Card:
     lines = [call.label(each, each.line) for each in call.approaches]
-    hidden = " Players don't see the difficulty; the margins are in /gm log." * any(
+    hidden = prose(" Players don't see the difficulty; the margins are in `/gm log`.") * any(
         call.line_shown(each) != each.line for each in call.approaches
     )
-    return notice("Posted: ", *joined(lines, "; "), f".{hidden}")
+    return notice("Posted: ", *joined(lines, "; "), ".", *hidden)
 
 
 @draw.register

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import ClassVar, Literal
 
-from bot.cards.text import Span, TextLine
+from bot.cards.text import Span, TextLine, bold, with_commands
 from bot.files.writing import File
 from bot.rules import limits
 from bot.rules.refusal import Choice
@@ -46,6 +46,7 @@ class Menu:
     action: Action
     choices: Sequence[Choice]
     several: bool = False
+    chosen: Sequence[str] | None = None  # a menu that shows what is chosen can also be cleared
 
 
 ControlRow = Sequence[Button] | Menu
@@ -76,6 +77,15 @@ class Card:
     page: int = 0
     picture: Picture | None = None
     files: Sequence[File] = ()
+    workings: Sequence[str] = ()  # small print, above the footnote
+    portrait: str = ""  # a link, which Discord fetches
+    is_news: bool = False  # its title and author go in the text, which notifications show
+
+    @property
+    def headline(self) -> TextLine:
+        """The title and author on one line. A roll's title opens with a mark."""
+        mark, _, title = self.title.partition(" ")
+        return [f"{mark} ", bold(self.author), f" · {title}"]
 
 
 @dataclass(frozen=True)
@@ -124,4 +134,4 @@ def page_buttons(
 
 
 def with_files(words: str, files: Sequence[File]) -> Card:
-    return Card([[words]], files=files)
+    return Card([with_commands(words)], files=files)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
-from bot.cards.text import TextLine, channel, member
+from bot.cards.text import TextLine, channel, member, prose, with_commands
 from bot.rules.refusal import Ambiguity, Refusal
 
 STORE_DOWN = notice(
@@ -11,8 +11,10 @@ STORE_DOWN = notice(
     "Try again in a moment; if it lasts, tell whoever hosts this bot."
 )
 BROKEN = notice(
-    "⚠️ Something went wrong on my side. If that was a roll, it may have been saved: "
-    "look in /history, or have the SysAdmin look in /gm log, before rolling again."
+    *prose(
+        "⚠️ Something went wrong on my side. If that was a roll, it may have been saved: "
+        "look in `/history`, or have the SysAdmin look in `/gm log`, before rolling again."
+    )
 )
 CANCELLED = notice("Cancelled. Nothing has changed.")
 
@@ -31,15 +33,16 @@ class Cancel(Action, id="keep"):
 def refusal(refused: Refusal) -> Card:
     without_buttons = " Try again, and spell it out." * str(refused).endswith("?")
     first, *others = f"{refused}{without_buttons}".split("\n")
-    more: list[TextLine] = [[f"⚠️ {line}"] for line in others]
-    return Card([["⚠️ ", *_about(refused), first], *more])
+    return Card(
+        [["⚠️ ", *_about(refused), *with_commands(first)], *(with_commands(f"⚠️ {line}") for line in others)]
+    )
 
 
 def question(ambiguity: Ambiguity, draft: int) -> Card:
     choices = enumerate(ambiguity.choices[:MENU_SIZE])
     buttons = [Button(label, Choose(draft, at)) for at, (label, _) in choices]
     cancel = [Button("Cancel", Cancel())] if len(buttons) == 1 else []
-    return notice("❓ ", *_about(ambiguity), str(ambiguity), buttons=buttons + cancel)
+    return notice("❓ ", *_about(ambiguity), *with_commands(str(ambiguity)), buttons=buttons + cancel)
 
 
 def delayed(cause: str) -> Card:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from bot.cards.card import Action, Button, Card, draw, notice
 from bot.cards.text import TextLine, bold, channel, joined, member, prose, when
 from bot.play.characters.access import as_roller
-from bot.play.request import DAY
 from bot.play.tables.erase import Closing, TableClosed
 from bot.play.tables.retention import ChannelDeleted
 from bot.play.tables.settings import Appointed, Dismissed, HouseRulesChanged, Overview, SelfAppointed, SetUp
@@ -14,6 +13,7 @@ from bot.records.roll import Roller
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
 from bot.rules.house import HouseRules
+from bot.rules.times import DAY
 
 HOUSE_RULES = {
     "luck": ("Luck's score", {"added": "Added to the total", "dice_only": "Dice only"}),

@@ -1,6 +1,7 @@
 """Spans. A bare string is always plain text, so there is no escaping to forget."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, LiteralString
 
@@ -16,7 +17,7 @@ class Reference:
     """Something that Discord shows by its number: a member, a channel, or a time."""
 
     number: int
-    kind: Literal["member", "channel", "time"]
+    kind: Literal["member", "channel", "time", "countdown"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,32 @@ class MessageLink:
     message: int
 
 
-Span = str | Styled | Reference | MessageLink
+@dataclass(frozen=True)
+class Dice:
+    """Dice of one kind. They show as faces where there are any, and otherwise as numbers."""
+
+    sides: int
+    faces: Sequence[int]
+    discarded: Collection[int] = ()  # positions in `faces`
+    mark: str = ""  # goes before numbers, to say that they are dice
+
+
+@dataclass(frozen=True)
+class Command:
+    """One of our commands, and any words to type after it. It is clickable once its id is known."""
+
+    text: str
+    is_example: bool = True  # otherwise the words after its name are a sentence's
+
+
+@dataclass(frozen=True)
+class Markup:
+    """Discord's own markup, which only `delivery` writes."""
+
+    text: str
+
+
+Span = str | Styled | Reference | MessageLink | Dice | Command | Markup
 TextLine = list[Span]
 
 
@@ -57,7 +83,30 @@ def when(at: int) -> Span:
 
 def prose(text: LiteralString) -> TextLine:
     """Make a line of our own words, in which `backticks` mark what to type."""
-    return [Styled(part, "code") if index % 2 else part for index, part in enumerate(text.split("`")) if part]
+    return [
+        (Command(part) if part.startswith("/") else Styled(part, "code")) if index % 2 else part
+        for index, part in enumerate(text.split("`"))
+        if part
+    ]
+
+
+def with_commands(text: str) -> TextLine:
+    """Make a line of a refusal's words, in which the commands are named outside any “quotes”."""
+    parts = re.split(r"(“[^”]*”)|(?<![^\s(])(/[a-z]+(?: [a-z]+){0,2})", text)
+    return [
+        Command(part, is_example=False) if index % 3 == 2 else part
+        for index, part in enumerate(parts)
+        if part
+    ]
+
+
+def plain(line: TextLine) -> str:
+    """Return a line's words, without their styles."""
+    return "".join(span.text if isinstance(span, Styled) else str(span) for span in line)
+
+
+def countdown(at: int) -> Span:
+    return Reference(at, "countdown")
 
 
 def joined(parts: Iterable[Span | TextLine], separator: str = " · ") -> TextLine:

@@ -1,5 +1,6 @@
-"""/check."""
+"""/check, and the Again button."""
 
+from bot.cards.rolls.rolls import Again
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -7,7 +8,8 @@ from bot.interactions.options import (
     CharacterName,
     CheckLine,
 )
-from bot.play.rolls import checks
+from bot.interactions.routes import handles
+from bot.play.rolls import again, checks
 from bot.play.rolls.checks import CheckInput
 from bot.rules.words import CheckOptions
 
@@ -30,3 +32,7 @@ class Check(Cog):
         """Roll a Check."""
         options = CheckOptions(difficulty, attribute, advantage, disadvantage, bonus)
         await ctx.show(await checks.roll(ctx.request, CheckInput(what, character, options, note), audience))
+
+    @handles(Again)
+    async def again(self, ctx: Context, action: Again) -> None:
+        await ctx.show(await again.roll(ctx.request, action.roll, in_private=bool(action.in_private)))

@@ -9,7 +9,7 @@ from bot.interactions.options import (
     Member,
 )
 from bot.interactions.routes import handles
-from bot.play.rolls import challenges
+from bot.play.rolls import challenges, saved
 
 
 class Contest(Cog):
@@ -28,7 +28,8 @@ class Contest(Cog):
     @handles(AnswerChallenge)
     async def answer(self, ctx: Context, action: AnswerChallenge) -> None:
         """Take the answer from the button, the menu or the form."""
-        await challenges.answer(ctx.request, action.challenge, "".join([*ctx.chosen, *ctx.filled.values()]))
+        typed = await saved.expand(ctx.request, "".join([*ctx.chosen, *ctx.filled.values()]))
+        await challenges.answer(ctx.request, action.challenge, typed)
 
     @handles(TypeAnswer)
     async def type_answer(self, ctx: Context, action: TypeAnswer) -> None:

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.cards.card import with_files
 from bot.cards.rolls import history as cards
-from bot.cards.rolls.history import OpenHistory
+from bot.cards.rolls.history import OpenHistory, OpenRecap
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -14,28 +14,48 @@ from bot.interactions.options import (
 )
 from bot.interactions.routes import handles
 from bot.play.rolls import history
+from bot.play.rolls.history import Filter
+from bot.rules import times
 
 
 class History(Cog):
     @command(
-        "history", "format: CSV", character="Only this character's rolls", format_="Get them all as a file"
+        "history",
+        "format: CSV",
+        character="Only this character's rolls",
+        format_="Get them all as a file",
+        since="A recap from then on, as in: 3h, yesterday, 2026-03-14",
+        here="A recap of just this channel or thread",
     )
     async def history(
-        self, ctx: Context, character: RollerName | None = None, format_: FormatChoice | None = None
+        self,
+        ctx: Context,
+        character: RollerName | None = None,
+        format_: FormatChoice | None = None,
+        since: str | None = None,
+        here: bool = False,
     ) -> None:
         """See this table's open rolls."""
-        only = await history.character_named(ctx.request, character)
+        start = times.since(since, ctx.request.now) if since else 0
+        only = Filter(
+            await history.character_named(ctx.request, character), start, ctx.request.channel * here
+        )
         if format_:
             files = await history.export(ctx.request, only, format_)
             await ctx.to_invoker(with_files("The open rolls here, oldest first.", files))
         else:
-            await self.page(ctx, OpenHistory(only, 0))
+            await self._show(ctx, only, 0)
 
     @handles(OpenHistory)
     async def page(self, ctx: Context, action: OpenHistory) -> None:
-        await ctx.to_invoker(
-            cards.page(await history.page(ctx.request, action.character, action.page)), in_place=True
-        )
+        await self._show(ctx, Filter(action.character), action.page)
+
+    @handles(OpenRecap)
+    async def recap_page(self, ctx: Context, action: OpenRecap) -> None:
+        await self._show(ctx, Filter(action.character, action.since, action.channel), action.page)
+
+    async def _show(self, ctx: Context, only: Filter, page: int) -> None:
+        await ctx.to_invoker(cards.page(await history.page(ctx.request, only, page)), in_place=True)
 
     @command("stats", member="Whose dice (the whole table's, unless you say)")
     async def stats(self, ctx: Context, member: Member | None = None) -> None:

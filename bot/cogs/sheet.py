@@ -1,7 +1,9 @@
 """/sheet, and rolling from its menu."""
 
+from collections.abc import Callable
+
 from bot.cards.characters import sheets as cards
-from bot.cards.characters.sheets import RollFromSheet, SheetPage
+from bot.cards.characters.sheets import PickExtras, RollFromSheet, RollWithExtras, SheetPage
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -11,6 +13,8 @@ from bot.interactions.options import (
 from bot.interactions.routes import handles
 from bot.play.characters import lifecycle
 from bot.play.rolls import checks
+from bot.records.character import Character
+from bot.rules.refusal import Refusal
 
 
 class Sheet(Cog):
@@ -33,11 +37,31 @@ class Sheet(Cog):
         view = await lifecycle.view_again(ctx.request, action.character)
         await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, action.page)), in_place=True)
 
+    @handles(PickExtras)
+    async def pick_extras(self, ctx: Context, action: PickExtras) -> None:
+        view, extras = await lifecycle.view_again(ctx.request, action.character), sum(map(int, ctx.chosen))
+        await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, action.page, extras)), in_place=True)
+
     @handles(RollFromSheet)
     async def roll(self, ctx: Context, action: RollFromSheet) -> None:
+        await self._roll(ctx, action.character, action.page, lambda _: "")
+
+    @handles(RollWithExtras)
+    async def roll_with_extras(self, ctx: Context, action: RollWithExtras) -> None:
+        def words(character: Character) -> str:
+            if character.version != action.version:
+                raise Refusal(
+                    "That sheet has changed since it was opened, so nothing was rolled. Open it again with "
+                    "/sheet."
+                )
+            return cards.extra_words(character.sheet, action.page, action.extras)
+
+        await self._roll(ctx, action.character, action.page, words)
+
+    async def _roll(self, ctx: Context, character: int, page: int, words: Callable[[Character], str]) -> None:
         """Draw the sheet again first: a menu that still shows its last pick won't send that pick twice."""
-        view, roll = await checks.roll_from_sheet(ctx.request, action.character, ctx.chosen[0])
+        view, roll = await checks.roll_from_sheet(ctx.request, character, ctx.chosen[0], words)
         try:
-            await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, action.page)), in_place=True)
+            await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, page)), in_place=True)
         finally:
             await ctx.show(roll)

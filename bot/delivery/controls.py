@@ -62,7 +62,8 @@ def _menu(menu: Menu) -> ui.Select[ui.View]:
     return ui.Select(
         custom_id=custom_id(menu.action),
         placeholder=fit(menu.placeholder, 150),
-        options=_options(menu.choices),
+        options=_options(menu.choices, menu.chosen or ()),
+        min_values=int(menu.chosen is None),
         max_values=len(menu.choices) if menu.several else 1,
     )
 

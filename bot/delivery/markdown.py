@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from bot.cards.text import MessageLink, Reference, Span, Styled, TextLine
+from bot.cards.text import Command, Dice, Markup, MessageLink, Reference, Span, Styled, TextLine
 from bot.rules.names import visible
 
 MOST_ELEMENTS = 150
@@ -15,7 +15,7 @@ _SPECIAL = frozenset("\\*_~|`[]</@")
 _INLINE = re.compile(r"[\\*_~|`\[\]<]|:(?=//)")
 _BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[>#]|-#|[-+](?: |$))")
 _MARKS = {"bold": "**", "italic": "*", "struck": "~~"}
-_REFERENCES = {"member": "<@{}>", "channel": "<#{}>", "time": "<t:{}:f>"}
+_REFERENCES = {"member": "<@{}>", "channel": "<#{}>", "time": "<t:{}:f>", "countdown": "<t:{}:R>"}
 
 
 def escape(text: str) -> str:
@@ -105,5 +105,9 @@ def _span(span: Span) -> str:
             return _REFERENCES[kind].format(number)
         case MessageLink(text, guild, channel, message):
             return f"[{escape(text)}](https://discord.com/channels/{guild}/{channel}/{message})"
+        case Markup(text):
+            return text
+        case Dice() | Command():
+            raise TypeError("Symbols.resolved comes first.")
         case _:
             assert_never(span)

@@ -8,6 +8,7 @@ import discord
 
 from bot.cards.card import Card, ControlRow, Tone, page_buttons
 from bot.delivery import controls, markdown
+from bot.delivery.symbols import Symbols
 from bot.files.writing import File
 
 _COLOURS: dict[Tone, int] = {
@@ -63,9 +64,13 @@ class Message:
         return [discord.File(io.BytesIO(self.file.data), self.file.name, description=self.alt_text)]
 
 
-def render(card: Card) -> list[Message]:
-    pages, rows = markdown.pages(card.lines, _DESCRIPTION if card.title else _CONTENT), list(card.rows)
-    footnote = card.footnote
+def render(card: Card, symbols: Symbols) -> list[Message]:
+    lead, *lines = symbols.resolved([card.lead, *card.lines])
+    footnote = "\n".join(filter(None, (*card.workings, card.footnote)))
+    if markdown.length(footnote) > _FOOTER:  # which can't be paged
+        footnote = card.footnote
+        lines.extend([each] for each in card.workings)
+    pages, rows = markdown.pages(lines, _DESCRIPTION if card.title else _CONTENT), list(card.rows)
     if card.pager and len(pages) > 1:
         page = min(card.page, len(pages) - 1)
         rows.append(page_buttons(card.pager, page, more=page + 1 < len(pages)))
@@ -75,10 +80,15 @@ def render(card: Card) -> list[Message]:
     first, last = messages[0], messages[-1]
     first.pings, last.rows = tuple(card.pings), rows
     if first.embed is not None and last.embed is not None:
-        first.content = markdown.write(card.lead)
-        first.embed.title = markdown.fit(markdown.escape(card.title), _TITLE)
-        if card.author:
-            first.embed.set_author(name=markdown.fit(card.author, _TITLE))
+        first.content = markdown.write(lead)
+        if card.is_news:
+            first.content = f"{markdown.write(card.headline)}\n{first.content}".strip()
+        else:
+            first.embed.title = markdown.fit(markdown.escape(card.title), _TITLE)
+            if card.author:
+                first.embed.set_author(name=markdown.fit(card.author, _TITLE))
+        if card.portrait:
+            first.embed.set_thumbnail(url=card.portrait)
         if footnote:
             last.embed.set_footer(text=markdown.fit(footnote, _FOOTER))
         if card.picture:

@@ -7,7 +7,7 @@ import discord
 from bot.cards import refusals
 from bot.cards.card import Card, Form, draw, notice
 from bot.delivery import controls, failures
-from bot.delivery.render import render
+from bot.delivery.render import Message, render
 from bot.delivery.reply import Reply
 from bot.delivery.secrets import opened_for
 from bot.delivery.sender import OutboxSender, Outcome
@@ -33,14 +33,17 @@ class Responder:
     def clicked_in_private(self) -> bool:
         return self._reply.clicked_in_private
 
+    def render(self, card: Card) -> list[Message]:
+        return render(card, self._sender.symbols)
+
     async def to_table(self, card: Card) -> None:
         """Answer in public, which shows everyone the command's options. A change owes its own."""
-        for at, page in enumerate(render(card)):
+        for at, page in enumerate(self.render(card)):
             await self._reply.publicly(page, nonce(self.request.id, at))
 
     async def to_invoker(self, card: Card | Secret[Card], *, in_place: bool = False) -> None:
         """Answer in private. With `in_place`, a click on a private message changes that message."""
-        pages = render(opened_for(self.request.member, card))
+        pages = self.render(opened_for(self.request.member, card))
         if in_place:
             self.replace_clicked()
         for page in pages:
@@ -56,7 +59,7 @@ class Responder:
         if isinstance(rolled, Receipt):
             await self.to_invoker(draw(rolled))
         elif rolled:
-            first, *more = render(draw(rolled))
+            first, *more = self.render(draw(rolled))
             if not more:
                 with suppress(discord.HTTPException, *failures.NETWORK):
                     copies.link(self.request, rolled, await self._reply.publicly(first, nonce(rolled.id, 0)))
@@ -65,7 +68,7 @@ class Responder:
 
     async def edit_clicked(self, card: Card) -> None:
         """Answer a click by changing its public message, where nothing has been saved."""
-        (page,) = render(card)
+        (page,) = self.render(card)
         await self._reply.edit(page.to_replace)
 
     def replace_clicked(self) -> None:
@@ -102,9 +105,19 @@ class Responder:
         matters = [
             each
             for each in delayed
-            if each.subject.if_undelivered == "report" or not self._reply.has_responded
+            if each.subject.if_undelivered in ("report", "hold") or not self._reply.has_responded
         ]
         if matters:
             await self.to_invoker(refusals.delayed(matters[0].cause))
         elif self._reply.is_unanswered:
-            await self._reply.finish(render(notice("Done."))[0])
+            await self._reply.finish(self.render(notice("Done."))[0])
+
+    async def show_held(self) -> None:
+        """Follow the answer with what could not reach this member by direct message."""
+        request, reply = self.request, self._reply
+        if (request.guild, request.member) in self._sender.holding and not (
+            reply.opened_form or reply.is_lost
+        ):
+            if not await sending.release_held(request):
+                self._sender.holding.discard((request.guild, request.member))
+            await self.send_owed()

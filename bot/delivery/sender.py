@@ -13,11 +13,13 @@ from bot.delivery import failures, transport
 from bot.delivery.render import render
 from bot.delivery.reply import Reply
 from bot.delivery.secrets import opened_for
+from bot.delivery.symbols import Symbols
 from bot.play.messages import outbox, sending
-from bot.play.messages.outbox import Subject
+from bot.play.messages.outbox import Subject, Timer
 from bot.play.messages.sending import Due, Schedule
-from bot.play.request import DAY, Job
+from bot.play.request import Job
 from bot.play.secret import Secret
+from bot.rules.times import DAY
 
 _AFTER_A_FAULT = 5  # seconds, when it is the database that failed
 _BETWEEN_PROCESSES = 60  # another process may have left a row for one of this one's servers
@@ -25,7 +27,7 @@ _BETWEEN_PROCESSES = 60  # another process may have left a row for one of this o
 
 class Outcome(NamedTuple):
     subject: Subject
-    state: Literal["arrived", "delayed", "failed"]
+    state: Literal["arrived", "delayed", "held", "failed"]
     cause: str = ""
 
 
@@ -34,13 +36,15 @@ def now() -> int:
 
 
 class OutboxSender:
-    def __init__(self, client: discord.Client, schedule: Schedule) -> None:
+    def __init__(self, client: discord.Client, schedule: Schedule, symbols: Symbols) -> None:
+        self.symbols = symbols
+        self.holding: set[tuple[int, int]] = set()  # each server and member that a message is held for
         self._client = client
         self._schedule = schedule
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._timer: asyncio.TimerHandle | None = None
         self._round: asyncio.Task[None] | None = None
-        self._is_woken = self._is_closed = False
+        self._is_woken = self._is_closed = self._knows_holding = False
 
     async def send_owed(self, job: Job, reply: Reply | None = None) -> list[Outcome]:
         """Send what a job owes, in order. What fails is left to the timer, so this raises nothing."""
@@ -86,6 +90,9 @@ class OutboxSender:
     async def _send_due(self) -> int:
         """Send what is due, each server's apart from the others. Return the seconds until more is."""
         started, due = now(), defaultdict(list)
+        if self._schedule.is_shared or not self._knows_holding:
+            self.holding |= await self._schedule.holding()
+            self._knows_holding = True
         upcoming = await self._schedule.upcoming()
         for at, guild, id_ in upcoming:
             if at <= started:
@@ -106,8 +113,11 @@ class OutboxSender:
         if (due.row.due_at or 0) > job.now + outbox.HEAD_START:
             self.wake()
             return None
+        if isinstance(due.subject, Timer):
+            await sending.run_timer(job, id_, due.subject)
+            return None
         try:
-            pages = render(_card(due))
+            pages = render(_card(due), self.symbols)
             may_dm = due.row.token is None or due.subject.if_undelivered != "drop"
             sent = await transport.deliver(self._client, due.row, pages, reply, may_dm=may_dm)
         except transport.Gone:
@@ -128,7 +138,9 @@ class OutboxSender:
             self.wake()
             return Outcome(due.subject, "delayed", cause)
         has_left = isinstance(error, discord.HTTPException) and error.code == failures.UNKNOWN_MEMBER
-        await sending.give_up(job, due, cause, reader_has_left=has_left)
+        if await sending.give_up(job, due, cause, reader_has_left=has_left):
+            self.holding.add((job.guild, due.row.member or 0))
+            return Outcome(due.subject, "held", cause)
         return Outcome(due.subject, "failed", cause)
 
 

@@ -5,6 +5,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.delivery.sender import OutboxSender, now
+from bot.delivery.symbols import Symbols
 from bot.interactions.admission import Admission
 from bot.interactions.directory import DiscordDirectory, Threads
 from bot.interactions.routes import Routes
@@ -41,7 +42,8 @@ class BotClient(commands.AutoShardedBot):
         self._threads = Threads(self)
         self.admission = Admission(flood_limit)
         self.routes = Routes()
-        self.sender = OutboxSender(self, Schedule(store, shards))
+        self.symbols = Symbols()
+        self.sender = OutboxSender(self, Schedule(store, shards, die), self.symbols)
 
     async def new_request(self, interaction: "Interaction", named_guild: int | None = None) -> Request:
         """Describe an interaction for `play`. In a direct message, the button names the server."""

@@ -16,10 +16,13 @@ from bot.interactions.context import Context
 from bot.interactions.guard import serve
 from bot.interactions.options import DESCRIPTIONS
 from bot.play import drafts
+from bot.play.rolls import saved
 from bot.rules.refusal import Ambiguity, Refusal
 
 Command = app_commands.Command[Any, ..., None]
 Options = dict[str, Any]
+
+_LINES = ("what", "dice", "against")  # the options in which a saved line's name works
 
 
 class Cog(commands.Cog):
@@ -93,5 +96,6 @@ async def _invoke(cog: Cog, interaction: Interaction, ctx: Context, options: Opt
         if getattr(value, "bot", False):
             raise Refusal("is a bot. Choose a person.", about=value.id)
     if isinstance(interaction.command, app_commands.Command):
-        await run(interaction.command, ctx, options)
+        lines = {name: await saved.expand(ctx.request, options[name]) for name in _LINES if options.get(name)}
+        await run(interaction.command, ctx, options | lines)
         await cog.after_command(ctx)

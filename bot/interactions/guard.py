@@ -42,11 +42,13 @@ async def serve(interaction: Interaction, work: Work, guild: int | None = None) 
             await _tell_of(error, reply)
         try:
             await ctx.finish()
+            await ctx.show_held()
         except Exception as error:  # noqa: BLE001
             failures.report(error)
 
 
 async def _tell_of(error: Exception, reply: Reply) -> None:
+    symbols = reply.interaction.client.symbols
     if isinstance(error, Refusal):
         card = refusals.refusal(error)
     else:
@@ -55,7 +57,7 @@ async def _tell_of(error: Exception, reply: Reply) -> None:
             return
         card = refusals.STORE_DOWN if isinstance(error, StoreError) else refusals.BROKEN
     try:
-        for page in render(card):
+        for page in render(card, symbols):
             await reply.privately(page)
     except Exception as unanswerable:  # noqa: BLE001
         failures.report(unanswerable)

@@ -1,6 +1,7 @@
 """The kinds of option that commands share: their choices, suggestions and descriptions."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Literal
 
 import discord
@@ -88,6 +89,9 @@ DegreesRule = Transform[str, _OneOf(HOUSE_RULES["degrees"][1])]
 EqualDieRule = Transform[str, _OneOf(HOUSE_RULES["equal_die"][1])]
 
 CheckLine = Transform[str, _Suggested(suggest.lines)]
+SecretLine = Transform[str, _Suggested(partial(suggest.lines, hidden=True))]
+DiceLine = Transform[str, _Suggested(suggest.dice)]
+SavedName = Transform[str, _Suggested(suggest.saved_names)]
 PartyLine = Transform[str, _Suggested(suggest.party_lines)]
 CharacterName = Transform[str, _Suggested(suggest.characters("playable"))]
 OwnName = Transform[str, _Suggested(suggest.characters("own"))]

@@ -49,20 +49,30 @@ async def offer(interaction: Interaction, source: Source, typed: str) -> list[ap
     ]
 
 
-async def lines(request: Request, given: Options, typed: str) -> list[Choice]:
+async def lines(request: Request, given: Options, typed: str, *, hidden: bool = False) -> list[Choice]:
     numbers = (given.get(name) for name in ("advantage", "disadvantage", "bonus"))
     fields = CheckOptions(
         given.get("difficulty"),
         given.get("attribute"),
         *(each if isinstance(each, int) else None for each in numbers),
     )
-    return await suggestions.lines(request, CheckInput(typed, given.get("character") or None, fields))
+    return await suggestions.lines(
+        request, CheckInput(typed, given.get("character") or None, fields), hidden=hidden
+    )
 
 
 async def party_lines(request: Request, given: Options, typed: str) -> list[Choice]:
     if given.get("character") and not names_several(given["character"]):
-        return await lines(request, given, typed)
+        return await lines(request, given, typed, hidden=True)
     return await suggestions.party_lines(request, typed)
+
+
+async def dice(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return await suggestions.dice(request, typed)
+
+
+async def saved_names(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return matching(typed, await suggestions.saved_names(request))
 
 
 def characters(among: Among) -> Source:

@@ -33,5 +33,8 @@ async def changing(request: Request) -> AsyncIterator[GuildStore]:
 
 
 async def member_state(request: Request) -> MemberState:
-    """Load the table and active character in one query, outside a transaction."""
-    return await store(request).member_state(request.guild, request.location, request.member)
+    """Load the table and active character in one query, outside a transaction, once for a request."""
+    loaded = request._first_state  # noqa: SLF001
+    if not loaded:
+        loaded.append(await store(request).member_state(request.guild, request.location, request.member))
+    return loaded[0]

@@ -6,12 +6,10 @@ from typing import Protocol
 
 from bot.records.roll import Roller
 from bot.records.table import Location, MemberState, Table
-from bot.rules.dice import Die
+from bot.rules.dice import Die, fair_die
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 from bot.store.store import Store
-
-DAY = 24 * 60 * 60
 
 
 class Directory(Protocol):
@@ -31,12 +29,12 @@ class Job:
     _store: Store  # reached through `play.db`
     guild: int
     now: int
+    die: Die = fair_die
     owed: list[int] = field(default_factory=list)  # the outbox rows that it has yet to send
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request(Job):
-    die: Die
     directory: Directory
     id: int
     token: str = field(repr=False)
@@ -48,6 +46,7 @@ class Request(Job):
     member: int
     name: str
     manages_server: bool
+    _first_state: list[MemberState] = field(default_factory=list, init=False)  # kept by `play.db`
 
     @property
     def roller(self) -> Roller:

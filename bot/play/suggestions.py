@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
-from bot.play.rolls import checks, targets
+from bot.play.rolls import checks, recent, saved, targets
 from bot.play.rolls.checks import CheckInput
 from bot.play.tables import party
 from bot.records.character import Character
-from bot.rules import games, names
+from bot.records.table import MemberState
+from bot.rules import free_line, games, names
 from bot.rules.limitless.line import DIFFICULTIES
 from bot.rules.refusal import Ambiguity, Choice, Refusal
+from bot.rules.remarks import with_remark
 from bot.rules.system.difficulty import BANDS
 from bot.rules.system.sheet import LUCK
 from bot.rules.system.sheet_names import SheetNames
@@ -28,16 +30,16 @@ _FEW = 12  # of what may follow one keyword
 _KEYWORDS = ("adv", "dis", "vs", "with", "without")
 
 
-async def lines(request: Request, given: CheckInput) -> list[Choice]:
+async def lines(request: Request, given: CheckInput, *, hidden: bool = False) -> list[Choice]:
     """Return lines for one character, each labelled with how it reads and its odds."""
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
 
-    named = await targets.load_for_line(request, table, given.what, given.options)
+    likely, named, what = await _start(request, state, given, hidden=hidden)
 
     def read(text: str) -> Choice:
         _, check, remark = checks.prepare(request, table, character, CheckInput(text), named)
-        line = _with_remark(check.line, remark)
+        line = with_remark(check.line, remark)
         if given.options != NO_OPTIONS:
             check = checks.prepare(
                 request, table, character, CheckInput(text, options=given.options), named
@@ -45,22 +47,79 @@ async def lines(request: Request, given: CheckInput) -> list[Choice]:
         check = check.without_difficulty() if games.is_against_npc(check.line) else check
         return Choice(f"{line} {check.hint}", line)
 
-    return _complete(given.what, [character] if character else [], named, read)
+    return _merged(likely.read_by(read), _complete(what, [character] if character else [], named, read))
 
 
 async def party_lines(request: Request, typed: str) -> list[Choice]:
     """Return lines for the whole party. Of several approaches, the last is completed."""
+    state = await db.member_state(request)
+    table = request.require_sysadmin(state.table)
+    likely, named, typed = await _start(request, state, CheckInput(typed), hidden=True)
     async with db.reading(request) as server:
-        table = await request.sysadmin_table(server)
         members = await server.characters.party(table)
-        named = await targets.for_line(server, request, table, typed)
     earlier, last = typed[: (cut := max(typed.rfind(";"), typed.rfind(":")) + 1)], typed[cut:]
 
     def read(text: str) -> Choice:
-        line = f"{earlier} {_with_remark(*party.read(text, members, table, named))}".strip()
+        line = f"{earlier} {with_remark(*party.read(text, members, table, named))}".strip()
         return Choice(line, line)
 
-    return _complete(last, members, named, read)
+    calls = [Choice(f"{name}: {text}", name) for name, text in likely.saved if ";" in text or ":" in text]
+    return _merged([*calls, *likely.read_by(read)], _complete(last, members, named, read))
+
+
+async def dice(request: Request, typed: str) -> list[Choice]:
+    likely, _, typed = await _start(request, await db.member_state(request), CheckInput(typed), hidden=False)
+
+    def read(text: str) -> Choice:
+        if not free_line.has_dice_first(text):
+            raise Refusal("That is a Check.")
+        line = free_line.read(text)
+        return Choice(with_remark(line, line.remark), with_remark(line, line.remark))
+
+    return _merged(likely.read_by(read), list(_readable([typed], read)))
+
+
+async def saved_names(request: Request) -> list[str]:
+    return [each.name for each in (await db.member_state(request)).saved]
+
+
+class _Likely(NamedTuple):
+    """The recent and saved lines that fit what has been typed."""
+
+    recent: list[str]
+    saved: list[tuple[str, str]]  # each name, and its line
+
+    def read_by(self, read: Callable[[str], Choice]) -> list[Choice]:
+        named = [
+            Choice(f"{name}: {each.label}", name)
+            for name, text in self.saved
+            for each in _readable([text], read)
+        ]
+        return [*_readable(self.recent, read), *named]
+
+
+async def _start(
+    request: Request, state: MemberState, given: CheckInput, *, hidden: bool
+) -> tuple[_Likely, Targets, str]:
+    """Return the likely lines, whom they and the typed one may name, and that one with saved names put in."""
+    typed, what = given.what, await saved.expand(request, given.what)
+    kept = [
+        each for each in state.saved if (hidden or not each.is_hidden) and names.starting(typed, [each.name])
+    ]
+    if (
+        what != typed
+        and not hidden
+        and any(each.is_hidden and names.starting(each.name, [typed]) for each in state.saved)
+    ):
+        what = ""
+    lines = [] if typed.strip() else await recent.lines(request, state.table, hidden=hidden)
+    likely = _Likely(lines, [(each.name, each.text) for each in kept[:_FEW]])
+    every = ";".join([what, *lines, *(text for _, text in likely.saved)])
+    return likely, await targets.load_for_line(request, state.table, every, given.options), what
+
+
+def _merged(first: Sequence[Choice], then: Sequence[Choice]) -> list[Choice]:
+    return list({each.value: each for each in (*first, *then)}.values())[:MOST]
 
 
 async def characters(request: Request, among: Among, *, with_party: bool = False) -> list[str]:
@@ -93,10 +152,6 @@ def _starting(typed: str, every: Iterable[str]) -> list[str]:
         names.starting(typed, every),
         key=lambda name: (names.key(name) != wanted, not names.key(name).startswith(wanted)),
     )
-
-
-def _with_remark(line: games.Line, remark: str) -> str:
-    return f"{line} # {remark}" if remark else str(line)
 
 
 def _complete(

@@ -5,8 +5,8 @@ from typing import Literal
 
 from bot.rules.games import Sheet
 
-ChangeKind = Literal["edit", "nothing", "gift", "party"]
-"""What a member did: changed sheets, left them as they were, gave one away, or joined or left a party."""
+ChangeKind = Literal["edit", "nothing", "gift", "party", "portrait"]
+"""What a member did: changed sheets or not, gave one away, or changed a party or a portrait."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Character:
     changed_by: int | None = None
     changed_at: int = 0
     deleted_at: int | None = None
+    portrait: str = ""  # a link
 
     @property
     def is_npc(self) -> bool:

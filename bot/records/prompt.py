@@ -24,6 +24,7 @@ class Called:
     approach: int = 0
     by_sysadmin: bool = False
     words: str = ""  # what the player added to the line
+    at_deadline: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,10 @@ class Call:
     closed: bool = False
     message: int | None = None
     listed: tuple[Roller, ...] = ()  # NPCs that are in an initiative as targets, and never roll
+    by: int | None = None  # the SysAdmin who made it
+    made_at: int = 0
+    deadline: int | None = None
+    parent: int | None = None  # in a public thread, the channel whose readers can see it
     kind: Literal["call"] = "call"
 
     def line_shown(self, approach: Approach) -> Line:
@@ -71,7 +76,7 @@ class Call:
     @property
     def mentions(self) -> list[int]:
         targets = [each.line.target.member for each in self.approaches if each.line.target]
-        return list(filter(None, [*(each.roller.member for each in self.called), *targets]))
+        return list(filter(None, [self.by, *(each.roller.member for each in self.called), *targets]))
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Roller:
     name: str
     member: int | None = None
     character: int | None = None
+    portrait: str = ""
 
 
 @dataclass(frozen=True)

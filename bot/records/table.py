@@ -30,9 +30,23 @@ class Table:
     deleted_at: int | None = None  # when its channel or category was found to be gone
 
 
+@dataclass(frozen=True)
+class SavedLine:
+    id: int
+    name: str
+    text: str
+    is_hidden: bool = False  # it holds a SysAdmin's difficulty, so only /gm commands suggest it
+
+
+@dataclass(frozen=True)
+class SavedLines:
+    lines: tuple[SavedLine, ...] = ()
+
+
 class MemberState(NamedTuple):
     """The table nearest to a location, and a member's active character there."""
 
     table: Table
     character: Character | None
     erasures: int  # how many the server had seen when this was read
+    saved: tuple[SavedLine, ...] = ()

@@ -67,13 +67,18 @@ class Result:
 
     @property
     def expression(self) -> str:
-        summed = "".join("+{}" if each.term.sign > 0 else "-{}" for each in self.terms).lstrip("+")
-        return (self.formula or summed).format(*(each.term for each in self.terms))
+        return self._template.format(*(each.term for each in self.terms))
+
+    @property
+    def _template(self) -> str:
+        return self.formula or "".join("+{}" if each.term.sign > 0 else "-{}" for each in self.terms).lstrip(
+            "+"
+        )
 
     @property
     def working(self) -> str:
-        """The formula, with what each term came to."""
-        return self.formula.format(*(abs(each.value) for each in self.terms))
+        """The expression, with what each term came to."""
+        return self._template.format(*(abs(each.value) for each in self.terms))
 
     @property
     def faces(self) -> list[tuple[int, int]]:

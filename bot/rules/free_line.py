@@ -38,6 +38,10 @@ def read(text: str) -> FreeLine:
     return line._replace(remark=clean(f"{line.remark} {marked}"))
 
 
+def has_dice_first(text: str) -> bool:
+    return bool(re.match(r"(?i)[\s(]*(\d+ ?[x×#*] ?\(?)?\d* ?d([\d%]|f\b)", plain_punctuation(text)))
+
+
 def _split(text: str) -> tuple[str, str]:
     """Take off a remark that is marked as one. In `6#4d6` the mark means repeats."""
     plain = re.sub(r"^(\d+ ?)#(?= ?[\dd(])", r"\1x", plain_punctuation(text))

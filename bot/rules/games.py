@@ -1,6 +1,7 @@
 """The one place that chooses between the two rule sets. Their dataclasses share the rest of their methods."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, assert_never
 
 from bot.rules.entries import Entry
@@ -16,8 +17,8 @@ from bot.rules.system import editing as system_editing
 from bot.rules.system import line as system_line
 from bot.rules.system import reading as system_reading
 from bot.rules.system import sheet as system_sheet
-from bot.rules.system.difficulty import BANDS
-from bot.rules.targets import NO_TARGETS, Targets
+from bot.rules.system.difficulty import BANDS, Difficulty
+from bot.rules.targets import NO_TARGETS, Candidate, Targets
 from bot.rules.words import NO_OPTIONS, CheckOptions
 
 Rules = Literal["system", "limitless"]
@@ -83,6 +84,15 @@ def add_words(line: Line, text: str, sheet: Sheet) -> Line:
     if line.rules == "system" and sheet.rules == "system":
         return system_reading.add_words(line, text, sheet)
     raise Refusal("LIMITLESS has no Advantage, bonuses or Luck to add. Just choose a Stat.")
+
+
+def aimed(line: Line, at: Candidate) -> Line:
+    """Return a line against someone, in place of its own difficulty."""
+    if line.rules == "system":
+        return replace(
+            line, difficulty=Difficulty(at.number(system_sheet.EVASION), is_evasion=True), target=at.target
+        )
+    return replace(line, difficulty=at.number(limitless_sheet.DIFFICULTY), target=at.target)
 
 
 def is_against_npc(line: Line) -> bool:

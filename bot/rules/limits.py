@@ -7,6 +7,9 @@ from bot.rules.refusal import Refusal, quote
 NAME = 64
 NOTE = 200
 LINE = 300
+LINK = 500
+SAVED_LINES = 50
+DEADLINE_MINUTES, DEADLINE_DAYS = 5, 30
 TELLING = 1500
 FORM_BOX = 4000  # Discord's own
 ATTRIBUTES = 32

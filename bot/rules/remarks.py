@@ -71,6 +71,11 @@ class Remark(NamedTuple):
         return self.retyped(typed, keep=key(said) != key(self.bare))
 
 
+def with_remark(line: object, remark: str) -> str:
+    """Return a line and its remark, so that they read back the same."""
+    return f"{line} # {remark}" if remark else str(line)
+
+
 def _found(words: Sequence[str], close: Meanings, exact: Meanings) -> list[tuple[str, str]]:
     """Return the words that match, each with what to type for it."""
     by_length: dict[int, dict[str, str]] = {}

@@ -16,6 +16,7 @@ from bot.store.rows import GuildQueries, insert_into
 class GuildStore(GuildQueries):
     def __init__(self, connection: AsyncConnection, guild: int) -> None:
         super().__init__(connection, guild)
+        self.guild = guild
         self.tables = Tables(connection, guild)
         self.characters = Characters(connection, guild)
         self.rolls = Rolls(connection, guild)
@@ -47,7 +48,8 @@ class GuildStore(GuildQueries):
             await self._delete(drafts, condition)
         await self._delete(characters, characters.c.owner == member)
         await self._delete(outbox, (outbox.c.member == member) | outbox.c.subject.contains(str(member)))
-        await self._delete(schema.changes, schema.changes.c.member == member)
+        for table in (schema.changes, schema.saved_lines):
+            await self._delete(table, table.c.member == member)
         await self._count_erasure()
         for table in (characters, schema.revisions):
             await self._update(table, table.c.changed_by == member, changed_by=None)

@@ -34,6 +34,19 @@ def new_id() -> int:
     return secrets.randbits(62)
 
 
+def first_id_at(time: int) -> int:
+    """Return the lowest id that Discord could give out at a time.
+
+    A roll's id is one, so it tells its time.
+    """
+    return max(time * 1000 - 1_420_070_400_000, 0) << 22
+
+
+def new_id_at(time: int) -> int:
+    """Return an id for a roll that no interaction made."""
+    return first_id_at(time + 1) - 1 - secrets.randbits(22)
+
+
 def id_list(ids: Iterable[int]) -> str:
     """Ids as one text column, for `mentioning`."""
     return f" {' '.join(map(str, sorted(ids)))} "

@@ -58,6 +58,7 @@ characters = Table(
     _number("changed_by", optional=True),
     _number("changed_at"),
     _number("deleted_at", optional=True),
+    _text("portrait", optional=True),
     Index("characters_by_owner", "guild_id", "owner"),
 )
 
@@ -72,6 +73,11 @@ active_characters = Table(
     _number("channel"),
     _number("category", optional=True),
     Index("active_by_character", "character_id"),
+)
+
+# A member's saved lines, in one row so that the query that starts every command can bring them along.
+saved_lines = Table(
+    "saved_lines", metadata, _number("guild_id", key=True), _number("member", key=True), _text("record")
 )
 
 revisions = Table(

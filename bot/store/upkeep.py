@@ -11,6 +11,7 @@ from bot.records.table import Table as GameTable
 from bot.store import schema
 from bot.store.engine.database import Database
 from bot.store.migrate import WHOLE_DATABASE
+from bot.store.queries.outbox import WAITING
 from bot.store.rows import load
 
 
@@ -47,7 +48,7 @@ async def expire(database: Database, before: Expiry) -> None:
         (schema.handled, schema.handled.c.made_at < before.drafts),
         (outbox, outbox.c.about.in_(select(prompts.c.id).where(old_prompts))),
         (prompts, old_prompts),
-        (outbox, outbox.c.about.is_(None) & outbox.c.due_at.is_(None) & (outbox.c.made_at < before.prompts)),
+        (outbox, WAITING & (outbox.c.made_at < before.prompts)),
         (
             outbox,
             outbox.c.token.is_not(None) & outbox.c.due_at.is_(None) & (outbox.c.made_at < before.tokens),
@@ -95,6 +96,14 @@ async def next_due(database: Database, shards: Shards, most: int) -> list[tuple[
     async with database.reading() as connection:
         rows = await connection.execute(query.order_by(outbox.c.due_at).limit(most))
         return [(row.due_at, row.guild_id, row.id) for row in rows]
+
+
+async def waiting_readers(database: Database, kinds: Sequence[str]) -> set[tuple[int, int]]:
+    """Return the server and reader of each message of these kinds that could not be sent."""
+    outbox = schema.outbox
+    query = select(outbox.c.guild_id, outbox.c.member).where(WAITING, outbox.c.kind.in_(kinds))
+    async with database.reading() as connection:
+        return {(row.guild_id, row.member) for row in await connection.execute(query)}
 
 
 async def unshown_rolls(database: Database, shards: Shards) -> list[tuple[int, int, str]]:

@@ -98,6 +98,15 @@ def create_tables() -> None:
         *numbers("erasures"),
         *numbers("used_at", nullable=True),
     )
+    op.add_column("characters", *texts("portrait", nullable=True))
+    op.create_table(
+        "saved_lines",
+        *(
+            sa.Column(name, sa.BigInteger, primary_key=True, autoincrement=False)
+            for name in ("guild_id", "member")
+        ),
+        *texts("record"),
+    )
     op.create_table("changes", row_id(), *numbers("guild_id", "member", "made_at"), *texts("kind"))
     op.create_table("handled", row_id(), *numbers("guild_id", "made_at"))
     op.create_index("changes_by_member", "changes", ["guild_id", "member"])

@@ -15,7 +15,7 @@ async def test_the_dice_stay_and_the_card_is_judged_again(table):
     shown = text_of(table.public[-2])
     assert table.public[-1].content.startswith(f"✏️ {table.ann.mention} Sam amended your roll.")
     for part in (
-        "Success by 0",
+        "Success, exactly",
         "3 4 2 = 9",
         "Amended by Sam: bonus +1, DT 16 → DT 15. It was: Failure by 2.",
     ):
@@ -47,7 +47,7 @@ async def test_limitless_keeps_the_burden_of_the_time(limitless):
     await limitless.sam.submit(
         await limitless.sam.run("gm amend", message=card.last.jump_url), difficulty="4"
     )
-    assert "Partial Success" in limitless.public[-2].embeds[0].title
+    assert "Partial Success" in limitless.public[-2].content
 
 
 async def test_a_contests_opponent_and_free_dice_take_a_bonus(table):
@@ -147,7 +147,7 @@ async def test_every_copy_of_a_private_and_revealed_roll_agrees(table):
     _sheet, *cards = [
         each for each in (*table.ann.seen, *table.ann.dms, *table.sam.dms, *table.cal.dms) if each.embeds
     ]
-    assert [each.embeds[0].title for each in cards] == ["✅ Might (Untrained): Success by 1"] * 5
+    assert ["· Might (Untrained): Success by 1" in each.content for each in cards] == [True] * 5
     assert [each["label"] for each in controls(table.sam.dms[-1])] == ["Tell", "Amend"]
 
 
@@ -161,9 +161,9 @@ async def test_a_blind_roller_never_hears_of_an_amendment(table):
 async def test_one_member_of_a_party_roll_changes_one_row(table):
     card = await table.sam.run("gm check", [4] * 6, what="intellect vs 15")
     card = await table.sam.submit(await table.sam.click(card, "Amend"), whose=["Jerra D’cor"], bonus="2")
-    assert card.last.embeds[0].title == "✅ Intellect vs 15: 2 of 2 succeeded"
+    assert "✅ The party · Intellect vs 15: 2 of 2 succeeded" in card.text
     card = await table.sam.submit(await table.sam.click(card, "Amend"), whose=["Everyone"], difficulty="16")
-    assert card.last.embeds[0].title == "🟡 Intellect vs 16: 1 of 2 succeeded"
+    assert "🟡 The party · Intellect vs 16: 1 of 2 succeeded" in card.text
 
 
 async def test_a_message_with_a_link_button_is_refused(table):

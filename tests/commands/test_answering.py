@@ -102,5 +102,5 @@ async def test_a_contests_other_side_keeps_its_dice(table):
         "gm contest", [3] * 6, what="luck", against="+0", character="Stephan", open=True
     )
     await table.sam.submit(await table.sam.amend(card.last), [4] * 3, whose=["Stephan"], redo="guile")
-    assert "Stephan wins, 14 to 9" in text_of(table.public[-2])
+    assert "prevails against Opponent, 14 to 9" in text_of(table.public[-2])
     assert "9 d6 faces" in (await table.ann.run("stats")).text

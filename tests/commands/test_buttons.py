@@ -22,7 +22,9 @@ call_with:call call_with_send:call
 close_table:draft contest_answer:challenge contest_off:challenge contest_type:challenge delete:character
 erase_cancel:draft export_deleted:table export_table forget:draft history_page:character:page
 import:draft import_cancel:draft import_page:draft:page
-import_without:draft keep log_open:page log_page:page
+import_without:draft again:guild:roll:in_private forget_line:line recap_page:character:since:channel:page
+sheet_extras:character:page sheet_roll_with:character:page:version:extras:menu
+keep log_open:page log_page:page
 next_turn:call:step npc_page:page party_page:page reveal:guild:roll reveal_in:guild:roll:channel
 sheet_edit:character sheet_page:character:page sheet_retry:draft sheet_roll:character:page:menu
 sheet_save:rules:character:version tell:guild:roll tell_send:guild:roll

@@ -6,7 +6,9 @@ from tests.table import controls, text_of
 
 
 def board(table):
-    return next(m for m in reversed(table.public) if m.embeds and m.embeds[0].title.startswith(("📣", "⚔️")))
+    return next(
+        m for m in reversed(table.public) if m.embeds and str(m.embeds[0].title).startswith(("📣", "⚔️"))
+    )
 
 
 def pings(table):

@@ -28,7 +28,7 @@ async def test_rolling_from_the_sheet(table):
     sheet = await table.ann.run("sheet")
     await table.restart()
     await table.ann.pick(sheet, "Strike", dice=[3, 4, 2])
-    assert table.public[-1].embeds[0].title == "🎲 Strike: Total 14"
+    assert table.public[-1].content.endswith("· Strike: Total 14")
 
 
 async def test_a_name_alone_opens_a_form_that_outlives_a_restart(fresh):

@@ -8,12 +8,12 @@ async def test_a_player_rolls_with_no_set_up_at_all(fresh):
     card = await fresh.ann.run("check", [3, 4, 2], what="strike vs 9")
     assert not card.private
     assert card.text.splitlines() == [
-        "Jerra D’cor",
-        "✅ Strike: Success by 5",
-        "🎲 3 4 2 = 9",
+        "✅ Jerra D’cor · Strike: Success by 5",
+        "3 4 2 = 9",
+        "Total 14 vs DT 9",
         "+2 Might · +3 Strike",
-        "Total 14 vs DT 9 (as given)",
         "Strike vs 9 · 99.5% chance",
+        "Again",
     ]
 
 
@@ -26,7 +26,7 @@ async def test_a_player_rolls_with_no_set_up_at_all(fresh):
             ["~~2~~ ~~1~~ 6 4 3 = 13", "Advantage 2", "Total 17"],
         ),
         ({"what": "strike vs hard"}, [3, 3, 3], ["Failure by 2", "DT 16 (Hard: Standard 11 at Level 1, +5)"]),
-        ({"what": "strike"}, [3, 3, 4], ["Total 15 reaches Hard (Standard is 11 at Level 1)"]),
+        ({"what": "strike"}, [3, 3, 4], ["Total 15", "Reaches Hard (Standard is 11 at Level 1)"]),
         ({"what": "climbing with might"}, [1, 1, 1], ["Climbing (Untrained): Total 5", "+2 Might"]),
         ({"what": "might vs trivial"}, [1, 1, 1], ["may grant this without a roll"]),
         ({"what": "might vs impossible"}, [1, 1, 1], ["may not allow a roll"]),
@@ -43,7 +43,7 @@ async def test_a_player_rolls_with_no_set_up_at_all(fresh):
         (
             {"what": "strike", "difficulty": "standard+4", "attribute": "int", "disadvantage": 1, "bonus": 2},
             [6, 3, 3, 3],
-            ["Success by 0", "+1 Intellect · +3 Strike · +2 situational", "Disadvantage 1", "DT 15"],
+            ["Success, exactly", "+1 Intellect · +3 Strike · +2 situational", "Disadvantage 1", "DT 15"],
         ),
         ({"what": "strike", "character": "jerra d'cor"}, [1, 1, 1], ["Total 8"]),
     ],
@@ -61,7 +61,7 @@ async def test_a_bare_bonus_needs_no_sheet(fresh):
 async def test_augments_are_itemised(table):
     await table.ann.run("character set", entries="Keen Edge +1 adv (Strike), Heavy +2 (Strike)")
     card = await table.ann.run("check", what="strike without heavy")
-    assert "+3 Strike · +1 Keen Edge\nAdvantage 1 (+1 Keen Edge)\nLeft out: Heavy" in card.text
+    assert "+3 Strike · +1 Keen Edge\nAdvantage 1 (Keen Edge adv)\nLeft out: Heavy" in card.text
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ async def test_users_text_pings_nobody_and_forges_nothing(table):
     note = f"@everyone **Success**\n# [b](https://x.test) {table.ben.mention} \u202e||"
     card = await table.ann.run("check", [1, 1, 1], what="# vs 20", note=note)
     (embed,) = card.last.embeds
-    assert embed.title == r"❌ # \[a\](https\://x.test) \<@1>: Failure by 14"
+    assert card.last.content == r"❌ **Jerra D’cor** · # \[a\](https\://x.test) \<@1>: Failure by 14"
     assert embed.description.splitlines()[-1] == (
         f"💬 *“@\u200beveryone \\*\\*Success\\*\\* # \\[b\\](https\\://x.test) \\{table.ben.mention} \\|\\|”*"
     )
@@ -154,13 +154,13 @@ async def test_limitless_says_why_each_die_counted(limitless):
     await limitless.ann.run("character burden", entries="Wounded 2, Heavy pack 1")
     card = await limitless.ann.run("check", [9, 7], what="agility vs 5")
     assert card.text.splitlines()[1:] == [
-        "🟡 Agility 13: Partial Success",
-        "🎲 9 counts: below the Stat (13)",
-        "🎲 ~~7~~ misses: below the Difficulty (8)",
+        "9 counts: below the Stat (13)",
+        "~~7~~ misses: below the Difficulty (8)",
+        "Intensity 9",
         "Difficulty 8 (Challenging): 5 + Burden 3 (Wounded 2, Heavy pack 1)",
         "Faces 8 to 12 succeed",
-        "Intensity 9",
         "Agility vs 5 · Success 6.3% · Partial Success 37.5% · Failure 56.3%",
+        "Again",
     ]
     await limitless.ann.run("character burden", entries="wounded 0")
     assert "5 + Burden 1 (Heavy pack 1)" in (await limitless.ann.run("check", what="agility vs 5")).text
@@ -191,7 +191,7 @@ async def test_the_characters_rule_set_picks_the_grammar(limitless):
 
 async def test_free_dice(table):
     card = await table.cal.run("roll", [1, 5, 3, 6], dice="4D6 kh3 + 2", note="damage")
-    assert "4d6kh3+2: Total 16\n🎲 4d6kh3: ~~1~~ 5 3 6 = 14\n+2" in card.text
+    assert "4d6kh3+2: Total 16\n~~1~~ 5 3 6\n14+2" in card.text
     assert (await table.cal.run("roll", dice="1d1!")).refused("for ever")
 
 

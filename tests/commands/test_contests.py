@@ -11,8 +11,8 @@ async def test_a_challenge_shows_nothing_until_it_is_answered_days_later(table):
     result = await table.ben.click(challenge, "Roll Perception", [4, 4, 4, 3, 3, 3])
     for part in (
         "Dueling: prevails against Stephan",
-        "First hurdle, the DT: met",
-        "Jerra D’cor wins, 16 to 15",
+        "= 16 vs 12 · DT met",
+        "prevails against Stephan, 16 to 15",
     ):
         assert part in result.text
     assert (await table.ben.press_again(challenge.last, "Roll Perception")).refused("already been answered")
@@ -52,9 +52,9 @@ async def test_the_actor_rolls_once_against_several(table):
         "gm contest", dice, what="might", against="intellect", character="Jerra", opponents=opponents
     )
     for part in (
-        "D’cor wins, 14 to 12",
-        "A tie, 14 to 14",
-        "Quiet wins, 16 to 14",
+        "= 12 · loses",
+        "= 14 · ties",
+        "= 16 · wins",
         "prevails against 1 of 3",
     ):
         assert part in card.text
@@ -71,7 +71,7 @@ async def test_an_npc_sneaks_past_the_party(table):
         opponents="party",
         passive=True,
     )
-    assert "against Jerra D’cor: Gorbag wins, 12 to 11\n↳ Perception (Untrained)" in card.text
+    assert "Jerra D’cor · passive 10 +1 = 11 · loses" in card.text
     await table.sam.submit(await table.sam.click(card, "Tell"), words="Something moves.")
     assert (len(table.ann.dms), len(table.ben.dms)) == (0, 1)
 
@@ -86,7 +86,7 @@ async def test_an_open_contest_against_a_bare_passive_bonus(table):
     }
     card = await table.sam.run("gm contest", [3, 4, 4], **options)
     assert not card.private
-    for part in ("Failure, the DT is missed", "D’cor wins, 16 to 16", "Passive: 12 in place of dice"):
+    for part in ("Failure, the DT is missed", "DT missed", "passive 12 +4 = 16"):
         assert part in card.text
     assert table.dice.rolled == 3
 
@@ -95,13 +95,13 @@ async def test_a_doubt_about_the_opponents_line_is_settled_there(table):
     options = {"what": "strike", "against": "blades", "character": "Jerra", "opponents": "Stephan"}
     card = await table.sam.click(await table.sam.run("gm contest", **options), "Heavy Blades")
     assert card.private
-    assert "↳ Heavy Blades" in card.text
+    assert "against Heavy Blades" in card.text
 
 
 async def test_an_npc_named_twice_is_two_opponents(table):
     options = {"what": "might", "against": "might", "character": "Jerra", "opponents": "Gorbag, Gorbag"}
     card = await table.sam.run("gm contest", [3, 3, 3, 1, 1, 1, 6, 6, 6], **options)
-    assert ("Gorbag (2) wins, 18 to 11" in card.text, "against 1 of 2" in card.text) == (True, True)
+    assert ("Gorbag (2) · 6 6 6 +0 = 18 · wins" in card.text, "against 1 of 2" in card.text) == (True, True)
 
 
 async def test_the_history_has_the_opponent_and_whether_the_actor_prevailed(table):

@@ -4,9 +4,9 @@ import pytest
 from simcord.backend import serializers
 
 from bot.client import Checkwright
-from bot.play.request import DAY
 from bot.play.tables import retention
 from bot.records.table import Location
+from bot.rules.times import DAY
 from bot.store.store import Store
 from tests.commands.test_calls import board
 from tests.database import contents

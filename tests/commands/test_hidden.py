@@ -60,7 +60,7 @@ async def test_a_blind_receipt_is_the_same_for_a_3_and_an_18(table, command, opt
     assert [(m.content, m.embeds[0].to_dict(), controls(m)) for m in low.messages] == [
         (m.content, m.embeds[0].to_dict(), controls(m)) for m in high.messages
     ]
-    assert ["= 3" in text_of(table.sam.dms[0]), table.channel.mention in table.sam.dms[1].content] == [
+    assert ["1 1 1" in text_of(table.sam.dms[0]), table.channel.mention in table.sam.dms[1].content] == [
         True,
         True,
     ]
@@ -70,7 +70,11 @@ async def test_a_blind_receipt_is_the_same_for_a_3_and_an_18(table, command, opt
 async def test_me_and_the_sysadmin(table):
     before = table.public
     card = await table.ann.run("check", [6, 6, 6], what="might vs 9", audience="private")
-    assert (card.private, controls(card.last), table.public) == (True, [], before)
+    assert (card.private, [each["label"] for each in controls(card.last)], table.public) == (
+        True,
+        ["Again"],
+        before,
+    )
     assert "Success by 11" in card.text
     assert "Success by 11" in text_of(table.sam.dms[-1])
 
@@ -118,7 +122,8 @@ async def test_only_the_sysadmin_hears_of_a_player_out_of_reach(table):
     before = table.ann.seen
     card = await table.sam.run("gm check", what="intellect", character="Jerra")
     told = await table.sam.submit(await table.sam.click(card, "Tell"), words="Psst.")
-    assert told.refused("couldn't reach Jerra")
+    assert told.private
+    assert "No direct message reaches Jerra" in told.text
     assert table.ann.seen == before
 
 

@@ -12,6 +12,7 @@ from bot.cards.characters.sheets import NpcPage, PartyPage
 from bot.cards.rolls.log import OpenLog
 from bot.delivery import controls as components
 from bot.delivery.render import render
+from bot.delivery.symbols import Symbols
 from bot.play.messages import outbox
 from bot.play.rolls.copies import HiddenCard, PrivateCard
 from bot.play.secret import Secret
@@ -197,7 +198,7 @@ async def test_a_defer_never_changes_who_reads_the_answer(table):
 
     await table.ann.run("check", [3, 4, 2], what="strike vs 9")
     await table.ben.click(await table.ben.run("check", what="blades"), "Heavy Blades")
-    assert [text_of(message).split("\n")[0] for message in table.cal.seen[1:]] == [
+    assert [message.content.split("**")[1] for message in table.cal.seen[1:]] == [
         "Jerra D’cor",
         "Stephan",
     ]
@@ -241,7 +242,7 @@ async def test_an_exception_mid_command_is_private_and_logs_no_secret(table, mon
 async def test_a_secret_can_not_be_rendered_or_printed():
     secret = Secret(notice(NOTE), [1])
     with pytest.raises(AttributeError):
-        render(secret)
+        render(secret, Symbols())
     assert leaks(f"{secret} {secret!r}") == []
 
 

@@ -52,7 +52,7 @@ async def test_the_nearest_table_wins_and_threads_follow_their_parent(table):
     places["Jerra"] = [table.channel, table.thread_in(forum)]
     for name, channels in places.items():
         for channel in channels:
-            assert (await table.ann.at(channel).run("check", what="agility")).text.startswith(name)
+            assert f"**{name}" in (await table.ann.at(channel).run("check", what="agility")).last.content
 
 
 async def test_a_category_scope_needs_a_category(table):

@@ -63,7 +63,9 @@ async def test_repeats_give_a_total_each_in_private_too(table):
 
 
 async def test_arithmetic_shows_its_working(table):
-    assert "Total 4 = (6+3)/2, rounded down" in (await table.ann.run("roll", (2, 4), dice="(2d6+3)/2")).text
+    assert (
+        "Total 4\n2 4\n(6+3)/2, rounded down" in (await table.ann.run("roll", (2, 4), dice="(2d6+3)/2")).text
+    )
 
 
 async def test_a_sheet_needs_no_commas_or_brackets(fresh):

@@ -25,7 +25,7 @@ async def fight(fresh):
 async def test_jerra_hacks_with_her_sword(fight):
     card = await fight.ann.run("check", [3, 4, 2, 5], what="strike vs bandit then 1d8+2")
     for part in (
-        "✅ Strike vs Bandit: Success\n",
+        "· Strike vs Bandit: Success\n",
         "+2 Might · +3 Strike",
         "Total 14 vs a hidden DT",
         "Then 7",
@@ -69,7 +69,8 @@ async def test_hiding_from_a_guard_who_looks_and_one_who_does_not(fight):
     }
     assert "Bandit wins, 12 to 11" in (await fight.sam.run("gm contest", [3, 4, 4, 4, 4, 4], **sneak)).text
     assert (
-        "D’cor wins, 11 to 10" in (await fight.sam.run("gm contest", [3, 4, 4], **sneak, passive=True)).text
+        "prevails against Bandit, 11 to 10"
+        in (await fight.sam.run("gm contest", [3, 4, 4], **sneak, passive=True)).text
     )
 
 

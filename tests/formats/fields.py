@@ -8,12 +8,13 @@ from bot.play.drafts import Draft
 from bot.play.messages.outbox import Subject
 from bot.records.prompt import Prompt
 from bot.records.roll import HiddenRoll, Roll
-from bot.records.table import Table
+from bot.records.table import SavedLines, Table
 from bot.rules.games import Sheet
 from bot.store import schema
 
 RECORDS = [
     ("tables", "record", Table),
+    ("saved_lines", "record", SavedLines),
     ("characters", "sheet", Sheet),
     ("revisions", "sheet", Sheet),
     ("rolls", "record", Roll),

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from aiohttp import web
 
+from bot.cards.faces import every_face
 from tests.gateway.faults import Faults
 from tests.gateway.messages import Exchange, Messages
 from tests.gateway.payloads import BOT, EVERY_PERMISSION, channel, member, reply, user
@@ -243,8 +244,18 @@ class Gateway(Messages):
                     {"code": 50240, "message": "You cannot remove this app's Entry Point command"}, 400
                 )
             case ["applications", _, "commands"]:
-                self.commands = await request.json()
-                return reply([])
+                if request.method == "PUT":
+                    self.commands = await request.json()
+                ids = {"id": "1", "application_id": "900", "description": ""}
+                return reply([ids | each for each in self.commands or ()])
+            case ["applications", _, "emojis"]:
+                return reply(
+                    {
+                        "items": [
+                            {"id": str(at), "name": face.name} for at, face in enumerate(every_face(), 10**18)
+                        ]
+                    }
+                )
             case ["users", "@me", "channels"]:
                 reader = (await request.json())["recipient_id"]
                 return reply({"id": str(reader), "type": 1, "recipients": [user(reader)]})

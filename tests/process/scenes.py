@@ -166,6 +166,19 @@ async def redo(stage):
 
 
 @scene
+async def again(stage):
+    await stage.run(stage.ann, "check", what="might vs 16")
+    return await stage.button(stage.ben, "Again")
+
+
+@scene
+async def again_in_private(stage):
+    await stage.run(stage.ann, "check", what="might", audience="private", note=SECRET)
+    await stage.button(stage.sam, "Tell", in_dm=True)
+    return await stage.button(stage.ann, "Again")
+
+
+@scene
 async def attack(stage):
     await stage.run(stage.sam, "gm npc create", name="Orc", attributes="Evasion 873")
     return stage.command(stage.sam, "check", what="might vs orc", character="Jerra")

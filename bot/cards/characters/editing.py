@@ -120,6 +120,13 @@ def changed(changes: Sequence[Change]) -> Card:
     return Card([*map(_change, changes), prose("`/character undo` reverses it.")])
 
 
+def portrait(character: Character) -> Card:
+    if not character.portrait:
+        return notice(bold(character.name), " has no portrait now.")
+    lines: list[TextLine] = [["If no picture shows here, use the link of the image itself, not of its page."]]
+    return Card(lines, f"{character.name} has a portrait", portrait=character.portrait)
+
+
 def undone(changes: Sequence[Change]) -> Card:
     lines: list[TextLine] = [["Undone."], *(_change(change, added="is back") for change in changes)]
     if any(change.after is None for change in changes):

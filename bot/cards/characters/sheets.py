@@ -17,6 +17,7 @@ from bot.rules.entries import Score
 from bot.rules.house import HouseRules
 from bot.rules.limitless import sheet as limitless
 from bot.rules.names import as_choices, distinct
+from bot.rules.refusal import Choice
 from bot.rules.system import sheet as system
 from bot.rules.system.check import from_sheet
 from bot.rules.system.difficulty import standard_dt
@@ -37,6 +38,21 @@ class RollFromSheet(Action, id="sheet_roll"):
 
 
 @dataclass(frozen=True)
+class PickExtras(Action, id="sheet_extras"):
+    character: int
+    page: int
+
+
+@dataclass(frozen=True)
+class RollWithExtras(Action, id="sheet_roll_with"):
+    character: int
+    page: int
+    version: int
+    extras: int  # a bit for each one that is chosen
+    menu: int
+
+
+@dataclass(frozen=True)
 class PartyPage(Action, id="party_page"):
     page: int
 
@@ -48,10 +64,15 @@ class NpcPage(Action, id="npc_page"):
 
 def shared(shown: SheetView) -> Card:
     character = shown.character
-    return Card(_body(character.sheet, shown.table.house, slice(None)), character.name, _about(character))
+    return Card(
+        _body(character.sheet, shown.table.house, slice(None)),
+        character.name,
+        _about(character),
+        portrait=character.portrait,
+    )
 
 
-def sheet(shown: SheetView, page: int = 0) -> Card:
+def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
     """Show a sheet a page of Abilities at a time, so that the menu offers the ones shown."""
     character = shown.character
     abilities = [each.name for each in character.sheet.abilities] if character.sheet.rules == "system" else []
@@ -59,13 +80,28 @@ def sheet(shown: SheetView, page: int = 0) -> Card:
     window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
     buttons = page_buttons(partial(SheetPage, character.id), page, more=window.stop < len(abilities))
     card = Card(
-        _body(character.sheet, shown.table.house, window), character.name, _about(character), rows=[buttons]
+        _body(character.sheet, shown.table.house, window),
+        character.name,
+        _about(character),
+        rows=[buttons],
+        portrait=character.portrait,
     )
     if not shown.may_play:
         return card
-    menus = _menus(
-        distinct([*abilities[window], *_scores(character.sheet)]), partial(RollFromSheet, character.id, page)
+    roll = (
+        partial(RollWithExtras, character.id, page, character.version, extras)
+        if extras
+        else partial(RollFromSheet, character.id, page)
     )
+    menus = [*_menus(distinct([*abilities[window], *_scores(character.sheet)]), roll)]
+    if offered := [Choice(label, str(1 << at)) for at, label in enumerate(_extras(character.sheet, page))]:
+        chosen = [value for _, value in offered if int(value) & extras]
+        menus.insert(
+            0,
+            Menu(
+                "Add to the roll first…", PickExtras(character.id, page), offered, several=True, chosen=chosen
+            ),
+        )
     changed = character.changed_by
     by: TextLine = [" by ", member(changed)] if changed else []
     return replace(
@@ -100,7 +136,7 @@ def roster(own: Roster) -> Card:
         [bold(each.name), f" · {_about(each)}", " · active here" if each == own.active else ""]
         for each in own.characters
     ]
-    return Card(lines, "Your characters", footnote="Switch with /character use")
+    return Card([*lines, [], prose("Switch with `/character use`.")], "Your characters")
 
 
 def party(overview: Overview, page: int = 0) -> Card:
@@ -119,6 +155,28 @@ def npcs(characters: Sequence[Character], page: int = 0) -> Card:
         return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
     lines: list[TextLine] = [[bold(each.name), f" · {_about(each)}"] for each in characters]
     return Card(lines, count(len(characters), "NPC"), tone="secret", pager=NpcPage, page=page)
+
+
+def extra_words(of: games.Sheet, page: int, extras: int) -> str:
+    """Return what the chosen extras add to a line."""
+    return " ".join(words for at, words in enumerate(_extras(of, page).values()) if extras >> at & 1)
+
+
+def _extras(of: games.Sheet, page: int) -> dict[str, str]:
+    if of.rules != "system":
+        return {}
+    shown = [each.name for each in of.abilities[page * MENU_SIZE : (page + 1) * MENU_SIZE]]
+    usual = {
+        "Advantage": "adv 1",
+        "Advantage 2": "adv 2",
+        "Disadvantage": "dis 1",
+        "Disadvantage 2": "dis 2",
+        "With Luck": "with Luck",
+    }
+    actions = [
+        (each.label, f"with {each.name}") for each in of.augments if each.is_action and each.ability in shown
+    ]
+    return dict([*usual.items(), *actions][:MENU_SIZE])
 
 
 def _menus(rollable: Sequence[str], action: Pager) -> Iterator[Menu]:

@@ -58,7 +58,7 @@ def announced(shown: Announced) -> Card:
     for roll, throw in shown.rolls:
         told = rolls.summarise(throw.result)
         verdict = (
-            rolls.summary(rolls.roll(roll))
+            rolls.roll(roll).headline
             if roll.kind == "contest"
             else [
                 bold(throw.roller.name),

@@ -1,21 +1,26 @@
 """Free dice, in words."""
 
-from bot.cards.rolls.summary import Summary, faces
-from bot.cards.text import TextLine, bold, joined
+from bot.cards.rolls.summary import DIE, Summary
+from bot.cards.text import Dice, TextLine, joined
 from bot.rules.free import Result, Rolled
 
 
 def summarise(result: Result) -> Summary:
-    terms = [each for each in result.terms if each.term.sides or not result.formula]
-    working = f" = {result.working}{', rounded down' * ('/' in result.working)}" if result.formula else ""
-    details = [*map(_term, terms), [bold(f"Total {result.total}"), working]]
-    dice = [faces(each.faces, each.discarded) for each in result.terms]
-    brief: TextLine = joined(dice, " | ") if len(result.faces) <= 12 else [f"{len(result.faces)} dice"]
-    return Summary(result.expression, f"Total {result.total}", "plain", details, brief)
+    thrown = [each for each in result.terms if each.term.sides]
+    details = [_term(each, is_alone=len(thrown) == 1) for each in thrown]
+    working = f"{result.working}{', rounded down' * ('/' in result.working)}"
+    dice = joined((Dice(each.term.sides or 0, each.faces, each.discarded) for each in thrown), " | ")
+    brief: TextLine = dice if len(result.faces) <= 12 else [f"{len(result.faces)} dice"]
+    return Summary(
+        result.expression,
+        f"Total {result.total}",
+        "plain",
+        details,
+        brief,
+        workings=[working] * (len(result.terms) > 1),
+    )
 
 
-def _term(rolled: Rolled) -> TextLine:
-    if rolled.term.sides is None:
-        return [f"{rolled.value:+}"]
-    sign = "-" if rolled.term.sign < 0 else ""
-    return [f"🎲 {sign}{rolled.term}: ", *faces(rolled.faces, rolled.discarded), f" = {rolled.value}"]
+def _term(rolled: Rolled, *, is_alone: bool) -> TextLine:
+    dice = Dice(rolled.term.sides or 0, rolled.faces, rolled.discarded, DIE)
+    return [dice] if is_alone else [dice, f" ({rolled.term})"]

@@ -8,7 +8,7 @@ from functools import partial
 from bot.cards import charts
 from bot.cards.card import Action, Card, Picture, notice, page_buttons
 from bot.cards.rolls import rolls
-from bot.cards.text import MessageLink, TextLine, count, joined, member, prose, when
+from bot.cards.text import MessageLink, TextLine, channel, count, joined, member, prose, when
 from bot.play.rolls.history import HistoryPage, Tally
 from bot.rules.chance import as_uneven_by_chance, percent
 
@@ -19,16 +19,39 @@ class OpenHistory(Action, id="history_page"):
     page: int
 
 
+@dataclass(frozen=True)
+class OpenRecap(Action, id="recap_page"):
+    character: int
+    since: int
+    channel: int
+    page: int
+
+
 def page(shown: HistoryPage) -> Card:
+    if not shown.rolls and shown.only.is_recap:
+        return notice("There are no open rolls in that time and place.")
     if not shown.rolls:
         return notice(*prose("There are no open rolls to show here yet. `/check` makes one."))
     lines: list[TextLine] = []
     for roll in shown.rolls:
         link = MessageLink("message", roll.guild, roll.channel, roll.message) if roll.message else ""
         lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), []]
-    pager = partial(OpenHistory, shown.character)
-    buttons = page_buttons(pager, shown.page, more=shown.more, labels=("Newer", "Older"))
-    return Card(lines, "Open rolls at this table", footnote=f"Page {shown.page + 1}", rows=[buttons])
+    only, footnote = shown.only, f"Page {shown.page + 1}"
+    if not only.is_recap:
+        buttons = page_buttons(
+            partial(OpenHistory, only.character), shown.page, more=shown.more, labels=("Newer", "Older")
+        )
+        return Card(lines, "Open rolls at this table", footnote=footnote, rows=[buttons])
+    buttons = page_buttons(
+        partial(OpenRecap, *only), shown.page, more=shown.more, labels=("Earlier", "Later")
+    )
+    bounds = joined(
+        [
+            ["Since ", when(only.since)] if only.since else "",
+            ["In ", channel(only.channel)] if only.channel else "",
+        ]
+    )
+    return Card(lines, "Recap, oldest first", footnote=footnote, lead=bounds, rows=[buttons])
 
 
 def stats(tallies: Sequence[Tally], whose: int | None) -> Card:

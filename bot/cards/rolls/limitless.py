@@ -1,10 +1,10 @@
 """A result of LIMITLESS, in words."""
 
 from bot.cards.card import Tone
-from bot.cards.rolls.summary import Summary, faces
-from bot.cards.text import TextLine, bold, struck
+from bot.cards.rolls.summary import DIE, Summary
+from bot.cards.text import Dice, TextLine, bold, plain
 from bot.rules.chance import percent
-from bot.rules.limitless.check import Check, Result, label_of
+from bot.rules.limitless.check import SIDES, Check, Result, label_of
 
 TONES: tuple[Tone, ...] = ("failure", "partial", "success")  # by the number of dice that succeed
 
@@ -21,13 +21,13 @@ def summarise(result: Result) -> Summary:
         TONES[result.successes],
         [
             *(_die(face, check) for face in result.dice),
-            *workings(check),
             [bold(f"Intensity {result.intensity}")],
         ],
-        [*faces(result.dice, missed), f"{against} · Intensity {result.intensity}"],
+        [Dice(SIDES, result.dice, missed), f"{against} · Intensity {result.intensity}"],
         str(check.line),
         " · ".join(f"{outcome} {percent(chance)}" for outcome, chance in check.odds.items()),
         "" if check.difficulty is None else f"Difficulty {check.difficulty}",
+        [*map(plain, workings(check))],
     )
 
 
@@ -55,10 +55,13 @@ def workings(check: Check) -> list[TextLine]:
 
 def _die(face: int, check: Check) -> TextLine:
     if check.window is None:
-        return ["🎲 ", bold(face)]
+        return [Dice(SIDES, [face], mark=DIE)]
     if face in check.window:
-        return ["🎲 ", bold(face), f" counts: below the Stat ({check.stat})"]
-    if face >= check.stat:
-        return ["🎲 ", struck(face), f" misses: not below the Stat ({check.stat})"]
+        return [Dice(SIDES, [face], mark=DIE), f" counts: below the Stat ({check.stat})"]
     relation = "not above" if face == check.difficulty else "below"
-    return ["🎲 ", struck(face), f" misses: {relation} the Difficulty ({check.difficulty})"]
+    why = (
+        f"not below the Stat ({check.stat})"
+        if face >= check.stat
+        else f"{relation} the Difficulty ({check.difficulty})"
+    )
+    return [Dice(SIDES, [face], [0], DIE), f" misses: {why}"]

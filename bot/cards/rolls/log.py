@@ -7,7 +7,7 @@ from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pic
 from bot.cards.refusals import Cancel
 from bot.cards.rolls import rolls
 from bot.cards.rolls.amend import Amend
-from bot.cards.text import TextLine, bold, channel, count, joined, prose, when
+from bot.cards.text import TextLine, bold, channel, count, joined, prose, when, with_commands
 from bot.play.messages.sending import Undelivered, Waiting
 from bot.play.rolls.log import Elsewhere, LogPage, Recipients, Telling
 from bot.records.roll import HiddenRoll
@@ -66,6 +66,7 @@ def hidden(entry: HiddenRoll) -> Card:
         Button("Tell", Tell(roll.guild, roll.id), "primary"),
         *([] if entry.revealed else [Button("Reveal", Reveal(roll.guild, roll.id))]),
         Button("Amend", Amend(roll.guild, roll.id)),
+        *rolls.again(roll, in_private=True) * (entry.hiding == "silent"),
     ]
     kept_back = ", without its note" * bool(entry.secret_note and roll.note)
     state = f"Revealed to the table{kept_back}." if entry.revealed else meaning
@@ -84,7 +85,7 @@ def page(shown: LogPage) -> Card:
         state = [_HIDINGS[entry.hiding][0], "told" * entry.told, "revealed" * entry.revealed]
         lines += [
             [bold(f"#{number}"), " ", *joined([when(roll.at), *state])],
-            rolls.summary(card),
+            card.headline,
             *rolls.note(roll.note),
             [],
         ]
@@ -115,7 +116,8 @@ def where_to_reveal(asked: Elsewhere) -> Card:
 @draw.register
 def undelivered(shown: Undelivered) -> Card:
     first, *rest = shown.lines
-    return Card([[line] for line in (f"⚠️ {first}", *rest)])
+    quoted: list[TextLine] = [[line] for line in rest]
+    return Card([with_commands(f"⚠️ {first}"), *quoted])
 
 
 def waiting(shown: Waiting) -> Card:
@@ -160,5 +162,10 @@ def telling(told: Telling) -> Card:
     return Card(lines, f"The SysAdmin tells {told.to}", lead=["From your game in ", channel(told.channel)])
 
 
-def told(names: Sequence[str]) -> Card:
-    return notice(f"Told {listed(names, 'and')} by direct message.")
+def told(reached: Sequence[str], held: Sequence[str]) -> Card:
+    lines: list[TextLine] = [[f"Told {listed(reached, 'and')} by direct message."]] if reached else []
+    if held:
+        lines.append(
+            [f"No direct message reaches {listed(held)}, so it will follow their next command or click here."]
+        )
+    return Card(lines)

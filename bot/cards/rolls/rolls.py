@@ -1,10 +1,10 @@
 """A roll's card, and its line in a list."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import assert_never
 
-from bot.cards.card import Card, Tone, draw
+from bot.cards.card import Action, Button, Card, Tone, draw
 from bot.cards.rolls import free, limitless, system
 from bot.cards.rolls.summary import MARKS, Summary
 from bot.cards.text import TextLine, bold, channel, italic, joined, when
@@ -14,6 +14,20 @@ from bot.records.roll import AnyResult, Roll, Throw
 from bot.rules.system.contest import prevails, standing
 
 _VOID = "🚫"
+
+
+@dataclass(frozen=True)
+class Again(Action, id="again"):
+    guild: int
+    roll: int
+    in_private: int
+
+
+def again(made: Roll, *, in_private: bool = False) -> list[Button]:
+    """Return the Again button, for a roll that can have one. A party is rolled only in private."""
+    has_one = made.kind in ("single", "repeats") or (made.kind == "party" and in_private)
+    is_void = all(throw.voided_by for throw in made.throws)
+    return [Button("Again", Again(made.guild, made.id, in_private))] if has_one and not is_void else []
 
 
 def summarise(result: AnyResult) -> Summary:
@@ -37,13 +51,15 @@ def roll(made: Roll) -> Card:
         card = replace(card, title=title, tone="secret", lines=[*card.lines, *_voiding(made.throws[0])])
     redone: list[TextLine] = [["🔁 A redo, in place of a void roll"]] if made.is_redo else []
     revealed: list[TextLine] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
-    return replace(card, lines=[*card.lines, *note(made.note), *redone, *revealed])
+    portrait = "" if made.kind == "party" else made.throws[0].roller.portrait
+    lines = [*card.lines, *note(made.note), *redone, *revealed]
+    return replace(card, lines=lines, rows=[again(made)], portrait=portrait, is_news=True)
 
 
 @draw.register
 def receipt(seen: Receipt) -> Card:
     lines: list[TextLine] = [["Rolled. Only the SysAdmin sees how it went."], *note(seen.note)]
-    return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret")
+    return Card(lines, f"{MARKS['secret']} {seen.asked}", seen.name, tone="secret", is_news=True)
 
 
 @draw.register
@@ -53,7 +69,7 @@ def own(shown: OwnRoll) -> Card:
         "rolled_for": ["The SysAdmin rolled for you in ", channel(shown.roll.channel)],
         "amended": ["The SysAdmin amended your private roll in ", channel(shown.roll.channel)],
     }
-    return replace(roll(shown.roll), lead=leads[shown.occasion])
+    return replace(roll(shown.roll), lead=leads[shown.occasion], rows=[again(shown.roll, in_private=True)])
 
 
 def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[TextLine]:
@@ -73,18 +89,12 @@ def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[Te
     ]
 
 
-def summary(card: Card) -> TextLine:
-    """Return a roll's card on one line."""
-    mark, _, title = card.title.partition(" ")
-    return [f"{mark} ", bold(card.author), f" · {title}"]
-
-
 def in_brief(made: Roll) -> list[TextLine]:
     if made.kind == "repeats":
-        return [summary(roll(made))]
+        return [roll(made).headline]
     if made.kind == "contest":
         return [
-            summary(roll(made)),
+            roll(made).headline,
             ["↳ ", *joined(f"{roller.name} {result.total}" for roller, result in made.contestants)],
         ]
     return [line for throw in made.shown_throws() for line in row(throw)]
@@ -101,8 +111,18 @@ def _single(made: Roll) -> Card:
         [*told.details, *_then(throw), *_amendments(throw)],
         f"{MARKS[told.tone]} {told.title}: {told.verdict}",
         throw.roller.name,
-        " · ".join(filter(None, (told.read_as, told.odds, "Joined the party" * made.joined_party))),
+        " · ".join(
+            filter(
+                None,
+                (
+                    told.read_as * (told.read_as != told.title),
+                    told.odds,
+                    "Joined the party" * made.joined_party,
+                ),
+            )
+        ),
         told.tone,
+        workings=told.workings,
     )
 
 
@@ -152,36 +172,32 @@ def _shared_line(made: Roll) -> str:
 
 def _contest(made: Roll) -> Card:
     (roller, actor), *opponents = made.contestants
-    told = summarise(actor)
-    hurdle = {True: "met", False: "missed", None: "none was set"}[actor.succeeded]
-    lines = [
-        *system.details(actor),
-        *_then(made.throws[0]),
-        *_amendments(made.throws[0]),
-        [],
-        ["First hurdle, the DT: ", bold(hurdle)],
-    ]
-    for throw, (rival, result) in zip(made.throws[1:], opponents, strict=True):
-        high, low = sorted((actor.total, result.total), reverse=True)
-        how = {"win": f"{roller.name} wins", "tie": "A tie", "loss": f"{rival.name} wins"}[
-            standing(actor, result)
-        ]
-        lines.append([f"Second hurdle, against {rival.name}: ", bold(f"{how}, {high} to {low}")])
-        lines += [[f"↳ {system.title(result.check)}"], *(["↳ ", *line] for line in system.details(result))]
-        lines += _amendments(throw)
+    lines = [_side(made.throws[0], {True: "DT met", False: "DT missed", None: ""}[actor.succeeded])]
+    lines += [*_then(made.throws[0]), *_amendments(made.throws[0])]
+    for throw, (_, result) in zip(made.throws[1:], opponents, strict=True):
+        how = {"win": "loses", "tie": "ties", "loss": "wins"}[standing(actor, result)]
+        lines += [_side(throw, how * (len(opponents) > 1)), *_amendments(throw)]
 
     wins = sum(prevails(actor, result) for _, result in opponents)
     tone = _overall(wins, len(opponents))
+    rival, result = opponents[0]
+    score = f"{max(actor.total, result.total)} to {min(actor.total, result.total)}"
     if actor.succeeded is False:
         verdict = "Failure, the DT is missed"
     elif len(opponents) > 1:
         verdict = f"prevails against {wins} of {len(opponents)}"
-    elif standing(actor, opponents[0][1]) == "tie":
-        verdict, tone = f"a tie with {opponents[0][0].name}, so does not prevail", "partial"
+    elif standing(actor, result) == "tie":
+        verdict, tone = f"a tie with {rival.name}, so does not prevail", "partial"
     else:
-        verdict = f"{'prevails against' if wins else 'loses to'} {opponents[0][0].name}"
-    read_as = f"{told.read_as} against {opponents[0][1].check.line}"
+        verdict = f"prevails against {rival.name}, {score}" if wins else f"{rival.name} wins, {score}"
+    told = summarise(actor)
+    read_as = f"{told.read_as} against {result.check.line}"
     return Card(lines, f"{MARKS[tone]} {told.title}: {verdict}", roller.name, read_as, tone)
+
+
+def _side(throw: Throw, remark: str) -> TextLine:
+    told = summarise(throw.result)
+    return joined([bold(throw.roller.name), told.brief, remark])
 
 
 def _then(throw: Throw) -> list[TextLine]:

@@ -1,13 +1,13 @@
 """What every kind of result says of itself, for any card to lay out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from bot.cards.card import Tone
-from bot.cards.text import TextLine, bold, joined, struck
+from bot.cards.text import TextLine
 
 MARKS: dict[Tone, str] = {"success": "✅", "partial": "🟡", "failure": "❌", "plain": "🎲", "secret": "🔒"}
+DIE = "🎲 "
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,4 @@ class Summary:
     read_as: str = ""
     odds: str = ""
     difficulty: str = ""
-
-
-def faces(rolled: Sequence[int], discarded: Collection[int] = ()) -> TextLine:
-    """Show dice, with the discards struck. Kept neighbours share a span, to save markdown elements."""
-    spans: TextLine = []
-    for is_discarded, run in groupby(enumerate(rolled), key=lambda each: each[0] in discarded):
-        texts = [str(face) for _, face in run]
-        spans += (
-            map(struck, texts)
-            if is_discarded
-            else [bold("  ".join(texts[at : at + 50])) for at in range(0, len(texts), 50)]
-        )
-    return joined(spans, "  ")
+    workings: Sequence[str] = ()

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from bot.cards.card import Tone
-from bot.cards.rolls.summary import Summary, faces
-from bot.cards.text import TextLine, bold, joined
+from bot.cards.rolls.summary import DIE, Summary
+from bot.cards.text import Dice, TextLine, bold, joined, plain
 from bot.rules.chance import percent
 from bot.rules.refusal import listed
-from bot.rules.system.check import Check, Result
+from bot.rules.system.check import SITUATIONAL, Check, Result
 from bot.rules.system.difficulty import band_of, standard_dt
+from bot.rules.system.sheet import written_advantage
 
 TONES: dict[bool | None, Tone] = {True: "success", False: "failure", None: "plain"}
 _EXTREMES = {
@@ -26,18 +27,18 @@ def summarise(result: Result) -> Summary:
         title(check),
         _verdict(result),
         TONES[result.succeeded],
-        details(result, band=True),
+        _details(result),
         _brief(result),
         str(check.line),
         "" if chance is None else f"{percent(chance)} chance",
         "" if check.dt is None else f"DT {check.dt}",
+        [*map(plain, workings(check))],
     )
 
 
-def details(result: Result, *, band: bool = False) -> list[TextLine]:
-    """Return a result's lines. With `band`, a total with no DT says which band it reaches."""
+def _details(result: Result) -> list[TextLine]:
     notes: list[TextLine] = [[note] for note in _notes(result)]
-    return [*_dice(result), *workings(result.check), _total(result, band=band), *notes]
+    return [*_dice(result), *filter(None, [_total(result)]), *notes]
 
 
 def title(check: Check) -> str:
@@ -48,12 +49,19 @@ def title(check: Check) -> str:
 def workings(check: Check) -> list[TextLine]:
     """Return each bonus and each source of Advantage, by name."""
     lines = [joined(f"{bonus.value:+} {bonus.name}" for bonus in check.bonuses)] if check.bonuses else []
-    sources = ", ".join(f"{source.value:+} {source.name}" for source in check.advantages)
+    sources = ", ".join(
+        f"{each.name} {written_advantage('adv' if each.value > 0 else 'dis', abs(each.value))}"
+        for each in check.advantages
+    )
+    is_plain = [each.name for each in check.advantages] == [SITUATIONAL]
     if check.advantages and check.luck is not None:
         lines.append([f"Luck cancels all Advantage and Disadvantage ({sources})."])
     elif check.advantages:
         lines.append(
-            [advantage_words(check.net_advantage) or "Advantage and Disadvantage cancel out", f" ({sources})"]
+            [
+                advantage_words(check.net_advantage) or "Advantage and Disadvantage cancel out",
+                f" ({sources})" * (not is_plain),
+            ]
         )
     if check.luck_may_be_denied:
         lines.append(
@@ -82,7 +90,7 @@ def dt_words(check: Check) -> TextLine:
     if difficulty and difficulty.is_evasion:
         return [bold(f"DT {check.dt}"), " (Evasion)"]
     if difficulty is None or difficulty.offset is None or check.level is None:
-        return [bold(f"DT {check.dt}"), " (as given)"]
+        return [bold(f"DT {check.dt}")]
     origin = f"Standard {standard_dt(check.level)} at Level {check.level}"
     if difficulty.offset:
         origin = f"{band_of(difficulty.offset)}: {origin}, {difficulty.offset:+}"
@@ -94,7 +102,7 @@ def _verdict(result: Result) -> str:
         return f"Total {result.total}"
     if result.margin is None:
         return result.outcome
-    return f"{result.outcome} by {abs(result.margin)}"
+    return f"{result.outcome} by {abs(result.margin)}" if result.margin else "Success, exactly"
 
 
 def _dice(result: Result) -> Iterator[TextLine]:
@@ -107,21 +115,23 @@ def _dice(result: Result) -> Iterator[TextLine]:
             if number == len(result.passes)
             else f", reroll the other {len(throw.remaining)}"
         )
-        yield [f"🎲 {label}", *faces(throw.faces, throw.discarded), ending]
+        yield [label, Dice(6, throw.faces, throw.discarded, DIE), ending]
 
 
-def _total(result: Result, *, band: bool) -> TextLine:
+def _total(result: Result) -> TextLine:
+    """Return what the total was up against. With no DT, the verdict is the total itself."""
     check, total = result.check, bold(f"Total {result.total}")
     if check.dt is not None:
         return [total, " vs ", *dt_words(check)]
     if result.succeeded is not None:
         return [total, " vs a hidden DT"]
-    if check.level is None or not band:
-        return [total]
-    offset = result.total - standard_dt(check.level)
+    if check.level is None:
+        return []
+    standard = standard_dt(check.level)
     return [
-        total,
-        f" reaches {band_of(offset)} (Standard is {standard_dt(check.level)} at Level {check.level})",
+        "Reaches ",
+        bold(band_of(result.total - standard)),
+        f" (Standard is {standard} at Level {check.level})",
     ]
 
 
@@ -142,7 +152,7 @@ def _degrees(result: Result) -> Iterator[str]:
 
 def _brief(result: Result) -> TextLine:
     check = result.check
-    dice = joined((faces(throw.faces, throw.discarded) for throw in result.passes), " → ")
+    dice = joined((Dice(6, throw.faces, throw.discarded) for throw in result.passes), " → ")
     against = "" if check.dt is None else f" vs {check.dt}"
     sums = [*(dice or [f"passive {result.dice_total}"]), f" {check.bonus:+} = {result.total}{against}"]
     return joined([sums, *_degrees(result)])

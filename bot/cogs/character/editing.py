@@ -59,6 +59,11 @@ class CharacterEditing(Cog):
         """Rename a character."""
         await ctx.to_invoker((await editing.rename(ctx.request, name, character)).map(cards.changed))
 
+    @command("portrait", "link: none", link="The https link of a picture, or: none")
+    async def portrait(self, ctx: Context, link: str, character: CharacterName | None = None) -> None:
+        """Put a picture on a sheet and its rolls."""
+        await ctx.to_invoker((await editing.set_portrait(ctx.request, link, character)).map(cards.portrait))
+
     @command("undo", character="Whose last change to undo (your last change, unless you say)")
     async def undo_last(self, ctx: Context, character: UndoableName | None = None) -> None:
         """Reverse the last change, import or deletion."""

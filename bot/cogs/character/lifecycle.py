@@ -4,7 +4,7 @@ from bot.cards.card import notice
 from bot.cards.characters import editing as edit_cards
 from bot.cards.characters import sheets
 from bot.cards.characters.editing import Delete
-from bot.cards.text import bold
+from bot.cards.text import bold, prose
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -58,7 +58,9 @@ class CharacterLifecycle(Cog):
     async def retire(self, ctx: Context, character: CharacterName | None = None) -> None:
         """Take a character out of this table's party. Its sheet stays."""
         retired = await lifecycle.retire(ctx.request, character)
-        await ctx.to_invoker(notice(bold(retired.name), " has left the party. /character use rejoins it."))
+        await ctx.to_invoker(
+            notice(bold(retired.name), *prose(" has left the party. `/character use` rejoins it."))
+        )
 
     @command(
         "give",

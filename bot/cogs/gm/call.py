@@ -21,6 +21,7 @@ class GmCall(Cog):
         players="Mentions or characters' names (the party, unless you say)",
         prompt="What is happening, for the players to read",
         hide_difficulty="Keep the difficulty from the players",
+        deadline="When the rest are rolled for, as in: 30m, 24h, 2 days",
     )
     async def call(
         self,
@@ -30,10 +31,13 @@ class GmCall(Cog):
         prompt: str | None = None,
         audience: AudienceChoice = "everyone",
         hide_difficulty: bool = False,
+        deadline: str | None = None,
     ) -> None:
         """Ask players to roll, with one click each."""
         ctx.check_may_post()
-        call = await calls.open_call(ctx.request, CallInput(what, players, prompt, audience, hide_difficulty))
+        call = await calls.open_call(
+            ctx.request, CallInput(what, players, prompt, audience, hide_difficulty, deadline)
+        )
         if await ctx.has_arrived():
             await ctx.to_invoker(call.map(cards.posted))
 

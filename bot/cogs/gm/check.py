@@ -6,9 +6,9 @@ from bot.interactions.context import Context
 from bot.interactions.options import (
     CharacterName,
     CharacterNames,
-    CheckLine,
     Delivery,
     PartyLine,
+    SecretLine,
 )
 from bot.play.rolls import checks, contests, log
 from bot.play.rolls.checks import CheckInput
@@ -59,7 +59,7 @@ class GmCheck(Cog):
     async def contest(
         self,
         ctx: Context,
-        what: CheckLine,
+        what: SecretLine,
         against: str,
         character: CharacterName | None = None,
         opponents: CharacterNames | None = None,

@@ -44,9 +44,12 @@ class GmLog(Cog):
         await log.tell(
             ctx.request, action.roll, form["words"], [int(each) for each in form.get("to", "").split()]
         )
-        arrived = [each.subject for each in await ctx.send_owed() if each.state == "arrived"]
-        if reached := [each.to for each in arrived if isinstance(each, Telling)]:
-            await ctx.to_invoker(cards.told(reached))
+        sent = [
+            (subject.to, state) for subject, state, _ in await ctx.send_owed() if isinstance(subject, Telling)
+        ]
+        reached, held = ([name for name, state in sent if state == wanted] for wanted in ("arrived", "held"))
+        if reached or held:
+            await ctx.to_invoker(cards.told(reached, held))
 
     @handles(Reveal)
     async def reveal(self, ctx: Context, action: Reveal) -> None:

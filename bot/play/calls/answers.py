@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bot.play import db
 from bot.play.calls import board
-from bot.play.calls.calls import open_call_for_sysadmin, still_open
+from bot.play.calls.board import AllAnswered, open_call_for_sysadmin, still_open
 from bot.play.characters import access
 from bot.play.messages import outbox
-from bot.play.request import Request
+from bot.play.request import Job, Request
 from bot.play.rolls import saving
 from bot.play.rolls.copies import AnswerCard, HiddenCard, PrivateCard
 from bot.play.rolls.saving import PreparedCheck, Receipt
@@ -21,7 +21,11 @@ from bot.records.roll import HiddenRoll, Roll, Roller
 from bot.records.table import Table
 from bot.rules import games, names
 from bot.rules.refusal import Refusal, listed, quote
+from bot.rules.times import MINUTE
 from bot.store.guild import GuildStore
+from bot.store.rows import new_id_at
+
+_WATCHING = 5 * MINUTE  # after this, a SysAdmin is told when a call is answered
 
 
 class Attempt(NamedTuple):
@@ -90,21 +94,34 @@ async def roll_the_rest(request: Request, id_: int) -> None:
     await party.drop_departed(request)
     async with db.changing(request) as server:
         call, table = await open_call_for_sysadmin(server, request, id_)
-        active = {each.owner for each in await server.characters.party(table)}
-        call = replace(
-            call, called=tuple(each for each in call.called if each.roll or each.roller.member in active)
-        )
-        by_id = {
-            each.id: each
-            for each in await server.characters.among([each.character or 0 for each in call.out])
-        }
-        out = [by_id[each.character] for each in call.out if each.character in by_id]
-        attempts = [attempt for character in out if (attempt := first_attempt(character, call, table))]
+        call, attempts = await _stragglers(server, call, table)
         if not attempts:
             raise Refusal(
                 "Nobody is left in the party whose sheet can make this Check. You can close the call."
             )
         await _roll_for_others(server, request, table, call, attempts)
+
+
+async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
+    """Do the same when a call's time is up, and close it."""
+    table = await server.tables.at(call.table_id)
+    call, attempts = await _stragglers(server, replace(call, closed=True), table)
+    await (
+        _roll_for_others(server, job, table, call, attempts) if attempts else board.save(server, job, call)
+    )
+
+
+async def _stragglers(server: GuildStore, call: Call, table: Table) -> tuple[Call, list[Attempt]]:
+    """Return a call without those who have left the party, and an attempt for each who is still out."""
+    active = {each.owner for each in await server.characters.party(table)}
+    call = replace(
+        call, called=tuple(each for each in call.called if each.roll or each.roller.member in active)
+    )
+    by_id = {
+        each.id: each for each in await server.characters.among([each.character or 0 for each in call.out])
+    }
+    out = [by_id[each.character] for each in call.out if each.character in by_id]
+    return call, [attempt for character in out if (attempt := first_attempt(character, call, table))]
 
 
 def first_attempt(character: Character, call: Call, table: Table) -> Attempt | None:
@@ -116,40 +133,66 @@ def first_attempt(character: Character, call: Call, table: Table) -> Attempt | N
 
 async def record(
     server: GuildStore,
-    request: Request,
+    job: Job,
     table: Table,
     call: Call,
     attempts: Sequence[Attempt],
     *,
-    by_sysadmin: bool = False,
+    for_others: bool = False,
 ) -> Roll:
     """Roll, and mark those who rolled, in one transaction: that is what makes a click count once."""
-    throws = [each.prepared.throw(request.die) for each in attempts]
-    roll = saving.new_roll(request, table, throws, call.prompt, "party" if len(throws) > 1 else "single")
-    roll = replace(roll, call=call.id, message=call.message)
+    by = job.member if isinstance(job, Request) else None
+    throws = tuple(each.prepared.throw(job.die) for each in attempts)
+    roll = Roll(
+        job.id if isinstance(job, Request) else new_id_at(job.now),
+        job.guild,
+        table.id,
+        call.channel,
+        job.now,
+        by,
+        throws,
+        "party" if len(throws) > 1 else "single",
+        call.prompt,
+        call=call.id,
+        message=call.message,
+        parent=job.parent if isinstance(job, Request) else call.parent,
+    )
+    roll = saving.with_then_dice(roll, job.die)
     called = {each.roller.character: each for each in call.called}
     for (roller, *_), approach, words in attempts:
-        called[roller.character] = Called(roller, roll.id, approach, by_sysadmin, words)
+        called[roller.character] = Called(
+            roller, roll.id, approach, for_others and by is not None, words, by is None
+        )
     if call.audience == "everyone":
         await saving.save_open(server, roll, hide_difficulty=call.hide_difficulty)
     else:
         await saving.save_hidden(
             server, HiddenRoll(roll, call.audience, hidden_difficulty=call.hide_difficulty)
         )
-    await board.save(server, request, replace(call, called=tuple(called.values())))
+    call = replace(call, called=tuple(called.values()))
+    await board.save(server, job, call)
+    if (
+        (call.closed or not call.out)
+        and call.turn is None
+        and job.now - call.made_at > _WATCHING
+        and by not in table.sysadmins
+    ):
+        for member in [call.by] if call.by in table.sysadmins else table.sysadmins:
+            await outbox.send_dm(server, job, table.id, AllAnswered(call.id), member or 0)
     return roll
 
 
 async def _roll_for_others(
-    server: GuildStore, request: Request, table: Table, call: Call, attempts: Sequence[Attempt]
+    server: GuildStore, job: Job, table: Table, call: Call, attempts: Sequence[Attempt]
 ) -> None:
-    roll = await record(server, request, table, call, attempts, by_sysadmin=True)
+    roll = await record(server, job, table, call, attempts, for_others=True)
     if call.audience != "everyone":
-        await outbox.answer(server, request, table.id, HiddenCard(roll.id), private=True)
-        await saving.send_to_sysadmins(server, request, table, roll, but=request.member)
+        if isinstance(job, Request):
+            await outbox.answer(server, job, table.id, HiddenCard(roll.id), private=True)
+        await saving.send_to_sysadmins(server, job, table, roll, but=roll.by)
     for throw in roll.throws if call.audience == "private" else ():
         await outbox.send_dm(
-            server, request, table.id, PrivateCard(roll.id, "rolled_for"), throw.roller.member or 0
+            server, job, table.id, PrivateCard(roll.id, "rolled_for"), throw.roller.member or 0
         )
 
 

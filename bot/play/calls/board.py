@@ -12,6 +12,7 @@ from bot.play.request import Job, Request
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call, Called, Turn
 from bot.records.roll import Audience, Roller, Throw
+from bot.records.table import Table
 from bot.rules import free
 from bot.store.guild import GuildStore
 
@@ -43,6 +44,8 @@ class Board:
     takes_words: bool
     is_assigned: bool  # different characters are called for different Checks
     listed: Sequence[Roller]
+    guild: int
+    deadline: int | None
 
     @property
     def order(self) -> dict[int, list[BoardRow]]:
@@ -83,10 +86,26 @@ class CallBoard(Subject, kind="call_board"):
         return [f"I couldn't post the call: {cause}"]
 
 
-async def save(server: GuildStore, request: Request, call: Call) -> None:
+class Answered(NamedTuple):
+    board: Board
+
+
+@dataclass(frozen=True)
+class AllAnswered(Subject, kind="all_answered"):
+    """Tells a SysAdmin, who may have stopped watching, that the last answer is in."""
+
+    call: int
+    if_undelivered = "hold"
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Answered | None:
+        call = await server.prompts.get(self.call)
+        return Answered(await board_of(server, call)) if isinstance(call, Call) else None
+
+
+async def save(server: GuildStore, job: Job, call: Call) -> None:
     """Save a change to a call, and owe its board an edit."""
-    await server.prompts.save(call, request.now)
-    await redraw(server, request, call)
+    await server.prompts.save(call, job.now)
+    await redraw(server, job, call)
 
 
 async def redraw(server: GuildStore, job: Job, call: Call) -> None:
@@ -111,6 +130,19 @@ async def call_of(server: GuildStore, id_: int) -> Call:
     return call
 
 
+async def open_call_for_sysadmin(server: GuildStore, request: Request, id_: int) -> tuple[Call, Table]:
+    """Return an open call and its table, for that table's SysAdmin."""
+    call = await call_of(server, id_)
+    table = await request.sysadmin_table_by_id(server, call.table_id)
+    return still_open(call), table
+
+
+def still_open(call: Call) -> Call:
+    if call.closed:
+        raise stale(call, "That call is closed. A SysAdmin can make another with /gm call.")
+    return call
+
+
 async def clicked_call(server: GuildStore, request: Request, id_: int) -> Call:
     """Load the call behind a board's button. The click shows where the board is, if that isn't known yet."""
     call = await call_of(server, id_)
@@ -127,6 +159,7 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         roll, throw = public.get((called.roll or 0, called.roller.character), (None, None))
         remarks = [f"“{called.words}”" * bool(called.words and throw), "redone" * bool(roll and roll.is_redo)]
         remarks.append("rolled by the SysAdmin" * called.by_sysadmin)
+        remarks.append("rolled at the deadline" * called.at_deadline)
         return BoardRow(called.roller, called.roll is not None, throw, " · ".join(filter(None, remarks)))
 
     return Board(
@@ -142,4 +175,6 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         call.approaches[0].line.rules == "system",
         any(each.only for each in call.approaches),
         call.listed,
+        server.guild,
+        call.deadline,
     )

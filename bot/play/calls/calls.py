@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.play import db
-from bot.play.calls import approaches, board
-from bot.play.calls.board import CallBoard, call_of
+from bot.play.calls import approaches, board, deadlines
+from bot.play.calls.board import CallBoard
 from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.request import Request
@@ -16,7 +16,7 @@ from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import Audience
 from bot.records.table import Table
-from bot.rules import limits
+from bot.rules import limits, times
 from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
@@ -29,6 +29,7 @@ class CallInput:
     prompt: str | None = None
     audience: Audience = "everyone"
     hide_difficulty: bool = False
+    deadline: str | None = None
 
 
 async def open_call(request: Request, given: CallInput) -> Secret[Call]:
@@ -40,6 +41,7 @@ async def open_call(request: Request, given: CallInput) -> Secret[Call]:
             called = access.choose_many(given.players, "players", called, called, request)
         call = await new_call(server, request, table, given, called)
         await save_new(server, request, call)
+        await deadlines.start(server, request, call)
         return Secret(call, table.sysadmins)
 
 
@@ -62,6 +64,10 @@ async def new_call(
         valid_note(given.prompt),
         given.audience,
         given.hide_difficulty,
+        by=request.member,
+        made_at=request.now,
+        deadline=request.now + times.deadline(given.deadline) if given.deadline else None,
+        parent=request.parent,
     )
     if len(set(call.labels)) < len(call.labels):
         raise Refusal("Two of those approaches would look the same to the players. Drop one.")
@@ -75,18 +81,5 @@ async def save_new(server: GuildStore, request: Request, call: Call) -> None:
 
 async def close(request: Request, id_: int) -> None:
     async with db.changing(request) as server:
-        call, _ = await open_call_for_sysadmin(server, request, id_)
+        call, _ = await board.open_call_for_sysadmin(server, request, id_)
         await board.save(server, request, replace(call, closed=True))
-
-
-async def open_call_for_sysadmin(server: GuildStore, request: Request, id_: int) -> tuple[Call, Table]:
-    """Return an open call and its table, for that table's SysAdmin."""
-    call = await call_of(server, id_)
-    table = await request.sysadmin_table_by_id(server, call.table_id)
-    return still_open(call), table
-
-
-def still_open(call: Call) -> Call:
-    if call.closed:
-        raise board.stale(call, "That call is closed. A SysAdmin can make another with /gm call.")
-    return call

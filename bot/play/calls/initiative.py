@@ -74,13 +74,13 @@ async def start(request: Request, what: str | None) -> int:
 
 async def npc_picker(request: Request, id_: int) -> Secret[NpcPicker]:
     async with db.reading(request) as server:
-        call, table = await calls.open_call_for_sysadmin(server, request, id_)
+        call, table = await board.open_call_for_sysadmin(server, request, id_)
         return Secret(NpcPicker(id_, await _not_in_fight(server, call, table)), table.sysadmins)
 
 
 async def add_npcs(request: Request, id_: int, chosen: Collection[int]) -> None:
     async with db.changing(request) as server:
-        call, table = await calls.open_call_for_sysadmin(server, request, id_)
+        call, table = await board.open_call_for_sysadmin(server, request, id_)
         available = await _not_in_fight(server, call, table)
         npcs = [access.by_id(npc, available) for npc in chosen]
         if table.rules == "limitless":

@@ -26,7 +26,7 @@ _MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[
 
 
 def as_roller(character: Character) -> Roller:
-    return Roller(character.name, character.owner, character.id)
+    return Roller(character.name, character.owner, character.id, character.portrait)
 
 
 def roller_for(request: Request, character: Character | None) -> Roller:

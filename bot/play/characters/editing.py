@@ -9,7 +9,7 @@ from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
-from bot.rules import games, limits, names
+from bot.rules import games, limits, links, names
 from bot.rules.entries import Section, SheetText, read_entries
 from bot.rules.refusal import Refusal, located, quote, typed_in
 
@@ -63,6 +63,15 @@ async def rename(request: Request, name: str, character: str | None) -> Secret[l
         after = replace(before, name=names.valid_name(name))
         await changes.check_room(server, after)
         return await changes.save(server, request, state.table, [(before, after)])
+
+
+async def set_portrait(request: Request, link: str, character: str | None) -> Secret[Character]:
+    async with db.changing(request) as server:
+        state = await request.state(server)
+        before = await access.to_edit(server, request, state, character)
+        after = await changes.write(server, request, replace(before, portrait=links.portrait(link)))
+        await changes.note(server, request, "portrait")
+        return access.secret(after, request, state.table, [after])
 
 
 async def blank_form(request: Request, name: str, rules: games.Rules | None) -> SheetForm:

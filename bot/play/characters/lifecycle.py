@@ -121,7 +121,7 @@ async def give(request: Request, typed: str, member: int) -> None:
         before = await _own_or_npc(server, request, typed)
         if before.owner == member:
             raise Refusal(f"{before.name} is already yours. Choose another member.")
-        table, active, _ = await server.tables.member_state(request.location, member)
+        table, active, *_ = await server.tables.member_state(request.location, member)
         given = replace(before, owner=member, table_id=None)
         await changes.check_room(server, given)
         await changes.begin(server, request, given)

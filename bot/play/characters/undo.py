@@ -10,11 +10,12 @@ from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
-from bot.play.request import DAY, Request
+from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import ChangeKind, Character, Revision
 from bot.rules import limits
 from bot.rules.refusal import Refusal
+from bot.rules.times import DAY
 from bot.store.guild import GuildStore
 
 _NOT_UNDOABLE: dict[ChangeKind, str] = {
@@ -22,6 +23,7 @@ _NOT_UNDOABLE: dict[ChangeKind, str] = {
     "nothing": "your last command left the sheets as they were",
     "gift": "you last gave a character away, and only its new owner can give it back",
     "party": "you last changed who is in the party, which /character use changes back",
+    "portrait": "you last set a portrait, which /character portrait changes back",
 }
 
 

@@ -20,7 +20,8 @@ class Subject:
     KINDS: ClassVar[dict[str, type["Subject"]]] = {}
     kind: ClassVar[str]
     kept: ClassVar[bool] = False  # once posted, its row stays so that the message can be edited
-    if_undelivered: ClassVar[Literal["report", "wait", "drop"]] = "report"
+    if_undelivered: ClassVar[Literal["report", "wait", "hold", "drop"]] = "report"
+    """Tell the SysAdmin; wait for their next /gm command; follow its reader's next command; or nothing."""
 
     def __init_subclass__(cls, *, kind: str = "") -> None:
         if kind:
@@ -49,6 +50,14 @@ class Subject:
     def failure(self, cause: str) -> list[str]:
         """Word for the SysAdmin that the message could not be posted."""
         return [f"I couldn't post a message: {cause}"]
+
+
+@dataclass(frozen=True)
+class Timer(Subject):
+    """Something to do when its row comes due. It shows nothing itself, and may owe messages."""
+
+    async def run(self, server: GuildStore, job: Job, /) -> None:
+        raise NotImplementedError
 
 
 class Stale(Refusal):

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from bot.play import db
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Stale, Subject
+from bot.play.messages.outbox import Stale, Subject, Timer
 from bot.play.request import Job, Request
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
+from bot.rules.dice import Die
 from bot.store import upkeep
 from bot.store.guild import GuildStore
 from bot.store.store import Store
@@ -30,7 +31,8 @@ class Undelivered(Subject, kind="undelivered"):
 class Schedule:
     """What is owed across this process's servers."""
 
-    def __init__(self, store: Store, shards: upkeep.Shards) -> None:
+    def __init__(self, store: Store, shards: upkeep.Shards, die: Die) -> None:
+        self._die = die
         self._store = store
         self._shards = shards
 
@@ -44,8 +46,13 @@ class Schedule:
         """Return the due time, server and id of the rows that come next."""
         return await upkeep.next_due(self._store.database, self._shards, 200)
 
+    async def holding(self) -> set[tuple[int, int]]:
+        """Return each server and member that a message is held for."""
+        kinds = [name for name, kind in Subject.KINDS.items() if kind.if_undelivered == "hold"]
+        return await upkeep.waiting_readers(self._store.database, kinds)
+
     def job(self, guild: int, now: int, owed: list[int]) -> Job:
-        return Job(_store=self._store, guild=guild, now=now, owed=owed)
+        return Job(_store=self._store, guild=guild, now=now, owed=owed, die=self._die)
 
 
 class Due(NamedTuple):
@@ -91,6 +98,13 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
             await outbox.owe(server, job, replace(sent, due_at=job.now + outbox.HEAD_START))
 
 
+async def run_timer(job: Job, id_: int, timer: Timer) -> None:
+    async with db.writing(job) as server:
+        if await server.outbox.get(id_):
+            await server.outbox.erase([id_])
+            await timer.run(server, job)
+
+
 async def retry_later(job: Job, id_: int) -> bool:
     """Set the time of the next attempt. Return False if there have been enough."""
     async with db.writing(job) as server:
@@ -107,28 +121,48 @@ async def drop(job: Job, ids: list[int]) -> None:
         await server.outbox.erase(ids)
 
 
-async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> None:
-    """Leave a message waiting for its reader, drop it, or tell the SysAdmin, as its subject asks."""
+async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> bool:
+    """Leave a message for its reader, drop it, or tell the SysAdmin. Return whether it is now held."""
     row, subject, _ = due
     async with db.writing(job) as server:
         if await server.outbox.get(row.id) is None:
-            return
+            return False
         if reader_has_left and row.member:
             await server.tables.remove_members([row.member])
-        if subject.if_undelivered == "wait" and not row.messages:
-            await server.outbox.save(replace(row, token=None, due_at=None))
-            return
+        is_held = subject.if_undelivered == "hold" and not reader_has_left
+        if (is_held or subject.if_undelivered == "wait") and not row.messages:
+            await server.outbox.save(replace(row, token=None, due_at=None, attempts=0))
+            return is_held
         await server.outbox.erase([row.id])
         if not row.messages:
             await subject.abandoned(server, job)
-        if subject.if_undelivered == "report":
+        if subject.if_undelivered in ("report", "hold"):
             lines = [f"I couldn't update a message: {cause}"] if row.messages else subject.failure(cause)
             await _report(server, job, row.table_id, Undelivered(tuple(lines)))
+        return False
+
+
+async def release_held(request: Request) -> bool:
+    """Owe, as private answers, the member's held messages at this table. Return whether others are left."""
+    async with db.writing(request) as server:
+        table, held = await request.table(server), await _waiting(server, request, "hold")
+        here = [row for row in held if row.table_id == table.id or request.in_dm]
+        for row in here:
+            due = replace(
+                row, token=request.token, channel=request.channel, due_at=request.now + outbox.HEAD_START
+            )
+            await outbox.owe(server, request, due)
+    return len(here) < len(held)
+
+
+async def _waiting(server: GuildStore, request: Request, how: str) -> list[OutboxRow]:
+    rows = await server.outbox.waiting_for(request.member)
+    return [row for row in rows if Subject.KINDS[row.kind].if_undelivered == how]
 
 
 async def waiting(request: Request) -> Secret[Waiting] | None:
     async with db.reading(request) as server:
-        rows = await server.outbox.waiting_for(request.member)
+        rows = await _waiting(server, request, "wait")
         if not rows or not request.is_sysadmin(table := await request.table(server)):
             return None
     rows = [row for row in rows if row.table_id == table.id]
@@ -139,7 +173,7 @@ async def waiting(request: Request) -> Secret[Waiting] | None:
 async def clear_waiting(request: Request) -> None:
     async with db.writing(request) as server:
         table_id = (await request.table(server)).id
-        rows = await server.outbox.waiting_for(request.member)
+        rows = await _waiting(server, request, "wait")
         await server.outbox.erase([row.id for row in rows if row.table_id == table_id])
 
 

@@ -10,7 +10,7 @@ from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
-from bot.play.rolls import redo, saving
+from bot.play.rolls import redo, saved, saving
 from bot.play.rolls.copies import PrivateCard
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
@@ -140,6 +140,7 @@ async def hidden_roll(request: Request, id_: int) -> Secret[Amendable]:
 
 async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> None:
     """Change the part that was chosen, redraw every copy and tell the players."""
+    correction = correction._replace(redo=await saved.expand(request, correction.redo))
     async with db.changing(request) as server:
         target = await _load(server, request, id_, whole_call=whole_call)
         bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)

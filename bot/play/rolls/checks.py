@@ -1,5 +1,6 @@
 """Rolling a Check or free dice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.play import db
@@ -51,7 +52,7 @@ async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll 
 
 
 async def roll_from_sheet(
-    request: Request, character: int, name: str
+    request: Request, character: int, name: str, words: Callable[[Character], str]
 ) -> tuple[Secret[SheetView], Roll | None]:
     async with db.reading(request) as server:
         state = await request.state(server)
@@ -59,7 +60,9 @@ async def roll_from_sheet(
     if name not in found.sheet.rollable():
         raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
     made = saving.new_roll(
-        request, state.table, [prepare(request, state.table, found, CheckInput(name)).throw(request.die)]
+        request,
+        state.table,
+        [prepare(request, state.table, found, CheckInput(f"{name} {words(found)}")).throw(request.die)],
     )
     made = replace(made, joined_party=access.joins_by_rolling(request, state, found))
     return secret_view(request, SheetView(found, True, state.table)), await saving.log_openly(

@@ -65,6 +65,7 @@ class PrivateCard(AboutRoll, kind="private_card"):
     """One member's part of a roll that only they and the SysAdmins see."""
 
     occasion: Occasion = "rolled"
+    if_undelivered = "hold"
 
     async def load(self, server: GuildStore, row: OutboxRow) -> Secret[OwnRoll] | None:
         hidden = await server.hidden.get(self.roll)

@@ -22,9 +22,21 @@ PAGE = 10
 _CHUNK = 200
 
 
+class Filter(NamedTuple):
+    """Which rolls to show. A 0 leaves that part open."""
+
+    character: int = 0
+    since: int = 0
+    channel: int = 0
+
+    @property
+    def is_recap(self) -> bool:
+        return bool(self.since or self.channel)
+
+
 class HistoryPage(NamedTuple):
     rolls: list[Roll]
-    character: int  # 0 for everyone
+    only: Filter
     page: int
     more: bool
 
@@ -65,22 +77,25 @@ async def characters(request: Request) -> dict[str, int]:
     return dict(zip(names.numbered(name for name, _ in known), (id_ for _, id_ in known), strict=True))
 
 
-async def page(request: Request, character: int, number: int) -> HistoryPage:
-    scope = await visible_scope(request)
+async def page(request: Request, only: Filter, number: int) -> HistoryPage:
+    """Return a page of the newest rolls or, for a recap, of the oldest."""
+    scope = (await visible_scope(request))._replace(since=only.since, only_in=only.channel)
     async with db.reading(request) as server:
-        rolls = await server.rolls.page(scope, character, PAGE + 1, skip=number * PAGE)
-    return HistoryPage(rolls[:PAGE], character, number, len(rolls) > PAGE)
+        rolls = await server.rolls.page(
+            scope, only.character, PAGE + 1, skip=number * PAGE, oldest_first=only.is_recap
+        )
+    return HistoryPage(rolls[:PAGE], only, number, len(rolls) > PAGE)
 
 
-async def export(request: Request, character: int, format_: Format, table: Table | None = None) -> list[File]:
-    return await asyncio.to_thread(history_files, await _all_rolls(request, character, table), format_)
+async def export(request: Request, only: Filter, format_: Format, table: Table | None = None) -> list[File]:
+    return await asyncio.to_thread(history_files, await _all_rolls(request, only, table), format_)
 
 
 async def tallies(request: Request, member: int | None) -> list[Tally]:
     """Count every d6 and d20 thrown in the open. Without the discards, fair dice would look loaded."""
     seen = Counter(
         face
-        for roll in await _all_rolls(request, member or 0)
+        for roll in await _all_rolls(request, Filter(member or 0))
         for throw in roll.throws
         if member in (None, throw.roller.member) and not throw.carried_over
         for face in (*throw.result.faces, *(throw.then.faces if throw.then else ()))
@@ -106,10 +121,10 @@ async def everything(
             return found[::-1]
 
 
-async def _all_rolls(request: Request, about: int, table: Table | None = None) -> list[Roll]:
-    scope = await visible_scope(request, table)
+async def _all_rolls(request: Request, only: Filter, table: Table | None = None) -> list[Roll]:
+    scope = (await visible_scope(request, table))._replace(since=only.since, only_in=only.channel)
     return await everything(
         request,
-        lambda server, size, before: server.rolls.page(scope, about, size, before=before),
+        lambda server, size, before: server.rolls.page(scope, only.character, size, before=before),
         lambda roll: roll.id,
     )

@@ -48,6 +48,7 @@ class Telling(Subject, kind="telling"):
     to: str
     words: str
     channel: int
+    if_undelivered = "hold"
 
     async def load(self, _server: GuildStore, row: OutboxRow) -> Secret["Telling"]:
         return Secret(self, [row.member or 0])

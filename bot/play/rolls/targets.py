@@ -6,6 +6,7 @@ from bot.play.request import Request
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import games, limits
+from bot.rules.refusal import Refusal
 from bot.rules.targets import NO_TARGETS, Candidate, Target, Targets, may_name_one
 from bot.rules.words import NO_OPTIONS, CheckOptions
 from bot.store.guild import GuildStore
@@ -36,6 +37,16 @@ async def load_for_line(
         return NO_TARGETS
     async with db.reading(request) as server:
         return await for_line(server, request, table, line, options)
+
+
+async def refreshed(server: GuildStore, line: games.Line) -> games.Line:
+    """Return a line with its target's number as it is now."""
+    if line.target is None:
+        return line
+    character = await server.characters.get(line.target.character or 0)
+    if character is None:
+        raise Refusal(f"{line.target.name} is gone, so there is nobody to roll against.")
+    return games.aimed(line, _candidate(line.target.name, character))
 
 
 def _are_needed(line: str, options: CheckOptions) -> bool:

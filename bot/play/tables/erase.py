@@ -64,7 +64,15 @@ async def forget(request: Request, draft: int) -> None:
                 approaches = tuple(
                     replace(each, line=_untargeted(each.line, member)) for each in prompt.approaches
                 )
-                await server.prompts.save(replace(prompt, called=others, approaches=approaches), request.now)
+                await server.prompts.save(
+                    replace(
+                        prompt,
+                        called=others,
+                        approaches=approaches,
+                        by=None if prompt.by == member else prompt.by,
+                    ),
+                    request.now,
+                )
             else:
                 await server.prompts.erase(prompt.id)
         await server.erase_member(member)
@@ -86,7 +94,7 @@ async def export_all(request: Request, table_id: int | None = None) -> Secret[li
             else request.sysadmin_table_by_id(server, table_id)
         )
         sheets = await transfer.table_sheets(server, table, "json")
-    rolls = await history.export(request, 0, "json", table)
+    rolls = await history.export(request, history.Filter(), "json", table)
     return Secret([*sheets, *rolls, *await log.files(request, table.id, "json")], table.sysadmins)
 
 

@@ -7,9 +7,10 @@ from bot.errors import log
 from bot.play import db
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
-from bot.play.request import DAY, Job
+from bot.play.request import Job
 from bot.records.table import Table
 from bot.rules import limits
+from bot.rules.times import DAY
 from bot.store import upkeep
 from bot.store.store import Store
 

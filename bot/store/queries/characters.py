@@ -27,6 +27,7 @@ def character_from(row: Row[*tuple[Any, ...]]) -> Character:
         row.changed_by,
         row.changed_at,
         row.deleted_at,
+        row.portrait or "",
     )
 
 

@@ -5,11 +5,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, and_, select
+from sqlalchemy import Select, Table, and_, select
 
 from bot.records.roll import HiddenRoll, Roll
-from bot.store.rows import Condition, GuildQueries, dump, id_list, load, mentioning
+from bot.store.rows import Condition, GuildQueries, dump, first_id_at, id_list, load, mentioning
 from bot.store.schema import hidden_rolls, outbox, rolls
+
+_RECENT, _LATEST = 12, 300
 
 
 class HistoryScope(NamedTuple):
@@ -17,10 +19,23 @@ class HistoryScope(NamedTuple):
 
     table_id: int
     channels: Collection[int]
+    since: int = 0
+    only_in: int | None = None  # one channel or thread
 
 
 def _within(scope: HistoryScope) -> Condition:
-    return and_(rolls.c.table_id == scope.table_id, rolls.c.visible_in.in_(scope.channels))
+    return and_(
+        rolls.c.table_id == scope.table_id,
+        rolls.c.visible_in.in_(scope.channels),
+        *([rolls.c.id >= first_id_at(scope.since)] if scope.since else []),
+        *([rolls.c.channel == scope.only_in] if scope.only_in else []),
+    )
+
+
+def _recent(here: Condition, log: Table, table_id: int, member: int) -> Condition:
+    """Match a member's rolls among a table's latest, so that no search runs through a long history."""
+    latest = select(log.c.id).where(here, log.c.table_id == table_id).order_by(log.c.id.desc()).limit(_LATEST)
+    return log.c.id.in_(latest.correlate(None)) & mentioning(log, member)
 
 
 def roll_row(roll: Roll) -> dict[str, object]:
@@ -61,6 +76,11 @@ class Rolls(GuildQueries):
         query = self._newest_first(rolls.c.table_id == table_id).where(rolls.c.channel == channel)
         return next(iter(await self._load(query.limit(1))), None)
 
+    async def recent(self, table_id: int, member: int) -> list[Roll]:
+        return await self._load(
+            self._newest_first(_recent(self._here(rolls), rolls, table_id, member)).limit(_RECENT)
+        )
+
     async def link(self, id_: int, message: int | None) -> None:
         """Record which message shows a roll. With None, that is left to the outbox."""
         await self._update(rolls, rolls.c.id == id_, message=message, token=None)
@@ -71,10 +91,19 @@ class Rolls(GuildQueries):
         return [row.visible_in for row in await self._all(query)]
 
     async def page(
-        self, scope: HistoryScope, about: int, size: int, *, skip: int = 0, before: int | None = None
+        self,
+        scope: HistoryScope,
+        about: int,
+        size: int,
+        *,
+        skip: int = 0,
+        before: int | None = None,
+        oldest_first: bool = False,
     ) -> list[Roll]:
-        """Return rolls, newest first; with `about`, only those of that member or character."""
-        query = self._newest_first(_within(scope))
+        """Return rolls, newest first unless told; with `about`, only those of that member or character."""
+        query = self._select(rolls, _within(scope)).order_by(
+            rolls.c.id if oldest_first else rolls.c.id.desc()
+        )
         if about:
             query = query.where(mentioning(rolls, about))
         if before is not None:
@@ -110,6 +139,10 @@ class HiddenRolls(GuildQueries):
 
     async def get(self, id_: int) -> HiddenRoll | None:
         return next(iter(await self._load(self._select(hidden_rolls, hidden_rolls.c.id == id_))), None)
+
+    async def recent(self, table_id: int, member: int) -> list[HiddenRoll]:
+        query = self._select(hidden_rolls, _recent(self._here(hidden_rolls), hidden_rolls, table_id, member))
+        return await self._load(query.order_by(hidden_rolls.c.id.desc()).limit(_RECENT))
 
     async def mentioning(self, member: int) -> list[HiddenRoll]:
         return await self._load(self._select(hidden_rolls, mentioning(hidden_rolls, member)))

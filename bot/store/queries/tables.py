@@ -1,4 +1,4 @@
-"""Queries for tables, and for each member's active character at them."""
+"""Queries for tables, and for each member's active character and saved lines."""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import BigInteger, Row, and_, bindparam, func, or_, select
 
 from bot.records.character import Character
-from bot.records.table import SERVER_TABLE, Location, MemberState, Table
+from bot.records.table import SERVER_TABLE, Location, MemberState, SavedLine, SavedLines, Table
 from bot.store.queries.characters import LIVING, character_from
 from bot.store.rows import GuildQueries, dump, load
-from bot.store.schema import active_characters, characters, servers, tables
+from bot.store.schema import active_characters, characters, saved_lines, servers, tables
 
 _guild, _channel, _category, _member = (
     bindparam(name, type_=BigInteger) for name in ("guild", "channel", "category", "member")
@@ -24,8 +24,15 @@ _nearest = (
 )
 _here = select(func.coalesce(_nearest, SERVER_TABLE).label("table_id")).subquery()
 ERASURES = func.coalesce(select(servers.c.erasures).where(servers.c.guild_id == _guild).scalar_subquery(), 0)
+_saved = (
+    select(saved_lines.c.record)
+    .where(saved_lines.c.guild_id == _guild, saved_lines.c.member == _member)
+    .scalar_subquery()
+)
 # Every command starts here, so it is one query and built once.
-MEMBER_STATE = select(tables.c.record, characters, ERASURES.label("erasures")).select_from(
+MEMBER_STATE = select(
+    tables.c.record, characters, ERASURES.label("erasures"), _saved.label("saved")
+).select_from(
     _here.outerjoin(tables, and_(tables.c.guild_id == _guild, tables.c.table_id == _here.c.table_id))
     .outerjoin(
         active_characters,
@@ -45,7 +52,8 @@ def state_values(guild: int, location: Location, member: int) -> dict[str, int |
 
 def state_from(row: Row[*tuple[Any, ...]]) -> MemberState:
     table = load(Table, row.record) if row.record else Table()
-    return MemberState(table, None if row.id is None else character_from(row), row.erasures)
+    saved = load(SavedLines, row.saved).lines if row.saved else ()
+    return MemberState(table, None if row.id is None else character_from(row), row.erasures, saved)
 
 
 class Tables(GuildQueries):
@@ -67,6 +75,9 @@ class Tables(GuildQueries):
 
     async def save(self, table: Table) -> None:
         await self._put(tables, table_id=table.id, record=dump(table))
+
+    async def save_lines(self, member: int, lines: Collection[SavedLine]) -> None:
+        await self._put(saved_lines, member=member, record=dump(SavedLines(tuple(lines))))
 
     async def activate(self, table_id: int, character: Character, location: Location) -> None:
         await self._put(

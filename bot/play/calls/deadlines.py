@@ -1,0 +1,59 @@
+"""A call's deadline: one reminder, and then a roll for whoever is still out."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.play.calls import answers, board
+from bot.play.calls.board import Board
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject, Timer
+from bot.play.request import Job
+from bot.records.outbox import OutboxRow
+from bot.records.prompt import Call
+from bot.store.guild import GuildStore
+
+
+class Stragglers(NamedTuple):
+    board: Board
+
+
+@dataclass(frozen=True)
+class Reminder(Subject, kind="reminder"):
+    call: int
+    if_undelivered = "drop"  # the board says when it ends
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Stragglers | None:
+        call = await _waiting(server, self.call)
+        return Stragglers(await board.board_of(server, call)) if call else None
+
+
+@dataclass(frozen=True)
+class Deadline(Timer, kind="deadline"):
+    """Comes due twice: for the reminder, and at the end. After downtime, only the end is left."""
+
+    call: int
+    is_end: bool = False
+
+    async def run(self, server: GuildStore, job: Job) -> None:
+        call = await _waiting(server, self.call)
+        if call is None or call.deadline is None:
+            return
+        if self.is_end or job.now >= call.deadline:
+            await answers.roll_at_deadline(server, job, call)
+        else:
+            await outbox.post(server, job, call.table_id, Reminder(call.id), call.channel)
+            await outbox.post(
+                server, job, call.table_id, replace(self, is_end=True), call.channel, at=call.deadline
+            )
+
+
+async def start(server: GuildStore, job: Job, call: Call) -> None:
+    """Set the timer, for when three quarters of the time has gone."""
+    if call.deadline:
+        remind_at = call.deadline - (call.deadline - job.now) // 4
+        await outbox.post(server, job, call.table_id, Deadline(call.id), call.channel, at=remind_at)
+
+
+async def _waiting(server: GuildStore, id_: int) -> Call | None:
+    call = await server.prompts.get(id_)
+    return call if isinstance(call, Call) and call.out and not call.closed else None

@@ -1,0 +1,30 @@
+"""The lines that a member has rolled lately."""
+
+from bot.play import db
+from bot.play.request import Request
+from bot.records.roll import Roll
+from bot.records.table import Table
+
+_MOST = 8
+
+
+async def lines(
+    request: Request, table: Table, *, hidden: bool = False, character: int | None = None
+) -> list[str]:
+    """With `hidden`, a SysAdmin's secret lines come first. With `character`, only that one's rolls count."""
+    async with db.reading(request) as server:
+        rolls = await server.rolls.recent(table.id, character or request.member)
+        if hidden and request.is_sysadmin(table):
+            rolls = [*(each.roll for each in await server.hidden.recent(table.id, request.member)), *rolls]
+    own = (
+        roll
+        for roll in rolls
+        if (roll.throws[0].roller.character == character if character else roll.by == request.member)
+    )
+    return list(dict.fromkeys(map(_line, own)))[:_MOST]
+
+
+def _line(roll: Roll) -> str:
+    first = roll.throws[0]
+    repeats = f"{len(roll.throws)}x " * (roll.kind == "repeats")
+    return repeats + first.result.expression if first.result.kind == "free" else str(first.line)

@@ -1,0 +1,59 @@
+"""What cards look like: dice faces, portraits and clickable commands."""
+
+import asyncio
+
+import pytest
+
+from bot.cards.faces import every_face
+from tests.table import Table, raw_text
+
+
+async def test_dice_are_faces_with_names_that_read_aloud_and_large_pools_are_numbers(table):
+    card = await table.ann.run("check", [1, 4, 5, 6], what="strike adv vs 9")
+    assert card.last.content == "✅ **Jerra D’cor** · Strike: Success by 11"
+    assert [each in raw_text(card.last) for each in (":d6_discarded_1:", ":d6_rolled_6:")] == [True, True]
+    assert "Success" not in str(card.last.embeds[0].to_dict())
+    assert ":d6_" not in raw_text((await table.ann.run("roll", dice="13d6")).last)
+
+
+async def test_faces_are_uploaded_once(url):
+    async with Table(url, has_faces=False) as table:
+        while table.env.bot.find_faces.is_running():  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        await table.restart()
+        assert ":d20_rolled_17:" in raw_text((await table.ann.run("roll", [17], dice="d20")).last)
+        assert len(table.env.backend.application_emojis) == len(list(every_face()))
+
+
+async def test_numbers_do_if_discord_refuses(table, caplog):
+    table.env.inject_error("GET", "/applications/*/emojis", status=403, code=50001, times=None)
+    await table.restart()
+    assert "🎲 ~~1~~  **4  5  6** = 15" in raw_text(
+        (await table.ann.run("check", [1, 4, 5, 6], what="strike adv")).last
+    )
+    assert "Dice show as numbers" in caplog.text
+    caplog.clear()
+
+
+async def test_our_commands_are_clickable_and_a_users_are_not(table):
+    assert "</gm npc create:" in raw_text((await table.ann.run("help")).last)
+    assert "</character create:" in raw_text((await table.cal.run("sheet")).last)
+    assert "</" not in raw_text(
+        (await table.ann.run("check", what="strike vs x /forget", note="/forget")).last
+    )
+
+
+async def test_a_portrait_is_on_the_sheet_and_on_rolls(table):
+    await table.ann.run("character portrait", link=" <https://Example.test/Inès.png?a=1> ")
+    for answer in (await table.ann.run("sheet"), await table.ann.run("check", what="strike")):
+        assert answer.last.embeds[0].thumbnail.url == "https://example.test/In%C3%A8s.png?a=1"
+    assert (await table.ann.run("character undo")).refused("portrait")
+    await table.ann.run("character portrait", link="none")
+    assert (await table.ann.run("check", what="strike")).last.embeds[0].thumbnail.url is None
+
+
+@pytest.mark.parametrize(
+    "link", ["http://a.test/a.png", "https://a/b", "https://me:pw@a.test/", "https://a.test/a b", "x"]
+)
+async def test_a_portrait_needs_an_https_link(table, link):
+    assert (await table.ann.run("character portrait", link=link)).refused("https://")
