@@ -29,12 +29,15 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | A member's saved lines; a portrait's link | {limits.SAVED_LINES}; {limits.LINK} characters |
 | A call's deadline | {limits.DEADLINE_MINUTES} minutes to {limits.DEADLINE_DAYS} days |
 | Attributes or Stats on a sheet | {limits.ATTRIBUTES} |
-| Abilities; Augments; burdens | {limits.ABILITIES}; {limits.AUGMENTS}; {limits.BURDENS} |
+| Abilities; Augments | {limits.ABILITIES}; {limits.AUGMENTS} |
+| Conditions or burdens; their rounds | {limits.CONDITIONS}; {limits.ROUNDS} |
+| Counters on a sheet; their values | {limits.COUNTERS}; 0 to {limits.COUNT:,} |
+| A member's companions at a table | {limits.COMPANIONS} |
 | Luck, and net Advantage | ±{limits.EXTRA_DICE} |
 | Other numbers | ±{limits.NUMBER}. Level starts at 1; Ranks, Stats, burdens, Evasion and Difficulty at 0 |
 | A member's characters on a server | {limits.CHARACTERS} |
 | A table's NPCs; its SysAdmins | {limits.NPCS}; {limits.SYSADMINS} |
-| Characters in a call; its approaches | {limits.CALLED}; {limits.APPROACHES} |
+| Characters in a call or fight; its approaches | {limits.CALLED}; {limits.APPROACHES} |
 | A file to import | {limits.FILE_BYTES >> 20} MB, and {limits.FILE_CHARACTERS} characters |
 | Free dice | {limits.FREE_DICE} dice of up to {limits.SIDES:,} sides |
 | Their terms; their levels of brackets | {limits.TERMS}; {limits.BRACKETS} |

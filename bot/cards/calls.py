@@ -12,18 +12,17 @@ from bot.cards.card import (
     Card,
     ControlRow,
     Form,
-    Menu,
     Pick,
     draw,
     notice,
-    page_buttons,
 )
+from bot.cards.fights import turns as fights
 from bot.cards.rolls import rolls
 from bot.cards.text import MessageLink, TextLine, bold, channel, countdown, italic, joined, member, prose
 from bot.play.calls.answers import AnswerOptions
 from bot.play.calls.board import Answered, Board, BoardRow
 from bot.play.calls.deadlines import Stragglers
-from bot.play.calls.initiative import NpcPicker, WhoseTurn
+from bot.play.fights.state import TurnOrder
 from bot.records.prompt import Call
 from bot.rules import limits
 from bot.rules.refusal import Choice, listed
@@ -67,44 +66,31 @@ class BoardPage(Action, id="call_page"):
     page: int
 
 
-@dataclass(frozen=True)
-class NextTurn(Action, id="next_turn"):
-    call: int
-    step: int
-
-
-@dataclass(frozen=True)
-class PickNpcs(Action, id="bench"):
-    call: int
-    page: int
-
-
-@dataclass(frozen=True)
-class AddNpcs(Action, id="add_npcs"):
-    call: int
-
-
 @draw.register
 def board(shown: Board, page: int = 0) -> Card:
+    if shown.is_initiative and not shown.opening:
+        return _in_brief(shown)
     out = [row.roller.name for row in shown.rows if not row.rolled]
     lines: list[TextLine] = [[italic(line)] for line in (shown.prompt,) if line]
     if shown.is_assigned:
         lines += [[bold(label)] for label in shown.approaches]
-    elif len(shown.approaches) > 1 and not shown.turn:
+    elif len(shown.approaches) > 1 and not shown.opening:
         lines.append(["Choose one: ", *joined(map(bold, shown.approaches))])
     lines += (
-        _turn_order(shown)
-        if shown.turn
+        _opening(shown, shown.opening)
+        if shown.opening
         else [line for row in shown.rows if row.rolled for line in _result(row)]
     )
-    if shown.listed:
-        lines.append(["🎯 Against: ", *joined((each.name for each in shown.listed), ", ")])
     if out:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     if out and shown.deadline and not shown.closed:
         lines.append(["Ends ", countdown(shown.deadline), ", when the rest are rolled for."])
-    state = "Closed." if shown.closed else "" if out or shown.turn else "Everyone has rolled."
-    called = [row.roller.member for row in shown.rows if row.roller.member]
+    state = "Closed." if shown.closed else "" if out else "Everyone has rolled."
+    if shown.opening:
+        state = (
+            "Act rolls against a target. " * bool(out and not shown.takes_words) + "Next begins the round."
+        )
+    called = list(dict.fromkeys(row.roller.member for row in shown.rows if row.roller.member))
     return Card(
         lines or [["Nobody is left in this call."]],
         _title(shown),
@@ -183,39 +169,9 @@ def posted(call: Call) -> Card:
     return notice("Posted: ", *joined(lines, "; "), ".", *hidden)
 
 
-@draw.register
-def whose_turn(turn: WhoseTurn) -> Card:
-    shown = turn.board
-    names = [row.roller.name for row in shown.up]
-    players = [row.roller.member for row in shown.up if row.roller.member]
-    verb = "is up" if len(names) == 1 else "are up together"
-    line: TextLine = [
-        bold(f"Round {shown.turn.round if shown.turn else 1}"),
-        f": {listed(names, 'and')} {verb}. ",
-    ]
-    return Card(
-        [[*line, *joined(map(member, players), " ")]], pings=players, rows=[[_next(shown)] * turn.is_current]
-    )
-
-
-def npc_picker(waiting: NpcPicker, page: int = 0) -> Card:
-    npcs = waiting.npcs[page * MENU_SIZE : (page + 1) * MENU_SIZE]
-    if not npcs:
-        return notice("Initiative is posted. Press Next on its board to begin.")
-    choices = [Choice(npc.name, str(npc.id)) for npc in npcs]
-    more = len(waiting.npcs) > (page + 1) * MENU_SIZE
-    return Card(
-        [["Initiative is posted. Which NPCs are in this fight? The players will see those you choose."]],
-        rows=[
-            Menu("Add NPCs…", AddNpcs(waiting.call), choices, several=True),
-            page_buttons(partial(PickNpcs, waiting.call), page, more=more),
-        ],
-    )
-
-
 def _title(shown: Board) -> str:
-    if shown.turn:
-        return f"⚔️ Initiative: round {shown.turn.round}" if shown.turn.round else "⚔️ Initiative"
+    if shown.opening:
+        return "⚔️ Initiative" if shown.takes_words else f"⚔️ Round {shown.opening.round}: choose a Stat"
     if shown.is_assigned:
         return "📣 Roll your Check"
     return f"📣 Roll {shown.approaches[0]}" if len(shown.approaches) == 1 else "📣 How do you respond?"
@@ -227,20 +183,34 @@ def _result(row: BoardRow) -> list[TextLine]:
     return [["🔒 ", bold(row.roller.name), f": {row.remark or 'rolled'}"]]
 
 
-def _turn_order(shown: Board) -> Iterator[TextLine]:
-    up = [] if shown.closed else shown.up
-    for rank, (score, together) in enumerate(shown.order.items(), 1):
-        mark = "▶️" if together == up else "▫️"
-        for row in together:
-            if row.throw:
-                told = rolls.summarise(row.throw.result)
-                verdict = "" if told.tone == "plain" else told.verdict
-                head = joined([[f"{mark} {rank}. ", bold(f"{row.roller.name} {score}")], verdict])
-                yield from rolls.row(row.throw, head, row.remark)
+def _in_brief(shown: Board) -> Card:
+    """Return what an initiative's board shrinks to."""
+    scores = [f"{row.roller.name} {row.score}" for row in _ranked(shown)]
+    return notice("⚔️ Initiative: ", listed(scores, "and") or "nobody rolled", ".")
+
+
+def _ranked(shown: Board) -> list[BoardRow]:
+    return sorted((row for row in shown.rows if row.throw), key=lambda row: -(row.score or 0))
+
+
+def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
+    yield from fights.news(fight)
+    for rank, row in enumerate(_ranked(shown), 1):
+        if row.throw:
+            told = rolls.summarise(row.throw.result)
+            head = joined(
+                [
+                    [f"▫️ {rank}. ", bold(f"{row.roller.name} {row.score}")],
+                    told.verdict * (told.tone != "plain"),
+                ]
+            )
+            yield from rolls.row(row.throw, head, row.remark)
+    yield from fights.targets(fight)
 
 
 def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
-    if not (anyone_out or shown.turn):
+    fight = shown.opening
+    if not (anyone_out or fight):
         return []
     labels = (
         shown.approaches
@@ -249,12 +219,9 @@ def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     )
     answers = [Button(label, AnswerCall(shown.id, at), "primary") for at, label in enumerate(labels)]
     running = [Button("Roll for the rest", RollTheRest(shown.id))] if anyone_out else []
-    if anyone_out and (shown.takes_words or len(labels) > 1):
+    if anyone_out and (shown.takes_words or (len(labels) > 1 and not fight)):
         running.insert(0, Button("Roll with…", RollWith(shown.id)))
-    if shown.turn:
-        running = [_next(shown), *running, Button("Add NPCs", PickNpcs(shown.id, 0))]
-    return [answers, [*running, Button("Close", CloseCall(shown.id))]]
-
-
-def _next(shown: Board) -> Button:
-    return Button("Next", NextTurn(shown.id, shown.turn.step if shown.turn else 0), "primary")
+    if not fight:
+        return [answers, [*running, Button("Close", CloseCall(shown.id))]]
+    act, *others = fights.buttons(shown.id, fight.step)
+    return [answers, [*[act] * (anyone_out and not shown.takes_words), *running, *others]]

@@ -18,6 +18,12 @@ _HIDDEN = Topic("""
 
     Afterwards the SysAdmin can Tell a player what they learn, true or false, or Reveal the roll.
     """)
+_TRACKING = Topic("""
+    Neither game's text has rules for these, so they only keep the numbers that you type.
+
+    `/track HP 8/8` sets a counter, and `HP -5` changes it. `/track Prone` adds a condition, which shows on
+    every Check. With a number it is a bonus or, in LIMITLESS, Burden. `Prone off` removes it.
+    """)
 _SYSTEM = {
     "Checks": Topic(
         """
@@ -126,8 +132,10 @@ _SYSTEM = {
     "Initiative": Topic(
         """
         The System has no rule for it, so `/gm initiative agility` orders by the Check that is named.
+        Ties act together.
         """
     ),
+    "Counters and conditions": _TRACKING,
 }
 _LIMITLESS = {
     "Checks": Topic(
@@ -165,9 +173,10 @@ _LIMITLESS = {
     "Initiative": Topic(
         """
         With `/gm initiative`, each player rolls a Stat. The highest Intensity goes first; ties act
-        together.
+        together. Everyone rolls afresh each round.
         """
     ),
+    "Counters and conditions": _TRACKING,
     "NPCs": Topic(
         """
         NPCs never make Checks. The SysAdmin describes the threat, and each player chooses a response:
@@ -185,6 +194,8 @@ OTHER_NAMES = {
     **dict.fromkeys(("Secret", "Blind", "Silent", "Tell", "Reveal"), "Hidden rolls"),
     **dict.fromkeys(("Stats", "Partial Success"), "Checks"),
     **dict.fromkeys(("Abilities", "Rank", "Key Attribute"), "Attributes"),
+    **dict.fromkeys(("HP", "Hit points", "Track"), "Counters and conditions"),
+    **dict.fromkeys(("Fights", "Combat", "Turns"), "Initiative"),
     **dict.fromkeys(("Criticals", "Superior Sixes", "Onerous Ones"), "Degrees of Success"),
 }
 TOPICS: dict[Rules, dict[str, Topic]] = {"system": _SYSTEM, "limitless": _LIMITLESS}

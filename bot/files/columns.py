@@ -17,9 +17,10 @@ _SECTIONS: dict[games.Rules, Sequence[Section]] = {
 }
 # These often hold numbers, and are never rolled.
 _BOOKKEEPING = re.compile(
-    r"(player|note|comment|discord|total).*|(max|current)?(hp|health|hitpoints|mana)"
+    r"(player|note|comment|discord|total).*|current(hp|health|hitpoints|mana)"
     r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight"
 )
+_COUNTER = re.compile(r"(max)?(hp|health|hitpoints|mana)(max)?")
 _NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
 _BROKEN = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|ERROR!)")
 _NOTHING = ("-", "--", "n/a")
@@ -87,6 +88,8 @@ def entries_in(column: Column, text: str) -> list[Entry]:
         return [Entry(f"Burden {_whole(text)}", None, section)]
     if section:
         return read_entries(text, section)
+    if _COUNTER.fullmatch(column.key):
+        return _counter(column, text)
     heading = score_heading(column.heading)
     name, parent = split_parent(
         string.capwords(heading) if heading.isupper() or heading.islower() else heading
@@ -102,6 +105,14 @@ def entries_in(column: Column, text: str) -> list[Entry]:
     return [
         Entry(f'"{action[1]}" {effect}', parent, "actions") if action else Entry(f'"{name}" {effect}', parent)
     ]
+
+
+def _counter(column: Column, text: str) -> list[Entry]:
+    """Read `5/8`, or `22` or `22 (5d8)` as a counter that is full."""
+    amount = re.sub(r"\(.*\)$", "", plain_punctuation(clean(text))).strip()
+    name = re.sub(r"(?i)^max[ _]*|[ _]*max$", "", column.heading.rstrip(":* "))
+    amount = amount if "/" in amount else f"{_whole(amount)}/{_whole(amount)}"
+    return [] if amount == "0/0" else [Entry(f"{name} {amount}", "counter", "attributes")]
 
 
 def _is_usual(column: Column) -> bool:

@@ -23,6 +23,7 @@ SECTION_HEADINGS: dict[str, Section] = {
     "characterlevel": "level",
     "attributes": "attributes",
     "stats": "attributes",
+    "counters": "attributes",
     "abilities": "abilities",
     "augments": "augments",
     "actions": "actions",

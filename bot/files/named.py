@@ -26,8 +26,10 @@ class Contents:
         chosen = [heading for heading in self.assumed if heading in headings]
 
         def trimmed(sheet: Sheet) -> Sheet:
-            labels = (exactly(heading.rstrip(":* "), sheet.listing()) for heading in chosen)
-            return reduce(lambda so_far, label: so_far.without(label), filter(None, labels), sheet)
+            labels = (
+                label for label in sheet.listing() if any(_is_named(label, heading) for heading in chosen)
+            )
+            return reduce(lambda so_far, label: so_far.without(label), labels, sheet)
 
         return replace(
             self,
@@ -40,3 +42,10 @@ class Contents:
         """Give each repeat of a name a number."""
         names = numbered(each.name for each in self.sheets)
         return replace(self, sheets=tuple(map(NamedSheet, names, (each.sheet for each in self.sheets))))
+
+
+def _is_named(label: str, heading: str) -> bool:
+    name = label.removesuffix(" (counter)")
+    return bool(
+        exactly(heading.rstrip(":* "), (name, f"Max {name}", f"{name} Max") if name != label else (name,))
+    )

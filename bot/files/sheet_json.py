@@ -16,6 +16,7 @@ from bot.rules.entries import Entry, Score, level_entry
 from bot.rules.limitless import sheet as limitless
 from bot.rules.names import clean, exactly, valid_name
 from bot.rules.refusal import Refusal, Refusals, located, quote
+from bot.rules.status import Condition, Counter
 from bot.rules.system import sheet as system
 
 VERSION = 2
@@ -38,6 +39,12 @@ class _Augment(_Open):
     advantage: int = 0
 
 
+class _Counter(_Open):
+    name: str
+    value: int
+    maximum: int | None = None
+
+
 class _Character(_Open):
     name: str
     rules: games.Rules
@@ -50,6 +57,7 @@ class _Character(_Open):
     difficulty: int | None = None
     stats: dict[str, int] = {}
     burdens: dict[str, int] = {}
+    counters: list[_Counter] = []
 
     @field_validator("rules", mode="before")
     @classmethod
@@ -79,6 +87,9 @@ class _Character(_Open):
             )
         for name, value in self.burdens.items():
             yield Entry(f'"{name}" {value}', None, "burdens")
+        for counter in self.counters:
+            amount = Counter(counter.name, counter.value, counter.maximum).amount
+            yield Entry(f'"{counter.name}" {amount}', "counter", "attributes")
 
 
 def read_json(text: str, rules: games.Rules) -> Contents:
@@ -95,14 +106,28 @@ def read_json(text: str, rules: games.Rules) -> Contents:
             entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
             sheet = games.build(character.rules, entries)
             sheets.append(NamedSheet(valid_name(character.name), sheet))
-            for part in (character, *character.abilities, *character.augments, *character.actions):
+            for part in (
+                character,
+                *character.abilities,
+                *character.augments,
+                *character.actions,
+                *character.counters,
+            ):
                 ignored.update(part.model_extra or {})
     wrong.raise_any()
     return Contents(tuple(sheets), tuple(ignored))
 
 
 def write_json(sheets: Sequence[NamedSheet]) -> bytes:
-    characters = [{"name": each.name, "rules": each.sheet.rules, **_fields(each.sheet)} for each in sheets]
+    characters = [
+        {
+            "name": each.name,
+            "rules": each.sheet.rules,
+            **_fields(each.sheet),
+            "counters": [*map(vars, each.sheet.counters)],
+        }
+        for each in sheets
+    ]
     return as_json({"format": "checkwright", "version": VERSION, "characters": characters})
 
 
@@ -150,7 +175,7 @@ def _validated(raw: object) -> _Character:
 
 
 def _fields(sheet: games.Sheet) -> dict[str, object]:
-    def scores(some: Sequence[Score]) -> dict[str, int]:
+    def scores(some: Iterable[Score | Condition]) -> dict[str, int]:
         return {score.name: score.value for score in some}
 
     def augments(some: Iterable[system.Augment]) -> list[dict[str, object]]:
@@ -169,7 +194,7 @@ def _fields(sheet: games.Sheet) -> dict[str, object]:
         case limitless.Sheet():
             return {
                 "stats": scores(sheet.stats),
-                "burdens": scores(sheet.burdens),
+                "burdens": scores(each for each in sheet.burdens if each.value),
                 "difficulty": sheet.difficulty,
             }
         case _:

@@ -69,6 +69,7 @@ def write_csv(sheets: Sequence[NamedSheet]) -> bytes:
         "Abilities",
         "Augments",
         "Burdens",
+        "Counters",
     )
     used = [column for column in every if any(row.get(column, "") != "" for row in rows)]
     return as_csv(used, rows)
@@ -82,6 +83,7 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
     yield from usual.items()
     yield from ((name, number) for name, number in sheet.defences().items() if number is not None)
     yield "Attributes", ", ".join(typed.attributes.splitlines()[len(usual) : len(scores)])
+    yield "Counters", ", ".join(map(str, sheet.counters))
     for heading, lines in (
         ("Abilities", typed.abilities),
         ("Augments", typed.augments),

@@ -82,10 +82,10 @@ def characters(among: Among) -> Source:
     return source
 
 
-async def several(request: Request, _given: Options, typed: str) -> list[Choice]:
+async def several(request: Request, _given: Options, typed: str, among: Among = "playable") -> list[Choice]:
     """Complete the last name of a list."""
     earlier, comma, last = typed.rpartition(",")
-    names = await suggestions.characters(request, "playable", with_party=True)
+    names = await suggestions.characters(request, among, with_party=among != "npcs")
     whole = [f"{earlier}{comma} {name}".strip() for name, _ in matching(last, names)]
     return [Choice(each, each) for each in whole]
 

@@ -1,6 +1,6 @@
 """A character or NPC, and what it was before a change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.rules.games import Sheet
@@ -21,6 +21,9 @@ class Character:
     changed_at: int = 0
     deleted_at: int | None = None
     portrait: str = ""  # a link
+    copy_of: int | None = None  # the NPC whose sheet it shares
+    fight: int | None = None  # a copy ends with this
+    is_companion: bool = field(default=False, compare=False)  # in the party that it was loaded with
 
     @property
     def is_npc(self) -> bool:

@@ -1,4 +1,4 @@
-"""Messages that wait for players to answer: calls, initiative and challenges."""
+"""Messages that wait for players to answer: calls and challenges."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -28,15 +28,6 @@ class Called:
 
 
 @dataclass(frozen=True)
-class Turn:
-    """Where initiative stands. Round 0 is before the first turn."""
-
-    round: int = 0
-    up: int | None = None  # a character, not a position, so that latecomers and amendments don't shift it
-    step: int = 0  # counts presses of Next, so that a double tap moves once
-
-
-@dataclass(frozen=True)
 class Call:
     id: int
     table_id: int
@@ -46,10 +37,9 @@ class Call:
     prompt: str = ""
     audience: Audience = "everyone"
     hide_difficulty: bool = False
-    turn: Turn | None = None  # only initiative has turns
+    fight: int | None = None  # the one that it is initiative for
     closed: bool = False
     message: int | None = None
-    listed: tuple[Roller, ...] = ()  # NPCs that are in an initiative as targets, and never roll
     by: int | None = None  # the SysAdmin who made it
     made_at: int = 0
     deadline: int | None = None

@@ -39,6 +39,7 @@ class Throw:
     amendments: tuple[Amendment, ...] = ()
     then: free.Result | None = None  # kept once rolled, so that no amendment can roll them again
     voided_by: Roller | None = None
+    is_applied: bool = False  # its `then` dice have been taken from the target's counter
     carried_over: bool = False  # from a contest whose other side was redone
 
     @property
@@ -106,6 +107,20 @@ class Roll:
             (_, actor), *opponents = self.contestants
             return any(prevails(actor, each) for _, each in opponents)
         return result.succeeded is not False
+
+    @property
+    def unapplied(self) -> list[int]:
+        """The positions of the hits whose `then` dice could be taken from their target's counter."""
+        return [
+            at
+            for at, each in enumerate(self.throws)
+            if each.then
+            and not each.is_applied
+            and each.line
+            and each.line.target
+            and each.line.target.has_counter
+            and self.is_hit(at)
+        ]
 
     def shown_throws(self) -> list[Throw]:
         """Return the throws, without any `then` dice that an amendment has left unearned."""

@@ -15,7 +15,7 @@ from bot.rules.words import Phrase
 Section = Literal["level", "attributes", "abilities", "augments", "actions", "burdens"]
 SECTIONS: tuple[Section, ...] = ("level", "attributes", "abilities", "augments", "actions", "burdens")
 
-_MOST_ENTRIES = 1 + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
+_MOST_ENTRIES = 2 + limits.COUNTERS + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
 _LONGEST_ENTRY = 4 * limits.NAME
 # In "Armour+ 2" the plus is the name's. "14/14" and "1d6" don't end in a number of their own.
 _NUMBER = r"(?P<number>(?:[+-]|(?<!\S)\+ |- )?\d+)(?:\.0*)?"
@@ -35,7 +35,7 @@ _EFFECTS = [
     )
 ]
 _MODIFIER = re.compile(r"(?<=\d) ?\([-+−–]\d+\)$")  # as in "14 (+2)"
-_PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+"
+_PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+(?:/\d+)?"
 _STAT_LINES = [
     re.compile(rf"\s*({_PAIR}{ending})(?:[\s|/·]+|$)", re.IGNORECASE)
     for ending in (r"(?: ?\([+-]\d+\))?", r" ?\([^()]+\)")
@@ -300,6 +300,15 @@ def written(name: str) -> str:
     return f'"{name}"' if _NEEDS_QUOTES.search(plain) or not plain[0].isalpha() else name
 
 
+def written_advantage(word: str, times: int) -> str:
+    return {0: "", 1: word}.get(times, f"{word} {times}")
+
+
+def written_effect(bonus: int, advantage: int) -> str:
+    words = written_advantage("adv" if advantage > 0 else "dis", abs(advantage))
+    return f"{bonus:+} {words}".strip() if bonus or not words else words
+
+
 def written_scores(scores: Iterable[Score], usual: Sequence[str], defence: str, value: int | None) -> str:
     """Return scores one to a line, and then the Evasion or Difficulty. A mistakable name is in quotes."""
 
@@ -353,6 +362,9 @@ class NoRepeats:
 
     def __init__(self) -> None:
         self._seen: set[str] = set()
+
+    def has(self, name: str) -> bool:
+        return key(name) in self._seen
 
     def add(self, name: str) -> str:
         if key(name) in self._seen:

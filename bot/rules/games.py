@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, assert_never
 
+from bot.rules import tracking
 from bot.rules.entries import Entry
 from bot.rules.house import HouseRules
 from bot.rules.limitless import check as limitless_check
@@ -45,10 +46,35 @@ def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
 
 def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None) -> Sheet:
     """Make a whole sheet. Signed numbers change those of the one that it is `replacing`, if any."""
-    return _apply(BLANK[rules], entries, replacing)
+    sheet = _apply(BLANK[rules], entries, replacing)
+    return keeping_conditions(sheet, replacing) if replacing else sheet
+
+
+def keeping_conditions(sheet: Sheet, was: Sheet) -> Sheet:
+    """Give a sheet that was typed or imported whole the conditions that its text can't hold."""
+    if sheet.rules != was.rules:
+        return sheet
+    typed = {each.name: each.value for each in sheet.conditions}
+    kept = [
+        replace(each, value=typed.pop(each.name, each.value))
+        for each in was.conditions
+        if sheet.rules == "system" or not each.value or each.name in typed
+    ]
+    return sheet.with_conditions([*kept, *(each for each in sheet.conditions if each.name in typed)])
+
+
+def with_status(sheet: Sheet, of: Sheet) -> Sheet:
+    """Return a sheet with another's counters and conditions."""
+    return replace(sheet, counters=of.counters).with_conditions(of.conditions)
 
 
 def _apply(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
+    counters = [each for each in entries if tracking.counter_in(each, sheet)]
+    others = [each for each in entries if each not in counters]
+    return tracking.with_counters(_apply_in_game(sheet, others, was), counters)
+
+
+def _apply_in_game(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     match sheet:
         case system_sheet.Sheet():
             return system_editing.edit(sheet, entries, was if isinstance(was, system_sheet.Sheet) else None)

@@ -18,6 +18,7 @@ class Target:
     character: int | None
     member: int | None = None
     is_npc: bool = False  # an NPC's number is hidden from the players
+    has_counter: bool = False
 
 
 class Candidate(NamedTuple):

@@ -6,6 +6,7 @@ from bot.records.table import Table
 from bot.store import schema
 from bot.store.queries.characters import Characters
 from bot.store.queries.drafts import Drafts
+from bot.store.queries.fights import Fights
 from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
 from bot.store.queries.rolls import HiddenRolls, Rolls
@@ -22,6 +23,7 @@ class GuildStore(GuildQueries):
         self.rolls = Rolls(connection, guild)
         self.hidden = HiddenRolls(connection, guild)
         self.prompts = Prompts(connection, guild)
+        self.fights = Fights(connection, guild)
         self.drafts = Drafts(connection, guild)
         self.outbox = Outbox(connection, guild)
 

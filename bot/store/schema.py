@@ -59,7 +59,19 @@ characters = Table(
     _number("changed_at"),
     _number("deleted_at", optional=True),
     _text("portrait", optional=True),
+    _number("copy_of", optional=True),
+    _number("fight", optional=True),
     Index("characters_by_owner", "guild_id", "owner"),
+    _index_where_set("characters_by_original", "copy_of"),
+)
+
+companions = Table(
+    "companions",
+    metadata,
+    _character(key=True),
+    _number("table_id", key=True),
+    _number("guild_id"),
+    Index("companions_by_table", "guild_id", "table_id"),
 )
 
 active_characters = Table(
@@ -168,6 +180,18 @@ prompts = Table(
     _number("message", optional=True),
     _number("changed_at"),
     Index("prompts_by_table", "guild_id", "table_id"),
+)
+
+fights = Table(
+    "fights",
+    metadata,
+    _id(),
+    _number("guild_id"),
+    _number("table_id"),
+    _number("channel"),
+    _text("record"),
+    _number("changed_at"),
+    Index("fights_by_channel", "guild_id", "channel"),
 )
 
 drafts = Table(

@@ -38,14 +38,23 @@ class Expiry(NamedTuple):
 
 
 async def expire(database: Database, before: Expiry) -> None:
-    outbox, prompts = schema.outbox, schema.prompts
+    outbox, prompts, fights = schema.outbox, schema.prompts, schema.fights
     old_prompts = prompts.c.changed_at < before.prompts
+    old_prompts &= (
+        ~select(fights)
+        .where(fights.c.guild_id == prompts.c.guild_id, fights.c.channel == prompts.c.channel)
+        .exists()
+    )
+    old_fights = select(fights.c.id).where(fights.c.changed_at < before.prompts)
     expired = (
         (schema.characters, schema.characters.c.deleted_at < before.undo),
         (schema.revisions, schema.revisions.c.changed_at < before.undo),
         (schema.changes, schema.changes.c.made_at < before.undo),
         (schema.drafts, schema.drafts.c.made_at < before.drafts),
         (schema.handled, schema.handled.c.made_at < before.drafts),
+        (schema.characters, schema.characters.c.fight.in_(old_fights)),
+        (outbox, outbox.c.about.in_(old_fights)),
+        (fights, fights.c.changed_at < before.prompts),
         (outbox, outbox.c.about.in_(select(prompts.c.id).where(old_prompts))),
         (prompts, old_prompts),
         (outbox, WAITING & (outbox.c.made_at < before.prompts)),

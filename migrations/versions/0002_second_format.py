@@ -107,6 +107,25 @@ def create_tables() -> None:
         ),
         *texts("record"),
     )
+    for column in numbers("copy_of", "fight", nullable=True):
+        op.add_column("characters", column)
+    index_where_set("characters_by_original", "characters", "copy_of")
+    op.create_table(
+        "companions",
+        sa.Column(
+            "character_id",
+            sa.BigInteger,
+            sa.ForeignKey("characters.id", ondelete="CASCADE"),
+            primary_key=True,
+        ),
+        sa.Column("table_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        *numbers("guild_id"),
+    )
+    op.create_index("companions_by_table", "companions", ["guild_id", "table_id"])
+    op.create_table(
+        "fights", row_id(), *numbers("guild_id", "table_id", "channel", "changed_at"), *texts("record")
+    )
+    op.create_index("fights_by_channel", "fights", ["guild_id", "channel"])
     op.create_table("changes", row_id(), *numbers("guild_id", "member", "made_at"), *texts("kind"))
     op.create_table("handled", row_id(), *numbers("guild_id", "made_at"))
     op.create_index("changes_by_member", "changes", ["guild_id", "member"])
@@ -187,6 +206,10 @@ def upgrade_prompts() -> None:
         may_be_in_use = prompt["kind"] == "call" and not prompt["closed"]
         if prompt["kind"] == "call":  # a party plays one game, so an approach is one line
             prompt["approaches"] = [{"line": approach["lines"][0]} for approach in prompt["approaches"]]
+            if turn := prompt.pop("turn"):
+                prompt["fight"] = row["id"] + 1
+                if not prompt["closed"]:
+                    add_fight(row["guild_id"], prompt, turn)
         return {
             "record": dump(prompt),
             "channel": prompt.get("channel"),
@@ -199,6 +222,38 @@ def upgrade_prompts() -> None:
     rewrite("prompts", change)
     with op.batch_alter_table("prompts") as prompts:
         prompts.alter_column("changed_at", nullable=False)
+
+
+def add_fight(guild: int, call: Row, turn: Row) -> None:
+    """Make a running initiative a fight, in which those ahead of whoever is up have acted."""
+    rolls = reflect("rolls")
+    records = op.get_bind().scalars(
+        sa.select(rolls.c.record).where(rolls.c.id.in_([each["roll"] or 0 for each in call["called"]]))
+    )
+    results = {
+        each["roller"]["character"]: each["result"]
+        for record in records
+        for each in json.loads(record)["throws"]
+    }
+    scores = {id_: each["total"] if "total" in each else max(each["dice"]) for id_, each in results.items()}
+    ids = [each["roller"]["character"] for each in call["called"]]
+    groups = [
+        [id_ for id_ in ids if scores.get(id_) == score]
+        for score in sorted(set(scores.values()), reverse=True)
+    ]
+    at = next((at for at, group in enumerate(groups) if turn["up"] in group), None)
+    order = [*(id_ for group in groups for id_ in group), *(id_ for id_ in ids if id_ not in scores)]
+    turns = {
+        "order": [{"id": id_, "score": scores.get(id_)} for id_ in order],
+        "round": max(turn["round"], 1),
+        "up": [] if at is None else groups[at],
+        "acted": groups[: at or 0],
+    }
+    where = {"id": call["fight"], "table_id": call["table_id"], "channel": call["channel"]}
+    record = dump({**where, "call": call["id"], "turns": turns, "step": turn["step"]})
+    op.execute(
+        reflect("fights").insert().values(**where, guild_id=guild, record=record, changed_at=int(time.time()))
+    )
 
 
 def list_changes() -> None:

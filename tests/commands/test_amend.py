@@ -99,14 +99,6 @@ async def test_a_calls_difficulty_is_corrected_for_all_who_take_that_approach(ta
     assert "Might vs 19" in text_of(board(table))
 
 
-async def test_amending_initiative_keeps_the_turn(table):
-    await table.sam.run("gm initiative", what="agility")
-    await table.sam.click(board(table), "Roll for the rest", [6, 6, 6, 1, 1, 1])
-    await table.sam.click(board(table), "Next")
-    await table.sam.submit(await table.sam.amend(board(table)), whose=["Jerra D’cor"], bonus="-2")
-    assert "Round 1: Stephan is up" in (await table.ann.click(board(table), "Next")).text
-
-
 async def test_the_command_takes_this_threads_roll_and_names_it(table):
     first, second = table.thread_in(table.channel), table.thread_in(table.channel)
     await table.ann.at(first).run("check", what="strike")

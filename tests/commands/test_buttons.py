@@ -12,10 +12,10 @@ from bot.play.messages.sending import RETRY_SECONDS
 from bot.play.request import Job
 from bot.play.tables.settings import Appointed
 from tests.commands.test_calls import board
-from tests.table import controls, raw_text, text_of
+from tests.table import controls, raw_text
 
 POSTED = """
-add_npcs:call amend:guild:roll amend_save:guild:record:whole_call bench:call:page
+add_npcs:fight amend:guild:roll amend_save:guild:record:whole_call bench:fight:page
 call_answer:call:approach call_close:call call_page:call:page call_rest:call
 call_with:call call_with_send:call
  choose:draft:index
@@ -25,9 +25,13 @@ import:draft import_cancel:draft import_page:draft:page
 import_without:draft again:guild:roll:in_private forget_line:line recap_page:character:since:channel:page
 sheet_extras:character:page sheet_roll_with:character:page:version:extras:menu
 keep log_open:page log_page:page
-next_turn:call:step npc_page:page party_page:page reveal:guild:roll reveal_in:guild:roll:channel
+next_turn:fight:step npc_page:page party_page:page reveal:guild:roll reveal_in:guild:roll:channel
 sheet_edit:character sheet_page:character:page sheet_retry:draft sheet_roll:character:page:menu
 sheet_save:rules:character:version tell:guild:roll tell_send:guild:roll
+act_as:draft act_line:draft act_repeat:draft act_target:draft:menu apply:guild:roll fight_act:fight
+fight_end:fight:is_sure fight_fallen:fight:character fight_manage:fight:character:page
+fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu fight_remove:fight:character
+fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight
 """
 
 
@@ -69,7 +73,7 @@ async def test_a_stale_button_redraws_its_message(table):
     await table.sam.click(before, "Next")
     roll_back(before)
     assert (await table.sam.click(before, "Next")).refused("already moved on")
-    assert "round 1" in text_of(board(table))
+    assert [controls(each) for each in table.public if each.id == before.id] == [[]]
 
     question = await table.ann.run("check", what="climbing")
     await table.wait_days(8)
@@ -82,7 +86,7 @@ async def test_only_the_newest_turn_has_a_next_button(table):
     await table.sam.click(board(table), "Roll for the rest")
     for _ in range(2):
         await table.sam.click(board(table), "Next")
-    assert [len(controls(each)) for each in table.public[-2:]] == [0, 1]
+    assert [len(controls(each)) for each in table.public[-2:]] == [0, 3]
 
 
 async def test_a_board_keeps_its_mentions(table):

@@ -109,50 +109,6 @@ async def test_the_missing_permission_is_named(table):
     assert gagged.history() == []
 
 
-async def test_limitless_initiative_goes_by_intensity_with_ties_together(limitless):
-    table = limitless
-    await table.sam.run("gm initiative")
-    assert (await table.sam.click(board(table), "Next")).refused("Nobody has rolled")
-    await table.ann.click(board(table), "Wisdom", [3, 7])
-    await table.ben.click(board(table), "Endurance", [19, 20])
-    await table.cal.run("character create", name="Late", attributes="Agility 9")
-    await table.cal.click(board(table), "Agility", [7, 1])
-
-    first_board = board(table)
-    turn = await table.sam.click(first_board, "Next")
-    assert "Round 1: Brom is up" in turn.text
-    assert (await table.sam.press_again(first_board, "Next")).refused("already moved on")
-    assert (await table.ann.click(turn.last, "Next")).refused("whoever is up")
-    turn = await table.ben.click(turn.last, "Next")
-    assert "Round 1: Wren and Late are up together" in turn.text
-    assert pings(table)[-1] == [table.ann.id, table.cal.id]
-    await table.restart()
-    assert "Round 2: Brom is up" in (await table.sam.click(turn.last, "Next")).text
-    assert "round 2\n▶️ 1. Brom 20" in text_of(board(table))
-
-
-async def test_system_initiative_takes_a_check_and_the_npcs_chosen(table):
-    await table.sam.run("gm npc create", name="Hidden Dragon")
-    assert (await table.sam.run("gm initiative")).refused("name the Check")
-    bench = await table.sam.run("gm initiative", what="perception")
-    assert (await table.ann.click(board(table), "Add NPCs")).refused("Only a SysAdmin")
-    assert "Hidden Dragon" in text_of((await table.sam.click(board(table), "Add NPCs")).last)
-    assert "Dragon" not in "".join(map(text_of, table.public))
-    await table.sam.pick(bench, "Gorbag", dice=[4, 4, 4])
-    await table.sam.click(board(table), "Roll for the rest", [3] * 6)
-    shown = text_of(board(table))
-    assert shown.index("1. Stephan 15") < shown.index("2. Gorbag 14") < shown.index("3. Jerra D’cor 10")
-    assert "Dragon" not in "".join(map(text_of, table.public))
-
-
-async def test_the_largest_board_is_paged(table):
-    for number in range(25):
-        await table.sam.run("gm npc create", name=f"{'*' * 60} {number}x")
-    await table.sam.pick(await table.sam.run("gm initiative", what="might adv 20"), "*")
-    await table.ann.click(board(table), "More")
-    assert "Page 2 of" in text_of(board(table))
-
-
 async def test_those_rolled_for_in_a_private_call_get_their_own_result(table):
     await table.sam.run(
         "gm call", what="might vs 873", players="Jerra and Stephan", audience="private", hide_difficulty=True

@@ -191,7 +191,7 @@ async def test_the_characters_rule_set_picks_the_grammar(limitless):
 
 async def test_free_dice(table):
     card = await table.cal.run("roll", [1, 5, 3, 6], dice="4D6 kh3 + 2", note="damage")
-    assert "4d6kh3+2: Total 16\n~~1~~ 5 3 6\n14+2" in card.text
+    assert "4d6kh3+2: Total 16\n~~1~~ 5 3 6\n💬 “damage”\n14+2" in card.text
     assert (await table.cal.run("roll", dice="1d1!")).refused("for ever")
 
 

@@ -38,7 +38,9 @@ async def test_an_npc_outside_the_turn_order_is_like_a_made_up_name(table):
     assert (await table.ann.at(table.thread_in(table.channel)).run("check", what="strike vs gorbag")).refused(
         "isn't a DT"
     )
-    await table.sam.click(board(table), "Close")
+    await table.sam.click(
+        await table.sam.click(await table.sam.click(board(table), "Manage"), "End"), "End the fight"
+    )
     assert (await table.ann.run("check", what="strike vs gorbag")).refused("isn't a DT")
 
 

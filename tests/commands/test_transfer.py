@@ -85,7 +85,7 @@ async def test_undoing_an_import_destroys_nothing(table):
 
 async def test_an_npc_with_a_players_name_never_lands_on_their_sheet(table):
     preview = await table.sam.run("gm import", file=("x.csv", b"Name,Might,Stealth\nStephan,77,1"))
-    assert "Taken as extra Attributes or Stats: Stealth" in preview.text
+    assert "Taken as extra scores or counters: Stealth" in preview.text
     await table.sam.click(preview, "Import")
     assert "Might 77" not in (await table.ben.run("sheet")).text
     assert "Might 77" in (await table.sam.run("gm npc sheet", character="Stephan")).text

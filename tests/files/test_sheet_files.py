@@ -124,11 +124,11 @@ def test_an_empty_name_column_beside_a_filled_one_is_ignored():
 
 def test_what_is_ignored_is_listed():
     rows = [
-        ["", "Name", "HP", "Faith", "Notes", "Class", "Might", "Burdens"],
+        ["", "Name", "XP", "Faith", "Notes", "Class", "Might", "Burdens"],
         ["1", "A", "9", "3", "7", "Monk", "2", "x"],
     ]
     contents = read(as_workbook(rows, Loot=["Gold"]))
-    assert contents.ignored == ("Burdens", "Class", "HP", "Notes", "column A", "the worksheet Loot")
+    assert contents.ignored == ("Burdens", "Class", "Notes", "XP", "column A", "the worksheet Loot")
     assert contents.sheets[0].sheet == sheet(attributes="Might 2, Faith 3")
 
 

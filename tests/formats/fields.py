@@ -6,6 +6,7 @@ import typing
 from bot.cogs import all_cogs
 from bot.play.drafts import Draft
 from bot.play.messages.outbox import Subject
+from bot.records.fight import Fight
 from bot.records.prompt import Prompt
 from bot.records.roll import HiddenRoll, Roll
 from bot.records.table import SavedLines, Table
@@ -19,6 +20,7 @@ RECORDS = [
     ("revisions", "sheet", Sheet),
     ("rolls", "record", Roll),
     ("hidden_rolls", "record", HiddenRoll),
+    ("fights", "record", Fight),
     ("prompts", "record", Prompt),
 ]
 

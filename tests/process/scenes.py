@@ -71,6 +71,7 @@ one_command("open_contest", "sam", "gm contest", what="+1", against="might", ope
 one_command("challenge", "ann", "contest", what="might", opponent="ben", against="might")
 one_command("call", "sam", "gm call", what="might vs 873", hide_difficulty=True)
 one_command("initiative", "sam", "gm initiative", what="might")
+one_command("track", "ann", "track", entries="HP 8/8, Icy dis")
 one_command("give", "ann", "character give", character="Jerra", member="ben")
 one_command("setup", "sam", "table setup", rules="limitless")
 one_command("house_rules", "sam", "table rules", degrees="both")
@@ -134,6 +135,23 @@ async def next_turn(stage):
 
 
 @scene
+async def act(stage):
+    await stage.run(stage.sam, "gm initiative", what="might", players="Jerra")
+    await stage.press(stage.sam, "Roll for the rest")
+    await stage.press(stage.sam, "Next")
+    await stage.press(stage.ann, "Act")
+    return await stage.button(stage.ann, "Guile")
+
+
+@scene
+async def apply(stage):
+    await stage.run(stage.ben, "character set", entries="Evasion 3, HP 8/8")
+    await stage.run(stage.ann, "check", what="might vs stephan then 1d6")
+    await asyncio.sleep(0.1)  # for its link
+    return await stage.button(stage.ben, "Apply")
+
+
+@scene
 async def reveal(stage):
     await stage.run(stage.sam, "gm check", what="might", note=SECRET)
     return await stage.button(stage.sam, "Reveal")
@@ -175,6 +193,7 @@ async def again(stage):
 async def again_in_private(stage):
     await stage.run(stage.ann, "check", what="might", audience="private", note=SECRET)
     await stage.button(stage.sam, "Tell", in_dm=True)
+    await stage.run(stage.ann, "character set", entries="Might 3")
     return await stage.button(stage.ann, "Again")
 
 

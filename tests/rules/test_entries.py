@@ -180,7 +180,7 @@ def test_an_entry_with_two_readings_asks(on, typed, section, changed):
     ("on", "typed", "cause"),
     [
         (VETERAN, "Strike -4", "is 3 and stops at 0"),
-        (VETERAN, "HP 14/14", "needs a name and a whole number"),
+        (VETERAN, "HP 14/", "needs a name and a whole number"),
         (VETERAN, "Damage 1d6", "needs a name and a whole number"),
         (WREN, "Wisdom +1", "no Wisdom to change"),
         (WREN, "Cursed 0 (burden)", "no burden named Cursed"),

@@ -20,7 +20,12 @@ from bot.rules.refusal import Choice, Refusal
 _BOXES: dict[games.Rules, Sequence[Box]] = {
     "system": (
         Box("level", "Level", example="1", longest=10),
-        Box("attributes", "Attributes and Evasion", example="Might 2, Luck -1, Evasion 9", tall=True),
+        Box(
+            "attributes",
+            "Attributes, Evasion and counters",
+            example="Might 2, Luck -1, Evasion 9, HP 8/8",
+            tall=True,
+        ),
         Box(
             "abilities",
             "Abilities, with Rank and Key Attribute",
@@ -196,7 +201,7 @@ def _remarks(contents: Contents) -> Iterator[TextLine]:
         yield [bold("Ignored"), ": ", *joined((name[:100] for name in contents.ignored), ", ")]
     yield from ([bold("Left out"), f": {why}"] for why in contents.left_out)
     if contents.assumed:
-        yield [bold("Taken as extra Attributes or Stats"), ": ", *joined(contents.assumed, ", ")]
+        yield [bold("Taken as extra scores or counters"), ": ", *joined(contents.assumed, ", ")]
         yield prose("If one is an Ability, head it as in `Strike (Might)` and import again.")
 
 
@@ -233,6 +238,8 @@ def _differences(before: Character, after: Character) -> TextLine:
     def difference(label: str) -> str:
         if label not in new:
             return f"removes {label}"
-        return f"{label} {old[label]} → {new[label]}" if label in old else f"adds {label} {new[label]}"
+        return (
+            f"{label} {old[label]} → {new[label]}" if label in old else f"adds {label} {new[label]}".strip()
+        )
 
     return joined((difference(label) for label in {**old, **new} if old.get(label) != new.get(label)), "; ")

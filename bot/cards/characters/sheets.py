@@ -6,6 +6,7 @@ from functools import partial
 from typing import assert_never
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Pager, notice, page_buttons
+from bot.cards.characters import status
 from bot.cards.characters.editing import EditSheet
 from bot.cards.rolls.system import advantage_words
 from bot.cards.text import TextLine, bold, count, joined, member, prose, when
@@ -15,7 +16,6 @@ from bot.records.character import Character
 from bot.rules import games
 from bot.rules.entries import Score
 from bot.rules.house import HouseRules
-from bot.rules.limitless import sheet as limitless
 from bot.rules.names import as_choices, distinct
 from bot.rules.refusal import Choice
 from bot.rules.system import sheet as system
@@ -119,7 +119,8 @@ def created(shown: SheetView) -> Card:
 
 
 def now_active(shown: SheetView) -> Card:
-    return notice(bold(shown.character.name), " is now your active character here.", _outside_party(shown))
+    role = "in the party as your companion" if shown.character.is_companion else "your active character here"
+    return notice(bold(shown.character.name), f" is now {role}.", _outside_party(shown))
 
 
 def _outside_party(shown: SheetView) -> str:
@@ -155,6 +156,14 @@ def npcs(characters: Sequence[Character], page: int = 0) -> Card:
         return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
     lines: list[TextLine] = [[bold(each.name), f" · {_about(each)}"] for each in characters]
     return Card(lines, count(len(characters), "NPC"), tone="secret", pager=NpcPage, page=page)
+
+
+def best_totals(of: games.Sheet, house: HouseRules) -> list[str]:
+    """Return what the few highest-ranked Abilities add to a roll."""
+    if of.rules != "system":
+        return []
+    best = sorted(of.abilities, key=lambda each: -each.rank)[:4]
+    return [f"{each.name} {_total(of, each, house)}" for each in best]
 
 
 def extra_words(of: games.Sheet, page: int, extras: int) -> str:
@@ -198,7 +207,7 @@ def _body(of: games.Sheet, house: HouseRules, abilities: slice) -> list[TextLine
     match of.rules:
         case "system":
             listed = [line for ability in of.abilities[abilities] for line in _ability(of, ability, house)]
-            return [_level(of), *_values(of.attributes), *([[], *listed] if listed else [])]
+            return [_level(of), *_status(of), *_values(of.attributes), *([[], *listed] if listed else [])]
         case "limitless":
             return _compact(of, house)
         case _:
@@ -209,12 +218,13 @@ def _compact(of: games.Sheet, house: HouseRules) -> list[TextLine]:
     match of.rules:
         case "system":
             totals = joined([f"{each.name} ", bold(_total(of, each, house))] for each in of.abilities)
-            return [_level(of), *_values(of.attributes), *([totals] if totals else [])]
+            return [_level(of), *_status(of), *_values(of.attributes), *([totals] if totals else [])]
         case "limitless":
             return [
                 *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
                 *_defences(of),
-                _burden(of),
+                *_status(of),
+                *([["Burden ", bold(burden)]] if (burden := sum(each.value for each in of.burdens)) else []),
             ]
         case _:
             assert_never(of)
@@ -222,6 +232,10 @@ def _compact(of: games.Sheet, house: HouseRules) -> list[TextLine]:
 
 def _level(of: system.Sheet) -> TextLine:
     return joined([["Level ", bold(of.level)], ["Standard DT ", bold(standard_dt(of.level))], *_defences(of)])
+
+
+def _status(of: games.Sheet) -> list[TextLine]:
+    return list(filter(None, [status.line(of.counters, of.conditions)]))
 
 
 def _defences(of: games.Sheet) -> list[TextLine]:
@@ -232,11 +246,6 @@ def _values(scores: Sequence[Score]) -> list[TextLine]:
     """Lay scores out three to a line, which is what a phone holds."""
     each: list[TextLine] = [[f"{score.name} ", bold(score.value)] for score in scores]
     return [joined(each[start : start + 3]) for start in range(0, len(each), 3)]
-
-
-def _burden(of: limitless.Sheet) -> TextLine:
-    parts = joined((f"{burden.name} {burden.value}" for burden in of.burdens), ", ")
-    return ["Burden ", bold(sum(burden.value for burden in of.burdens)), *([": ", *parts] if parts else [])]
 
 
 def _total(of: system.Sheet, ability: system.Ability, house: HouseRules) -> str:

@@ -38,7 +38,7 @@ def title(check: Check) -> str:
 
 def workings(check: Check) -> list[TextLine]:
     """Return the Difficulty with its label and Burden, and the faces that succeed."""
-    burdens = ", ".join(f"{burden.name} {burden.value}" for burden in check.burdens)
+    burdens = ", ".join(f"{burden.name} {burden.value or ''}".strip() for burden in check.burdens)
     burden = f"Burden {check.burden} ({burdens})"
     if check.difficulty is None or check.window is None:
         return [["The Difficulty is hidden" + (f", and includes {burden}" if burdens else "")]]

@@ -67,6 +67,7 @@ def hidden(entry: HiddenRoll) -> Card:
         *([] if entry.revealed else [Button("Reveal", Reveal(roll.guild, roll.id))]),
         Button("Amend", Amend(roll.guild, roll.id)),
         *rolls.again(roll, in_private=True) * (entry.hiding == "silent"),
+        *rolls.apply(roll),
     ]
     kept_back = ", without its note" * bool(entry.secret_note and roll.note)
     state = f"Revealed to the table{kept_back}." if entry.revealed else meaning

@@ -23,6 +23,16 @@ class Again(Action, id="again"):
     in_private: int
 
 
+@dataclass(frozen=True)
+class Apply(Action, id="apply"):
+    guild: int
+    roll: int
+
+
+def apply(made: Roll) -> list[Button]:
+    return [Button("Apply", Apply(made.guild, made.id), "danger")] if made.unapplied else []
+
+
 def again(made: Roll, *, in_private: bool = False) -> list[Button]:
     """Return the Again button, for a roll that can have one. A party is rolled only in private."""
     has_one = made.kind in ("single", "repeats") or (made.kind == "party" and in_private)
@@ -53,7 +63,7 @@ def roll(made: Roll) -> Card:
     revealed: list[TextLine] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
     portrait = "" if made.kind == "party" else made.throws[0].roller.portrait
     lines = [*card.lines, *note(made.note), *redone, *revealed]
-    return replace(card, lines=lines, rows=[again(made)], portrait=portrait, is_news=True)
+    return replace(card, lines=lines, rows=[[*again(made), *apply(made)]], portrait=portrait, is_news=True)
 
 
 @draw.register
@@ -209,6 +219,7 @@ def _then(throw: Throw) -> list[TextLine]:
                 ["💥 ", bold(f"Then {throw.then.total}")],
                 throw.then.expression,
                 free.summarise(throw.then).brief,
+                "applied" * throw.is_applied,
             ]
         )
     ]

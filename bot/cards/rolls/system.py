@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from bot.cards.card import Tone
 from bot.cards.rolls.summary import DIE, Summary
 from bot.cards.text import Dice, TextLine, bold, joined, plain
+from bot.rules import limits
 from bot.rules.chance import percent
+from bot.rules.entries import written_advantage
 from bot.rules.refusal import listed
 from bot.rules.system.check import SITUATIONAL, Check, Result
 from bot.rules.system.difficulty import band_of, standard_dt
-from bot.rules.system.sheet import written_advantage
 
 TONES: dict[bool | None, Tone] = {True: "success", False: "failure", None: "plain"}
 _EXTREMES = {
@@ -73,6 +74,8 @@ def workings(check: Check) -> list[TextLine]:
         lines.append(
             [f"{listed(check.unused_actions, 'and')} can't be used Untrained, or without that Action."]
         )
+    if check.conditions:
+        lines.append([f"While {listed(check.conditions, 'and', most=limits.CONDITIONS)}"])
     if check.line.without:
         lines.append([f"Left out: {', '.join(check.line.without)}"])
     return lines

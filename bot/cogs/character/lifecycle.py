@@ -44,10 +44,17 @@ class CharacterLifecycle(Cog):
                 (await lifecycle.create(ctx.request, name, rules, typed)).map(sheets.created)
             )
 
-    @command("use", "character: Jerra", character="Which of yours to play here")
-    async def use(self, ctx: Context, character: OwnName) -> None:
+    @command(
+        "use",
+        "character: Jerra",
+        character="Which of yours to play here",
+        companion="Bring it into the party beside your active character",
+    )
+    async def use(self, ctx: Context, character: OwnName, companion: bool = False) -> None:
         """Choose your active character at this table."""
-        await ctx.to_invoker(sheets.now_active(await lifecycle.use(ctx.request, character)))
+        await ctx.to_invoker(
+            sheets.now_active(await lifecycle.use(ctx.request, character, as_companion=companion))
+        )
 
     @command("list")
     async def roster(self, ctx: Context) -> None:

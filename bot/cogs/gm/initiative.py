@@ -1,39 +1,115 @@
-"""/gm initiative, and the buttons that keep its turns."""
+"""/gm initiative, and the SysAdmin's panel for the fight."""
 
-from bot.cards import calls as cards
-from bot.cards.calls import AddNpcs, NextTurn, PickNpcs
+from bot.cards.card import notice
+from bot.cards.characters.status import RemoveFallen
+from bot.cards.fights import panels
+from bot.cards.fights.panels import (
+    AddNpcs,
+    ChangeTurn,
+    End,
+    Move,
+    PickCombatant,
+    PickNpcs,
+    Remove,
+    SendNpcs,
+    TypeNpcs,
+)
+from bot.cards.fights.turns import Manage
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
-from bot.interactions.options import (
-    PartyLine,
-)
+from bot.interactions.options import CharacterNames, NpcNames, PartyLine
 from bot.interactions.routes import handles
-from bot.play.calls import initiative
+from bot.play.fights import joining, running
 
 
 class GmInitiative(Cog):
     @command(
         "initiative",
-        "what: agility",
+        "what: agility npcs: Guard x2",
         what="The Check to order by. In LIMITLESS, leave it out to offer every Stat",
+        players="Mentions or characters' names (the party, unless you say)",
+        npcs="The NPCs in it, as in: Bandit x4, Varg",
     )
-    async def initiative(self, ctx: Context, what: PartyLine | None = None) -> None:
-        """Call for initiative, and keep the turn order."""
+    async def initiative(
+        self,
+        ctx: Context,
+        what: PartyLine | None = None,
+        players: CharacterNames | None = None,
+        npcs: NpcNames | None = None,
+    ) -> None:
+        """Start a fight, and keep its turns."""
         ctx.check_may_post()
-        call = await initiative.start(ctx.request, what)
-        if await ctx.has_arrived():
-            await self.pick_npcs(ctx, PickNpcs(call, 0))
+        fight, is_new = await joining.start(ctx.request, what, players, npcs)
+        if not is_new:
+            await self._show(
+                ctx, fight, lead="⚠️ This channel has a fight already. Add to it, or end it first."
+            )
+        elif await ctx.has_arrived():
+            await (self._show(ctx, fight) if npcs else self.pick_npcs(ctx, PickNpcs(fight, 0)))
 
-    @handles(NextTurn)
-    async def next_turn(self, ctx: Context, action: NextTurn) -> None:
-        await initiative.next_turn(ctx.request, action.call, action.step)
+    @handles(Manage)
+    async def manage(self, ctx: Context, action: Manage) -> None:
+        await self._show(ctx, action.fight, action.character, action.page)
+
+    @handles(PickCombatant)
+    async def pick_combatant(self, ctx: Context, action: PickCombatant) -> None:
+        await self._show(ctx, action.fight, int(ctx.chosen[0]))
+
+    @handles(Move)
+    async def move(self, ctx: Context, action: Move) -> None:
+        await running.move(ctx.request, action.fight, action.character, int(ctx.chosen[0]))
+        await self._show(ctx, action.fight)
+
+    @handles(Remove)
+    async def remove(self, ctx: Context, action: Remove) -> None:
+        await running.remove(ctx.request, action.fight, action.character)
+        await self._show(ctx, action.fight)
+
+    @handles(RemoveFallen)
+    async def remove_fallen(self, ctx: Context, action: RemoveFallen) -> None:
+        """Leave the message as it is, since it may offer others."""
+        await running.remove(ctx.request, action.fight, action.character)
+        await ctx.to_invoker(notice("Removed from the fight."))
+
+    @handles(ChangeTurn)
+    async def change_turn(self, ctx: Context, action: ChangeTurn) -> None:
+        if action.is_forward:
+            await running.overview(ctx.request, action.fight)
+            await running.next_turn(ctx.request, action.fight, action.step, from_panel=True)
+        else:
+            await running.go_back(ctx.request, action.fight, action.step)
+        await self._show(ctx, action.fight)
+
+    @handles(End)
+    async def end(self, ctx: Context, action: End) -> None:
+        await (running.end if action.is_sure else running.overview)(ctx.request, action.fight)
+        await ctx.to_invoker(
+            notice("The fight is over.") if action.is_sure else panels.confirm_end(action.fight),
+            in_place=True,
+        )
 
     @handles(PickNpcs)
     async def pick_npcs(self, ctx: Context, action: PickNpcs) -> None:
-        secret = await initiative.npc_picker(ctx.request, action.call)
-        await ctx.to_invoker(secret.map(lambda shown: cards.npc_picker(shown, action.page)), in_place=True)
+        secret = await joining.picker(ctx.request, action.fight)
+        await ctx.to_invoker(secret.map(lambda shown: panels.picker(shown, action.page)), in_place=True)
 
     @handles(AddNpcs)
     async def add_npcs(self, ctx: Context, action: AddNpcs) -> None:
-        await initiative.add_npcs(ctx.request, action.call, [int(npc) for npc in ctx.chosen])
-        await self.pick_npcs(ctx, PickNpcs(action.call, 0))
+        await joining.add_chosen(ctx.request, action.fight, [int(each) for each in ctx.chosen])
+        await self._show(ctx, action.fight)
+
+    @handles(TypeNpcs)
+    async def type_npcs(self, ctx: Context, action: TypeNpcs) -> None:
+        await running.overview(ctx.request, action.fight)
+        await ctx.open_form(panels.npcs_form(action.fight))
+
+    @handles(SendNpcs)
+    async def send_npcs(self, ctx: Context, action: SendNpcs) -> None:
+        await joining.add_named(ctx.request, action.fight, ctx.filled["npcs"])
+        await self._show(ctx, action.fight)
+
+    async def _show(self, ctx: Context, fight: int, picked: int = 0, page: int = 0, lead: str = "") -> None:
+        secret = await running.overview(ctx.request, fight)
+        await ctx.to_invoker(
+            secret.map(lambda scene: panels.manage(scene, picked, page, lead)), in_place=True
+        )

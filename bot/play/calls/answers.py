@@ -19,7 +19,7 @@ from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import HiddenRoll, Roll, Roller
 from bot.records.table import Table
-from bot.rules import games, names
+from bot.rules import games, limits, names
 from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.times import MINUTE
 from bot.store.guild import GuildStore
@@ -70,7 +70,7 @@ async def answer(
         character = await (
             _absent(server, request, call, table, whose)
             if whose
-            else _own_character(server, request, call, table)
+            else _own_character(server, request, call, table, approach)
         )
         saving.check_audience(table, call.audience)
         attempt = _attempt(character, call, table, approach, words)
@@ -113,9 +113,9 @@ async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
 
 async def _stragglers(server: GuildStore, call: Call, table: Table) -> tuple[Call, list[Attempt]]:
     """Return a call without those who have left the party, and an attempt for each who is still out."""
-    active = {each.owner for each in await server.characters.party(table)}
+    active = {each.id for each in await server.characters.party(table)}
     call = replace(
-        call, called=tuple(each for each in call.called if each.roll or each.roller.member in active)
+        call, called=tuple(each for each in call.called if each.roll or each.roller.character in active)
     )
     by_id = {
         each.id: each for each in await server.characters.among([each.character or 0 for each in call.out])
@@ -163,6 +163,7 @@ async def record(
         called[roller.character] = Called(
             roller, roll.id, approach, for_others and by is not None, words, by is None
         )
+    limits.at_most("characters in a call or fight", called, limits.CALLED)
     if call.audience == "everyone":
         await saving.save_open(server, roll, hide_difficulty=call.hide_difficulty)
     else:
@@ -173,7 +174,7 @@ async def record(
     await board.save(server, job, call)
     if (
         (call.closed or not call.out)
-        and call.turn is None
+        and call.fight is None
         and job.now - call.made_at > _WATCHING
         and by not in table.sysadmins
     ):
@@ -190,10 +191,8 @@ async def _roll_for_others(
         if isinstance(job, Request):
             await outbox.answer(server, job, table.id, HiddenCard(roll.id), private=True)
         await saving.send_to_sysadmins(server, job, table, roll, but=roll.by)
-    for throw in roll.throws if call.audience == "private" else ():
-        await outbox.send_dm(
-            server, job, table.id, PrivateCard(roll.id, "rolled_for"), throw.roller.member or 0
-        )
+    for member in dict.fromkeys(each.roller.member for each in roll.throws if call.audience == "private"):
+        await outbox.send_dm(server, job, table.id, PrivateCard(roll.id, "rolled_for"), member or 0)
 
 
 def _attempt(character: Character, call: Call, table: Table, approach: int | None, words: str) -> Attempt:
@@ -211,19 +210,31 @@ def _attempt(character: Character, call: Call, table: Table, approach: int | Non
     return Attempt(saving.prepare_for(character, line, table), approach, names.clean(words))
 
 
-async def _own_character(server: GuildStore, request: Request, call: Call, table: Table) -> Character:
-    """Return the character that a member answers with. Anyone in the party may join an initiative late."""
-    mine = next((each for each in call.called if each.roller.member == request.member), None)
-    if mine and mine.roll:
-        raise board.stale(call, "You have already rolled for this call, and there is no second try.")
-    if mine:
-        return access.by_id(mine.roller.character or 0, await server.characters.owned_by(request.member))
-    if call.turn is None:
+async def _own_character(
+    server: GuildStore, request: Request, call: Call, table: Table, approach: int | None = None
+) -> Character:
+    """Return the character that a member answers with: their own first, and then each companion.
+
+    Anyone in the party may join a fight late.
+    """
+    party = [each for each in await server.characters.party(table) if each.owner == request.member]
+    mine = {each.roller.character: each for each in call.called if each.roller.member == request.member}
+    owned = await server.characters.owned_by(request.member)
+    out = [each for each in owned if each.id in mine and not mine[each.id].roll]
+    if call.fight:
+        out += [each for each in party if each.id not in mine]
+    if not out:
+        if mine:
+            raise board.stale(call, "You have already rolled for this call, and there is no second try.")
         raise Refusal("You weren't called for this one. /check rolls anyway; /character use joins the party.")
-    character = access.active_of(request.member, await server.characters.party(table))
-    if any(each.roller.character == character.id and each.roll for each in call.called):
-        raise Refusal(f"{character.name} is already in the turn order.")
-    return character
+    beside = {each.id for each in party if each.is_companion}
+    return min(
+        out,
+        key=lambda each: (
+            approach is not None and not call.approaches[approach].is_open_to(each.id),
+            each.id in beside,
+        ),
+    )
 
 
 async def _absent(server: GuildStore, request: Request, call: Call, table: Table, whose: str) -> Character:

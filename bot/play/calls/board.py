@@ -1,16 +1,17 @@
 """What everyone may know of a call. It is built from the public history, so it holds no secret to drop."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import NamedTuple
 
 from bot.play import db
+from bot.play.fights import state as fights
+from bot.play.fights.state import TurnOrder
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
+from bot.records.fight import Fight
 from bot.records.outbox import OutboxRow
-from bot.records.prompt import Call, Called, Turn
+from bot.records.prompt import Call, Called
 from bot.records.roll import Audience, Roller, Throw
 from bot.records.table import Table
 from bot.rules import free
@@ -24,9 +25,9 @@ class BoardRow(NamedTuple):
     remark: str = ""
 
     @property
-    def score(self) -> int:
+    def score(self) -> int | None:
         if self.throw is None or isinstance(self.throw.result, free.Result):
-            return 0
+            return None
         return self.throw.result.initiative
 
 
@@ -39,26 +40,13 @@ class Board:
     approaches: list[str]
     audience: Audience
     rows: list[BoardRow]
-    turn: Turn | None
+    is_initiative: bool
+    opening: TurnOrder | None  # its fight, until the round that it is for begins
     closed: bool
     takes_words: bool
     is_assigned: bool  # different characters are called for different Checks
-    listed: Sequence[Roller]
     guild: int
     deadline: int | None
-
-    @property
-    def order(self) -> dict[int, list[BoardRow]]:
-        """Initiative by score, highest first. Those who tie act together."""
-        ranked = sorted((row for row in self.rows if row.throw), key=lambda row: -row.score)
-        return {score: list(rows) for score, rows in groupby(ranked, key=lambda row: row.score)}
-
-    @property
-    def up(self) -> list[BoardRow]:
-        up = self.turn.up if self.turn else None
-        return next(
-            (rows for rows in self.order.values() if up in (row.roller.character for row in rows)), []
-        )
 
 
 @dataclass(frozen=True)
@@ -79,7 +67,7 @@ class CallBoard(Subject, kind="call_board"):
 
     async def abandoned(self, server: GuildStore, _job: Job) -> None:
         call = await call_of(server, self.call)
-        if call.message is None and not any(each.roll for each in call.called):
+        if call.message is None and not any(each.roll for each in call.called) and not call.fight:
             await server.prompts.erase(self.call)
 
     def failure(self, cause: str) -> list[str]:
@@ -103,9 +91,33 @@ class AllAnswered(Subject, kind="all_answered"):
 
 
 async def save(server: GuildStore, job: Job, call: Call) -> None:
-    """Save a change to a call, and owe its board an edit."""
+    """Save a change to a call, and owe its board an edit. If it is initiative, the turn order follows it."""
     await server.prompts.save(call, job.now)
-    await redraw(server, job, call)
+    fight = await _fight_of(server, call)
+    if not (fight and fight.turns.up):  # by then its board is one line
+        await redraw(server, job, call)
+    if fight:
+        turns = fight.turns
+        for row in await _rows(server, call):
+            turns = turns.scored(row.roller.character or 0, row.score)
+        await fights.save(server, job, replace(fight, turns=turns))
+
+
+async def post(server: GuildStore, job: Job, call: Call) -> None:
+    await outbox.post(server, job, call.table_id, CallBoard(call.id), call.channel)
+
+
+async def close(server: GuildStore, job: Job, call: Call) -> None:
+    """Close a call. If it is a fight's initiative, that ends the fight."""
+    if fight := await _fight_of(server, call):
+        await server.fights.erase(fight.id)
+        await outbox.redraw_copies(server, job, fight.id)
+    await save(server, job, replace(call, closed=True))
+
+
+async def _fight_of(server: GuildStore, call: Call) -> Fight | None:
+    fight = await server.fights.get(call.fight) if call.fight else None
+    return fight if fight and fight.call == call.id else None
 
 
 async def redraw(server: GuildStore, job: Job, call: Call) -> None:
@@ -149,7 +161,7 @@ async def clicked_call(server: GuildStore, request: Request, id_: int) -> Call:
     return replace(call, message=call.message or request.message)
 
 
-async def board_of(server: GuildStore, call: Call) -> Board:
+async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
     rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
     public = {
         (roll.id, each.roller.character): (roll, each) for roll in rolls for each in roll.shown_throws()
@@ -162,6 +174,11 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         remarks.append("rolled at the deadline" * called.at_deadline)
         return BoardRow(called.roller, called.roll is not None, throw, " · ".join(filter(None, remarks)))
 
+    return [*map(row, call.called)]
+
+
+async def board_of(server: GuildStore, call: Call) -> Board:
+    fight = await _fight_of(server, call)
     return Board(
         call.id,
         call.channel,
@@ -169,12 +186,14 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         call.prompt,
         call.labels,
         call.audience,
-        [*map(row, call.called)],
-        call.turn,
+        await _rows(server, call),
+        call.fight is not None,
+        await fights.turn_order(server, await fights.scene_of(server, fight))
+        if fight and not fight.turns.up
+        else None,
         call.closed,
         call.approaches[0].line.rules == "system",
         any(each.only for each in call.approaches),
-        call.listed,
         server.guild,
         call.deadline,
     )

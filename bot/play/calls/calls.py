@@ -1,13 +1,11 @@
 """Calls: the SysAdmin asks for a roll, and later closes the call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.play import db
 from bot.play.calls import approaches, board, deadlines
-from bot.play.calls.board import CallBoard
 from bot.play.characters import access
-from bot.play.messages import outbox
 from bot.play.request import Request
 from bot.play.rolls import targets
 from bot.play.secret import Secret
@@ -40,7 +38,8 @@ async def open_call(request: Request, given: CallInput) -> Secret[Call]:
         if given.players:
             called = access.choose_many(given.players, "players", called, called, request)
         call = await new_call(server, request, table, given, called)
-        await save_new(server, request, call)
+        await server.prompts.save(call, request.now)
+        await board.post(server, request, call)
         await deadlines.start(server, request, call)
         return Secret(call, table.sysadmins)
 
@@ -74,12 +73,7 @@ async def new_call(
     return call
 
 
-async def save_new(server: GuildStore, request: Request, call: Call) -> None:
-    await server.prompts.save(call, request.now)
-    await outbox.post(server, request, call.table_id, CallBoard(call.id), call.channel)
-
-
 async def close(request: Request, id_: int) -> None:
     async with db.changing(request) as server:
         call, _ = await board.open_call_for_sysadmin(server, request, id_)
-        await board.save(server, request, replace(call, closed=True))
+        await board.close(server, request, call)

@@ -62,7 +62,7 @@ def secret(value: T, request: Request, table: Table, about: Iterable[Character |
 
 
 def active_of(member: int, party: Sequence[Character]) -> Character:
-    character = next((each for each in party if each.owner == member), None)
+    character = next((each for each in party if each.owner == member and not each.is_companion), None)
     if character is None:
         raise Refusal("has no active character here. They need /character create or /character use.", member)
     return character

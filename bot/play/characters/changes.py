@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.characters import access
+from bot.play.fights import state as fights
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import ChangeKind, Character, Revision
 from bot.records.table import Table
-from bot.rules import limits
+from bot.rules import games, limits
 from bot.rules.games import Sheet
 from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
@@ -41,7 +42,7 @@ async def check_room(server: GuildStore, character: Character) -> None:
     whose = "This table already has an NPC" if character.is_npc else "Its owner already has a character"
     if taken := exactly(character.name, (each.name for each in others)):
         raise Refusal(f"{whose} named {taken}. Choose another name, or rename that one first.")
-    check_count([*others, character], npc=character.is_npc)
+    check_count([*(each for each in others if not each.fight), character], npc=character.is_npc)
 
 
 def check_count(characters: Sized, *, npc: bool) -> None:
@@ -68,6 +69,7 @@ async def save_all(
             await _remember(server, request, before or after, before.sheet if before else None)
         saved.append(Change(before, None if after.deleted_at else after))
     await note(server, request, "edit" if any(before != after for before, after in pairs) else "nothing")
+    await fights.redraw_those_with(server, request, [after.id for before, after in pairs if before != after])
     return saved
 
 
@@ -95,4 +97,14 @@ async def write(server: GuildStore, request: Request, character: Character) -> C
         character, version=character.version + 1, changed_by=request.member, changed_at=request.now
     )
     await server.characters.save(stamped)
+    if character.is_npc and character.version:
+        await _share(server, stamped)
     return stamped
+
+
+async def _share(server: GuildStore, npc: Character) -> None:
+    """Give an NPC's sheet to the others that share it. Each keeps its own counters and conditions."""
+    for other in await server.characters.sharing_a_sheet(npc.copy_of or npc.id):
+        sheet = games.with_status(npc.sheet, other.sheet)
+        if sheet != other.sheet and sheet.rules == other.sheet.rules:
+            await server.characters.save(replace(other, sheet=sheet, version=other.version + 1))

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
+from bot.play.fights import state as fights
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
-from bot.rules import games
+from bot.rules import games, limits
 from bot.rules.entries import SheetText
 from bot.rules.names import valid_name
 from bot.rules.refusal import Refusal
@@ -95,13 +96,33 @@ async def roster(request: Request) -> Roster:
         return Roster(await server.characters.owned_by(request.member), active)
 
 
-async def use(request: Request, typed: str) -> SheetView:
+async def use(request: Request, typed: str, *, as_companion: bool = False) -> SheetView:
     async with db.changing(request) as server:
-        table = await request.table(server)
+        table, active, *_ = await request.state(server)
         character = access.choose(typed, await server.characters.owned_by(request.member), request)
-        await server.tables.activate(table.id, character, request.location)
+        if as_companion:
+            await _bring_along(server, request, table, character, active)
+        else:
+            await server.tables.activate(table.id, character, request.location)
         await changes.note(server, request, "party")
-        return SheetView(character, True, table)
+        await fights.redraw_those_with(server, request, [character.id, *([active.id] if active else [])])
+        return SheetView(replace(character, is_companion=as_companion), True, table)
+
+
+async def _bring_along(
+    server: GuildStore, request: Request, table: Table, character: Character, active: Character | None
+) -> None:
+    if active in (None, character):
+        raise Refusal(
+            "A companion goes beside your active character, so choose that one first with /character use."
+        )
+    await server.tables.add_companion(table.id, character)
+    own = [
+        each
+        for each in await server.characters.active_at(table.id)
+        if each.is_companion and each.owner == request.member
+    ]
+    limits.at_most("companions for a member", own, limits.COMPANIONS)
 
 
 async def retire(request: Request, typed: str | None) -> Character:
@@ -112,6 +133,7 @@ async def retire(request: Request, typed: str | None) -> Character:
             raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
         await server.tables.deactivate(character, state.table.id)
         await changes.note(server, request, "party")
+        await fights.redraw_those_with(server, request, [character.id])
         return character
 
 
@@ -119,6 +141,8 @@ async def give(request: Request, typed: str, member: int) -> None:
     """Hand a character over without its earlier versions, which may hold a SysAdmin's secrets."""
     async with db.changing(request) as server:
         before = await _own_or_npc(server, request, typed)
+        if before.fight:
+            raise Refusal(f"{before.name} is a copy, which ends with its fight. Give the NPC that it copies.")
         if before.owner == member:
             raise Refusal(f"{before.name} is already yours. Choose another member.")
         table, active, *_ = await server.tables.member_state(request.location, member)

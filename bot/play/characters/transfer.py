@@ -14,6 +14,7 @@ from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.table import MemberState, Table
+from bot.rules import games
 from bot.rules.entries import NoRepeats
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
@@ -108,7 +109,7 @@ async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
 
 async def table_sheets(server: GuildStore, table: Table, format_: Format) -> list[File]:
     everyone = [*await server.characters.npcs(table.id), *await server.characters.party(table)]
-    sheets = [NamedSheet(each.name, each.sheet) for each in everyone]
+    sheets = [NamedSheet(each.name, each.sheet) for each in everyone if not each.fight]
     return await asyncio.to_thread(sheet_files, "sheets", sheets, format_) if sheets else []
 
 
@@ -142,7 +143,7 @@ async def _plan(
 
     def change(named: NamedSheet) -> Change:
         if before := existing.get(key(named.name)):
-            return Change(before, replace(before, sheet=named.sheet))
+            return Change(before, replace(before, sheet=games.keeping_conditions(named.sheet, before.sheet)))
         return Change(
             None, changes.new_character(request, state.table, named.name, named.sheet, npc=for_table)
         )

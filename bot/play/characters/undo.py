@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from bot.play import db
 from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
+from bot.play.fights import state as fights
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
@@ -63,6 +64,7 @@ async def undo(request: Request, typed: str | None) -> Secret[list[Change]]:
         together = [revision for revision in revisions if revision.change_id == last]
         undone = [await _revert(server, request, by_id[each.character_id], each) for each in together]
         await server.characters.drop_change_if_undone(last)
+        await fights.redraw_those_with(server, request, [each.character_id for each in together])
         for _, after in undone:
             if after and after.owner and after.owner != request.member:
                 notice = Undone(request.member, after.name, request.channel)

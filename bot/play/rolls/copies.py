@@ -75,7 +75,7 @@ class PrivateCard(AboutRoll, kind="private_card"):
         if seen.kind != "party":
             return Secret(OwnRoll(seen, self.occasion), filter(None, (seen.by, seen.throws[0].roller.member)))
         own = tuple(throw for throw in seen.throws if throw.roller.member == row.member)
-        part = OwnRoll(replace(seen, throws=own, kind="single"), self.occasion)
+        part = OwnRoll(replace(seen, throws=own, kind="party" if len(own) > 1 else "single"), self.occasion)
         return Secret(part, [row.member or 0]) if own else None
 
     def failure(self, cause: str) -> list[str]:

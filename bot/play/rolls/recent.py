@@ -8,19 +8,13 @@ from bot.records.table import Table
 _MOST = 8
 
 
-async def lines(
-    request: Request, table: Table, *, hidden: bool = False, character: int | None = None
-) -> list[str]:
-    """With `hidden`, a SysAdmin's secret lines come first. With `character`, only that one's rolls count."""
+async def lines(request: Request, table: Table, *, hidden: bool = False) -> list[str]:
+    """With `hidden`, a SysAdmin's secret lines come first."""
     async with db.reading(request) as server:
-        rolls = await server.rolls.recent(table.id, character or request.member)
+        rolls = await server.rolls.recent(table.id, request.member)
         if hidden and request.is_sysadmin(table):
             rolls = [*(each.roll for each in await server.hidden.recent(table.id, request.member)), *rolls]
-    own = (
-        roll
-        for roll in rolls
-        if (roll.throws[0].roller.character == character if character else roll.by == request.member)
-    )
+    own = (roll for roll in rolls if roll.by == request.member)
     return list(dict.fromkeys(map(_line, own)))[:_MOST]
 
 

@@ -1,5 +1,7 @@
 """Whom a member may name after "vs". To a player, an NPC exists only once it is in the turn order."""
 
+from collections.abc import Sequence
+
 from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
@@ -21,12 +23,15 @@ async def for_line(
     if request.is_sysadmin(table):
         npcs = await server.characters.npcs(table.id)
     else:
-        call = await server.prompts.open_initiative_in(request.channel, table.id)
-        present = [*(each.roller for each in call.called), *call.listed] if call else []
-        npcs = await server.characters.among([each.character or 0 for each in present if not each.member])
-    return {
-        label: _candidate(label, each) for label, each in access.by_label([*party, *npcs], request).items()
-    }
+        fight = await server.fights.in_channel(request.channel, table.id)
+        npcs = (
+            [each for each in await server.characters.among(fight.turns.ids) if each.is_npc] if fight else []
+        )
+    return among([*party, *npcs], request)
+
+
+def among(characters: Sequence[Character], request: Request) -> Targets:
+    return {label: candidate(label, each) for label, each in access.by_label(characters, request).items()}
 
 
 async def load_for_line(
@@ -46,7 +51,7 @@ async def refreshed(server: GuildStore, line: games.Line) -> games.Line:
     character = await server.characters.get(line.target.character or 0)
     if character is None:
         raise Refusal(f"{line.target.name} is gone, so there is nobody to roll against.")
-    return games.aimed(line, _candidate(line.target.name, character))
+    return games.aimed(line, candidate(line.target.name, character))
 
 
 def _are_needed(line: str, options: CheckOptions) -> bool:
@@ -54,9 +59,10 @@ def _are_needed(line: str, options: CheckOptions) -> bool:
     return any(may_name_one(text[: limits.LINE], games.DIFFICULTY_NAMES) for text in texts)
 
 
-def _candidate(label: str, character: Character) -> Candidate:
+def candidate(label: str, character: Character) -> Candidate:
     """A player's character goes by its name, since "(player)" would show that an NPC shares it."""
     name = label if character.is_npc else character.name
     return Candidate(
-        Target(name, character.id, character.owner, character.is_npc), character.sheet.defences()
+        Target(name, character.id, character.owner, character.is_npc, bool(character.sheet.counters)),
+        character.sheet.defences(),
     )

@@ -10,6 +10,7 @@ from bot.rules.entries import Score
 from bot.rules.house import HouseRules
 from bot.rules.limitless.line import NO_BONUSES, NO_SHEET, Line, parse_difficulty
 from bot.rules.limitless.sheet import Sheet
+from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
 
 SIDES = 20
@@ -134,7 +135,8 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
         stat = score.value
     else:
         raise Refusal(f"The sheet has no {line.stat}, and a Stat has no default. Add it with /character set.")
-    burdens = sheet.burdens if sheet else ()
+    carried = sheet.burdens if sheet else ()
+    burdens = tuple(Score(each.name, each.value) for each in carried if not exactly(each.name, line.without))
     return Check(
         line,
         house,

@@ -1,6 +1,7 @@
 """Typed entries, applied to a sheet of LIMITLESS."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.entries import (
@@ -17,6 +18,7 @@ from bot.rules.entries import (
 from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
 from bot.rules.names import exactly, key, pick, similar
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, typed_in
+from bot.rules.status import Condition
 
 
 def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
@@ -30,6 +32,7 @@ def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
 
 class _Editor:
     def __init__(self, sheet: Sheet, was: Sheet | None) -> None:
+        self.sheet = sheet
         self.is_partial = sheet is was  # a few entries for a sheet, and not a whole one
         self.stats, self.burdens = _values(sheet.stats), _values(sheet.burdens)
         self.difficulty = sheet.difficulty
@@ -38,11 +41,17 @@ class _Editor:
         self.stats_once, self.burdens_once = NoRepeats(), NoRepeats()
 
     def finished(self) -> Sheet:
-        carrying = tuple(Score(name, value) for name, value in self.burdens.items() if value)
+        earlier = {each.name: each for each in self.sheet.burdens}
+        carrying = tuple(
+            replace(earlier.get(name, Condition(name)), value=value)
+            for name, value in self.burdens.items()
+            if value or (name in earlier and not self.burdens_once.has(name))
+        )
         limits.at_most("Stats on a sheet", self.stats, limits.ATTRIBUTES)
-        limits.at_most("burdens on a sheet", carrying, limits.BURDENS)
+        limits.at_most("burdens on a sheet", carrying, limits.CONDITIONS)
         in_order = dict.fromkeys([*(name for name in STATS if name in self.stats), *self.stats])
-        return Sheet(tuple(Score(name, self.stats[name]) for name in in_order), carrying, self.difficulty)
+        stats = tuple(Score(name, self.stats[name]) for name in in_order)
+        return replace(self.sheet, stats=stats, burdens=carrying, difficulty=self.difficulty)
 
     def apply(self, entry: Entry) -> None:
         marked = entry.section == "burdens" or is_burden(entry.parent or "")
@@ -103,5 +112,5 @@ class _Editor:
         )
 
 
-def _values(scores: Sequence[Score]) -> dict[str, int]:
+def _values(scores: Sequence[Score | Condition]) -> dict[str, int]:
     return {score.name: score.value for score in scores}

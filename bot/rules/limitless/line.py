@@ -26,6 +26,7 @@ class Line:
     difficulty: int | None = None
     target: Target | None = None
     then: str = ""  # free dice to roll on a success, even a partial one
+    without: tuple[str, ...] = ()  # burdens that are left out
     rules: Literal["limitless"] = "limitless"
 
     @property
@@ -43,6 +44,7 @@ class Line:
 
     def __str__(self) -> str:
         stat = f"Stat {self.stat}" if self.bare else str(self.stat)
+        stat += "".join(f" without {name}" for name in self.without)
         versus = self.target.name if self.target else self.difficulty
         return (
             stat + ("" if versus is None else f" vs {versus}") + (f" then {self.then}" if self.then else "")
@@ -57,7 +59,8 @@ def read(
         raise Refusal(NO_BONUSES if options.bonus else NO_ADVANTAGE)
     known = names.distinct(stat.name for sheet in sheets for stat in sheet.stats)
     stat: str | int | None = None
-    versus, then, remarks = None, "", []
+    versus, then, remarks, without = None, "", [], list[str]()
+    burdens = names.distinct(each.name for sheet in sheets for each in sheet.burdens)
     words = Words(text)
     while words.next:
         if stat is None and (exact := words.exact(known)):
@@ -66,6 +69,12 @@ def read(
             versus = _read_difficulty(words, targets)
         elif not then and phrases.take_then(words):
             then = phrases.read_then(words)
+        elif (
+            burdens
+            and (words.next == "without" or words.starts(burdens, 1))
+            and words.take("without", "no", *["and"] * bool(without))
+        ):
+            without.append(_read_burden(words, burdens))
         elif stat is None and words.take("stat"):
             stat = _read_score(words)
         elif stat is None and (phrase := phrases.read_name(words, known, split=True)):
@@ -79,7 +88,7 @@ def read(
         raise Refusal(f"Name a Stat, as in {quote(EXAMPLE)}, or give its number: “stat 12 vs 5”.")
     given = parse_difficulty(options.difficulty, targets) if options.difficulty else None
     difficulty, target = agreed("difficulty", versus, given) or (None, None)
-    return Line(stat, difficulty, target, then), " ".join(remarks)
+    return Line(stat, difficulty, target, then, tuple(names.distinct(without))), " ".join(remarks)
 
 
 def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> tuple[int, Target | None]:
@@ -94,6 +103,15 @@ def _read_difficulty(words: Words, targets: Targets) -> tuple[int, Target | None
     fix = f"Give a number from 0 up, an NPC in the turn order, or {listed(list(DIFFICULTIES))}."
     named = read_named(words, DIFFICULTIES, targets, DIFFICULTY, fix)
     return (DIFFICULTIES[named], None) if isinstance(named, str) else (named.number(DIFFICULTY), named.target)
+
+
+def _read_burden(words: Words, burdens: list[str]) -> str:
+    fix = f"Use {listed(burdens)}."
+    phrase = words.longest(burdens) or phrases.read_name(words, burdens, ("and",))
+    if phrase is None:
+        raise Refusal(f"Name a burden after “without”. {fix}")
+    with phrase.retyping():
+        return names.pick(phrase.text, burdens, f"{quote(phrase.text)} isn't a burden on the sheet. {fix}")
 
 
 def _read_score(words: Words) -> int:
@@ -118,7 +136,7 @@ def _read_remark(words: Words, known: list[str], targets: Targets, *, has_then: 
     _refuse_other_game(words)
     named = [*DIFFICULTIES, *targets]
     remark, is_plain = phrases.read_remark(
-        words, lambda: phrases.starts_shared_part(words, named, has_then=has_then)
+        words, lambda: words.next == "without" or phrases.starts_shared_part(words, named, has_then=has_then)
     )
     others = phrases.number_choices(remark, [("Difficulty ", "vs ")])
     if not others and (not is_plain or names.exactly(remark.bare, DIFFICULTIES)):

@@ -1,10 +1,12 @@
 """A character's numbers under LIMITLESS."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules.entries import Score, SheetText, written_scores
 from bot.rules.names import key
+from bot.rules.status import Condition, Counter, without_counter
 
 DIFFICULTY = "Difficulty"
 STATS = ("Strength", "Agility", "Dexterity", "Endurance", "Vigor", "Intelligence", "Wisdom", "Charisma")
@@ -13,9 +15,17 @@ STATS = ("Strength", "Agility", "Dexterity", "Endurance", "Vigor", "Intelligence
 @dataclass(frozen=True)
 class Sheet:
     stats: tuple[Score, ...] = ()
-    burdens: tuple[Score, ...] = ()
+    burdens: tuple[Condition, ...] = ()  # this game's conditions
     difficulty: int | None = None  # of Checks against it
+    counters: tuple[Counter, ...] = ()
     rules: Literal["limitless"] = "limitless"
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.burdens
+
+    def with_conditions(self, conditions: Iterable[Condition]) -> "Sheet":
+        return replace(self, burdens=tuple(conditions))
 
     def stat(self, name: str) -> Score | None:
         return next((stat for stat in self.stats if key(stat.name) == key(name)), None)
@@ -35,13 +45,16 @@ class Sheet:
         return {
             **{stat.name: str(stat.value) for stat in self.stats},
             **({} if self.difficulty is None else {self._difficulty_label: str(self.difficulty)}),
-            **{_label(burden): str(burden.value) for burden in self.burdens},
+            **{_label(burden): burden.summary.removeprefix("+") for burden in self.burdens},
+            **{each.label: each.amount for each in self.counters},
         }
 
     def typed(self) -> SheetText:
         return SheetText(
-            attributes=written_scores(self.stats, STATS, DIFFICULTY, self.difficulty),
-            burdens="\n".join(map(str, self.burdens)),
+            attributes="\n".join(
+                [written_scores(self.stats, STATS, DIFFICULTY, self.difficulty), *map(str, self.counters)]
+            ).strip(),
+            burdens="\n".join(str(Score(each.name, each.value)) for each in self.burdens if each.value),
         )
 
     def without(self, label: str) -> "Sheet":
@@ -49,6 +62,7 @@ class Sheet:
             tuple(stat for stat in self.stats if stat.name != label),
             tuple(burden for burden in self.burdens if _label(burden) != label),
             None if label == self._difficulty_label else self.difficulty,
+            without_counter(self.counters, label),
         )
 
     @property
@@ -56,5 +70,5 @@ class Sheet:
         return f"{DIFFICULTY} against it" if self.stat(DIFFICULTY) else DIFFICULTY
 
 
-def _label(burden: Score) -> str:
+def _label(burden: Condition) -> str:
     return f"{burden.name} (burden)"

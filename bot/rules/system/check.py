@@ -31,6 +31,7 @@ class Check:
     advantages: tuple[Score, ...] = ()  # each source of Advantage, or below zero of Disadvantage
     luck: int | None = None  # the score, if Luck is the Attribute used
     dt: int | None = None
+    conditions: tuple[str, ...] = ()  # those that add no number
 
     @property
     def title(self) -> str:
@@ -165,10 +166,20 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
         raise Refusal(f"That needs a sheet. {NO_SHEET}")
     bonuses = [*line.labelled, *([Score(SITUATIONAL, line.unlabelled)] if line.unlabelled else [])]
     advantages = [Score(SITUATIONAL, source) for source in (line.advantage, -line.disadvantage) if source]
+    conditions = [each for each in sheet.conditions if not exactly(each.name, line.without)] if sheet else []
     check = replace(
         check,
-        bonuses=(*check.bonuses, *bonuses),
-        advantages=(*check.advantages, *advantages),
+        bonuses=(
+            *check.bonuses,
+            *(Score(each.name, each.value) for each in conditions if each.value),
+            *bonuses,
+        ),
+        advantages=(
+            *check.advantages,
+            *(Score(each.name, each.advantage) for each in conditions if each.advantage),
+            *advantages,
+        ),
+        conditions=tuple(each.name for each in conditions if not each.effect),
         dt=line.difficulty.dt(check.level) if line.difficulty else None,
     )
     limits.within("Net Advantage", check.net_advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)

@@ -53,12 +53,13 @@ class _Editor:
         limits.at_most("Attributes on a sheet", self.attributes, limits.ATTRIBUTES)
         limits.at_most("Abilities on a sheet", self.abilities, limits.ABILITIES)
         limits.at_most("Augments and Actions on a sheet", self.augments, limits.AUGMENTS)
-        return Sheet(
-            self.level,
-            tuple(self.attributes.values()),
-            tuple(self.abilities.values()),
-            tuple(sorted(self.augments.values(), key=lambda each: each.is_action)),
-            self.evasion,
+        return replace(
+            self.sheet,
+            level=self.level,
+            attributes=tuple(self.attributes.values()),
+            abilities=tuple(self.abilities.values()),
+            augments=tuple(sorted(self.augments.values(), key=lambda each: each.is_action)),
+            evasion=self.evasion,
         )
 
     def needs_an_ability(self, entry: Entry) -> bool:

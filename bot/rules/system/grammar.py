@@ -52,6 +52,7 @@ class _Reader:
         self.parts = Parts()
         self.every = [*known.subjects, *known.augments]
         self.extras = [*known.actions, *known.augments]
+        self.optional = [*self.extras, *known.conditions]
 
     def read_part(self) -> None:
         words, parts = self.words, self.parts
@@ -175,7 +176,9 @@ class _Reader:
         is_name = words.starts(self.every, 1) or (
             words.ahead(1) not in OPENERS and bool(names.similar(words.ahead(1), self.every))
         )
-        if (words.next in _NEGATIONS and is_name) or words.next == "without":
+        if (
+            words.next in _NEGATIONS and (is_name or words.starts(self.known.conditions, 1))
+        ) or words.next == "without":
             words.skip()
             self._read_without()
         elif words.next in ("with", "(") and (is_name or not self._is_sentence()):
@@ -250,15 +253,15 @@ class _Reader:
 
     def _read_without(self) -> None:
         words = self.words
-        augment = self._read_listed(self.extras)
+        augment = self._read_listed(self.optional)
         if augment is None:
             raise Refusal("Name an Augment after “without”, as in “strike without keen edge”.")
         while augment:
             self.parts.without.append(augment)
             if words.take("and", "or"):
-                augment = self._read_listed(self.extras)
+                augment = self._read_listed(self.optional)
             else:
-                augment = words.exact(self.known.augments, ("and", ","))
+                augment = words.exact([*self.known.augments, *self.known.conditions], ("and", ","))
 
     def _read_listed(self, usable: list[str]) -> Phrase | None:
         words, until = self.words, ("and", "or", "no", ",")
@@ -268,7 +271,9 @@ class _Reader:
         words = self.words
         if words.next in ("with", "without", "no") and words.ahead(1) not in OPENERS:
             following = words.ahead(1)
-            is_name = len(following) > 2 and names.starting(following, [*self.known.attributes, *self.extras])
+            is_name = len(following) > 2 and names.starting(
+                following, [*self.known.attributes, *self.optional]
+            )
             if is_name or (words.next == "with" and following in _EITHER):
                 return True
         is_counted = words.next.isdecimal() and words.ahead(1) in _EITHER

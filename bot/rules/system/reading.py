@@ -190,13 +190,17 @@ class _Namer:
 
 
 def _left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
-    own = known.belonging_to(None if line.untrained else line.ability)
+    own = names.distinct([*known.belonging_to(None if line.untrained else line.ability), *known.conditions])
     has = f"It has {listed(own, 'and')}." if own else "It has none, so drop “without”."
     found = []
     for phrase in parts.without:
         with phrase.retyping():
             found.append(
-                names.pick(phrase.text, own, f"{quote(phrase.text)} isn't an Augment of this Check. {has}")
+                names.pick(
+                    phrase.text,
+                    own,
+                    f"{quote(phrase.text)} isn't an Augment or condition of this Check. {has}",
+                )
             )
     return found
 

@@ -1,11 +1,13 @@
 """A character's numbers under The System."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.entries import Score, SheetText, written, written_scores
+from bot.rules.entries import Score, SheetText, written, written_effect, written_scores
 from bot.rules.names import distinct, key
 from bot.rules.refusal import Refusal, listed
+from bot.rules.status import Condition, Counter, without_counter
 
 LUCK = "Luck"
 EVASION = "Evasion"
@@ -41,8 +43,7 @@ class Augment:
 
     @property
     def effect(self) -> str:
-        advantage = written_advantage("adv" if self.advantage > 0 else "dis", abs(self.advantage))
-        return f"{self.bonus:+} {advantage}".strip() if self.bonus or not advantage else advantage
+        return written_effect(self.bonus, self.advantage)
 
     def __str__(self) -> str:
         return f"{'Action ' * self.is_action}{written(self.name)} {self.effect} ({self.ability})"
@@ -55,7 +56,12 @@ class Sheet:
     abilities: tuple[Ability, ...] = ()
     augments: tuple[Augment, ...] = ()
     evasion: int | None = None
+    counters: tuple[Counter, ...] = ()
+    conditions: tuple[Condition, ...] = ()
     rules: Literal["system"] = "system"
+
+    def with_conditions(self, conditions: Iterable[Condition]) -> "Sheet":
+        return replace(self, conditions=tuple(conditions))
 
     def attribute(self, name: str) -> Score | None:
         return next((score for score in self.attributes if key(score.name) == key(name)), None)
@@ -90,12 +96,16 @@ class Sheet:
                 augment.label: f"{augment.effect}{', an Action' * augment.is_action}"
                 for augment in self.augments
             },
+            **{each.label: each.amount for each in self.counters},
+            **{f"{each.name} (condition)": each.summary for each in self.conditions},
         }
 
     def typed(self) -> SheetText:
         return SheetText(
             level=str(self.level),
-            attributes=written_scores(self.attributes, ATTRIBUTES, EVASION, self.evasion),
+            attributes="\n".join(
+                [written_scores(self.attributes, ATTRIBUTES, EVASION, self.evasion), *map(str, self.counters)]
+            ),
             abilities="\n".join(map(str, self.abilities)),
             augments="\n".join(map(str, self.augments)),
         )
@@ -120,6 +130,8 @@ class Sheet:
             attributes=tuple(score for score in self.attributes if self._label(score.name) != label),
             abilities=tuple(ability for ability in self.abilities if ability.name != label),
             augments=tuple(each for each in self.augments if label not in (each.label, each.ability)),
+            counters=without_counter(self.counters, label),
+            conditions=tuple(each for each in self.conditions if f"{each.name} (condition)" != label),
         )
 
     def _label(self, attribute: str) -> str:
@@ -132,7 +144,3 @@ class Sheet:
     @property
     def _evasion_label(self) -> str:
         return f"{EVASION} (DT)" if self.ability(EVASION) or self.attribute(EVASION) else EVASION
-
-
-def written_advantage(word: str, times: int) -> str:
-    return {0: "", 1: word}.get(times, f"{word} {times}")

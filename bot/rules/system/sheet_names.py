@@ -14,6 +14,7 @@ class SheetNames:
         self.abilities = distinct(ability.name for sheet in sheets for ability in sheet.abilities)
         self.actions = distinct(each.name for each in self._augments if each.is_action)
         self.augments = distinct(each.name for each in self._augments if not each.is_action)
+        self.conditions = distinct(each.name for sheet in sheets for each in sheet.conditions)
         self.subjects = distinct([*self.abilities, *self.attributes, *self.actions])
 
     def belonging_to(self, ability: str | None) -> list[str]:

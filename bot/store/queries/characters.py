@@ -1,16 +1,17 @@
 """Characters, NPCs, and their earlier versions."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Row, or_, select
+from sqlalchemy import Row, literal, or_, select, union_all
 
 from bot.records.character import ChangeKind, Character, Revision
 from bot.records.table import Table
 from bot.rules.games import Sheet
 from bot.rules.names import key
 from bot.store.rows import Condition, GuildQueries, dump, load
-from bot.store.schema import active_characters, changes, characters, revisions
+from bot.store.schema import active_characters, changes, characters, companions, revisions
 
 LIVING = characters.c.deleted_at.is_(None)
 
@@ -28,6 +29,8 @@ def character_from(row: Row[*tuple[Any, ...]]) -> Character:
         row.changed_at,
         row.deleted_at,
         row.portrait or "",
+        row.copy_of,
+        row.fight,
     )
 
 
@@ -45,14 +48,29 @@ class Characters(GuildQueries):
         return await self._where(characters.c.owner.is_(None), characters.c.table_id == table_id, LIVING)
 
     async def party(self, table: Table) -> list[Character]:
-        """Return the active characters at a table that belong to its game."""
+        """Return the active characters and companions at a table that belong to its game."""
         return [each for each in await self.active_at(table.id) if each.sheet.rules == table.rules]
 
     async def active_at(self, table_id: int) -> list[Character]:
         active_of = select(active_characters.c.character_id).where(
             self._here(active_characters, active_characters.c.table_id == table_id)
         )
-        return await self._where(characters.c.id.in_(active_of), LIVING)
+        beside = select(companions.c.character_id).where(
+            self._here(companions, companions.c.table_id == table_id)
+        )
+        chosen = union_all(
+            active_of.add_columns(literal(0).label("is_companion")), beside.add_columns(literal(1))
+        ).subquery()
+        query = select(characters, chosen.c.is_companion).join(
+            chosen, chosen.c.character_id == characters.c.id
+        )
+        rows = await self._all(query.where(self._here(characters, LIVING)))
+        return _by_name(replace(character_from(row), is_companion=bool(row.is_companion)) for row in rows)
+
+    async def sharing_a_sheet(self, original: int) -> list[Character]:
+        """Return an NPC's copies and, if it has any, the NPC itself."""
+        copies = await self._where(characters.c.copy_of == original, LIVING)
+        return [*copies, *await self.among([original])] if copies else []
 
     async def deleted(self, member: int, npcs_of: int | None) -> list[Character]:
         """Return a member's deleted characters and, with `npcs_of`, that table's deleted NPCs."""
@@ -62,7 +80,8 @@ class Characters(GuildQueries):
         return await self._where(or_(*theirs), ~LIVING)
 
     async def save(self, character: Character) -> None:
-        await self._put(characters, **{**vars(character), "sheet": dump(character.sheet)})
+        stored = {name: value for name, value in vars(character).items() if name in characters.c}
+        await self._put(characters, **stored | {"sheet": dump(character.sheet)})
 
     async def remember(self, revision: Revision) -> None:
         stored = {"sheet": revision.sheet and dump(revision.sheet), "undoable": int(revision.undoable)}
@@ -103,5 +122,8 @@ class Characters(GuildQueries):
         await self._delete(changes, changes.c.id == id_, ~left)
 
     async def _where(self, *conditions: Condition) -> list[Character]:
-        found = map(character_from, await self._all(self._select(characters, *conditions)))
-        return sorted(found, key=lambda character: (key(character.name), character.owner or 0))
+        return _by_name(map(character_from, await self._all(self._select(characters, *conditions))))
+
+
+def _by_name(found: Iterable[Character]) -> list[Character]:
+    return sorted(found, key=lambda character: (key(character.name), character.owner or 0))

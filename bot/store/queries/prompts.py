@@ -26,14 +26,6 @@ class Prompts(GuildQueries):
     async def last_call_in(self, channel: int) -> Call | None:
         return await self._newest_call(prompts.c.channel == channel)
 
-    async def open_initiative_in(self, channel: int, table_id: int) -> Call | None:
-        """Return the channel's newest initiative, unless that has been closed."""
-        has_turns = prompts.c.record.contains('"turn":{')
-        call = await self._newest_call(
-            (prompts.c.channel == channel) & (prompts.c.table_id == table_id) & has_turns
-        )
-        return call if call and not call.closed else None
-
     async def mentioning(self, member: int) -> list[Prompt]:
         return await self._where(mentioning(prompts, member))
 

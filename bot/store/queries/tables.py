@@ -9,7 +9,7 @@ from bot.records.character import Character
 from bot.records.table import SERVER_TABLE, Location, MemberState, SavedLine, SavedLines, Table
 from bot.store.queries.characters import LIVING, character_from
 from bot.store.rows import GuildQueries, dump, load
-from bot.store.schema import active_characters, characters, saved_lines, servers, tables
+from bot.store.schema import active_characters, characters, companions, saved_lines, servers, tables
 
 _guild, _channel, _category, _member = (
     bindparam(name, type_=BigInteger) for name in ("guild", "channel", "category", "member")
@@ -80,6 +80,9 @@ class Tables(GuildQueries):
         await self._put(saved_lines, member=member, record=dump(SavedLines(tuple(lines))))
 
     async def activate(self, table_id: int, character: Character, location: Location) -> None:
+        await self._delete(
+            companions, companions.c.character_id == character.id, companions.c.table_id == table_id
+        )
         await self._put(
             active_characters,
             table_id=table_id,
@@ -88,14 +91,20 @@ class Tables(GuildQueries):
             **location._asdict(),
         )
 
+    async def add_companion(self, table_id: int, character: Character) -> None:
+        await self._put(companions, character_id=character.id, table_id=table_id)
+
     async def deactivate(self, character: Character, table_id: int | None = None) -> None:
         """Take a character out of one party, or of all."""
-        only = [] if table_id is None else [active_characters.c.table_id == table_id]
-        await self._delete(active_characters, active_characters.c.character_id == character.id, *only)
+        for party in (active_characters, companions):
+            only = [] if table_id is None else [party.c.table_id == table_id]
+            await self._delete(party, party.c.character_id == character.id, *only)
 
     async def remove_members(self, members: Collection[int]) -> None:
         """Take members out of every party."""
         await self._delete(active_characters, active_characters.c.member.in_(members))
+        theirs = select(characters.c.id).where(self._here(characters, characters.c.owner.in_(members)))
+        await self._delete(companions, companions.c.character_id.in_(theirs))
 
     async def inherit_party(self, table: Table, wider: int) -> None:
         """Copy to a new table the active characters that were chosen within its bounds and fit its game."""

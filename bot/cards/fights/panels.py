@@ -1,0 +1,207 @@
+"""A fight's private panels: Act, and the SysAdmin's Manage."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from bot.cards.calls import RollTheRest
+from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, ControlRow, Form, Menu, notice, page_buttons
+from bot.cards.characters import sheets, status
+from bot.cards.fights.turns import Manage
+from bot.cards.refusals import Cancel
+from bot.cards.text import TextLine, bold, joined
+from bot.play.fights.acting import Panel
+from bot.play.fights.joining import Picker
+from bot.play.fights.state import Scene
+from bot.records.character import Character
+from bot.rules import limits
+from bot.rules.house import HouseRules
+from bot.rules.refusal import Choice
+
+
+@dataclass(frozen=True)
+class PickActor(Action, id="act_as"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class PickTarget(Action, id="act_target"):
+    draft: int
+    menu: int
+
+
+@dataclass(frozen=True)
+class PickLine(Action, id="act_line"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class Repeat(Action, id="act_repeat"):
+    draft: int
+
+
+@dataclass(frozen=True)
+class PickCombatant(Action, id="fight_pick"):
+    fight: int
+    menu: int
+
+
+@dataclass(frozen=True)
+class Move(Action, id="fight_move"):
+    fight: int
+    character: int
+    menu: int
+
+
+@dataclass(frozen=True)
+class Remove(Action, id="fight_remove"):
+    fight: int
+    character: int
+
+
+@dataclass(frozen=True)
+class ChangeTurn(Action, id="fight_turn"):
+    fight: int
+    step: int
+    is_forward: int
+
+
+@dataclass(frozen=True)
+class End(Action, id="fight_end"):
+    fight: int
+    is_sure: int
+
+
+@dataclass(frozen=True)
+class PickNpcs(Action, id="bench"):
+    fight: int
+    page: int
+
+
+@dataclass(frozen=True)
+class AddNpcs(Action, id="add_npcs"):
+    fight: int
+
+
+@dataclass(frozen=True)
+class TypeNpcs(Action, id="fight_type"):
+    fight: int
+
+
+@dataclass(frozen=True)
+class SendNpcs(Action, id="fight_type_send"):
+    fight: int
+
+
+def act(shown: Panel) -> Card:
+    acting, draft = shown.acting, shown.draft
+    versus = f" vs {shown.targets[acting.target]}" if acting.target in shown.targets else ""
+    rows: list[ControlRow] = [[Button(_aimed(acting.lines[0].value, versus), Repeat(draft), "primary")]] * (
+        acting.has_last and bool(versus or not acting.was_aimed)
+    )
+    if len(shown.actors) > 1:
+        rows.append(Menu("Act as someone else…", PickActor(draft), _choices(shown.actors)[:MENU_SIZE]))
+    if shown.targets:
+        rows += _menus(
+            "Choose a target…", partial(PickTarget, draft), _choices({0: "No target", **shown.targets})
+        )
+    lines = [Choice(label, str(at)) for at, (label, _) in enumerate(acting.lines)]
+    rows.append(Menu(f"Roll{versus}…", PickLine(draft), lines))
+    return Card([[bold(shown.actors.get(acting.character, "Your turn")), versus]], rows=rows)
+
+
+def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card:
+    fight, names = scene.fight, {id_: each.name for id_, each in scene.characters.items()}
+    rows: list[ControlRow]
+    if picked in names:
+        places = {**{id_: f"Before {name}" for id_, name in names.items() if id_ != picked}, 0: "Last"}
+        rows = [*_menus(f"Move {names[picked]}…", partial(Move, fight.id, picked), _choices(places))]
+        rows.append(
+            [
+                Button(f"Remove {names[picked]}", Remove(fight.id, picked), "danger"),
+                Button("Cancel", Manage(fight.id, 0, 0)),
+            ]
+        )
+    else:
+        is_out = any(
+            each.score is None and not scene.characters[each.id].is_npc for each in fight.turns.order
+        )
+        buttons = [
+            Button("Add", PickNpcs(fight.id, 0)),
+            Button("Back a turn", ChangeTurn(fight.id, fight.step, is_forward=False)),
+            Button("Next", ChangeTurn(fight.id, fight.step, is_forward=True)),
+            *[Button("Roll for the rest", RollTheRest(fight.call))] * is_out,
+            Button("End", End(fight.id, is_sure=False), "danger"),
+        ]
+        rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), _choices(names)), buttons]
+    return Card(
+        [
+            _numbers(each, scene.table.house, is_up=each.id in fight.turns.up)
+            for each in scene.characters.values()
+        ]
+        or [["Nobody is in it."]],
+        f"🔒 The fight, round {fight.turns.round}",
+        tone="secret",
+        lead=[lead],
+        rows=rows,
+        pager=lambda number: Manage(
+            fight.id, picked, number + 1
+        ),  # from 1, so that no two buttons share an id
+        page=max(page - 1, 0),
+    )
+
+
+def confirm_end(fight: int) -> Card:
+    buttons = [Button("End the fight", End(fight, is_sure=True), "danger"), Button("Cancel", Cancel())]
+    return notice("End this fight? Its numbered copies end with it.", buttons=buttons)
+
+
+def picker(shown: Picker, page: int = 0) -> Card:
+    some = shown.characters[page * MENU_SIZE : (page + 1) * MENU_SIZE]
+    paging = page_buttons(
+        partial(PickNpcs, shown.fight), page, more=len(shown.characters) > (page + 1) * MENU_SIZE
+    )
+    menu = Menu(
+        "Add…", AddNpcs(shown.fight), [Choice(each.name, str(each.id)) for each in some], several=True
+    )
+    return Card(
+        [["Who else is in this fight? The players will see those you add."]],
+        rows=[*[menu] * bool(some), [Button("Add copies", TypeNpcs(shown.fight)), *paging]],
+    )
+
+
+def npcs_form(fight: int) -> Form:
+    box = Box(
+        "npcs", "Who joins, and how many", example="Bandit x4, Varg", longest=limits.LINE, required=True
+    )
+    return Form("Add to the fight", SendNpcs(fight), [box])
+
+
+def _aimed(line: str, versus: str) -> str:
+    check, then, dice = line.partition(" then ")
+    return f"{check.partition(' vs ')[0] if versus else check}{versus}{then}{dice}"
+
+
+def _choices(names: dict[int, str]) -> list[Choice]:
+    return [Choice(name, str(id_)) for id_, name in names.items()]
+
+
+def _menus(placeholder: str, action: Callable[[int], Action], choices: Sequence[Choice]) -> Iterator[Menu]:
+    for start in range(0, len(choices), MENU_SIZE):
+        yield Menu(
+            f"{placeholder}{' (more)' * bool(start)}", action(start), choices[start : start + MENU_SIZE]
+        )
+
+
+def _numbers(character: Character, house: HouseRules, *, is_up: bool) -> TextLine:
+    sheet = character.sheet
+    totals = sheets.best_totals(sheet, house) if character.is_npc else []
+    defences = [f"{name} {number}" for name, number in sheet.defences().items() if number is not None]
+    return joined(
+        [
+            ["▶️ " * is_up, bold(character.name)],
+            *defences,
+            status.line(sheet.counters, sheet.conditions),
+            *totals,
+        ]
+    )

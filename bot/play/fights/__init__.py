@@ -1,0 +1,1 @@
+"""Fights: a turn order in one channel."""

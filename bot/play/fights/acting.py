@@ -1,0 +1,228 @@
+"""Act: a private pick of a line and a target, for whoever is up."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.play import db, drafts
+from bot.play.calls import answers, board
+from bot.play.calls.answers import Attempt
+from bot.play.fights import state
+from bot.play.fights.state import Scene
+from bot.play.messages import outbox
+from bot.play.request import Request
+from bot.play.rolls import saving, targets
+from bot.play.rolls.copies import AnswerCard, RollCard
+from bot.play.secret import Secret
+from bot.records.character import Character
+from bot.records.prompt import Call
+from bot.rules import games, names
+from bot.rules.refusal import Choice, Refusal
+from bot.rules.targets import Targets
+from bot.store.guild import GuildStore
+
+_MOST_LINES = 25
+
+
+@dataclass(frozen=True)
+class Acting(drafts.Draft):
+    """An open panel. Rolling uses it up, so a double tap rolls once."""
+
+    fight: int
+    character: int
+    target: int  # 0 for none
+    lines: tuple[Choice, ...]  # each one's label and text
+    has_last: bool  # the first line is the last that they rolled
+    was_aimed: bool  # so it is repeated only with a target
+
+
+class Panel(NamedTuple):
+    draft: int
+    acting: Acting
+    actors: dict[int, str]
+    targets: dict[int, str]
+
+
+async def open_panel(request: Request, id_: int, character: int | None = None) -> Secret[Panel] | None:
+    """Return the panel or, for a latecomer in The System, roll their initiative and return None."""
+    async with db.changing(request) as server:
+        scene = await state.load(server, id_)
+        call = await board.call_of(server, scene.fight.call)
+        actors = await _actors(server, request, scene, call)
+        actor = next((each for each in actors if each.id == character), actors[0])
+        is_answering = _is_out(actor, call)
+        if is_answering and scene.table.rules == "system":
+            attempt = answers.first_attempt(actor, call, scene.table)
+            if attempt is None:
+                raise Refusal(f"{actor.name}'s sheet can't roll this fight's initiative.")
+            roll = await answers.record(
+                server, request, scene.table, call, [attempt], for_others=actor.owner != request.member
+            )
+            await outbox.answer(server, request, scene.table.id, AnswerCard(roll.id), private=True)
+            return None
+        acting = await _new(server, request, scene, actor, call if is_answering else None)
+        return await _panel(server, request, scene, acting, actors)
+
+
+async def choose_actor(request: Request, draft: int, character: int) -> Secret[Panel] | None:
+    async with db.reading(request) as server:
+        acting = await drafts.fetch(server, request, draft, Acting)
+    return await open_panel(request, acting.fight, character)
+
+
+async def choose_target(request: Request, draft: int, target: int) -> Secret[Panel]:
+    async with db.writing(request) as server:
+        acting = await drafts.fetch(server, request, draft, Acting)
+        await server.drafts.erase(draft)
+        scene = await state.load(server, acting.fight)
+        actors = await _actors(server, request, scene, await board.call_of(server, scene.fight.call))
+        return await _panel(server, request, scene, replace(acting, target=target), actors)
+
+
+async def roll(request: Request, draft: int, index: int) -> None:
+    async with db.changing(request) as server:
+        acting = await drafts.fetch(server, request, draft, Acting)
+        await server.drafts.erase(draft)
+        scene = await state.load(server, acting.fight)
+        call = await board.call_of(server, scene.fight.call)
+        actor = next(
+            (each for each in await _actors(server, request, scene, call) if each.id == acting.character),
+            None,
+        )
+        if actor is None:
+            raise Refusal("That turn is over, so nothing was rolled. /check rolls at any time.")
+        line, remark = games.read(
+            scene.table.rules, acting.lines[index].value, [actor.sheet], targets=_named(scene, request)
+        )
+        if acting.target:
+            if acting.target not in scene.characters:
+                raise Refusal("That target has left the fight. Press Act again, and choose another.")
+            line = games.aimed(
+                line, targets.candidate(scene.characters[acting.target].name, scene.characters[acting.target])
+            )
+        prepared = saving.prepare_for(actor, line, scene.table)
+        if _is_out(actor, call):
+            attempt = Attempt(prepared, _approach_of(line, call, actor) or 0)
+            made = await answers.record(
+                server, request, scene.table, call, [attempt], for_others=actor.owner != request.member
+            )
+        else:
+            made = saving.new_roll(
+                request, scene.table, [prepared.throw(request.die)], names.valid_note(remark)
+            )
+            await saving.save_open(server, made)
+        await outbox.answer(server, request, scene.table.id, RollCard(made.id))
+
+
+def _is_out(character: Character, call: Call) -> bool:
+    """Return whether a player's character has yet to roll for its place in the order."""
+    return not character.is_npc and not any(
+        each.roll and each.roller.character == character.id for each in call.called
+    )
+
+
+async def _actors(server: GuildStore, request: Request, scene: Scene, call: Call) -> list[Character]:
+    """Return those that the member may act for now: whoever is up, and whoever has yet to roll."""
+    party = await server.characters.party(scene.table)
+    up, out = (
+        sorted(scene.up, key=lambda each: not each.is_npc),
+        [each for each in party if _is_out(each, call)],
+    )
+    own = [each for each in (*up, *out) if each.owner == request.member]
+    if request.is_sysadmin(scene.table):
+        own = list(
+            {
+                each.id: each
+                for each in (*own, *(up or (each for each in out if each.id in scene.characters)))
+            }.values()
+        )
+    if not own:
+        raise Refusal("It isn't your turn. /check rolls at any time.")
+    return own
+
+
+def _named(scene: Scene, request: Request) -> Targets:
+    return targets.among(list(scene.characters.values()), request)
+
+
+def _approach_of(line: games.Line, call: Call, actor: Character) -> int | None:
+    """Return which of a call's approaches a line takes. In LIMITLESS that is the one with its Stat."""
+    stats = [
+        each.line.stat if each.line.rules == "limitless" and each.is_open_to(actor.id) else None
+        for each in call.approaches
+    ]
+    return stats.index(line.stat) if line.rules == "limitless" and line.stat in stats else None
+
+
+async def _new(
+    server: GuildStore, request: Request, scene: Scene, actor: Character, call: Call | None
+) -> Acting:
+    """Gather recent and saved lines, and then the sheet's or, with `call`, its approaches."""
+    rolls = [
+        each
+        for each in await server.rolls.recent(scene.table.id, actor.id)
+        if each.throws[0].roller.character == actor.id
+    ]
+    if actor.copy_of:  # one bandit repeats another's attack
+        kin = {each.id for each in await server.characters.sharing_a_sheet(actor.copy_of)}
+        rolls += [
+            each
+            for each in await server.rolls.recent(scene.table.id, request.member)
+            if each.throws[0].roller.character in kin
+        ]
+    lines = [
+        roll.throws[0].line
+        for roll in rolls
+        if roll.kind == "single" and not (roll.call and scene.table.rules == "system")
+    ]
+    past = [each for each in lines if each]
+    texts = [str(replace(each.without_difficulty(), target=None) if each.target else each) for each in past]
+    offered = [Choice(each, each) for each in texts]
+    offered += [
+        Choice(f"{each.name}: {each.text}", each.text)
+        for each in (await request.state(server)).saved
+        if not each.is_hidden
+    ]
+    plain = (
+        [str(each.line.without_difficulty() if each.line.target else each.line) for each in call.approaches]
+        if call
+        else [*actor.sheet.actions(), *actor.sheet.rollable()]
+    )
+    usable = _usable([*offered, *names.as_choices(plain)], request, scene, actor, call)
+    has_last = bool(texts) and usable[0].value == texts[0]
+    last = past[0].target.character if has_last and past[0].target else None
+    was_aimed = has_last and past[0].target is not None
+    target = last if last in scene.characters else 0
+    return Acting(scene.fight.id, actor.id, target or 0, tuple(usable), has_last, was_aimed)
+
+
+def _usable(
+    offered: Sequence[Choice], request: Request, scene: Scene, actor: Character, call: Call | None
+) -> list[Choice]:
+    usable: dict[str, Choice] = {}
+    named = _named(scene, request)
+    for choice in offered:
+        with suppress(Refusal):
+            if len(usable) < _MOST_LINES and choice.value not in usable:
+                line, _ = games.read(scene.table.rules, choice.value, [actor.sheet], targets=named)
+                saving.prepare_for(actor, line, scene.table)
+                if call is None or _approach_of(line, call, actor) is not None:
+                    usable[choice.value] = choice
+    if not usable:
+        raise Refusal(f"{actor.name} has nothing to roll here. Add to the sheet with /character set.")
+    return list(usable.values())
+
+
+async def _panel(
+    server: GuildStore, request: Request, scene: Scene, acting: Acting, actors: Sequence[Character]
+) -> Secret[Panel]:
+    is_npc = any(each.is_npc for each in actors if each.id == acting.character)
+    others = [
+        each
+        for each in scene.characters.values()
+        if each.id != acting.character and (each.is_npc or scene.table.rules == "system")
+    ]
+    foes_first = {each.id: each.name for each in sorted(others, key=lambda each: each.is_npc == is_npc)}
+    draft = await server.drafts.add(request.member, request.now, acting)
+    return Secret(Panel(draft, acting, {each.id: each.name for each in actors}, foes_first), [request.member])

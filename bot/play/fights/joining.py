@@ -1,0 +1,167 @@
+"""Starting a fight, and bringing others into it."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import count, islice
+from typing import NamedTuple
+
+from bot.play import db
+from bot.play.calls import answers, board, calls
+from bot.play.calls.calls import CallInput
+from bot.play.characters import access, changes
+from bot.play.fights import state
+from bot.play.fights.state import Scene
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.play.tables import party
+from bot.records.character import Character
+from bot.records.fight import Fight
+from bot.records.prompt import Called
+from bot.rules import games, limits, names
+from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.turns import Combatant, Turns
+from bot.store.guild import GuildStore
+from bot.store.rows import new_id
+
+_TIMES = re.compile(
+    r"(?i)(?P<name>.+?) ?(?<![a-z])[x×*] ?(?P<times>\d{1,4})|(?P<before>\d{1,4})(?: ?[x×*] | )(?P<after>.+)"
+)
+
+
+class Started(NamedTuple):
+    fight: int
+    is_new: bool  # otherwise the channel has this one already, and nothing has changed
+
+
+class Picker(NamedTuple):
+    """Those who could still join. No NPC does unasked, since the board would show it to players."""
+
+    fight: int
+    characters: list[Character]
+
+
+async def start(request: Request, what: str | None, players: str | None, npcs: str | None) -> Started:
+    await party.drop_departed(request)
+    async with db.changing(request) as server:
+        table = await request.sysadmin_table(server)
+        if running := await server.fights.in_channel(request.channel, table.id):
+            return Started(running.id, is_new=False)
+        members = await server.characters.party(table)
+        members = access.choose_many(players, "players", members, members, request) if players else members
+        choices = [] if what else games.initiative_choices(table.rules, [each.sheet for each in members])
+        what = what or "; ".join(choices[: limits.APPROACHES])
+        call = replace(await calls.new_call(server, request, table, CallInput(what), members), fight=new_id())
+        order = tuple(Combatant(each.roller.character or 0) for each in call.called)
+        fight = Fight(call.fight or 0, table.id, request.channel, call.id, Turns(order))
+        await server.fights.save(fight, request.now)
+        await server.prompts.save(call, request.now)
+        if npcs:
+            await _add_named(server, request, await state.scene_of(server, fight), npcs)
+        await board.post(server, request, call)
+        return Started(fight.id, is_new=True)
+
+
+async def picker(request: Request, id_: int) -> Secret[Picker]:
+    async with db.reading(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        outside = [each for each in await _candidates(server, scene) if each.id not in scene.characters]
+        return Secret(Picker(scene.fight.id, outside), scene.table.sysadmins)
+
+
+async def add_chosen(request: Request, id_: int, chosen: Collection[int]) -> None:
+    async with db.changing(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        allowed = await _candidates(server, scene)
+        await _add(server, request, scene, [access.by_id(each, allowed) for each in chosen])
+
+
+async def add_named(request: Request, id_: int, text: str) -> None:
+    async with db.changing(request) as server:
+        await _add_named(server, request, await state.load_for_sysadmin(server, request, id_), text)
+
+
+async def _candidates(server: GuildStore, scene: Scene) -> list[Character]:
+    npcs = await server.characters.npcs(scene.table.id)
+    fitting = [
+        each
+        for each in npcs
+        if each.sheet.rules == scene.table.rules and each.fight in (None, scene.fight.id)
+    ]
+    return [*fitting, *await server.characters.party(scene.table)]
+
+
+async def _add_named(server: GuildStore, request: Request, scene: Scene, text: str) -> None:
+    """Add a list such as `Bandit x4, Varg`. An NPC that is named more than once is copied too."""
+    allowed = await _candidates(server, scene)
+    labels = access.by_label(allowed, request)
+    wanted: dict[int, int] = {}
+    for piece in (
+        re.finditer(r"(?:(?! and )[^,;])+", text)
+        if not names.exactly(text, labels)
+        else re.finditer(".+", text)
+    ):
+        typed = re.sub(r"^and ", "", piece[0].strip())
+        times = None if names.exactly(typed, labels) else _TIMES.fullmatch(names.plain_punctuation(typed))
+        number = int(times["times"] or times["before"]) if times else 1
+        typed = (times["name"] or times["after"]) if times else typed
+        typed = typed if names.starting(typed, labels) else typed.removesuffix("s")
+        with typed_in("npcs", text[: piece.start()], f" x{number}" * bool(times) + text[piece.end() :]):
+            missing = f"There is no NPC named {quote(typed)} for this game. /gm npc create makes one."
+            chosen = labels[names.pick(typed, labels, missing)] if typed else None
+        if chosen:
+            wanted[chosen.id] = wanted.get(chosen.id, 0) + limits.within(
+                "A number of copies", number, 1, limits.CALLED
+            )
+    limits.at_most(
+        "combatants in a fight", range(len(scene.characters) + sum(wanted.values())), limits.CALLED
+    )
+    joining = []
+    for id_, number in wanted.items():
+        one = access.by_id(id_, allowed)
+        has_copies = any(each.copy_of == id_ for each in allowed)
+        is_copied = one.is_npc and (number > 1 or id_ in scene.characters or has_copies)
+        joining += await _copies(server, request, scene.fight, one, number) if is_copied else [one]
+    await _add(server, request, scene, joining)
+
+
+async def _copies(
+    server: GuildStore, request: Request, fight: Fight, npc: Character, number: int
+) -> list[Character]:
+    original = await server.characters.get(npc.copy_of or 0) or npc
+    taken = {names.key(each.name) for each in await server.characters.npcs(fight.table_id)}
+    numbered = (f"{original.name[: limits.NAME - 4]} {each}" for each in count(1))
+    copies = [
+        replace(original, id=new_id(), name=name, version=0, copy_of=original.id, fight=fight.id)
+        for name in islice((each for each in numbered if names.key(each) not in taken), number)
+    ]
+    for each in copies:
+        await changes.begin(server, request, each)
+    return copies
+
+
+async def _add(server: GuildStore, request: Request, scene: Scene, characters: Sequence[Character]) -> None:
+    """Add characters.
+
+    In The System an NPC rolls at once; a player is called to, and so is never rolled for unasked.
+    """
+    joining = [each for each in characters if each.id not in scene.characters]
+    limits.at_most("combatants in a fight", [*scene.characters, *joining], limits.CALLED)
+    turns = scene.fight.turns
+    for each in joining:
+        turns = turns.scored(each.id, None)
+    await server.fights.save(replace(scene.fight, turns=turns), request.now)
+    call = await board.call_of(server, scene.fight.call)
+    known = [each.roller.character for each in call.called]
+    new = [each for each in joining if each.id not in known]
+    call = replace(
+        call, called=(*call.called, *(Called(access.as_roller(each)) for each in new if not each.is_npc))
+    )
+    rolling = [each for each in new if each.is_npc and scene.table.rules == "system"]
+    attempts = [answers.first_attempt(each, call, scene.table) for each in rolling]
+    if None in attempts:
+        raise Refusal(f"{rolling[attempts.index(None)].name}'s sheet can't roll this fight's initiative.")
+    if attempts:
+        await answers.record(server, request, scene.table, call, list(filter(None, attempts)))
+    else:
+        await board.save(server, request, call)

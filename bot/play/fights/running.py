@@ -1,0 +1,157 @@
+"""Running a fight: Next, and the SysAdmin's panel."""
+
+from dataclasses import replace
+
+from bot.play import db
+from bot.play.calls import board
+from bot.play.calls.board import CallBoard
+from bot.play.characters import access
+from bot.play.fights import state
+from bot.play.fights.state import Scene, TurnCard, TurnOrder
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Stale, Subject
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.fight import Ended, Fight
+from bot.records.prompt import Called
+from bot.rules import status
+from bot.rules.refusal import Refusal
+from bot.store.guild import GuildStore
+
+
+async def current(request: Request, id_: int) -> TurnOrder:
+    async with db.reading(request) as server:
+        return await state.turn_order(server, await state.load(server, id_))
+
+
+async def overview(request: Request, id_: int) -> Secret[Scene]:
+    async with db.reading(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+    return Secret(scene, scene.table.sysadmins)
+
+
+async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool = False) -> None:
+    """Move on, at the word of a SysAdmin or of whoever is up."""
+    async with db.changing(request) as server:
+        scene = await state.load(server, id_)
+        fight, call = scene.fight, await board.call_of(server, scene.fight.call)
+        is_on_board = id_ == call.id and request.message == (call.message or request.message)
+        if step != fight.step:
+            why = "The turn has already moved on. Use the newest Next button."
+            raise board.stale(call, why) if is_on_board else Stale(why)
+        may_begin = not (fight.turns.up or call.out)  # once everyone has rolled
+        allowed = scene.characters.values() if may_begin else scene.up
+        if request.member not in (each.owner for each in allowed) and not request.is_sysadmin(scene.table):
+            raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
+        if not fight.turns.groups():
+            raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
+        await _advance(server, request, scene, as_answer=not from_panel)
+        if is_on_board:
+            await board.redraw(server, request, replace(call, message=request.message))
+        elif not from_panel:
+            await outbox.redraw(
+                server, request, fight.table_id, TurnCard.of(fight), request.channel, request.message
+            )
+        if not from_panel:
+            request.owed.append(
+                request.owed.pop(request.owed.index(request.id))
+            )  # the click is answered by the edit
+
+
+async def go_back(request: Request, id_: int, step: int) -> None:
+    async with db.changing(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        if step != scene.fight.step:
+            raise Refusal("The turn has changed since this panel was opened. Press Manage again.")
+        turns = scene.fight.turns.back(across_rounds=scene.table.rules == "system")
+        await _post(
+            server, request, scene.fight, replace(scene.fight, turns=turns, ended=()), as_answer=False
+        )
+
+
+async def remove(request: Request, id_: int, character: int) -> None:
+    async with db.changing(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        fight = replace(scene.fight, turns=scene.fight.turns.without([_present(scene, character)]))
+        await server.fights.save(fight, request.now)
+        call = await board.call_of(server, fight.call)
+        others = tuple(each for each in call.called if each.roller.character != character)
+        await board.save(server, request, replace(call, called=others))
+        rest = await state.load(server, fight.id)
+        if scene.up and not rest.up and rest.fight.turns.groups():
+            await _advance(server, request, rest, as_answer=False)
+
+
+async def move(request: Request, id_: int, character: int, before: int | None) -> None:
+    async with db.changing(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        turns = scene.fight.turns.moved(_present(scene, character), before)
+        await state.save(server, request, replace(scene.fight, turns=turns))
+
+
+async def end(request: Request, id_: int) -> None:
+    async with db.changing(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        await board.close(server, request, await board.call_of(server, scene.fight.call))
+
+
+def _present(scene: Scene, character: int) -> int:
+    if character not in scene.characters:
+        raise Refusal("They are already out of this fight.")
+    return character
+
+
+async def _advance(server: GuildStore, request: Request, scene: Scene, *, as_answer: bool) -> None:
+    before = scene.fight
+    fight = replace(before, turns=before.turns.next(), ended=())
+    if not fight.turns.up:
+        fight = await _count_round(server, scene, fight)
+        if scene.table.rules == "limitless":
+            fight = await _call_again(server, request, scene, fight)
+        else:
+            fight = replace(fight, turns=fight.turns.next())
+    await _post(server, request, before, fight, as_answer=as_answer)
+
+
+async def _post(
+    server: GuildStore, request: Request, before: Fight, fight: Fight, *, as_answer: bool
+) -> None:
+    """Save a new turn, shrink the message of the last, and owe the new one's."""
+    fight = replace(fight, step=before.step + 1)
+    await outbox.redraw_copies(server, request, before.id if before.turns.up else before.call)
+    await server.fights.save(fight, request.now)
+    subject: Subject = TurnCard.of(fight) if fight.turns.up else CallBoard(fight.call)
+    if as_answer:
+        await outbox.answer(server, request, fight.table_id, subject)
+    else:
+        await outbox.post(server, request, fight.table_id, subject, fight.channel)
+
+
+async def _count_round(server: GuildStore, scene: Scene, fight: Fight) -> Fight:
+    """Count the round that has ended off everyone's conditions, once even after going back."""
+    if scene.fight.turns.round <= fight.counted:
+        return fight
+    ended = []
+    for each in scene.characters.values():
+        left = status.after_a_round(each.sheet.conditions)
+        if left != each.sheet.conditions:
+            await server.characters.save(
+                replace(each, sheet=each.sheet.with_conditions(left), version=each.version + 1)
+            )
+            ended += [
+                Ended(each.id, old.name)
+                for old in each.sheet.conditions
+                if old.name not in (new.name for new in left)
+            ]
+    return replace(fight, counted=scene.fight.turns.round, ended=tuple(ended))
+
+
+async def _call_again(server: GuildStore, request: Request, scene: Scene, fight: Fight) -> Fight:
+    """Call for LIMITLESS's fresh Checks."""
+    last = await board.call_of(server, fight.call)
+    await server.prompts.save(replace(last, closed=True), request.now)
+    called = tuple(Called(access.as_roller(each)) for each in scene.characters.values() if not each.is_npc)
+    await server.prompts.save(
+        replace(last, id=request.id, called=called, message=None, made_at=request.now), request.now
+    )
+    return replace(fight, call=request.id, turns=fight.turns.unscored())

@@ -1,0 +1,249 @@
+"""A whole fight from one message."""
+
+import pytest
+
+from tests.commands.test_secrecy import all_that_reached
+from tests.table import Person, controls, text_of
+
+
+def turn(table):
+    """The fight's newest message."""
+    return next(
+        each for each in reversed(table.public) if "Manage" in [x.get("label") for x in controls(each)]
+    )
+
+
+def who_is_up(table):
+    return text_of(turn(table)).partition(".")[0]
+
+
+async def press_next(table, times=1):
+    for _ in range(times):
+        await table.sam.click(turn(table), "Next")
+    return who_is_up(table)
+
+
+async def manage(table, name):
+    return await table.sam.pick(await table.sam.click(turn(table), "Manage"), name)
+
+
+@pytest.fixture
+async def fight(table):
+    """Jerra on 18, Gorbag 1 on 12, Gorbag 2 on 9 and Stephan on 3, with Jerra up."""
+    await table.sam.run("gm npc set", entries="Evasion 7, HP 873/873", character="Gorbag")
+    await table.sam.run("gm initiative", [4] * 3 + [3] * 3, what="agility", npcs="gorbags x2")
+    await table.sam.click(turn(table), "Roll for the rest", [6] * 3 + [1] * 3)
+    await press_next(table)
+    return table
+
+
+async def test_four_rounds_of_five_against_five_take_at_most_twenty_typed_commands(fresh, monkeypatch):
+    table, sam = fresh, fresh.sam
+    await sam.run("table setup")
+    players = {f"Hero {letter}": table.join(letter) for letter in "ABCDE"}
+    for name, player in players.items():
+        await player.run(
+            "character create", name=name, attributes="Evasion 5, HP 90/90", abilities="Strike 3 (Might)"
+        )
+    for name, hit_points in (("Bandit", 12), ("Varg", 60)):
+        attributes = f"Evasion 5, HP {hit_points}/{hit_points}"
+        await sam.run("gm npc create", name=name, attributes=attributes, abilities="Strike 2 (Might)")
+    typed, run = [], Person.run
+    monkeypatch.setattr(
+        Person, "run", lambda *given, **options: typed.append(given[1]) or run(*given, **options)
+    )
+
+    def initiative(totals):
+        return [face for total in totals for face in (total // 3, (total + 1) // 3, (total + 2) // 3)]
+
+    await sam.run("gm initiative", initiative(range(8, 3, -1)), what="agility", npcs="Bandit x4, Varg")
+    await sam.click(turn(table), "Roll for the rest", initiative(range(18, 13, -1)))
+    await sam.run("track", entries="Icy dis", character="party", rounds=2)
+    foes, attacked, taps = ["Bandit 1", "Bandit 2", "Bandit 3", "Bandit 4", "Varg"], set(), []
+    while not (up := await press_next(table)).startswith("Round 5"):
+        name = up.partition(": ")[2].removesuffix(" is up")
+        actor, target = (players[name], foes[0]) if name in players else (sam, "Hero A")
+        kind = name if name in players else name.split()[0]
+        if kind not in attacked:
+            card = await actor.run("check", [3] * 5, what=f"strike vs {target} then 1d8+2", character=name)
+        else:
+            panel, repeat = await actor.click(turn(table), "Act"), f"Strike vs {target} then 1d8+2"
+            taps.append(2 if repeat in panel.text else 3)
+            panel = panel if repeat in panel.text else await actor.pick(panel, target)
+            card = await actor.click(panel, repeat, [3] * 5)
+        attacked.add(kind)
+        applied = await sam.click(card, "Apply")
+        if f"Remove {target}" in applied.text:
+            await sam.click(applied, f"Remove {foes.pop(0)}")
+    assert (len(typed), foes, min(taps)) == (9, ["Varg"], 2)
+    assert "Icy" not in text_of(turn(table))
+    assert "HP 90/90" not in text_of(turn(table)).splitlines()[2]
+    await sam.click(await sam.click(await sam.click(turn(table), "Manage"), "End"), "End the fight")
+    assert (await sam.run("sheet", character="Bandit 2")).refused("")
+
+
+async def test_the_turn_message_is_the_board_and_earlier_ones_shrink(fight):
+    await fight.ann.run("track", entries="HP 5/8, Prone")
+    first = turn(fight)
+    assert text_of(first).splitlines()[2:6] == [
+        "▶️ 18 Jerra D’cor · HP 5/8 · Prone",
+        "▫️ 12 Gorbag 1",
+        "▫️ 9 Gorbag 2",
+        "▫️ 3 Stephan",
+    ]
+    assert (await fight.ben.click(first, "Next")).refused("whoever is up")
+    await fight.restart()
+    await fight.ann.click(first, "Next")
+    assert (await fight.ann.press_again(first, "Next")).refused("already moved on")
+    assert [text_of(each) for each in fight.public if each.id == first.id] == ["Round 1: Jerra D’cor"]
+    assert (fight.public[-1].id, who_is_up(fight)) == (turn(fight).id, "Round 1: Gorbag 1 is up")
+    await press_next(fight, 2)
+    assert [each.id for each in turn(fight).mentions] == [fight.ben.id]
+    assert sum(bool(controls(each)) for each in fight.public) == 1
+
+
+async def test_nobody_acts_twice_or_is_skipped_whatever_changes(fight):
+    await press_next(fight)
+    board = next(each for each in fight.public if each.content.startswith("⚔️ Initiative"))
+    for name, bonus in (("Jerra D’cor", "-17"), ("Stephan", "+17")):
+        await fight.sam.submit(await fight.sam.amend(board), whose=[name], bonus=bonus)
+    await fight.sam.click(await fight.sam.run("character delete", character="Gorbag 2"), "Delete")
+    assert [await press_next(fight) for _ in range(4)] == [
+        "Round 1: Stephan is up",
+        "Round 2: Stephan is up",
+        "Round 2: Gorbag 1 is up",
+        "Round 2: Jerra D’cor is up",
+    ]
+    await fight.ben.run("character retire")
+    assert await press_next(fight) == "Round 3: Gorbag 1 is up"
+
+
+async def test_manage_moves_removes_adds_and_goes_back(fight):
+    assert (await fight.ann.click(turn(fight), "Manage")).refused("Only a SysAdmin")
+    panel = await fight.sam.pick(await manage(fight, "Stephan"), "Before Gorbag 1")
+    assert "Gorbag 2 · Evasion 7 · HP 873/873" in panel.text
+    assert await press_next(fight) == "Round 1: Stephan is up"
+    panel = await fight.sam.click(await manage(fight, "Stephan"), "Remove Stephan")
+    assert who_is_up(fight) == "Round 1: Gorbag 1 is up"
+    panel = await fight.sam.click(panel, "Back a turn")
+    assert who_is_up(fight) == "Round 1: Jerra D’cor is up"
+    form = await fight.sam.click(await fight.sam.click(panel, "Add"), "Add copies")
+    await fight.sam.submit(form, [5] * 3, npcs="Gorbag")
+    assert await press_next(fight) == "Round 1: Gorbag 3 is up"
+    assert "has a fight already" in (await fight.sam.run("gm initiative", what="might")).text
+    assert "873" not in all_that_reached(fight.ann).replace(str(fight.ann.id), "")
+
+
+async def test_copies_share_a_sheet_and_not_their_counters(fight):
+    assert (await fight.sam.run("track", entries="HP -73", character="gorbag 2")).private
+    await fight.sam.run("character set", entries="Might 4", character="Gorbag 1")
+    sheets = [
+        (await fight.sam.run("sheet", character=name)).text for name in ("Gorbag", "Gorbag 1", "Gorbag 2")
+    ]
+    assert [("Might 4" in each, "HP 800/873" in each) for each in sheets] == [
+        (True, False),
+        (True, False),
+        (True, True),
+    ]
+    assert len((await (await fight.sam.run("gm export")).json())["characters"]) == 3
+
+
+async def test_act_is_for_whoever_is_up_and_rolls_once(fight):
+    assert (await fight.ben.click(turn(fight), "Act")).refused("isn't your turn")
+    panel = await fight.ann.pick(await fight.ann.click(turn(fight), "Act"), "Gorbag 2")
+    card = await fight.ann.pick(panel, "Strike", dice=[3, 3, 3])
+    assert "Strike vs Gorbag 2: Success\n" in text_of(fight.public[-1])
+    assert "DT 7" not in card.text + all_that_reached(fight.ann)
+    panel, before = await fight.ann.click(turn(fight), "Act"), fight.dice.rolled
+    await fight.ann.click(panel, "Strike vs Gorbag 2")
+    assert (await fight.ann.press_again(panel.last, "Strike vs Gorbag 2")).refused("already done")
+    assert fight.dice.rolled == before + 3
+
+
+async def test_apply_takes_a_hit_once_and_undo_gives_it_back(fight):
+    card = await fight.ann.run("check", [3, 3, 3, 6], what="strike vs gorbag 2 then 1d8")
+    assert (await fight.ann.click(card, "Apply")).refused("Only a SysAdmin")
+    assert "HP 873 → 867/873" in (await fight.sam.click(card, "Apply")).text
+    assert (await fight.sam.press_again(card.last, "Apply")).refused("already been applied")
+    assert "applied" in text_of(fight.public[-1])
+    assert "/873" not in all_that_reached(fight.ann) + (await fight.ann.run("history")).text
+    assert "867/873 → 873/873" in (await fight.sam.run("character undo")).text
+
+    await fight.ben.run("character set", entries="Evasion 5, HP 4/4, Valor 2 (counter)")
+    await fight.ben.click(
+        await fight.ann.run("check", [3, 3, 3, 6], what="strike vs stephan then 1d8"), "Apply"
+    )
+    assert text_of(fight.public[-1]) == "Stephan: HP 4 → 0/4 🔻"
+    assert "Stephan · HP 0/4 🔻 · Valor 2" in text_of(turn(fight))
+
+
+async def test_a_condition_lasts_for_that_many_of_its_bearers_turns(fight):
+    await fight.sam.run("track", entries="Blessed +1", character="party", rounds=1)
+    await press_next(fight, 4)
+    assert "Blessed has ended for Stephan." in text_of(turn(fight))
+    assert "+1 Blessed" in (await fight.ann.run("check", what="strike")).text
+    await fight.sam.click(await fight.sam.click(turn(fight), "Manage"), "Back a turn")
+    await press_next(fight)
+    assert "Blessed +1 (1 round)" in text_of(turn(fight))
+    await press_next(fight, 4)
+    assert "Blessed has ended for Jerra" in text_of(turn(fight))
+
+
+async def test_limitless_rolls_afresh_each_round_against_listed_targets(limitless):
+    table = limitless
+    await table.sam.run("gm npc create", name="Swordsman", attributes="Difficulty 5")
+    await table.sam.run("gm initiative", npcs="Swordsman")
+    assert (table.dice.rolled, "🎯 Swordsman" in text_of(turn(table))) == (0, True)
+    assert (await table.sam.click(turn(table), "Next")).refused("Nobody has rolled")
+    panel = await table.ann.pick(await table.ann.click(turn(table), "Act"), "Swordsman")
+    await table.ann.pick(panel, "Agility", dice=[4, 7])
+    await table.ben.click(turn(table), "Endurance", [19, 20])
+    await table.cal.run("character create", name="Late", attributes="Agility 9")
+    await table.cal.click(turn(table), "Agility", [7, 1])
+    await table.ann.click(turn(table), "Next")
+    assert who_is_up(table) == "Round 1: Brom is up"
+    assert "7 Wren · Agility 13 vs Swordsman: Partial Success" in text_of(turn(table))
+    assert await press_next(table) == "Round 1: Wren and Late are up together"
+    await press_next(table)
+    assert "Round 2: choose a Stat" in text_of(turn(table))
+    await table.ann.click(await table.ann.click(turn(table), "Act"), "Agility vs Swordsman", [18, 9])
+    await table.sam.click(turn(table), "Roll for the rest", [1, 2, 3, 4])
+    assert await press_next(table) == "Round 2: Wren is up"
+
+
+async def test_a_companion_is_in_calls_party_rolls_and_fights(table):
+    await table.ann.run("character create", name="Owl", attributes="Agility 3")
+    assert (await table.ann.run("character use", character="Owl", companion=True)).refused("beside")
+    await table.ann.run("character use", character="Jerra")
+    await table.ann.run("character use", character="Owl", companion=True)
+    assert "Owl" in (await table.sam.run("gm check", what="might")).text
+    await table.sam.run("gm initiative", what="agility")
+    rolled = [(await table.ann.click(turn(table), "Roll Agility", [3] * 3)).text for _ in range(3)]
+    assert ["Jerra" in rolled[0], "Owl" in rolled[1], "already rolled" in rolled[2]] == [True] * 3
+    assert await press_next(table) == "Round 1: Owl is up"
+    await table.ben.click(turn(table), "Act", [6] * 3)
+    assert await press_next(table) == "Round 1: Stephan is up"
+    await table.ann.run("character retire", character="Owl")
+    assert "Owl" not in text_of(turn(table))
+
+
+async def test_no_npc_joins_unasked(table):
+    assert (await table.sam.run("gm initiative")).refused("name the Check")
+    assert (await table.sam.run("gm initiative", what="might", npcs="Gorbag x49")).refused("limit is 50")
+    assert "Gorbag" in (await table.sam.run("gm initiative", what="perception")).text
+    assert "Gorbag" not in all_that_reached(table.ann)
+
+
+async def test_fifty_combatants_stay_inside_discords_limits(table):
+    name = "*" * 62 + "x"
+    await table.sam.run("gm npc create", name=name, attributes="Evasion 9")
+    await table.sam.run(
+        "track", entries=", ".join(f"{'_' * 50}{chr(97 + n) * 4} +1" for n in range(12)), character=name
+    )
+    await table.sam.run("gm initiative", [3] * 48 * 23, what="might adv 20", npcs=f"{name} x48")
+    await table.ann.click(turn(table), "More")
+    await press_next(table)
+    assert "Page 2 of" in text_of((await table.ann.click(turn(table), "More")).last)
+    await table.sam.click(turn(table), "Act")
+    await table.sam.click(await table.sam.click(await manage(table, "Jerra"), "More"), "Back")
+    assert sum(bool(controls(each)) for each in table.public) == 1
