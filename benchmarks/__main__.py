@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import random
-import re
 import subprocess
 import sys
 import time
@@ -16,10 +15,10 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from benchmarks import data
+from benchmarks import data, running
+from benchmarks.running import ROOT
 from tests.gateway import Gateway
 
-ROOT = Path(__file__).parents[1]
 BURST, SAMPLES, ROUNDS, SOAK = 1000, 100, 15, 50_000
 KEYSTROKES = ["", "s", "st", "str", "strike", "strike v", "strike vs 1", "strike vs 14"]
 
@@ -70,9 +69,24 @@ class Subject:
         await asyncio.sleep(0.5)
         return [seconds]
 
+    async def hidden_burst(self, kind):
+        """The same for rolls that need the outbox, with how many of them failed."""
+        make = {
+            "blind": lambda: self.command("check", what="strike vs 14", audience="blind"),
+            "silent": lambda: self.command(
+                "gm check", seats=1, what="strike vs 14", character="Jerra (yours)"
+            ),
+            "targeted": lambda: self.command("check", seats=1, what="strike vs guard"),
+        }[kind]
+        exchanges = [make() for _ in range(BURST)]
+        started = time.perf_counter()
+        await self.gateway.ask(*exchanges)
+        seconds = time.perf_counter() - started
+        await asyncio.sleep(6)  # for its direct messages
+        return seconds, sum("⚠️" in each.text for each in exchanges)
+
     def memory(self):
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+        return running.memory(self.process)
 
     async def soak(self):
         """Memory after each fifth of 50,000: three Checks, a history page and its button at a time."""
@@ -91,15 +105,12 @@ class Subject:
         return self.gateway.click(guild, by, self.gateway.message(page.said[0]), "Older")
 
 
-async def start(stack, folder, servers, program):
+async def start(stack, folder, servers, program, postgres=None):
     database = Path(folder, f"{servers}.sqlite3")
     if program == "bot.cli:app":
         await data.fill(database, servers)
     gateway = await stack.enter_async_context(Gateway(data.guild_ids(servers), remember=False))
-    process = await gateway.launch(
-        home=folder, program=program, CHECKWRIGHT_DATABASE_URL=str(database), PYTHONPATH=str(ROOT)
-    )
-    await gateway.connected()
+    process = await running.launch(gateway, database, postgres, program)
     return Subject(gateway, process, random.Random(servers))
 
 
@@ -108,11 +119,11 @@ def cold_odds(kind):
     return median(float(subprocess.check_output(command, cwd=ROOT)) for _ in range(ROUNDS))
 
 
-async def measure(servers):
+async def measure(servers, postgres, rounds, soak):
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory())
         subjects = {
-            "full": await start(stack, folder, servers, "bot.cli:app"),
+            "full": await start(stack, folder, servers, "bot.cli:app", postgres),
             "tenth": await start(stack, folder, servers // 10, "bot.cli:app"),
             "floor": await start(stack, folder, servers, "benchmarks.floor:main"),
         }
@@ -121,18 +132,19 @@ async def measure(servers):
         gc.disable()  # the gateway's pauses are no part of any bot's time
         times = defaultdict(list)
         # The subjects take turns, so that a noisy minute falls on all alike.
-        with typer.progressbar(range(ROUNDS), label="Timing") as rounds:
-            for _ in rounds:
+        with typer.progressbar(range(rounds), label="Timing") as steps:
+            for _ in steps:
                 for name, subject in subjects.items():
                     for kind in ("check", "keystroke") + ("history", "log") * (name != "floor"):
                         times[name, kind] += await subject.one_at_a_time(getattr(subject, kind))
                     times[name, "burst"] += await subject.burst()
                 gc.collect()
         gc.enable()
-        return times, idle, await subjects["full"].soak()
+        hidden = {kind: await subjects["full"].hidden_burst(kind) for kind in ("blind", "silent", "targeted")}
+        return times, idle, hidden, await subjects["full"].soak() if soak else []
 
 
-def report(times, idle, soak):
+def report(times, idle, hidden, soak):
     def row(label, kind, show):
         full, tenth = (median(times[name, kind]) for name in ("full", "tenth"))
         floor = median(times["floor", kind]) if times["floor", kind] else None
@@ -153,14 +165,20 @@ def report(times, idle, soak):
         row(label, kind, lambda seconds: f"{seconds * 1000:.2f} ms")
     print(f"| Idle memory | {' | '.join(f'{each:.0f} MiB' for each in idle.values())} | | |\n")
     print(f"The slowest burst of {BURST:,} Checks was all answered in {max(times['full', 'burst']):.2f} s.")
+    for kind, (seconds, failed) in hidden.items():
+        print(
+            f"A burst of {kind} rolls: {median(times['full', 'burst']) / seconds:.2f} of the open rate, and "
+            f"{failed} failed."
+        )
     readings = ", ".join(f"{each:.0f}" for each in soak)
     print(f"Memory after each {SOAK // 5:,} commands and buttons: {readings} MiB.")
     for kind in ("check", "contest"):
         print(f"The slowest odds of a {kind}, cold and with its chart: {cold_odds(kind) * 1000:.0f} ms.")
 
 
-def main(servers: int = 10_000):
-    report(*asyncio.run(measure(servers)))
+def main(servers: int = 10_000, postgres: str = "", rounds: int = ROUNDS, soak: bool = True):
+    """With --postgres, a server's URL, the full data is there. The tenth is always on SQLite."""
+    report(*asyncio.run(measure(servers, postgres, rounds, soak)))
 
 
 if __name__ == "__main__":

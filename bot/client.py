@@ -40,6 +40,7 @@ class Checkwright(BotClient):
         await ownership.claim_if_empty(self.store.database, self.application_id or 0)
         await copies.recover(self.store, self._own_shards, now())
         await self.add_cogs()
+        self.find_faces.start()
         await self._sync()
         self.sender.wake()
 
@@ -59,7 +60,6 @@ class Checkwright(BotClient):
     async def on_ready(self) -> None:
         if not self.upkeep.is_running():
             self.upkeep.start()
-            self.find_faces.start()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Start the clock on a server's data. An outage is another event, and starts none."""

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -103,6 +104,9 @@ async def adopt(settings: Settings) -> str:
 
 
 async def _serve(bot: Checkwright, settings: Settings) -> None:
+    sys.setswitchinterval(
+        0.0005
+    )  # a Check crosses threads several times, and a busy thread delays each crossing
     with explaining_discord(), explaining_the_database():
         await bot.login(settings.token.get_secret_value())
         print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")

@@ -185,7 +185,7 @@ def _result(row: BoardRow) -> list[TextLine]:
 
 def _in_brief(shown: Board) -> Card:
     """Return what an initiative's board shrinks to."""
-    scores = [f"{row.roller.name} {row.score}" for row in _ranked(shown)]
+    scores = [f"{row.roller.name} ({row.score})" for row in _ranked(shown)]
     return notice("⚔️ Initiative: ", listed(scores, "and") or "nobody rolled", ".")
 
 
@@ -200,7 +200,7 @@ def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
             told = rolls.summarise(row.throw.result)
             head = joined(
                 [
-                    [f"▫️ {rank}. ", bold(f"{row.roller.name} {row.score}")],
+                    [f"▫️ {rank}. ", bold(row.roller.name), f" ({row.score})"],
                     told.verdict * (told.tone != "plain"),
                 ]
             )

@@ -18,7 +18,10 @@ class Privacy(Cog):
 
     @handles(Forget)
     async def confirm(self, ctx: Context, action: Forget) -> None:
+        ctx.expect_delay()
         await erase.forget(ctx.request, action.draft)
+        await ctx.send_owed()
+        await erase.scrub(ctx.request)
         await ctx.to_invoker(notice("Erased. I now hold nothing about you on this server."), in_place=True)
 
     @handles(CancelErase)

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from bot.cards.card import with_files
 from bot.cards.rolls import history as cards
 from bot.cards.rolls.history import OpenHistory, OpenRecap
 from bot.interactions.cog import Cog, command
@@ -41,8 +40,9 @@ class History(Cog):
             await history.character_named(ctx.request, character), start, ctx.request.channel * here
         )
         if format_:
-            files = await history.export(ctx.request, only, format_)
-            await ctx.to_invoker(with_files("The open rolls here, oldest first.", files))
+            await ctx.send_files(
+                "The open rolls here, oldest first.", history.export(ctx.request, only, format_)
+            )
         else:
             await self._show(ctx, only, 0)
 
@@ -60,5 +60,6 @@ class History(Cog):
     @command("stats", member="Whose dice (the whole table's, unless you say)")
     async def stats(self, ctx: Context, member: Member | None = None) -> None:
         """Are these dice rigged? Compare the faces seen with those expected."""
-        tallies = await history.tallies(ctx.request, member)
+        async with ctx.long_work():
+            tallies = await history.tallies(ctx.request, member)
         await ctx.to_invoker(await asyncio.to_thread(cards.stats, tallies, member))

@@ -17,6 +17,8 @@ from bot.delivery.render import Message
 T = TypeVar("T")
 
 DEFER_AFTER = 2.0
+WORKING_AFTER = 0.5
+WORKING = Message("⏳ Working on it…")
 _QUICK_UPLOAD = 200_000  # bytes; sending more may itself outlast the deadline
 POSTED = Message("Done. The result is in the channel.")
 
@@ -154,6 +156,21 @@ class Reply:
 
     def _defer_now(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
+
+    def expect_delay(self) -> None:
+        """Say that work is under way, if there is no answer very soon."""
+        self._timer.cancel()
+        if not self.has_responded:
+            self._timer = asyncio.get_running_loop().call_later(WORKING_AFTER, self._say_working_now)
+
+    def _say_working_now(self) -> None:
+        self._deferring = asyncio.create_task(
+            self._say_working() if self.clicked_in_private else self._defer()
+        )
+
+    async def _say_working(self) -> None:
+        await self._respond(lambda: self.interaction.response.edit_message(**WORKING.to_replace()))
+        self.has_placeholder = True
 
     async def _defer(self) -> None:
         """Acknowledge in private or, for a click, invisibly, so that any audience can follow."""

@@ -1,17 +1,20 @@
 """Answering one request: a method for each audience."""
 
-from contextlib import suppress
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 import discord
 
 from bot.cards import refusals
-from bot.cards.card import Card, Form, draw, notice
+from bot.cards.card import Card, Form, draw, notice, with_files
 from bot.delivery import controls, failures
 from bot.delivery.render import Message, render
-from bot.delivery.reply import Reply
+from bot.delivery.reply import WORKING, Reply
 from bot.delivery.secrets import opened_for
 from bot.delivery.sender import OutboxSender, Outcome
 from bot.delivery.transport import nonce
+from bot.files.writing import File
 from bot.play.messages import sending
 from bot.play.messages.outbox import Stale
 from bot.play.request import Request
@@ -20,6 +23,8 @@ from bot.play.rolls.saving import Receipt
 from bot.play.secret import Secret
 from bot.records.roll import Roll
 from bot.rules.refusal import Refusal
+
+_MANY_LINES = 100  # so many are laid out in a thread, to keep other tables going
 
 
 class Responder:
@@ -43,11 +48,32 @@ class Responder:
 
     async def to_invoker(self, card: Card | Secret[Card], *, in_place: bool = False) -> None:
         """Answer in private. With `in_place`, a click on a private message changes that message."""
-        pages = self.render(opened_for(self.request.member, card))
+        opened = opened_for(self.request.member, card)
+        pages = (
+            await asyncio.to_thread(self.render, opened)
+            if len(opened.lines) > _MANY_LINES
+            else self.render(opened)
+        )
         if in_place:
             self.replace_clicked()
         for page in pages:
             await self._reply.privately(page)
+
+    @asynccontextmanager
+    async def long_work(self) -> AsyncIterator[None]:
+        """Say so if this takes a while, and wait for any other long work to end first."""
+        self._reply.expect_delay()
+        async with self._sender.long_work:
+            yield
+
+    async def send_files(self, words: str, files: AsyncIterator[File | Secret[File]]) -> None:
+        """Answer in private with each file as it is written. The first comes with `words`."""
+        if self.request.message:  # the message that was clicked may have other buttons to press yet
+            await self._reply.privately(WORKING)
+        async with self.long_work():
+            async for file in files:
+                await self.to_invoker(with_files(words, [opened_for(self.request.member, file)]))
+                words = ""
 
     async def open_form(self, form: Form | Secret[Form]) -> None:
         modal = controls.modal(opened_for(self.request.member, form), self.request.id)
@@ -70,6 +96,9 @@ class Responder:
         """Answer a click by changing its public message, where nothing has been saved."""
         (page,) = self.render(card)
         await self._reply.edit(page.to_replace)
+
+    def expect_delay(self) -> None:
+        self._reply.expect_delay()
 
     def replace_clicked(self) -> None:
         """Let the next answer take the place of the message that was clicked, if that one is private."""

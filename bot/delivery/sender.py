@@ -38,6 +38,7 @@ def now() -> int:
 class OutboxSender:
     def __init__(self, client: discord.Client, schedule: Schedule, symbols: Symbols) -> None:
         self.symbols = symbols
+        self.long_work = asyncio.Lock()  # exports, imports and counts take turns, which bounds their memory
         self.holding: set[tuple[int, int]] = set()  # each server and member that a message is held for
         self._client = client
         self._schedule = schedule

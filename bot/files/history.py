@@ -1,10 +1,12 @@
 """Rolls as a file: one entry for each throw, oldest first."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from datetime import UTC, datetime
 from typing import assert_never
 
-from bot.files.writing import File, Format, as_csv, as_json, in_files
+from pydantic_core import to_json
+
+from bot.files.writing import File, Format, csv_line, csv_start
 from bot.records.roll import AnyResult, HiddenRoll, Roll
 from bot.rules import free
 from bot.rules.limitless import check as limitless
@@ -18,32 +20,42 @@ _COLUMNS = (
     *("contest", "note", "amended_from", "roller", "target", "then"),
 )
 _HIDINGS = {"hidden_difficulty": "veiled"}  # the files' own word
-_LARGEST = 8 * 1024 * 1024  # under the smallest upload limit that Discord has had
+_LARGEST = 4 * 1024 * 1024  # a file is held in memory until it has been sent
 
 
-def history_files(rolls: Sequence[Roll], format_: Format) -> list[File]:
-    return _files("history", format_, _COLUMNS, [entry for roll in rolls for entry in _entries(roll)])
+def history_files(rolls: AsyncIterator[Roll], format_: Format) -> AsyncIterator[File]:
+    return _files("history", format_, _COLUMNS, (entry async for roll in rolls for entry in _entries(roll)))
 
 
-def log_files(log: Sequence[HiddenRoll], format_: Format) -> list[File]:
-    entries = [
+def log_files(log: AsyncIterator[HiddenRoll], format_: Format) -> AsyncIterator[File]:
+    entries = (
         {
             **entry,
             "hidden": _HIDINGS.get(hidden.hiding, hidden.hiding),
             "told": hidden.told,
             "revealed": hidden.revealed,
         }
-        for hidden in log
+        async for hidden in log
         for entry in _entries(hidden.roll)
-    ]
+    )
     return _files("hidden-rolls", format_, (*_COLUMNS, "hidden", "told", "revealed"), entries)
 
 
-def _files(stem: str, format_: Format, columns: Sequence[str], entries: list[Entry]) -> list[File]:
-    def write(some: Sequence[Entry]) -> bytes:
-        return as_csv(columns, some) if format_ == "csv" else as_json(some)
-
-    return in_files(stem, format_, entries, write, _LARGEST)
+async def _files(
+    stem: str, format_: Format, columns: Sequence[str], entries: AsyncIterator[Entry]
+) -> AsyncIterator[File]:
+    """Write one file, or as many whole files as it takes, handing each over as it fills."""
+    start, between, end = (csv_start(columns), b"", b"") if format_ == "csv" else (b"[\n", b",\n", b"\n]\n")
+    lines: list[bytes] = []
+    size = number = 0
+    async for entry in entries:
+        if size > _LARGEST:
+            number += 1
+            yield File(f"{stem}-{number}.{format_}", start + between.join(lines) + end)
+            lines, size = [], 0
+        lines.append(csv_line(entry.get(each) for each in columns) if format_ == "csv" else to_json(entry))
+        size += len(lines[-1])
+    yield File(f"{stem}{f'-{number + 1}' * bool(number)}.{format_}", start + between.join(lines) + end)
 
 
 def _entries(roll: Roll) -> list[Entry]:

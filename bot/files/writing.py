@@ -1,11 +1,14 @@
 """What every exported file shares."""
 
+import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
+
+from pydantic_core import to_json
 
 T = TypeVar("T")
 Format = Literal["csv", "json"]
@@ -28,21 +31,28 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def as_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> bytes:
-    """Write CSV with a byte-order mark, without which Excel garbles accents."""
+def csv_start(columns: Sequence[str]) -> bytes:
+    """Return the headings after a byte-order mark, without which Excel garbles accents."""
+    return codecs.BOM_UTF8 + csv_line(columns)
 
+
+def csv_line(values: Iterable[object]) -> bytes:
     def cell(value: object) -> object:
         if isinstance(value, list):
             return json.dumps(value, ensure_ascii=False)
         return guarded(value) if isinstance(value, str) else value
 
     text = io.StringIO()
-    csv.writer(text).writerows([columns, *([cell(row.get(column)) for column in columns] for row in rows)])
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text).writerow(map(cell, values))
+    return text.getvalue().encode()
+
+
+def as_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> bytes:
+    return csv_start(columns) + b"".join(csv_line(map(row.get, columns)) for row in rows)
 
 
 def as_json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, indent=1).encode()
+    return to_json(value, indent=1)
 
 
 def in_files(

@@ -185,7 +185,7 @@ def _complete(
 
 def _endings(typed: str, sheets: Sequence[games.Sheet], named: Targets) -> list[str]:
     """Return the line with its last word finished: as a keyword and what may follow it, or as a name."""
-    system = SheetNames([sheet for sheet in sheets if sheet.rules == "system"])
+    system = SheetNames.of([sheet for sheet in sheets if sheet.rules == "system"])
     follows = {
         "adv": [""],
         "dis": [""],

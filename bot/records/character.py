@@ -1,6 +1,7 @@
 """A character or NPC, and what it was before a change."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from typing import Literal
 
 from bot.rules.games import Sheet
@@ -9,12 +10,31 @@ ChangeKind = Literal["edit", "nothing", "gift", "party", "portrait"]
 """What a member did: changed sheets or not, gave one away, or changed a party or a portrait."""
 
 
-@dataclass(frozen=True)
+class _LoadedOnUse:
+    """A field that may be given a function that loads it.
+
+    Finding one NPC by name then parses no other's sheet.
+    """
+
+    def __get__(self, character: object, _owner: type) -> Sheet:
+        if character is None:
+            raise AttributeError  # which tells `dataclass` that there is no default
+        held = vars(character)
+        if callable(held["sheet"]):
+            held["sheet"] = held["sheet"]()
+        sheet: Sheet = held["sheet"]
+        return sheet
+
+    def __set__(self, character: object, sheet: Sheet | Callable[[], Sheet]) -> None:
+        vars(character)["sheet"] = sheet
+
+
+@dataclass(frozen=True, eq=False)
 class Character:
     id: int
     name: str
-    sheet: Sheet
-    owner: int | None
+    sheet: _LoadedOnUse = _LoadedOnUse()
+    owner: int | None = None
     table_id: int | None = None  # only an NPC belongs to a table
     version: int = 0
     changed_by: int | None = None
@@ -23,7 +43,19 @@ class Character:
     portrait: str = ""  # a link
     copy_of: int | None = None  # the NPC whose sheet it shares
     fight: int | None = None  # a copy ends with this
-    is_companion: bool = field(default=False, compare=False)  # in the party that it was loaded with
+    is_companion: bool = False  # in the party that it was loaded with
+
+    def __eq__(self, other: object) -> bool:
+        """Compare the stored fields one by one, so that no sheet is loaded to tell two characters apart."""
+        stored = (each.name for each in fields(self) if each.name != "is_companion")
+        return (
+            isinstance(other, Character)
+            and self.id == other.id
+            and all(getattr(self, name) == getattr(other, name) for name in stored)
+        )
+
+    def __hash__(self) -> int:
+        return self.id
 
     @property
     def is_npc(self) -> bool:

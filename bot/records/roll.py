@@ -1,13 +1,15 @@
 """A roll, kept whole: later changes to a sheet or a house rule never reach it."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Discriminator
 
 from bot.rules import free, games
 from bot.rules.system import check as system
 from bot.rules.system.contest import prevails
 
-AnyResult = games.Result | free.Result
+AnyResult = Annotated[games.Result | free.Result, Discriminator("kind")]
 Audience = Literal["everyone", "private", "blind"]
 RollKind = Literal["single", "party", "contest", "repeats"]
 Hiding = Literal["silent", "blind", "private", "hidden_difficulty"]

@@ -48,7 +48,8 @@ def read_named(
     words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
 ) -> str | Candidate:
     """Read a difficulty's name or a target's. One that can't be named is refused like one that is made up."""
-    others = [name for name in targets if key(name) not in map(key, difficulties)]
+    taken = set(map(key, difficulties))
+    others = [name for name in targets if key(name) not in taken]
     phrase = words.longest(others)
     if phrase is None:
         words.take("the")

@@ -157,7 +157,7 @@ class Words:
         """Read the longest of `names` that starts here, whatever follows it."""
         if not self.next:
             return None
-        keys = {key(name) for name in names}
+        keys = set(map(key, names))
         # A name may open with the punctuation that was just passed over: "!Kung Lore".
         starts = [self._at]
         while starts[0] and self._word(starts[0] - 1) in _PUNCTUATION and len(starts) < limits.NAME:

@@ -6,12 +6,15 @@ from bot.records.table import Table
 from bot.store import schema
 from bot.store.queries.characters import Characters
 from bot.store.queries.drafts import Drafts
+from bot.store.queries.erasing import Erasing
 from bot.store.queries.fights import Fights
 from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
 from bot.store.queries.rolls import HiddenRolls, Rolls
 from bot.store.queries.tables import Tables
 from bot.store.rows import GuildQueries, insert_into
+
+_ERASED_AT_ONCE = [each for each in schema.PER_SERVER if each not in (schema.rolls, schema.hidden_rolls)]
 
 
 class GuildStore(GuildQueries):
@@ -24,18 +27,20 @@ class GuildStore(GuildQueries):
         self.hidden = HiddenRolls(connection, guild)
         self.prompts = Prompts(connection, guild)
         self.fights = Fights(connection, guild)
+        self.erasing = Erasing(connection, guild)
         self.drafts = Drafts(connection, guild)
         self.outbox = Outbox(connection, guild)
 
     async def erase(self) -> None:
-        for table in reversed(schema.PER_SERVER):
+        """Erase everything but the rolls, which go in slices."""
+        for table in reversed(_ERASED_AT_ONCE):
             await self._delete(table)
 
     async def erase_table(self, erased: Table) -> None:
         table_id = erased.id
         await self.drafts.erase_those_of(erased.sysadmins)  # they may hold NPCs
         await self._delete(schema.characters, schema.characters.c.table_id == table_id)
-        for table in schema.PER_SERVER:
+        for table in _ERASED_AT_ONCE:
             if "table_id" in table.c:
                 await self._delete(table, table.c.table_id == table_id)
         await self._count_erasure()

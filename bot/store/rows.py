@@ -1,7 +1,7 @@
 """What the queries share: records as JSON, and a connection that sees one server."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar
@@ -60,6 +60,16 @@ def insert_into(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
 
+@cache
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> sqlite.Insert | postgresql.Insert:
+    statement = insert_into(dialect, table)
+    return statement.on_conflict_do_update(
+        index_elements=table.primary_key,
+        set_={name: statement.excluded[name] for name in columns},
+        where=table.c.guild_id == statement.excluded.guild_id,
+    )
+
+
 class GuildQueries:
     """Builds every statement with its server's id, so that none can reach another's rows."""
 
@@ -78,15 +88,15 @@ class GuildQueries:
 
     async def _put(self, table: Table, **values: object) -> None:
         """Insert a row, or replace the one with its key."""
-        statement = insert_into(self._connection.dialect.name, table).values(guild_id=self._guild, **values)
-        await self._connection.execute(
-            statement.on_conflict_do_update(
-                index_elements=table.primary_key, set_=values, where=self._here(table)
-            )
-        )
+        await self._put_all(table, [values])
+
+    async def _put_all(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
+        if rows:
+            statement = _upsert(self._connection.dialect.name, table, tuple(rows[0]))
+            await self._connection.execute(statement, [{"guild_id": self._guild, **row} for row in rows])
 
     async def _update(self, table: Table, *conditions: Condition, **values: object) -> None:
         await self._connection.execute(update(table).where(self._here(table, *conditions)).values(**values))
 
-    async def _delete(self, table: Table, *conditions: Condition) -> None:
-        await self._connection.execute(delete(table).where(self._here(table, *conditions)))
+    async def _delete(self, table: Table, *conditions: Condition) -> int:
+        return (await self._connection.execute(delete(table).where(self._here(table, *conditions)))).rowcount

@@ -129,6 +129,7 @@ rolls = Table(
     _number("channel"),
     _number("visible_in"),
     _text("rollers"),
+    _text("faces"),
     _text("mentions"),
     _text("record"),
     _text("token", optional=True),  # its interaction's, until its card is known to have arrived
@@ -203,6 +204,16 @@ drafts = Table(
     _number("made_at"),
     _text("record"),
     Index("drafts_by_member", "guild_id", "member"),
+)
+
+# Whose rolls are being erased a slice at a time: a member's, a table's or all. No query shows them.
+erasing = Table(
+    "erasing",
+    metadata,
+    _number("guild_id", key=True),
+    _number("up_to", key=True),  # the newest roll that it covers
+    _text("mention", optional=True),
+    _number("only_table", optional=True),
 )
 
 # The interactions that have made a change, so that one delivered again makes no second.

@@ -126,6 +126,15 @@ def create_tables() -> None:
         "fights", row_id(), *numbers("guild_id", "table_id", "channel", "changed_at"), *texts("record")
     )
     op.create_index("fights_by_channel", "fights", ["guild_id", "channel"])
+    op.create_table(
+        "erasing",
+        *(
+            sa.Column(name, sa.BigInteger, primary_key=True, autoincrement=False)
+            for name in ("guild_id", "up_to")
+        ),
+        *texts("mention", nullable=True),
+        *numbers("only_table", nullable=True),
+    )
     op.create_table("changes", row_id(), *numbers("guild_id", "member", "made_at"), *texts("kind"))
     op.create_table("handled", row_id(), *numbers("guild_id", "made_at"))
     op.create_index("changes_by_member", "changes", ["guild_id", "member"])
@@ -176,22 +185,34 @@ def upgrade_rolls(secret_notes: set[int]) -> None:
             "channel": roll["channel"],
             "visible_in": roll["channel"],
             "rollers": json.dumps(rollers, ensure_ascii=False),
+            "faces": json.dumps(
+                [[throw["roller"]["member"], *faces_of(throw["result"])] for throw in roll["throws"]]
+            ),
         }
 
     op.drop_index("rolls_by_table", "rolls")
     for column in (
         *numbers("channel", "visible_in", nullable=True),
-        *texts("rollers", "token", nullable=True),
+        *texts("rollers", "faces", "token", nullable=True),
     ):
         op.add_column("rolls", column)
     rewrite("rolls", change)
     with op.batch_alter_table("rolls") as rolls:
         rolls.drop_column("character_id")
         rolls.drop_column("name")
-        for name in ("channel", "visible_in", "rollers"):
+        for name in ("channel", "visible_in", "rollers", "faces"):
             rolls.alter_column(name, nullable=False)
     op.create_index("rolls_by_table", "rolls", ["guild_id", "table_id", "id", "visible_in"])
     index_where_set("rolls_not_shown", "rolls", "token")
+
+
+def faces_of(result: Row) -> list[list[int]]:
+    """Return a result's d6s, and then its d20s."""
+    sixes = [face for each in result.get("passes", ()) for face in each["faces"]]
+    thrown = {6: sixes, 20: list(result.get("dice", ()))}
+    for each in result.get("terms", ()):
+        thrown.get(each["term"]["sides"], []).extend(each["faces"])
+    return [sorted(faces) for faces in thrown.values()]
 
 
 def upgrade_roll(roll: Row) -> Row:

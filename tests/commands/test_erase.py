@@ -4,6 +4,7 @@ import pytest
 from simcord.backend import serializers
 
 from bot.client import Checkwright
+from bot.errors import StoreError
 from bot.play.tables import retention
 from bot.records.table import Location
 from bot.rules.times import DAY
@@ -196,4 +197,36 @@ async def test_a_database_that_names_no_application_erases_nothing_for_a_strange
     await table.restart()
     stored = await contents(table.url)
     assert (stored["application"], stored["departures"], "checkwright adopt" in caplog.text) == ([], [], True)
+    caplog.clear()
+
+
+@pytest.mark.parametrize(
+    ("command", "button", "left"), [("forget", "Erase my data", 3), ("table close", "Close the table", 0)]
+)
+async def test_erasing_hides_at_once_and_finishes_after_a_crash(
+    table, monkeypatch, caplog, command, button, left
+):
+    async def crash(*_):
+        raise StoreError
+
+    monkeypatch.setattr("bot.store.queries.erasing.SLICE", 2)
+    for _ in range(3):
+        await table.sam.run("roll", dice="d6", note="xyzzy")
+        await table.sam.run("roll", dice="d6", note="xyzzy", audience="blind")
+        await table.ann.run("roll", dice="d6")
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.play.messages.sending.run_timer", crash)
+        await table.sam.click(await table.sam.run(command), button)
+        await table.olive.run("table setup")
+        await table.ben.run("roll", dice="d6", note="later")
+        seen = (await table.ann.run("history")).text + (await table.olive.run("gm log")).text
+        assert ("xyzzy" in seen, "later" in seen, "xyzzy" in str(await contents(table.url))) == (
+            False,
+            True,
+            True,
+        )
+    await table.restart()
+    await table.env.advance_time(120)
+    stored = await contents(table.url)
+    assert ("xyzzy" in str(stored), len(stored["rolls"]), stored["erasing"]) == (False, left + 1, [])
     caplog.clear()

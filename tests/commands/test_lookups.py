@@ -3,6 +3,7 @@
 import csv
 import io
 
+import pytest
 from PIL import Image
 
 from bot.cards.topics import TOPICS
@@ -94,11 +95,21 @@ async def test_history_as_csv_keeps_accents_and_runs_no_formula(table):
 
 
 async def test_an_export_holds_more_than_one_read(table, monkeypatch):
-    monkeypatch.setattr("bot.play.rolls.history._CHUNK", 2)
+    monkeypatch.setattr("bot.play.rolls.history.CHUNK", 2)
     for face in range(1, 6):
         await table.ann.run("roll", [face], dice="d6")
     entries = await (await table.ann.run("history", format="json")).json()
     assert [entry["total"] for entry in entries] == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("format_", ["json", "csv"])
+async def test_a_long_export_comes_as_whole_files(table, monkeypatch, format_):
+    monkeypatch.setattr("bot.files.history._LARGEST", 1)
+    for face in (1, 2):
+        await table.ann.run("roll", [face], dice="d6")
+    files = await (await table.ann.run("history", format=format_)).files()
+    assert list(files) == [f"history-{number}.{format_}" for number in (1, 2)]
+    assert [len(each.splitlines()) for each in files.values()] == [3 if format_ == "json" else 2] * 2
 
 
 async def test_stats_are_honest(table):

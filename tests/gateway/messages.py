@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from bot.delivery.reply import POSTED
+from bot.delivery.reply import POSTED, WORKING
 from tests.gateway.payloads import BOT, body_of, error, reply, user
 
 DEADLINE = 3
@@ -22,6 +22,7 @@ class Exchange:
     payload: dict
     sent_at: float = 0
     seconds: float = 0  # until it was acknowledged
+    heard_at: float = 0  # when the bot last said anything to it
     deferred: bool = False
     original: dict | None = None  # the message that "@original" names
     form: dict | None = None
@@ -89,7 +90,8 @@ class Messages:
         return message
 
     def _hear(self, exchange, body):
-        if exchange and body.get("content") != POSTED.content:
+        if exchange and body.get("content") not in (POSTED.content, WORKING.content):
+            exchange.heard_at = time.perf_counter()
             exchange.said.append(body)
             exchange.answered.set()
             if not self._remember:

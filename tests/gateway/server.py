@@ -25,6 +25,8 @@ class Gateway(Messages):
         self.guilds = guilds
         self.faults = Faults(self)
         self.commands = None
+        self.uploads = {}
+        self.has_faces = True
         self.application = "900"
         self.refuses_commands = False
         self._shards = {}
@@ -34,8 +36,9 @@ class Gateway(Messages):
         self._processes = []
 
     async def __aenter__(self):
-        app = web.Application(middlewares=[self.faults.middleware])
+        app = web.Application(middlewares=[self.faults.middleware], client_max_size=25 << 20)
         app.router.add_get("/", self._socket)
+        app.router.add_get("/uploads/{id}", self._upload)
         self.add_routes(app.router)
         app.router.add_route("*", "/api/{path:.*}", self._rest)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -98,10 +101,18 @@ class Gateway(Messages):
         given = [
             {"name": option, "type": kinds[type(value)], "value": value, "focused": option == focused}
             for option, value in options.items()
-            if option not in people
+            if option not in people and not isinstance(value, bytes)
         ]
         given += [{"name": option, "type": 6, "value": str(id_)} for option, id_ in people.items()]
         resolved = {"users": {str(id_): user(id_) for id_ in people.values()}}
+        for option, data in options.items():
+            if isinstance(data, bytes):
+                id_ = str(next(self.ids))
+                self.uploads[id_], url = data, f"http://127.0.0.1:{self.port}/uploads/{id_}"
+                given.append({"name": option, "type": 11, "value": id_})
+                resolved["attachments"] = {
+                    id_: {"id": id_, "filename": "a.csv", "size": len(data), "url": url, "proxy_url": url}
+                }
         top, *nested = name.split()
         for depth, part in enumerate(reversed(nested)):
             given = [{"name": part, "type": 2 if depth else 1, "options": given}]
@@ -170,6 +181,9 @@ class Gateway(Messages):
         return Exchange(
             payload | {"channel": {"id": str(by), "type": 1, "recipients": [user(by)]}, "user": user(by)}
         )
+
+    async def _upload(self, request):
+        return web.Response(body=self.uploads[request.match_info["id"]])
 
     async def _dispatch(self, socket, event, data):
         await socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
@@ -248,7 +262,7 @@ class Gateway(Messages):
                     self.commands = await request.json()
                 ids = {"id": "1", "application_id": "900", "description": ""}
                 return reply([ids | each for each in self.commands or ()])
-            case ["applications", _, "emojis"]:
+            case ["applications", _, "emojis"] if self.has_faces:
                 return reply(
                     {
                         "items": [

@@ -154,7 +154,7 @@ def party(overview: Overview, page: int = 0) -> Card:
 def npcs(characters: Sequence[Character], page: int = 0) -> Card:
     if not characters:
         return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
-    lines: list[TextLine] = [[bold(each.name), f" · {_about(each)}"] for each in characters]
+    lines: list[TextLine] = [[each.name] for each in characters]
     return Card(lines, count(len(characters), "NPC"), tone="secret", pager=NpcPage, page=page)
 
 

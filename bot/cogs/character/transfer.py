@@ -1,9 +1,13 @@
 """/character import and export, and the buttons of any import's preview."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 import discord
 
 from bot.cards import refusals
-from bot.cards.card import with_files
+from bot.cards.card import Card, with_files
 from bot.cards.characters import editing as cards
 from bot.cards.characters.editing import CancelImport, Import, ImportPage, LeaveOut
 from bot.files.sheets import check_size
@@ -15,6 +19,8 @@ from bot.interactions.options import (
 )
 from bot.interactions.routes import handles
 from bot.play.characters import transfer
+from bot.play.characters.transfer import Preview
+from bot.play.secret import Secret
 
 
 class CharacterTransfer(Cog):
@@ -35,19 +41,19 @@ class CharacterTransfer(Cog):
 
     @handles(ImportPage)
     async def import_page(self, ctx: Context, action: ImportPage) -> None:
-        secret = await transfer.preview_again(ctx.request, action.draft)
-        await ctx.to_invoker(secret.map(lambda shown: cards.preview(shown, action.page)), in_place=True)
+        await _show(
+            ctx, transfer.preview_again(ctx.request, action.draft), partial(cards.preview, page=action.page)
+        )
 
     @handles(LeaveOut)
     async def leave_out(self, ctx: Context, action: LeaveOut) -> None:
-        secret = await transfer.leave_out(ctx.request, action.draft, [int(each) for each in ctx.chosen])
-        await ctx.to_invoker(secret.map(cards.preview), in_place=True)
+        await _show(
+            ctx, transfer.leave_out(ctx.request, action.draft, [*map(int, ctx.chosen)]), cards.preview
+        )
 
     @handles(Import)
     async def confirm_import(self, ctx: Context, action: Import) -> None:
-        await ctx.to_invoker(
-            (await transfer.carry_out(ctx.request, action.draft)).map(cards.imported), in_place=True
-        )
+        await _show(ctx, transfer.carry_out(ctx.request, action.draft), cards.imported)
 
     @handles(CancelImport)
     async def cancel_import(self, ctx: Context, action: CancelImport) -> None:
@@ -56,7 +62,13 @@ class CharacterTransfer(Cog):
 
 
 async def preview(ctx: Context, file: discord.Attachment, *, for_table: bool) -> None:
+    async def read() -> Secret[Preview]:
+        return await transfer.preview(ctx.request, await file.read(), for_table=for_table)
+
     check_size(file.size)
-    await ctx.to_invoker(
-        (await transfer.preview(ctx.request, await file.read(), for_table=for_table)).map(cards.preview)
-    )
+    await _show(ctx, read(), cards.preview)
+
+
+async def _show(ctx: Context, work: Awaitable[Secret[Preview]], draw: Callable[[Preview], Card]) -> None:
+    async with ctx.long_work():
+        await ctx.to_invoker(await asyncio.to_thread((await work).map, draw), in_place=True)

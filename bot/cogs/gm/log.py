@@ -1,6 +1,5 @@
 """/gm log, with Tell and Reveal."""
 
-from bot.cards.card import with_files
 from bot.cards.rolls import log as cards
 from bot.cards.rolls.log import OpenEntry, OpenLog, Reveal, RevealIn, SendTell, Tell
 from bot.interactions.cog import Cog, command
@@ -18,8 +17,7 @@ class GmLog(Cog):
     async def log(self, ctx: Context, format_: FormatChoice | None = None) -> None:
         """See this table's hidden rolls, to Tell, Reveal or Amend one."""
         if format_:
-            secret = await log.export(ctx.request, format_)
-            await ctx.to_invoker(secret.map(lambda files: with_files("Every hidden roll here.", files)))
+            await ctx.send_files("Every hidden roll here.", log.export(ctx.request, format_))
         else:
             await self.log_page(ctx, OpenLog(0))
 

@@ -1,7 +1,6 @@
 """/table close, and exporting a table that is about to be erased."""
 
 from bot.cards import tables as cards
-from bot.cards.card import with_files
 from bot.cards.tables import CloseTable, ExportDeleted, ExportTable
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
@@ -19,6 +18,8 @@ class TableClose(Cog):
     async def confirm_close(self, ctx: Context, action: CloseTable) -> None:
         await erase.close(ctx.request, action.draft)
         ctx.replace_clicked()
+        await ctx.send_owed()
+        await erase.scrub(ctx.request)
 
     @handles(ExportTable)
     async def export_table(self, ctx: Context, _action: ExportTable) -> None:
@@ -29,5 +30,4 @@ class TableClose(Cog):
         await self._export(ctx, action.table)
 
     async def _export(self, ctx: Context, table_id: int | None) -> None:
-        secret = await erase.export_all(ctx.request, table_id)
-        await ctx.to_invoker(secret.map(lambda files: with_files("The sheets and both logs.", files)))
+        await ctx.send_files("The sheets and both logs.", erase.export_all(ctx.request, table_id))

@@ -62,22 +62,21 @@ async def save_all(
     server: GuildStore, request: Request, pairs: Sequence[tuple[Character | None, Character]]
 ) -> list[Change]:
     """Save characters, each with what it was before, as one change that Undo can reverse."""
-    saved = []
-    for before, after in pairs:
-        if after != before:
-            await write(server, request, after)
-            await _remember(server, request, before or after, before.sheet if before else None)
-        saved.append(Change(before, None if after.deleted_at else after))
-    await note(server, request, "edit" if any(before != after for before, after in pairs) else "nothing")
-    await fights.redraw_those_with(server, request, [after.id for before, after in pairs if before != after])
-    return saved
+    changed = [(before, after) for before, after in pairs if after != before]
+    await write(server, request, *(after for _, after in changed))
+    await server.characters.remember(
+        *(_revision(request, before or after, before.sheet if before else None) for before, after in changed)
+    )
+    await note(server, request, "edit" if changed else "nothing")
+    await fights.redraw_those_with(server, request, [after.id for _, after in changed])
+    return [Change(before, None if after.deleted_at else after) for before, after in pairs]
 
 
-async def begin(server: GuildStore, request: Request, character: Character) -> None:
-    """Save a character that is new to its owner. Undo stops here, and nothing earlier is kept."""
-    await write(server, request, character)
-    await server.characters.drop_revisions(character.id)
-    await _remember(server, request, character, None, undoable=False)
+async def begin(server: GuildStore, request: Request, *characters: Character) -> None:
+    """Save characters that are new to their owner. Undo stops here, and nothing earlier is kept."""
+    await write(server, request, *characters)
+    await server.characters.drop_revisions([each.id for each in characters])
+    await server.characters.remember(*(_revision(request, each, None, undoable=False) for each in characters))
 
 
 async def note(server: GuildStore, request: Request, kind: ChangeKind) -> None:
@@ -85,26 +84,37 @@ async def note(server: GuildStore, request: Request, kind: ChangeKind) -> None:
     await server.characters.note_change(request.id, request.member, request.now, kind)
 
 
-async def _remember(
-    server: GuildStore, request: Request, was: Character, sheet: Sheet | None, *, undoable: bool = True
-) -> None:
-    change = (request.id, request.member, request.now)
-    await server.characters.remember(Revision(was.id, was.version, *change, was.name, sheet, undoable))
+def _revision(request: Request, was: Character, sheet: Sheet | None, *, undoable: bool = True) -> Revision:
+    return Revision(was.id, was.version, request.id, request.member, request.now, was.name, sheet, undoable)
 
 
-async def write(server: GuildStore, request: Request, character: Character) -> Character:
-    stamped = replace(
-        character, version=character.version + 1, changed_by=request.member, changed_at=request.now
-    )
-    await server.characters.save(stamped)
-    if character.is_npc and character.version:
-        await _share(server, stamped)
+async def write(server: GuildStore, request: Request, *characters: Character) -> list[Character]:
+    stamped = [
+        replace(each, version=each.version + 1, changed_by=request.member, changed_at=request.now)
+        for each in characters
+    ]
+    await server.characters.save(*stamped)
+    edited_npcs = [each for each in stamped if each.is_npc and each.version > 1]
+    originals = await server.characters.originals() if edited_npcs else set()
+    for npc in {
+        each.copy_of or each.id: each for each in edited_npcs if (each.copy_of or each.id) in originals
+    }.values():
+        await _share(server, npc)
     return stamped
 
 
 async def _share(server: GuildStore, npc: Character) -> None:
     """Give an NPC's sheet to the others that share it. Each keeps its own counters and conditions."""
-    for other in await server.characters.sharing_a_sheet(npc.copy_of or npc.id):
-        sheet = games.with_status(npc.sheet, other.sheet)
-        if sheet != other.sheet and sheet.rules == other.sheet.rules:
-            await server.characters.save(replace(other, sheet=sheet, version=other.version + 1))
+    others = await server.characters.sharing_a_sheet(npc.copy_of or npc.id)
+    shared = (
+        (each, games.with_status(npc.sheet, each.sheet))
+        for each in others
+        if each.sheet.rules == npc.sheet.rules
+    )
+    await server.characters.save(
+        *(
+            replace(each, sheet=sheet, version=each.version + 1)
+            for each, sheet in shared
+            if sheet != each.sheet
+        )
+    )

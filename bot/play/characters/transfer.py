@@ -74,9 +74,16 @@ async def preview_again(request: Request, draft: int) -> Secret[Preview]:
 
 async def carry_out(request: Request, draft: int) -> Secret[Preview]:
     """Import everything that the preview showed, or nothing."""
-    async with db.changing(request) as server:
+    async with db.reading(request) as server:
         shown, state = await _reload(server, request, draft)
-        await server.drafts.erase(draft)
+    await asyncio.to_thread(
+        lambda: [before.sheet for before, _ in shown.changes if before]
+    )  # not while writing
+    async with db.changing(request) as server:
+        await _state(server, request, for_table=shown.for_table)
+        planned = await _plan(server, request, state, shown.contents, for_table=shown.for_table)
+        if _versions(planned) != _versions(shown.changes) or not await server.drafts.erase(draft):
+            raise Refusal("That is already done, or one of its sheets has just changed. Import again.")
         await changes.save_all(server, request, [(before, after) for before, after in shown.changes if after])
         first = next(
             (after for _, after in shown.changes if after and after.sheet.rules == state.table.rules), None
@@ -109,8 +116,8 @@ async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
 
 async def table_sheets(server: GuildStore, table: Table, format_: Format) -> list[File]:
     everyone = [*await server.characters.npcs(table.id), *await server.characters.party(table)]
-    sheets = [NamedSheet(each.name, each.sheet) for each in everyone if not each.fight]
-    return await asyncio.to_thread(sheet_files, "sheets", sheets, format_) if sheets else []
+    sheets = (NamedSheet(each.name, each.sheet) for each in everyone if not each.fight)  # read in the thread
+    return await asyncio.to_thread(lambda: sheet_files("sheets", list(sheets), format_)) if everyone else []
 
 
 async def _state(server: GuildStore, request: Request, *, for_table: bool) -> MemberState:
@@ -134,16 +141,18 @@ async def _plan(
     """Work out what an import changes. A table's import updates only NPCs, never a player's sheet."""
     if for_table:
         peers = await server.characters.npcs(state.table.id)
-        in_file = set(contents.sheets)
+        in_file = {each.name: each.sheet for each in contents.sheets}
         party = await server.characters.party(state.table)
-        unchanged = [each for each in party if NamedSheet(each.name, each.sheet) in in_file]
+        unchanged = [each for each in party if in_file.get(each.name) == each.sheet]
     else:
         peers, unchanged = await server.characters.owned_by(request.member), []
     existing = {key(each.name): each for each in (*peers, *unchanged)}
 
     def change(named: NamedSheet) -> Change:
         if before := existing.get(key(named.name)):
-            return Change(before, replace(before, sheet=games.keeping_conditions(named.sheet, before.sheet)))
+            return Change(
+                before, replace(before, sheet=lambda: games.keeping_conditions(named.sheet, before.sheet))
+            )
         return Change(
             None, changes.new_character(request, state.table, named.name, named.sheet, npc=for_table)
         )

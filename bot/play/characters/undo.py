@@ -3,6 +3,7 @@
 It never destroys a character: one that an import added is deleted, and can come back.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.play import db
@@ -56,13 +57,21 @@ async def undo(request: Request, typed: str | None) -> Secret[list[Change]]:
             await _check_nothing_came_since(server, request, revisions, since)
         elif not revisions and (allowed[0].deleted_at or 0) >= since:
             return access.secret(
-                [await _put_back(server, request, allowed[0], allowed[0])], request, table, allowed
+                await _put_back(server, request, [(allowed[0], replace(allowed[0], deleted_at=None))]),
+                request,
+                table,
+                allowed,
             )
         if not revisions:
             raise Refusal(f"There is nothing to undo. Changes can be undone for {limits.UNDO_DAYS} days.")
         last = max(revision.change_id for revision in revisions)
         together = [revision for revision in revisions if revision.change_id == last]
-        undone = [await _revert(server, request, by_id[each.character_id], each) for each in together]
+        pairs = [
+            (by_id[each.character_id], _reverted(request, by_id[each.character_id], each))
+            for each in together
+        ]
+        await server.characters.drop_revisions([each.character_id for each in together], last)
+        undone = await _put_back(server, request, pairs)
         await server.characters.drop_change_if_undone(last)
         await fights.redraw_those_with(server, request, [each.character_id for each in together])
         for _, after in undone:
@@ -82,7 +91,7 @@ async def _check_nothing_came_since(
         )
 
 
-async def _revert(server: GuildStore, request: Request, character: Character, revision: Revision) -> Change:
+def _reverted(request: Request, character: Character, revision: Revision) -> Character:
     if not revision.undoable or (
         revision.sheet is None and not access.may_give_or_delete(request, character)
     ):
@@ -90,17 +99,20 @@ async def _revert(server: GuildStore, request: Request, character: Character, re
             f"There is nothing to undo: {character.name} has not changed since it arrived. "
             "Its owner can use /character delete, or you can name another character."
         )
-    await server.characters.drop_revisions(character.id, revision.version)
     if revision.sheet is None:
-        await changes.write(server, request, replace(character, deleted_at=request.now))
-        return Change(character, None)
-    return await _put_back(
-        server, request, character, replace(character, name=revision.name, sheet=revision.sheet)
-    )
+        return replace(character, deleted_at=request.now)
+    return replace(character, name=revision.name, sheet=revision.sheet, deleted_at=None)
 
 
-async def _put_back(server: GuildStore, request: Request, now: Character, earlier: Character) -> Change:
-    if now.deleted_at or earlier.name != now.name:
-        await changes.check_room(server, earlier)
-    restored = await changes.write(server, request, replace(earlier, deleted_at=None))
-    return Change(None if now.deleted_at else now, restored)
+async def _put_back(
+    server: GuildStore, request: Request, pairs: Sequence[tuple[Character, Character]]
+) -> list[Change]:
+    """Save characters as they were earlier. Each pair is one as it is now, and as it is to be."""
+    for now, earlier in pairs:
+        if not earlier.deleted_at and (now.deleted_at or earlier.name != now.name):
+            await changes.check_room(server, earlier)
+    restored = await changes.write(server, request, *(earlier for _, earlier in pairs))
+    return [
+        Change(now, None) if after.deleted_at else Change(None if now.deleted_at else now, after)
+        for (now, _), after in zip(pairs, restored, strict=True)
+    ]

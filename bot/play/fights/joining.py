@@ -83,11 +83,7 @@ async def add_named(request: Request, id_: int, text: str) -> None:
 
 async def _candidates(server: GuildStore, scene: Scene) -> list[Character]:
     npcs = await server.characters.npcs(scene.table.id)
-    fitting = [
-        each
-        for each in npcs
-        if each.sheet.rules == scene.table.rules and each.fight in (None, scene.fight.id)
-    ]
+    fitting = [each for each in npcs if each.fight in (None, scene.fight.id)]
     return [*fitting, *await server.characters.party(scene.table)]
 
 
@@ -107,7 +103,7 @@ async def _add_named(server: GuildStore, request: Request, scene: Scene, text: s
         typed = (times["name"] or times["after"]) if times else typed
         typed = typed if names.starting(typed, labels) else typed.removesuffix("s")
         with typed_in("npcs", text[: piece.start()], f" x{number}" * bool(times) + text[piece.end() :]):
-            missing = f"There is no NPC named {quote(typed)} for this game. /gm npc create makes one."
+            missing = f"There is no NPC named {quote(typed)}. /gm npc create makes one."
             chosen = labels[names.pick(typed, labels, missing)] if typed else None
         if chosen:
             wanted[chosen.id] = wanted.get(chosen.id, 0) + limits.within(
@@ -135,8 +131,7 @@ async def _copies(
         replace(original, id=new_id(), name=name, version=0, copy_of=original.id, fight=fight.id)
         for name in islice((each for each in numbered if names.key(each) not in taken), number)
     ]
-    for each in copies:
-        await changes.begin(server, request, each)
+    await changes.begin(server, request, *copies)
     return copies
 
 
@@ -149,6 +144,8 @@ async def _add(server: GuildStore, request: Request, scene: Scene, characters: S
     limits.at_most("combatants in a fight", [*scene.characters, *joining], limits.CALLED)
     turns = scene.fight.turns
     for each in joining:
+        if each.sheet.rules != scene.table.rules:
+            raise Refusal(f"{each.name} is for the other game, so it can't be in this table's fights.")
         turns = turns.scored(each.id, None)
     await server.fights.save(replace(scene.fight, turns=turns), request.now)
     call = await board.call_of(server, scene.fight.call)

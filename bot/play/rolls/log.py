@@ -1,7 +1,6 @@
 """The SysAdmins' log, and what follows a hidden roll: Tell and Reveal."""
 
-import asyncio
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,9 +12,9 @@ from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
-from bot.play.rolls import saving
+from bot.play.rolls import history, saving
 from bot.play.rolls.copies import HiddenCard, RollCard
-from bot.play.rolls.history import PAGE, everything
+from bot.play.rolls.history import PAGE
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
@@ -87,23 +86,24 @@ class Elsewhere(NamedTuple):
 async def page(request: Request, number: int) -> Secret[LogPage]:
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-        entries = await server.hidden.page(table.id, PAGE + 1, skip=number * PAGE)
+        entries = await server.hidden.page(table.id, PAGE + 1, number * PAGE)
     return Secret(LogPage(entries[:PAGE], number, len(entries) > PAGE), table.sysadmins)
 
 
-async def export(request: Request, format_: Format) -> Secret[list[File]]:
+async def export(request: Request, format_: Format) -> AsyncIterator[Secret[File]]:
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-    return Secret(await files(request, table.id, format_), table.sysadmins)
+    async for file in files(request, table.id, format_):
+        yield Secret(file, table.sysadmins)
 
 
-async def files(request: Request, table_id: int, format_: Format) -> list[File]:
-    log = await everything(
+def files(request: Request, table_id: int, format_: Format) -> AsyncIterator[File]:
+    log = history.everything(
         request,
-        lambda server, size, before: server.hidden.page(table_id, size, before=before),
+        lambda server, first_id: server.hidden.starting_from(table_id, first_id, history.CHUNK),
         lambda each: each.roll.id,
     )
-    return await asyncio.to_thread(log_files, log, format_)
+    return log_files(log, format_)
 
 
 async def entry(request: Request, id_: int) -> Secret[HiddenRoll]:

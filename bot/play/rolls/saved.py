@@ -19,6 +19,8 @@ from bot.rules.words import is_bare
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
 
+_SHEETS_READ = 25  # to check a line: the party's, and then those of the NPCs that changed last
+
 
 async def expand(request: Request, text: str) -> str:
     """Put the member's saved lines in place of their names. A name that the sheet has since gained is its."""
@@ -47,7 +49,8 @@ async def named(request: Request, name: str) -> Secret[SavedLine]:
 async def save(request: Request, name: str, what: str) -> Secret[SavedLine]:
     async with db.changing(request) as server:
         state = await request.state(server)
-        usable = await access.playable(server, request, state.table)
+        playable = await access.playable(server, request, state.table)
+        usable = sorted(playable, key=lambda each: (each.is_npc, -each.changed_at))[:_SHEETS_READ]
         name = _valid_name(name, usable)
         line = SavedLine(new_id(), name, *await _checked(server, request, state, what, usable))
         lines = [*(each for each in state.saved if names.key(each.name) != names.key(name)), line]

@@ -1,6 +1,6 @@
 """Whom a member may name after "vs". To a player, an NPC exists only once it is in the turn order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.play import db
 from bot.play.characters import access
@@ -31,7 +31,23 @@ async def for_line(
 
 
 def among(characters: Sequence[Character], request: Request) -> Targets:
-    return {label: candidate(label, each) for label, each in access.by_label(characters, request).items()}
+    return _Candidates(access.by_label(characters, request))
+
+
+class _Candidates(Mapping[str, Candidate]):
+    """Reads only the sheet of whoever is named."""
+
+    def __init__(self, characters: Mapping[str, Character]) -> None:
+        self._characters = characters
+
+    def __getitem__(self, label: str) -> Candidate:
+        return candidate(label, self._characters[label])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._characters)
+
+    def __len__(self) -> int:
+        return len(self._characters)
 
 
 async def load_for_line(

@@ -8,6 +8,7 @@ from bot.play import db
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Job
+from bot.play.tables import erase_rolls
 from bot.records.table import Table
 from bot.rules import limits
 from bot.rules.times import DAY
@@ -84,6 +85,7 @@ async def sweep_servers(store: Store, presence: Presence, now: int) -> None:
             async with store.writing(guild) as server:
                 if await server.has_left():
                     await server.erase()
+                    await erase_rolls.begin(server, Job(_store=store, guild=guild, now=now))
                     log.info("Erased the data of server %s.", guild)
 
 
@@ -96,11 +98,13 @@ async def sweep_tables(store: Store, presence: Presence, now: int) -> None:
         elif table.deleted_at and (exists or (exists is False and now - table.deleted_at >= _GRACE)):
             async with store.writing(guild) as server:
                 current = await server.tables.at(table.id)
-                await (
-                    server.tables.save(replace(current, deleted_at=None))
-                    if exists
-                    else server.erase_table(current)
-                )
+                if exists:
+                    await server.tables.save(replace(current, deleted_at=None))
+                else:
+                    await server.erase_table(current)
+                    await erase_rolls.begin(
+                        server, Job(_store=store, guild=guild, now=now), table_id=table.id
+                    )
 
 
 async def expire(store: Store, now: int) -> None:

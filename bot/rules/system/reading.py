@@ -19,7 +19,7 @@ def read(
     text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS, targets: Targets = NO_TARGETS
 ) -> tuple[Line, str]:
     """Read a line for one sheet, for a whole party's, or for none. Return it, and any remark in it."""
-    known = SheetNames(sheets)
+    known = SheetNames.of(sheets)
     parts = split(text, known, targets)
     bonus = agreed("bonus", parts.bonus, options.bonus)
     in_option = parse_difficulty(options.difficulty, targets) if options.difficulty else None

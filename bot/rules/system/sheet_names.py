@@ -1,12 +1,15 @@
 """The names on the sheets that a line is read for: one character's, a whole party's, or none."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from bot.rules.names import distinct, key
 from bot.rules.system.sheet import Sheet
 
 
 class SheetNames:
+    _last: ClassVar["SheetNames | None"] = None
+
     def __init__(self, sheets: Sequence[Sheet]) -> None:
         self.sheets = sheets
         self._augments = [augment for sheet in sheets for augment in sheet.augments]
@@ -16,6 +19,14 @@ class SheetNames:
         self.augments = distinct(each.name for each in self._augments if not each.is_action)
         self.conditions = distinct(each.name for sheet in sheets for each in sheet.conditions)
         self.subjects = distinct([*self.abilities, *self.attributes, *self.actions])
+
+    @classmethod
+    def of(cls, sheets: Sequence[Sheet]) -> "SheetNames":
+        """Return their names. Suggestions read many lines for the same sheets, so the last are kept."""
+        last = cls._last
+        if last is None or [*map(id, last.sheets)] != [*map(id, sheets)]:
+            last = cls._last = cls(tuple(sheets))
+        return last
 
     def belonging_to(self, ability: str | None) -> list[str]:
         """Return the Augments and Actions of an Ability."""

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -30,7 +30,8 @@ class Database:
 
         Alembic rebuilds a SQLite table by dropping it, which with foreign keys on empties its children.
         """
-        self._queues: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._queues: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
+        self._last_commit = float("-inf")
         self.path: Path | None = None
         self._explain: Callable[[str], str] = str
         scheme, _, rest = url.partition("://")
@@ -44,7 +45,7 @@ class Database:
             self.path = Path(rest[1:] or url).expanduser().absolute()
             self.name = str(self.path)
             self._writer = _sqlite(self.path, patient=patient, pool_size=1)
-            self._reader = _sqlite(self.path, patient=patient, pool_size=2, isolation_level="AUTOCOMMIT")
+            self._reader = _sqlite(self.path, patient=patient, pool_size=3, isolation_level="AUTOCOMMIT")
             event.listen(self._writer.sync_engine, "begin", _begin_immediate)
         else:
             raise StoreError("database_url must be a file's path, sqlite:///path, or a postgresql:// URL.")
@@ -58,24 +59,34 @@ class Database:
     @asynccontextmanager
     async def writing(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """Open a transaction. No two with one `lock` overlap, in any process, so they may read then write."""
-        async with self.turn(lock), self._connected(self._writer) as connection, connection.begin():
-            if lock is not None and self.path is None:
-                await connection.execute(select(func.pg_advisory_xact_lock(lock)))
-            yield connection
+        # A server's writes queue apart, and only one write waits beside a Check's, so no flood holds that up.
+        async with self._queued(lock), self._queued("all" if self.path else None), self.turn():
+            async with self._connected(self._writer) as connection, connection.begin():
+                if lock is not None and self.path is None:
+                    await connection.execute(select(func.pg_advisory_xact_lock(lock)))
+                yield connection
+            self._last_commit = asyncio.get_running_loop().time()
+
+    def turn(self) -> AbstractAsyncContextManager[None]:
+        """Wait for SQLite's only writer."""
+        return self._queued("writer" if self.path else None)
 
     @asynccontextmanager
-    async def turn(self, lock: int | None = None) -> AsyncIterator[None]:
-        """Queue behind this process's other writers: all of them on SQLite, else those with that `lock`."""
-        if self.path is None and lock is None:
+    async def _queued(self, name: int | str | None) -> AsyncIterator[None]:
+        """Wait in a queue, if one is named, for as long as anything is still being committed."""
+        if name is None:
             yield
             return
-        queue = self._queues.setdefault(None if self.path else lock, asyncio.Lock())
+        queue, clock = self._queues.setdefault(name, asyncio.Lock()), asyncio.get_running_loop().time
         patience = _GIVE_UP_SECONDS if self.path else postgres.GIVE_UP_SECONDS
-        try:
-            async with asyncio.timeout(patience if queue.locked() else None):
-                await queue.acquire()
-        except TimeoutError:
-            raise StoreError("earlier writes are still waiting") from None
+        while True:
+            try:
+                async with asyncio.timeout(patience if queue.locked() else None):
+                    await queue.acquire()
+                break
+            except TimeoutError:
+                if clock() - self._last_commit > patience:
+                    raise StoreError("earlier writes are still waiting") from None
         try:
             yield
         finally:

@@ -79,18 +79,19 @@ class SqliteFastPath(PooledPath):
         return SimpleNamespace(**dict(zip(_columns(query), row, strict=True)))
 
     async def update(self, statement: Update, rows: Sequence[Values]) -> None:
-        await self._commit(statement, rows)
+        """Commit without waiting for the disk. Only links come this way, and start-up recovers a lost one."""
+        await self._commit(statement, rows, "unsynced")
 
     async def insert(self, statement: Insert, rows: Sequence[Values]) -> bool:
-        return await self._commit(statement, rows) == len(rows)
+        return await self._commit(statement, rows, "writer") == len(rows)
 
-    async def _commit(self, statement: Insert | Update, rows: Sequence[Values]) -> int:
+    async def _commit(self, statement: Insert | Update, rows: Sequence[Values], use: str) -> int:
         """Run a statement for each row in one transaction, and return how many rows changed."""
         sql, constants = _compiled(statement)
         rows = [{**constants, **row} for row in rows]
         async with self._database.turn():
             try:
-                writer = self._connections.get("writer") or await self._open("writer")
+                writer = self._connections.get(use) or await self._open(use)
                 before = writer.total_changes
                 if len(rows) == 1:
                     await writer.execute_fetchall(sql, rows[0])
@@ -108,14 +109,16 @@ class SqliteFastPath(PooledPath):
     async def _open(self, use: str) -> aiosqlite.Connection:
         async with self._opening:
             if use not in self._connections:
-                self._connections[use] = await _connect(self._path)
+                self._connections[use] = await _connect(
+                    self._path, ["PRAGMA synchronous=NORMAL"] * (use == "unsynced")
+                )
             return self._connections[use]
 
 
-async def _connect(path: Path) -> aiosqlite.Connection:
+async def _connect(path: Path, pragmas: Sequence[str]) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
     try:
-        await connection.executescript(";".join(PRAGMAS))
+        await connection.executescript(";".join([*PRAGMAS, *pragmas]))
     except sqlite3.Error:
         await connection.close()
         raise

@@ -1,7 +1,7 @@
 """Characters, NPCs, and their earlier versions."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 from sqlalchemy import Row, literal, or_, select, union_all
@@ -16,12 +16,18 @@ from bot.store.schema import active_characters, changes, characters, companions,
 LIVING = characters.c.deleted_at.is_(None)
 
 
-def character_from(row: Row[*tuple[Any, ...]]) -> Character:
-    sheet: Sheet = load(Sheet, row.sheet)
+@lru_cache(maxsize=64)
+def _sheet(text: str) -> Sheet:
+    """Read a sheet. Each keystroke of a line asks for the same few."""
+    sheet: Sheet = load(Sheet, text)
+    return sheet
+
+
+def character_from(row: Row[*tuple[Any, ...]], *, is_companion: bool = False) -> Character:
     return Character(
         row.id,
         row.name,
-        sheet,
+        partial(_sheet, row.sheet),
         row.owner,
         row.table_id,
         row.version,
@@ -31,6 +37,7 @@ def character_from(row: Row[*tuple[Any, ...]]) -> Character:
         row.portrait or "",
         row.copy_of,
         row.fight,
+        is_companion,
     )
 
 
@@ -65,7 +72,7 @@ class Characters(GuildQueries):
             chosen, chosen.c.character_id == characters.c.id
         )
         rows = await self._all(query.where(self._here(characters, LIVING)))
-        return _by_name(replace(character_from(row), is_companion=bool(row.is_companion)) for row in rows)
+        return _by_name(character_from(row, is_companion=bool(row.is_companion)) for row in rows)
 
     async def sharing_a_sheet(self, original: int) -> list[Character]:
         """Return an NPC's copies and, if it has any, the NPC itself."""
@@ -79,18 +86,37 @@ class Characters(GuildQueries):
         )
         return await self._where(or_(*theirs), ~LIVING)
 
-    async def save(self, character: Character) -> None:
-        stored = {name: value for name, value in vars(character).items() if name in characters.c}
-        await self._put(characters, **stored | {"sheet": dump(character.sheet)})
+    async def save(self, *saved: Character) -> None:
+        rows = (
+            {name: value for name, value in vars(each).items() if name in characters.c}
+            | {"sheet": dump(each.sheet)}
+            for each in saved
+        )
+        await self._put_all(characters, list(rows))
 
-    async def remember(self, revision: Revision) -> None:
-        stored = {"sheet": revision.sheet and dump(revision.sheet), "undoable": int(revision.undoable)}
-        await self._put(revisions, **vars(revision) | stored)
+    async def originals(self) -> set[int]:
+        """Return the NPCs that have copies."""
+        query = select(characters.c.copy_of).where(self._here(characters, characters.c.copy_of.is_not(None)))
+        return {row.copy_of for row in await self._all(query)}
+
+    async def remember(self, *kept: Revision) -> None:
+        rows = (
+            vars(each) | {"sheet": each.sheet and dump(each.sheet), "undoable": int(each.undoable)}
+            for each in kept
+        )
+        await self._put_all(revisions, list(rows))
 
     async def last_revisions(self, ids: Collection[int], since: int) -> list[Revision]:
         """Return, for each character, what the next Undo would go back to."""
-        query = self._select(revisions, revisions.c.character_id.in_(ids), revisions.c.changed_at >= since)
-        last = {row.character_id: row for row in await self._all(query.order_by(revisions.c.version))}
+        later = revisions.alias("later")
+        is_last = (
+            ~select(later)
+            .where(later.c.character_id == revisions.c.character_id, later.c.version > revisions.c.version)
+            .exists()
+        )
+        query = self._select(
+            revisions, revisions.c.character_id.in_(ids), revisions.c.changed_at >= since, is_last
+        )
         return [
             Revision(
                 row.character_id,
@@ -102,11 +128,13 @@ class Characters(GuildQueries):
                 row.sheet and load(Sheet, row.sheet),
                 bool(row.undoable),
             )
-            for row in last.values()
+            for row in await self._all(query)
         ]
 
-    async def drop_revisions(self, id_: int, from_version: int = 0) -> None:
-        await self._delete(revisions, revisions.c.character_id == id_, revisions.c.version >= from_version)
+    async def drop_revisions(self, ids: Collection[int], change: int | None = None) -> None:
+        """Drop some characters' earlier versions: those of one change, or all."""
+        only = [] if change is None else [revisions.c.change_id == change]
+        await self._delete(revisions, revisions.c.character_id.in_(ids), *only)
 
     async def note_change(self, id_: int, member: int, now: int, kind: ChangeKind) -> None:
         await self._put(changes, id=id_, member=member, made_at=now, kind=kind)

@@ -19,8 +19,9 @@ class Drafts(GuildQueries):
         rows = await self._all(self._select(drafts, drafts.c.id == id_, drafts.c.member == member))
         return load(kind, rows[0].record) if rows else None
 
-    async def erase(self, id_: int) -> None:
-        await self._delete(drafts, drafts.c.id == id_)
+    async def erase(self, id_: int) -> bool:
+        """Return whether it was still there."""
+        return await self._delete(drafts, drafts.c.id == id_) > 0
 
     async def erase_those_of(self, members: Collection[int]) -> None:
         await self._delete(drafts, drafts.c.member.in_(members))

@@ -1,16 +1,19 @@
 """The public history and the SysAdmins' log. They are stored apart, so no public query counts a secret."""
 
 import json
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Table, and_, select
+from sqlalchemy import Select, Table, and_, func, select
 
-from bot.records.roll import HiddenRoll, Roll
-from bot.store.rows import Condition, GuildQueries, dump, first_id_at, id_list, load, mentioning
-from bot.store.schema import hidden_rolls, outbox, rolls
+from bot.records.roll import HiddenRoll, Roll, Throw
+from bot.store.rows import Condition, GuildQueries, dump, id_list, load, mentioning
+from bot.store.schema import erasing, hidden_rolls, outbox, rolls
 
+COUNTED = (6, 20)  # the dice whose faces /stats counts
 _RECENT, _LATEST = 12, 300
 
 
@@ -19,7 +22,7 @@ class HistoryScope(NamedTuple):
 
     table_id: int
     channels: Collection[int]
-    since: int = 0
+    first_id: int = 0
     only_in: int | None = None  # one channel or thread
 
 
@@ -27,7 +30,7 @@ def _within(scope: HistoryScope) -> Condition:
     return and_(
         rolls.c.table_id == scope.table_id,
         rolls.c.visible_in.in_(scope.channels),
-        *([rolls.c.id >= first_id_at(scope.since)] if scope.since else []),
+        *([rolls.c.id >= scope.first_id] if scope.first_id else []),
         *([rolls.c.channel == scope.only_in] if scope.only_in else []),
     )
 
@@ -47,12 +50,39 @@ def roll_row(roll: Roll) -> dict[str, object]:
         "channel": roll.channel,
         "visible_in": roll.parent or roll.channel,
         "rollers": json.dumps(rollers, ensure_ascii=False),
+        "faces": json.dumps([_faces(each) for each in roll.throws if not each.carried_over]),
         "mentions": id_list(roll.mentions),
         "record": dump(roll),
     }
 
 
-class Rolls(GuildQueries):
+def _faces(throw: Throw) -> list[object]:
+    """Return who threw, their d6s and their d20s. In order, so that many rolls share one text to count."""
+    thrown = sorted([*throw.result.faces, *(throw.then.faces if throw.then else ())])
+    return [throw.roller.member, *([face for sides, face in thrown if sides == wanted] for wanted in COUNTED)]
+
+
+@cache
+def _is_shown(log: Table) -> Condition:
+    """Leave out the rolls that are waiting to be erased."""
+    return ~(
+        select(erasing.c.up_to)
+        .where(
+            erasing.c.guild_id == log.c.guild_id,
+            erasing.c.up_to >= log.c.id,
+            erasing.c.only_table.is_(None) | (erasing.c.only_table == log.c.table_id),
+            erasing.c.mention.is_(None) | log.c.mentions.contains(erasing.c.mention),
+        )
+        .exists()
+    )
+
+
+class _Log(GuildQueries):
+    def _select(self, table: Table, *conditions: Condition) -> Select[Any]:
+        return super()._select(table, *conditions, _is_shown(table))
+
+
+class Rolls(_Log):
     async def save(self, roll: Roll) -> None:
         await self._put(rolls, **roll_row(roll))
 
@@ -67,10 +97,7 @@ class Rolls(GuildQueries):
         return await self._load(self._newest_first(rolls.c.id.in_(ids)))
 
     async def shown_in(self, message: int) -> list[Roll]:
-        return await self._load(self._newest_first(rolls.c.message == message))
-
-    async def mentioning(self, member: int) -> list[Roll]:
-        return await self._load(self._newest_first(mentioning(rolls, member)))
+        return await self._load(self._newest_first(rolls.c.message == message).limit(1))
 
     async def last_in(self, channel: int, table_id: int) -> Roll | None:
         query = self._newest_first(rolls.c.table_id == table_id).where(rolls.c.channel == channel)
@@ -85,9 +112,13 @@ class Rolls(GuildQueries):
         """Record which message shows a roll. With None, that is left to the outbox."""
         await self._update(rolls, rolls.c.id == id_, message=message, token=None)
 
-    async def channels(self, table_id: int) -> list[int]:
+    async def channels(self, table_id: int, first_id: int = 0) -> list[int]:
         """Return the channels whose permissions decide who may see a table's rolls."""
-        query = select(rolls.c.visible_in).where(self._here(rolls, rolls.c.table_id == table_id)).distinct()
+        query = (
+            select(rolls.c.visible_in)
+            .where(self._here(rolls, rolls.c.table_id == table_id, rolls.c.id >= first_id))
+            .distinct()
+        )
         return [row.visible_in for row in await self._all(query)]
 
     async def page(
@@ -97,7 +128,6 @@ class Rolls(GuildQueries):
         size: int,
         *,
         skip: int = 0,
-        before: int | None = None,
         oldest_first: bool = False,
     ) -> list[Roll]:
         """Return rolls, newest first unless told; with `about`, only those of that member or character."""
@@ -106,14 +136,35 @@ class Rolls(GuildQueries):
         )
         if about:
             query = query.where(mentioning(rolls, about))
-        if before is not None:
-            query = query.where(rolls.c.id < before)
         return await self._load(query.limit(size).offset(skip))
 
     async def names(self, scope: HistoryScope) -> list[tuple[str, int]]:
         """Return the name and id of each character that has rolled."""
-        rows = await self._all(select(rolls.c.rollers).where(self._here(rolls, _within(scope))).distinct())
+        rows = await self._all(
+            self._select(rolls, _within(scope)).with_only_columns(rolls.c.rollers).distinct()
+        )
         return sorted({(name, id_) for row in rows for name, id_ in json.loads(row.rollers)})
+
+    async def faces(self, scope: HistoryScope, member: int | None) -> Counter[tuple[int, int]]:
+        """Count how often each face of each kind of die came up, by its sides and number."""
+        query = (
+            self._select(rolls, _within(scope))
+            .with_only_columns(rolls.c.faces, func.count())
+            .group_by(rolls.c.faces)
+        )
+        seen = Counter[tuple[int, int]]()
+        for text, times in await self._all(query):
+            for thrower, *kinds in json.loads(text):
+                for sides, faces in zip(COUNTED, kinds, strict=True) if member in (None, thrower) else ():
+                    for face in faces:
+                        seen[sides, face] += times
+        return seen
+
+    async def start_of_latest(self, table_id: int) -> int:
+        """Return the id from which a table's latest few hundred rolls start."""
+        query = select(rolls.c.id).where(self._here(rolls, rolls.c.table_id == table_id))
+        rows = await self._all(query.order_by(rolls.c.id.desc()).offset(_LATEST).limit(1))
+        return rows[0].id if rows else 0
 
     def _newest_first(self, condition: Condition) -> Select[Any]:
         return self._select(rolls, condition).order_by(rolls.c.id.desc())
@@ -122,7 +173,7 @@ class Rolls(GuildQueries):
         return [replace(load(Roll, row.record), message=row.message) for row in await self._all(query)]
 
 
-class HiddenRolls(GuildQueries):
+class HiddenRolls(_Log):
     async def save(self, hidden: HiddenRoll) -> None:
         roll = hidden.roll
         await self._put(
@@ -144,18 +195,13 @@ class HiddenRolls(GuildQueries):
         query = self._select(hidden_rolls, _recent(self._here(hidden_rolls), hidden_rolls, table_id, member))
         return await self._load(query.order_by(hidden_rolls.c.id.desc()).limit(_RECENT))
 
-    async def mentioning(self, member: int) -> list[HiddenRoll]:
-        return await self._load(self._select(hidden_rolls, mentioning(hidden_rolls, member)))
+    async def page(self, table_id: int, size: int, skip: int) -> list[HiddenRoll]:
+        query = self._select(hidden_rolls, hidden_rolls.c.table_id == table_id)
+        return await self._load(query.order_by(hidden_rolls.c.id.desc()).limit(size).offset(skip))
 
-    async def page(
-        self, table_id: int, size: int, *, skip: int = 0, before: int | None = None
-    ) -> list[HiddenRoll]:
-        query = self._select(hidden_rolls, hidden_rolls.c.table_id == table_id).order_by(
-            hidden_rolls.c.id.desc()
-        )
-        if before is not None:
-            query = query.where(hidden_rolls.c.id < before)
-        return await self._load(query.limit(size).offset(skip))
+    async def starting_from(self, table_id: int, first_id: int, size: int) -> list[HiddenRoll]:
+        query = self._select(hidden_rolls, hidden_rolls.c.table_id == table_id, hidden_rolls.c.id >= first_id)
+        return await self._load(query.order_by(hidden_rolls.c.id).limit(size))
 
     async def _load(self, query: Select[Any]) -> list[HiddenRoll]:
         return [load(HiddenRoll, row.record) for row in await self._all(query)]

@@ -1,0 +1,82 @@
+"""Erasing rolls. They are hidden at once, and then go a slice at a time, even after a crash."""
+
+from dataclasses import dataclass, replace
+
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Timer
+from bot.play.request import Job, Request
+from bot.records.roll import AnyResult, HiddenRoll, Roll, Roller, Throw
+from bot.rules.games import Line
+from bot.rules.targets import Target
+from bot.store.guild import GuildStore
+from bot.store.queries.erasing import Position
+from bot.store.rows import new_id_at
+
+_FORGOTTEN = Roller("A former member")
+_NO_TABLE = -1  # so that closing a table leaves the timer's row alone
+
+
+@dataclass(frozen=True)
+class EraseSlice(Timer, kind="erase_slice"):
+    up_to: int
+    at: Position
+
+    async def run(self, server: GuildStore, job: Job) -> None:
+        member = await server.erasing.member_of(self.up_to) or 0
+        theirs, following = await server.erasing.take_slice(self.up_to, self.at)
+        gone = []
+        for each in theirs:
+            rest = _without(each.roll if isinstance(each, HiddenRoll) else each, member)
+            if not rest.throws:
+                gone.append(rest.id)
+            elif isinstance(each, HiddenRoll):
+                await server.hidden.save(replace(each, roll=rest))
+            else:
+                await server.rolls.save(rest)
+        await server.erasing.drop_messages_about(gone)
+        if following:
+            await outbox.post(server, job, _NO_TABLE, EraseSlice(self.up_to, following), 0)
+
+
+async def begin(
+    server: GuildStore, job: Job, *, member: int | None = None, table_id: int | None = None
+) -> None:
+    """Erase the rolls so far of a member, a table, or with neither the whole server."""
+    up_to = job.id if isinstance(job, Request) else new_id_at(job.now)
+    await server.erasing.begin(up_to, member=member, table_id=table_id)
+    await outbox.post(server, job, _NO_TABLE, EraseSlice(up_to, Position()), 0)
+
+
+def _without(roll: Roll, member: int) -> Roll:
+    """Return a roll without one member's part, and with everyone else's."""
+
+    def anonymous(result: AnyResult) -> AnyResult:
+        if result.kind == "free":
+            return result
+        return replace(result, check=replace(result.check, line=untargeted(result.check.line, member)))  # type: ignore[arg-type]  # one game
+
+    def unsigned(throw: Throw) -> Throw:
+        amendments = (
+            replace(
+                each, by=_FORGOTTEN if each.by.member == member else each.by, before=anonymous(each.before)
+            )
+            for each in throw.amendments
+        )
+        voided_by = _FORGOTTEN if throw.voided_by and throw.voided_by.member == member else throw.voided_by
+        return replace(
+            throw, result=anonymous(throw.result), amendments=tuple(amendments), voided_by=voided_by
+        )
+
+    throws = tuple(unsigned(throw) for throw in roll.throws if throw.roller.member != member)
+    if roll.kind == "contest" and (len(throws) < 2 or roll.throws[0].roller.member == member):
+        roll = replace(roll, kind="party" if len(throws) > 1 else "single")
+    if roll.by == member:
+        roll = replace(roll, by=None, note="")
+    return replace(
+        roll, throws=throws, skipped=tuple(each for each in roll.skipped if each.roller.member != member)
+    )
+
+
+def untargeted(line: Line, member: int) -> Line:
+    is_theirs = line.target and line.target.member == member
+    return replace(line, target=Target(_FORGOTTEN.name, None)) if is_theirs else line
