@@ -2,7 +2,7 @@
 
 import asyncio
 import webbrowser
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,7 +39,7 @@ _CHARACTERS: dict[str, list[dict[str, Any]]] = {
         {
             "name": "Stephan Rudger",
             "level": 12,
-            "attributes": "Intellect 4, Guile 2, Luck -1, Evasion 9",
+            "attributes": "Intellect 4, Guile 2, Luck -1, Evasion 9, HP 14/14",
             "abilities": "Mage Blast 5 (Intellect), Enhance 3 (Guile), "
             "Herbalism 2 (Intellect), Harvesting 2 (Intellect)",
         },
@@ -53,24 +53,30 @@ _CHARACTERS: dict[str, list[dict[str, Any]]] = {
         {
             "name": "Jerra D’cor",
             "level": 5,
-            "attributes": "Might 2, Agility 1, Luck 2, Evasion 11",
+            "attributes": "Might 2, Agility 1, Luck 2, Evasion 11, HP 12/12",
             "abilities": "Strike 3 (Might), Dueling 2 (Might)",
             "actions": "Feint adv (Dueling)",
         },
     ],
 }
-_GUARD = {
-    "name": "Guard",
-    "attributes": "Might 1, Intellect 1, Evasion 9",
-    "abilities": "Perception 2 (Intellect)",
-}
-_HINT = """**Welcome to the demo.** Switch between Ann, Ben and Sam, the SysAdmin, under *Viewing as*. \
-Type `/` below, pick a command, and fill it in.
-- As Ann: `/check` with `strike vs stephan then 1d8+2`, or `feint adv vs 9`
-- As Sam: `/gm check` with `intellect vs 14`, then see what Ann sees
-- As Sam: `/gm call` with `agility vs 12; might vs 14`
-- For LIMITLESS: `/table setup` with those `rules` as Sam, then `/check` with `agility` as Ann and as Ben
-- For the rest: `/help`"""
+_NPCS = [
+    {
+        "name": "Guard",
+        "attributes": "Might 1, Intellect 1, Evasion 9",
+        "abilities": "Perception 2 (Intellect)",
+    },
+    {"name": "Bandit", "attributes": "Might 1, Evasion 9, HP 6/6", "abilities": "Strike 1 (Might)"},
+    {
+        "name": "Varg",
+        "attributes": "Might 3, Agility 2, Evasion 13, HP 20/20",
+        "abilities": "Strike 3 (Might)",
+    },
+]
+_HINT = """**Welcome to the demo.** Play Ann, Ben or Sam, the SysAdmin, under *Viewing as*.
+1. As Ann and Ben, press **Roll Agility** above. Then press **Next**, and **Act** on your turn.
+2. For a command, type its name, pick it from the list, and fill in its box. Try `/check` with \
+`strike vs varg then 1d8+2`, or as Sam `/gm check` with `intellect vs 14`.
+3. `/help` has the rest. For LIMITLESS, run `/table setup` as Sam."""
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 
@@ -78,7 +84,7 @@ async def serve(port: int, *, open_browser: bool) -> None:
     stopping = stop_signal()
     async with running(port=port) as preview:
         print(f"The demo is at {preview.url}")
-        print("As Ann, type /check and then: strike vs 9. Ctrl-C stops it, and nothing is kept.", flush=True)
+        print("Its first message says how to play. Ctrl-C stops it, and nothing is kept.", flush=True)
         if open_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         await asyncio.wait(
@@ -95,14 +101,16 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
         bot = Checkwright(Settings.model_construct(database_url=url, shard_count=1, flood_limit=10**9), die)
         try:
             async with simcord.run(bot, check_errors=False) as env:
+                pictures = await _dice_pictures(env)
                 channel, people = await _set_the_table(env)
+                _point_out_typed_commands(env, [each.qualified_name for each in bot.tree.walk_commands()])
                 _show_direct_messages(env, channel.id)
                 async with env.preview(
                     channel,
                     viewers=people,
                     layout="channel",
                     port=port or None,
-                    assets=await _dice_pictures(env),
+                    assets=pictures,
                 ) as preview:
                     yield preview
         finally:
@@ -117,10 +125,12 @@ async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[
     players = {name: guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")}
     sam = guild.add_member(env.create_user("Sam"), roles=[host])
     await sam.slash(backstage, "table setup")
-    await sam.slash(backstage, "gm npc create", **_GUARD)
+    for npc in _NPCS:
+        await sam.slash(backstage, "gm npc create", **npc)
     for owner, sheets in _CHARACTERS.items():
         for sheet in sheets:
             await players[owner].slash(backstage, "character create", **sheet)
+    await sam.slash(channel, "gm initiative", what="agility", npcs="Bandit x4, Varg")
     await sam.send(channel, _HINT)
     return channel, [*players.values(), sam]
 
@@ -150,15 +160,43 @@ def _show_direct_messages(env: simcord.Env, channel: int) -> None:
         if payload["id"] in mirrors:
             backend.edit_message(channel, mirrors[payload["id"]], {"content": content, **shown})
             return
-        reader = user_payload(backend.get_user(readers[payload["channel_id"]]))
-        mirrors[payload["id"]] = backend.create_message(
-            channel,
-            backend.bot_user.id,
-            content,
-            flags=_EPHEMERAL,
-            interaction_metadata={"id": payload["id"], "type": 3, "user": reader},
-            broadcast=False,
-            **shown,
-        ).id
+        mirrors[payload["id"]] = _whisper(env, channel, readers[payload["channel_id"]], content, shown)
 
     backend.subscribers.append(mirror)
+
+
+def _point_out_typed_commands(env: simcord.Env, commands: Sequence[str]) -> None:
+    """Answer a command that was typed out whole, which the page sends as plain text."""
+
+    def point(event: str, payload: Mapping[str, Any]) -> None:
+        if (
+            event == "MESSAGE_CREATE"
+            and not payload["author"].get("bot")
+            and payload["content"].startswith("/")
+        ):
+            typed = payload["content"][1:].replace("`", "").strip()
+            name = max(
+                (each for each in commands if f"{typed} ".lower().startswith(f"{each} ")), key=len, default=""
+            )
+            rest = f", and then put `{typed[len(name) :].strip()[:300]}` in its boxes" * (
+                len(typed) > len(name) > 0
+            )
+            words = f"That went as plain text. Type just `/{name}`, pick it from the list{rest}."
+            _whisper(env, int(payload["channel_id"]), int(payload["author"]["id"]), words, {})
+
+    env.backend.subscribers.append(point)
+
+
+def _whisper(env: simcord.Env, channel: int, reader: int, content: str, parts: Mapping[str, Any]) -> int:
+    """Show a message from the bot to one viewer, and return its id."""
+    backend = env.backend
+    answers = {"id": "1", "type": 3, "user": user_payload(backend.get_user(reader))}
+    return backend.create_message(
+        channel,
+        backend.bot_user.id,
+        content,
+        flags=_EPHEMERAL,
+        interaction_metadata=answers,
+        broadcast=False,
+        **parts,
+    ).id

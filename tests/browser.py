@@ -42,16 +42,26 @@ class Page:
         await self.page.locator("#send-message").click()
         await self._settled()
 
+    async def say(self, text):
+        box = self.page.locator("#channel-composer-input")
+        await self._settled()
+        await box.fill(text)
+        await self._settled()
+        await box.press("Enter")
+        await self._settled()
+
     async def click(self, label, dice=()):
         self.dice.load(*dice)
         await self.messages.get_by_role("button", name=label, exact=True).last.click()
         await self._settled()
 
-    async def pick(self, label, dice=()):
+    async def pick(self, label, dice=(), menu=-1):
         self.dice.load(*dice)
-        await self.messages.get_by_role("combobox").last.click()
+        await self.messages.get_by_role("combobox").nth(menu).click()
         await self.page.get_by_role("option", name=label).last.click()
-        if await (apply := self.page.get_by_role("button", name="Apply")).count():
+        if await (
+            apply := self.page.get_by_role("button", name="Apply").and_(self.page.locator("[class*=select]"))
+        ).count():
             await apply.click()
         await self._settled()
 
@@ -76,7 +86,9 @@ class Page:
 
 @asynccontextmanager
 async def demo_page(width=1100, height=900, scale=1):
-    dice = LoadedDice()
+    dice = LoadedDice(
+        *[2] * 3, *[1, 2, 2], *[1, 1, 2], *[1] * 3, *[4] * 3
+    )  # the bandits' initiative, and Varg's
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     async with demo.running(dice) as preview, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=_QUIET)

@@ -1,8 +1,9 @@
 """Getting started, and one rule explained."""
 
+from dataclasses import dataclass
 from typing import LiteralString
 
-from bot.cards.card import Card
+from bot.cards.card import Action, Card, Menu
 from bot.cards.tables import house_rule
 from bot.cards.text import TextLine, bold, prose
 from bot.cards.topics import OTHER_NAMES, TOPICS
@@ -18,45 +19,93 @@ _PLAYING: dict[games.Rules, tuple[LiteralString, ...]] = {
     "system": (
         "`/character create` with a name opens a form for your sheet.",
         "`/check strike vs 9` rolls. Add `adv`, `dis`, `+1`, `with luck` or an Action.",
-        "`/check strike vs stephan then 1d8+2` attacks his Evasion, with damage.",
-        "`/check might` rolls Untrained. `/contest` challenges a player.",
+        "`/check strike vs stephan then 1d8+2` attacks, with damage.",
     ),
     "limitless": (
         "`/character create` with a name opens a form for your Stats.",
         "`/check agility vs 5` rolls. The Difficulty is 1 if you give none.",
-        "`/check agility then 1d8` rolls those dice on a success.",
-        "`/character burden Wounded 2` weighs on every Check until it is 0.",
+        "`/track Wounded +2` adds Burden to every Check.",
     ),
 }
 _PLAYING_EITHER: tuple[LiteralString, ...] = (
     "`/sheet` shows your numbers, and rolls them with a tap.",
-    "`/odds` weighs a Check. `/roll 2d10+3` rolls any dice.",
-    "`/rules` explains a rule. `/history` lists past rolls.",
+    "`/roll 2d10+3` rolls any dice. `/rules` explains a rule.",
 )
 _RUNNING: dict[games.Rules, tuple[LiteralString, ...]] = {
     "system": (
         "`/gm check intellect vs 14` rolls for the party, unseen.",
         "`/gm call agility vs 12; might vs 14` asks them to roll.",
-        "`/gm npc create` and `/gm contest` bring in opponents.",
+        "`/gm initiative agility` starts a fight.",
     ),
     "limitless": (
         "`/gm check wisdom vs 5` rolls for the party, unseen.",
         "`/gm call agility vs 5; endurance` asks them to roll.",
+        "`/gm initiative` starts a fight.",
     ),
 }
-_RUNNING_EITHER: tuple[LiteralString, ...] = (
-    "`/gm initiative` keeps turns. `/gm amend` corrects or redoes a roll.",
-    "`/gm log` holds hidden rolls, to Tell or Reveal. `/gm party` shows every sheet.",
-)
+_MORE: dict[str, tuple[LiteralString, ...]] = {
+    "Characters": (
+        "`/character set Level +1` changes a few entries, and `/character edit` the whole sheet.",
+        "`/character undo` reverses your last change.",
+        "`/character use` switches character or, with `companion`, brings a second along.",
+        "`/character import` reads a spreadsheet. `/character portrait` adds a picture.",
+        "`/forget` erases all that this server stores about you.",
+    ),
+    "Rolling": (
+        "Again on a card rolls it once more, or for your own character.",
+        "`/save` keeps a line under a name, which then works wherever a line does.",
+        "Words after a comma become the roll's note. `audience` hides the roll.",
+        "`/odds` weighs a Check. In The System, `/contest` challenges a player.",
+        "`/history` lists past rolls, and `/stats` tests the dice.",
+    ),
+    "Fights": (
+        "`/gm npc create` makes a foe. Give it `HP 8/8`, and `Evasion 9` or in LIMITLESS `Difficulty 5`.",
+        "`/gm initiative` takes `npcs`, as in `Bandit x4, Varg`. Next begins.",
+        "Act picks a line and a target. Apply on a hit takes its `then` dice from a counter.",
+        "`/track HP 8/8` sets a counter, `HP -5` changes it, and `Prone` adds a condition.",
+        "Manage adds, removes, moves, goes back and ends.",
+    ),
+    "Secrets and corrections": (
+        "`/gm log` holds every hidden roll. Tell sends a player your words, true or false. Reveal posts it.",
+        "`/gm call` with `hide_difficulty` keeps the number from the players.",
+        "`/gm amend` corrects the last roll. Its Redo voids it and rolls another line, as to deny Luck.",
+        "`/gm party` shows every sheet, and `/gm odds` their chances.",
+    ),
+    "Playing by post": (
+        "`/gm call` with a `deadline`, such as `24h`, reminds stragglers and then rolls for them.",
+        "`/save` prepares a call ahead of time, for your eyes only.",
+        "`/history since: yesterday` gives a recap.",
+    ),
+    "Tables": (
+        "`/table setup` picks the game and its SysAdmin, for a server, category or channel.",
+        "`/table rules` switches house rules, and `/table show` lists the party.",
+        "`/gm import` reads NPCs from a spreadsheet. `/table close` ends the game.",
+    ),
+}
 
 
-def overview(table: Table, asker: int) -> Card:
+@dataclass(frozen=True)
+class OpenHelp(Action, id="help_page"):
+    pass
+
+
+def overview(table: Table, asker: int, page: str = "") -> Card:
+    """Return the first screen or, with `page`, one of those behind its menu."""
+    menu = Menu(
+        "More help…",
+        OpenHelp(),
+        names.as_choices(each for each in ("Getting started", *_MORE) if each != (page or "Getting started")),
+    )
+    if page in _MORE:
+        return Card([*map(prose, _MORE[page])], page, rows=[menu])
     lines: list[TextLine] = [[bold("Playing")], *map(prose, (*_PLAYING[table.rules], *_PLAYING_EITHER)), []]
     lines.append([bold("You are the SysAdmin" if asker in table.sysadmins else "For the SysAdmin")])
     if not table.sysadmins:
         lines.append(prose("This table has none yet: `/table setup` names one and picks the game."))
-    lines += map(prose, (*_RUNNING[table.rules], *_RUNNING_EITHER))
-    return Card(lines, f"This table plays {games.TITLES[table.rules]}", footnote=_CREDITS[table.rules])
+    lines += map(prose, _RUNNING[table.rules])
+    return Card(
+        lines, f"This table plays {games.TITLES[table.rules]}", footnote=_CREDITS[table.rules], rows=[menu]
+    )
 
 
 def rule(table: Table, typed: str) -> Card:

@@ -31,7 +31,7 @@ sheet_save:rules:character:version tell:guild:roll tell_send:guild:roll
 act_as:draft act_line:draft act_repeat:draft act_target:draft:menu apply:guild:roll fight_act:fight
 fight_end:fight:is_sure fight_fallen:fight:character fight_manage:fight:character:page
 fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu fight_remove:fight:character
-fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight
+fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page
 """
 
 

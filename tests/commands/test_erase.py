@@ -230,3 +230,30 @@ async def test_erasing_hides_at_once_and_finishes_after_a_crash(
     stored = await contents(table.url)
     assert ("xyzzy" in str(stored), len(stored["rolls"]), stored["erasing"]) == (False, left + 1, [])
     caplog.clear()
+
+
+async def test_forgetting_and_closing_cover_fights_companions_and_saved_lines(table):
+    ann, sam = table.ann, table.sam
+    await ann.run("character create", name="Owl")
+    await ann.run("character use", character="Jerra")
+    await ann.run("character use", character="Owl", companion=True)
+    await ann.run("save", name="opener", what="strike # xyzzy")
+    await ann.run("character portrait", link="https://example.com/xyzzy.png")
+    await sam.run("gm call", what="might", deadline="2 days")
+    await sam.run("gm initiative", what="agility", npcs="Gorbag x2")
+    await sam.click(table.public[-1], "Roll for the rest")
+    await sam.click(table.public[-1], "Next")
+    await ann.click(await ann.run("forget"), "Erase my data")
+    left = str(await contents(table.url))
+    assert [each for each in ("xyzzy", "Owl", "Jerra", str(ann.id)) if each in left] == []
+    await sam.click(await sam.run("table close"), "Close the table")
+    stored = await contents(table.url)
+    assert {name for name, rows in stored.items() if rows} <= {
+        "characters",
+        "revisions",
+        "changes",
+        "handled",
+        "servers",
+        "application",
+    }
+    assert [each["name"] for each in stored["characters"]] == ["Stephan"]

@@ -124,7 +124,7 @@ async def test_stats_are_honest(table):
 
 
 async def test_help_and_rules_follow_the_tables_game(limitless):
-    assert "/character burden" in (await limitless.ann.run("help")).text
+    assert "adds Burden" in (await limitless.ann.run("help")).text
     assert list(await limitless.ann.suggestions("rules", "topic")) == list(TOPICS["limitless"])
     assert "2d20" in (await limitless.ann.run("rules", topic="check")).text
     assert "The System" in (await limitless.ann.run("rules", topic="luck")).text

@@ -111,6 +111,7 @@ class Theatre:
 @pytest.mark.parametrize("kinds", [NETWORK_FAULTS, KILLS], ids=["network", "kill -9"])
 async def test_a_broken_request_changes_nothing_in_the_end(empty_url, tmp_path, kinds):
     async with Gateway(GUILDS) as gateway:
+        gateway.has_faces = False  # just after a restart, dice may rightly show as numbers
         theatre = Theatre(gateway, empty_url, tmp_path)
         await theatre.start()
         unbroken = [(name, Fault()) for name in SCENES]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from bot.play import db
+from bot.play.calls import board
 from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
@@ -94,6 +95,9 @@ async def set_up(
         await server.tables.save(table)
         if existing is None and table.id != SERVER_TABLE:
             await server.tables.inherit_party(table, nearest.id if table.scope == "channel" else SERVER_TABLE)
+        for fight in await server.fights.every() if table.rules != before.rules else ():
+            if fight.table_id == table.id:
+                await board.close(server, request, await board.call_of(server, fight.call))
         left = [
             each for each in await server.characters.active_at(table.id) if each.sheet.rules != table.rules
         ]
