@@ -11,8 +11,8 @@ import typer
 from bot.records.roll import HiddenRoll, Roll, Roller, Throw
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games
-from bot.rules.entries import SheetText
 from bot.rules.house import HouseRules
+from bot.rules.sheet_text import SheetText
 from bot.store.migrate import migrate
 from bot.store.queries.rolls import roll_row
 from bot.store.rows import dump, id_list

@@ -266,7 +266,13 @@ def report(name, table, unit, most):
     print("Refused, so not timed:", ", ".join(sorted(table.refused - worst.keys())))
     print(
         "Never reached:",
-        ", ".join(sorted({each.id for each in Action.__subclasses__()} - table.pressed - {*CANCELS})),
+        ", ".join(
+            sorted(
+                {each.id for each in Action.__subclasses__()}
+                - {each.name.split()[0] for each in table.timings}
+                - {*CANCELS}
+            )
+        ),
     )
 
 

@@ -8,8 +8,8 @@ from bot.cards.rolls import odds
 from bot.play.rolls.odds import CheckOdds, ContestChances
 from bot.records.roll import Roller
 from bot.rules import games
-from bot.rules.entries import SheetText
 from bot.rules.house import HouseRules
+from bot.rules.sheet_text import SheetText
 
 
 def check(line, luck):

@@ -3,10 +3,11 @@
 from hypothesis import strategies as st
 
 from bot.rules import games
-from bot.rules.entries import Entry, SheetText, entry_name
+from bot.rules.entries import Entry, entry_name
 from bot.rules.house import HouseRules
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
+from bot.rules.sheet_text import SheetText
 from bot.rules.words import CheckOptions
 
 

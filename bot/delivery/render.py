@@ -66,7 +66,7 @@ class Message:
 
 def render(card: Card, symbols: Symbols) -> list[Message]:
     lead, *lines = symbols.resolved([card.lead, *card.lines])
-    footnote = "\n".join(filter(None, (*card.workings, card.footnote)))
+    footnote = " · ".join(filter(None, (*(each.removesuffix(".") for each in card.workings), card.footnote)))
     if markdown.length(footnote) > _FOOTER:  # which can't be paged
         footnote = card.footnote
         lines.extend([each] for each in card.workings)

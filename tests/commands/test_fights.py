@@ -247,3 +247,15 @@ async def test_fifty_combatants_stay_inside_discords_limits(table):
     await table.sam.click(turn(table), "Act")
     await table.sam.click(await table.sam.click(await manage(table, "Jerra"), "More"), "Back")
     assert sum(bool(controls(each)) for each in table.public) == 1
+
+
+async def test_an_npc_that_is_given_away_no_longer_shares_its_sheet(fight):
+    await fight.sam.run("character give", character="Gorbag", member=fight.cal)
+    await fight.sam.run("character set", entries="Might 77", character="Gorbag 1")
+    assert "Might 0" in (await fight.cal.run("sheet")).text
+    assert "Might 77" in (await fight.sam.run("sheet", character="Gorbag 2")).text
+
+
+async def test_changing_the_game_ends_the_fight(fight):
+    await fight.sam.run("table setup", rules="limitless")
+    assert "⚔️ The fight ended in round 1." in map(text_of, fight.public)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.rules import games
-from bot.rules.entries import SheetText, read_entries
 from bot.rules.refusal import Ambiguity, Refusal
+from bot.rules.sheet_text import SheetText, read_entries
 from tests.sheets import ARMED, JERRA, any_sheets, sheet
 
 

@@ -1,5 +1,6 @@
 """/character set, burden, remove, edit, rename and undo, and the sheet's form."""
 
+import asyncio
 from dataclasses import replace
 
 from bot.cards.card import Card
@@ -21,8 +22,8 @@ from bot.play.characters import editing, lifecycle, undo
 from bot.play.characters.editing import EditConflict, SheetForm
 from bot.play.secret import Secret
 from bot.rules import games
-from bot.rules.entries import SheetText
 from bot.rules.refusal import Refusal
+from bot.rules.sheet_text import SheetText
 
 
 class CharacterEditing(Cog):
@@ -67,7 +68,8 @@ class CharacterEditing(Cog):
     @command("undo", character="Whose last change to undo (your last change, unless you say)")
     async def undo_last(self, ctx: Context, character: UndoableName | None = None) -> None:
         """Reverse the last change, import or deletion."""
-        await ctx.to_invoker((await undo.undo(ctx.request, character)).map(cards.undone))
+        undone = await undo.undo(ctx.request, character)
+        await ctx.to_invoker(await asyncio.to_thread(undone.map, cards.undone))
 
     @handles(EditSheet)
     async def open_form(self, ctx: Context, action: EditSheet) -> None:

@@ -10,8 +10,9 @@ from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.rules import games, limits, links, names
-from bot.rules.entries import Section, SheetText, read_entries
+from bot.rules.entries import Section
 from bot.rules.refusal import Refusal, located, quote, typed_in
+from bot.rules.sheet_text import SheetText, read_entries
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import free, limits
-from bot.rules.entries import read_entries
 from bot.rules.refusal import Refusal, located
+from bot.rules.sheet_text import read_entries
 from bot.rules.status import Condition, Counter
 from bot.rules.tracking import Tracker
 from bot.store.guild import GuildStore

@@ -3,6 +3,7 @@
 It never destroys a character: one that an import added is deleted, and can come back.
 """
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -41,44 +42,50 @@ class Undone(Subject, kind="undone"):
 
 async def undo(request: Request, typed: str | None) -> Secret[list[Change]]:
     """Reverse one character's last change or, with no name, all that the member's last change touched."""
-    since = request.now - limits.UNDO_DAYS * DAY
+    async with db.reading(request) as server:  # an import's sheets take too long to read while writing
+        change, pairs = await _plan(server, request, typed)
+    await asyncio.to_thread(lambda: [(now.sheet, earlier.sheet) for now, earlier in pairs])
     async with db.changing(request) as server:
         table = await request.table(server)
-        allowed = await access.undoable(server, request, table)
-        if typed is not None:
-            allowed = [access.choose(typed, allowed, request)]
-        by_id = {each.id: each for each in allowed}
-        revisions = await server.characters.last_revisions(by_id, since)
-        if typed is None:
-            own = {each.id for each in allowed if each.owner == request.member}
-            revisions = [
-                each for each in revisions if each.changed_by == request.member or each.character_id in own
-            ]
-            await _check_nothing_came_since(server, request, revisions, since)
-        elif not revisions and (allowed[0].deleted_at or 0) >= since:
-            return access.secret(
-                await _put_back(server, request, [(allowed[0], replace(allowed[0], deleted_at=None))]),
-                request,
-                table,
-                allowed,
-            )
-        if not revisions:
-            raise Refusal(f"There is nothing to undo. Changes can be undone for {limits.UNDO_DAYS} days.")
-        last = max(revision.change_id for revision in revisions)
-        together = [revision for revision in revisions if revision.change_id == last]
-        pairs = [
-            (by_id[each.character_id], _reverted(request, by_id[each.character_id], each))
-            for each in together
-        ]
-        await server.characters.drop_revisions([each.character_id for each in together], last)
+        versions = {each.id: each.version for each in await access.undoable(server, request, table)}
+        if any(versions.get(now.id) != now.version for now, _ in pairs):
+            raise Refusal("That sheet changed just then, so nothing was undone. Look at it with /sheet.")
+        ids = [now.id for now, _ in pairs]
+        if change:
+            await server.characters.drop_revisions(ids, change)
+            await server.characters.drop_change_if_undone(change)
         undone = await _put_back(server, request, pairs)
-        await server.characters.drop_change_if_undone(last)
-        await fights.redraw_those_with(server, request, [each.character_id for each in together])
+        await fights.redraw_those_with(server, request, ids)
         for _, after in undone:
             if after and after.owner and after.owner != request.member:
                 notice = Undone(request.member, after.name, request.channel)
                 await outbox.send_dm(server, request, table.id, notice, after.owner)
-        return access.secret(undone, request, table, [by_id[each.character_id] for each in together])
+        return access.secret(undone, request, table, [now for now, _ in pairs])
+
+
+async def _plan(
+    server: GuildStore, request: Request, typed: str | None
+) -> tuple[int | None, list[tuple[Character, Character]]]:
+    """Return the id of the change to undo, and each of its characters as it is now and as it is to be."""
+    since = request.now - limits.UNDO_DAYS * DAY
+    allowed = await access.undoable(server, request, await request.table(server))
+    if typed is not None:
+        allowed = [access.choose(typed, allowed, request)]
+    by_id = {each.id: each for each in allowed}
+    revisions = await server.characters.last_revisions(by_id, since)
+    if typed is None:
+        own = {each.id for each in allowed if each.owner == request.member}
+        revisions = [
+            each for each in revisions if each.changed_by == request.member or each.character_id in own
+        ]
+        await _check_nothing_came_since(server, request, revisions, since)
+    elif not revisions and (allowed[0].deleted_at or 0) >= since:
+        return None, [(allowed[0], replace(allowed[0], deleted_at=None))]
+    if not revisions:
+        raise Refusal(f"There is nothing to undo. Changes can be undone for {limits.UNDO_DAYS} days.")
+    last = max(revision.change_id for revision in revisions)
+    together = [(by_id[each.character_id], each) for each in revisions if each.change_id == last]
+    return last, [(now, _reverted(request, now, revision)) for now, revision in together]
 
 
 async def _check_nothing_came_since(

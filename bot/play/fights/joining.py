@@ -124,7 +124,8 @@ async def _add_named(server: GuildStore, request: Request, scene: Scene, text: s
 async def _copies(
     server: GuildStore, request: Request, fight: Fight, npc: Character, number: int
 ) -> list[Character]:
-    original = await server.characters.get(npc.copy_of or 0) or npc
+    source = await server.characters.get(npc.copy_of or 0)
+    original = source if source and source.is_npc else npc
     taken = {names.key(each.name) for each in await server.characters.npcs(fight.table_id)}
     numbered = (f"{original.name[: limits.NAME - 4]} {each}" for each in count(1))
     copies = [

@@ -11,7 +11,7 @@ from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll, Throw
 from bot.records.table import Table
 from bot.rules import free, free_line, games
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Refusal, quote
 from bot.rules.system.check import Check as SystemCheck
 from bot.store.guild import GuildStore
 
@@ -55,13 +55,15 @@ async def _throw_again(server: GuildStore, request: Request, table: Table, old: 
         dice = free_line.read(text)
         if dice.repeats > 1:
             raise Refusal("A redo is one roll. Take out the repeats.")
+        _refuse_remark(dice.remark)
         return Throw(old.roller, free.roll(dice.dice, request.die))
     character = await server.characters.get(old.roller.character or 0)
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
     sheet = character.sheet if character else None
     named = await targets.for_line(server, request, table, text)
-    line, _ = games.read(old.line.rules, text, [sheet] if sheet else [], targets=named)
+    line, remark = games.read(old.line.rules, text, [sheet] if sheet else [], targets=named)
+    _refuse_remark(remark)
     if line.difficulty is None:
         line = replace(line, difficulty=old.line.difficulty, target=old.line.target)  # type: ignore[arg-type]  # one game
     check = games.prepare(replace(line, then=line.then or old.line.then), sheet, table.house)
@@ -70,6 +72,11 @@ async def _throw_again(server: GuildStore, request: Request, table: Table, old: 
         old.roller,
         check.passively() if was_passive and isinstance(check, SystemCheck) else check.roll(request.die),
     )
+
+
+def _refuse_remark(remark: str) -> None:
+    if remark:
+        raise Refusal(f"A redo keeps the first roll's note, so take {quote(remark)} out of the line.")
 
 
 async def _save(

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.entries import Score, SheetText, written_scores
+from bot.rules.entries import Score, written_scores
 from bot.rules.names import key
+from bot.rules.sheet_text import SheetText
 from bot.rules.status import Condition, Counter, without_counter
 
 DIFFICULTY = "Difficulty"

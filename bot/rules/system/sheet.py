@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.entries import Score, SheetText, written, written_effect, written_scores
+from bot.rules.entries import Score, written, written_effect, written_scores
 from bot.rules.names import distinct, key
 from bot.rules.refusal import Refusal, listed
+from bot.rules.sheet_text import SheetText
 from bot.rules.status import Condition, Counter, without_counter
 
 LUCK = "Luck"

@@ -1,5 +1,6 @@
 """Characters, NPCs, and their earlier versions."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
 from typing import Any
@@ -41,6 +42,20 @@ def character_from(row: Row[*tuple[Any, ...]], *, is_companion: bool = False) ->
     )
 
 
+def _revision_from(row: Row[*tuple[Any, ...]]) -> Revision:
+    sheet = row.sheet and load(Sheet, row.sheet)
+    return Revision(
+        row.character_id,
+        row.version,
+        row.change_id,
+        row.changed_by,
+        row.changed_at,
+        row.name,
+        sheet,
+        bool(row.undoable),
+    )
+
+
 class Characters(GuildQueries):
     async def get(self, id_: int) -> Character | None:
         return next(iter(await self._where(characters.c.id == id_, LIVING)), None)
@@ -75,9 +90,9 @@ class Characters(GuildQueries):
         return _by_name(character_from(row, is_companion=bool(row.is_companion)) for row in rows)
 
     async def sharing_a_sheet(self, original: int) -> list[Character]:
-        """Return an NPC's copies and, if it has any, the NPC itself."""
+        """Return an NPC's copies and, if it has any, the NPC itself unless it has been given away."""
         copies = await self._where(characters.c.copy_of == original, LIVING)
-        return [*copies, *await self.among([original])] if copies else []
+        return [*copies, *(each for each in await self.among([original]) if each.is_npc)] if copies else []
 
     async def deleted(self, member: int, npcs_of: int | None) -> list[Character]:
         """Return a member's deleted characters and, with `npcs_of`, that table's deleted NPCs."""
@@ -117,19 +132,8 @@ class Characters(GuildQueries):
         query = self._select(
             revisions, revisions.c.character_id.in_(ids), revisions.c.changed_at >= since, is_last
         )
-        return [
-            Revision(
-                row.character_id,
-                row.version,
-                row.change_id,
-                row.changed_by,
-                row.changed_at,
-                row.name,
-                row.sheet and load(Sheet, row.sheet),
-                bool(row.undoable),
-            )
-            for row in await self._all(query)
-        ]
+        rows = await self._all(query)
+        return await asyncio.to_thread(lambda: [*map(_revision_from, rows)])
 
     async def drop_revisions(self, ids: Collection[int], change: int | None = None) -> None:
         """Drop some characters' earlier versions: those of one change, or all."""
