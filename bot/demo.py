@@ -101,6 +101,7 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
         bot = Checkwright(Settings.model_construct(database_url=url, shard_count=1, flood_limit=10**9), die)
         try:
             async with simcord.run(bot, check_errors=False) as env:
+                bot.symbols.learn_commands([])  # the page can't draw a clickable command
                 pictures = await _dice_pictures(env)
                 channel, people = await _set_the_table(env)
                 _point_out_typed_commands(env, [each.qualified_name for each in bot.tree.walk_commands()])

@@ -14,6 +14,8 @@ def phone():
 
 async def test_an_evening_of_the_system(phone):
     async with phone as page:
+        await page.run("help")
+        await page.shows("/check strike vs 9 rolls")
         await page.say("/gm check intellect vs 14")
         await page.shows("Type just /gm check, pick it from the list")
         await page.run("character set", entries="Stealth 3 Agility")

@@ -48,7 +48,7 @@ class Command:
 
 @dataclass(frozen=True)
 class Markup:
-    """Discord's own markup, which only `delivery` writes."""
+    """Text that is sent as it is, and so is never a user's."""
 
     text: str
 
@@ -103,6 +103,11 @@ def with_commands(text: str) -> TextLine:
 def plain(line: TextLine) -> str:
     """Return a line's words, without their styles."""
     return "".join(span.text if isinstance(span, Styled) else str(span) for span in line)
+
+
+def gap() -> TextLine:
+    """Return an empty line that no client collapses."""
+    return [Markup("\u200b")]
 
 
 def countdown(at: int) -> Span:

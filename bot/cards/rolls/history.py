@@ -8,7 +8,7 @@ from functools import partial
 from bot.cards import charts
 from bot.cards.card import Action, Card, Picture, notice, page_buttons
 from bot.cards.rolls import rolls
-from bot.cards.text import MessageLink, TextLine, channel, count, joined, member, prose, when
+from bot.cards.text import MessageLink, TextLine, channel, count, gap, joined, member, prose, when
 from bot.play.rolls.history import HistoryPage, Tally
 from bot.rules.chance import as_uneven_by_chance, percent
 
@@ -35,7 +35,8 @@ def page(shown: HistoryPage) -> Card:
     lines: list[TextLine] = []
     for roll in shown.rolls:
         link = MessageLink("message", roll.guild, roll.channel, roll.message) if roll.message else ""
-        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), []]
+        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), gap()]
+    lines.pop()
     only, footnote = shown.only, f"Page {shown.page + 1}"
     if not only.is_recap:
         buttons = page_buttons(
