@@ -259,3 +259,12 @@ async def test_an_npc_that_is_given_away_no_longer_shares_its_sheet(fight):
 async def test_changing_the_game_ends_the_fight(fight):
     await fight.sam.run("table setup", rules="limitless")
     assert "⚔️ The fight ended in round 1." in map(text_of, fight.public)
+
+
+async def test_a_player_who_changes_character_rolls_for_the_new_one(table):
+    await table.sam.run("gm initiative", what="agility", players="Jerra")
+    await table.ann.run("character create", name="Mira", level=2)
+    assert "Mira" in (await table.ann.click(turn(table), "Roll Agility")).text
+    assert "Jerra" not in text_of(turn(table))
+    await table.ann.click(turn(table), "Next")
+    assert who_is_up(table) == "Round 1: Mira is up"

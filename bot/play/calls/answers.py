@@ -222,7 +222,7 @@ async def _own_character(
     owned = await server.characters.owned_by(request.member)
     out = [each for each in owned if each.id in mine and not mine[each.id].roll]
     if call.fight:
-        out += [each for each in party if each.id not in mine]
+        out = [each for each in party if each.id not in mine or not mine[each.id].roll]
     if not out:
         if mine:
             raise board.stale(call, "You have already rolled for this call, and there is no second try.")

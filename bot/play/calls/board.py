@@ -178,7 +178,8 @@ async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
 
 
 async def board_of(server: GuildStore, call: Call) -> Board:
-    fight = await _fight_of(server, call)
+    fight, rows = await _fight_of(server, call), await _rows(server, call)
+    scene = await fights.scene_of(server, fight) if fight and not fight.turns.up else None
     return Board(
         call.id,
         call.channel,
@@ -186,11 +187,9 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         call.prompt,
         call.labels,
         call.audience,
-        await _rows(server, call),
+        [row for row in rows if scene is None or row.roller.character in scene.characters],
         call.fight is not None,
-        await fights.turn_order(server, await fights.scene_of(server, fight))
-        if fight and not fight.turns.up
-        else None,
+        await fights.turn_order(server, scene) if scene else None,
         call.closed,
         call.approaches[0].line.rules == "system",
         any(each.only for each in call.approaches),

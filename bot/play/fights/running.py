@@ -39,7 +39,8 @@ async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool =
         if step != fight.step:
             why = "The turn has already moved on. Use the newest Next button."
             raise board.stale(call, why) if is_on_board else Stale(why)
-        may_begin = not (fight.turns.up or call.out)  # once everyone has rolled
+        is_anyone_out = any(each.character in scene.characters for each in call.out)
+        may_begin = not (fight.turns.up or is_anyone_out)  # once everyone has rolled
         allowed = scene.characters.values() if may_begin else scene.up
         if request.member not in (each.owner for each in allowed) and not request.is_sysadmin(scene.table):
             raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
