@@ -61,10 +61,6 @@ def read_marked_remark(words: Words) -> str:
     return words.until(lambda: False).text.lstrip("#＃/ ") if words.next == "#" else ""
 
 
-def is_remark_next(words: Words) -> bool:
-    return bool(words.next) and _opens_remark(words.rest.text)
-
-
 def read_remark(words: Words, starts_part: Callable[[], bool]) -> tuple[Remark, bool]:
     """Read up to the next part of the line. Return the words, and whether they are plainly a remark."""
     is_set_off = bool(words.gap.strip()) or words.next in ("(", "-", '"')
@@ -100,6 +96,11 @@ def number_choices(remark: Remark, readings: Sequence[tuple[str, str]]) -> list[
         Choice(f"{label}{number}", remark.retyped(f"{typed}{number}", keep=False))
         for label, typed in readings
     ]
+
+
+def against_choice(remark: Remark) -> Choice:
+    """Offer a remark as a difficulty or a target."""
+    return Choice(f"Roll against {remark.bare}", remark.retyped(f"vs {remark.bare}", keep=False))
 
 
 def _opens_remark(text: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.rules import limits, names, phrases
 from bot.rules.keywords import ADVANTAGE, DISADVANTAGE, FILLER, OPENERS, VERSUS
 from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
-from bot.rules.refusal import Choice, Refusal, listed, quote
+from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
 from bot.rules.words import NO_OPTIONS, CheckOptions, Phrase, Words, agreed, is_dice, is_signed, whole_option
 
@@ -141,7 +141,7 @@ def _read_remark(words: Words, known: list[str], targets: Targets, *, has_then: 
     others = phrases.number_choices(remark, [("Difficulty ", "vs ")])
     if not others and (not is_plain or names.exactly(remark.bare, DIFFICULTIES)):
         is_plain = False
-        others.append(Choice(f"Roll against {remark.bare}", remark.retyped(f"vs {remark.bare}", keep=False)))
+        others.append(phrases.against_choice(remark))
     return remark.checked(phrases.WATCHED, dict.fromkeys(known, ""), is_plain=is_plain, others=others)
 
 

@@ -288,9 +288,7 @@ class _Reader:
         others = phrases.number_choices(remark, [("DT ", "vs "), ("A bonus of +", "+")])
         if not others and not self.parts.versus and (not is_plain or names.exactly(remark.bare, BANDS)):
             is_plain = False
-            others.append(
-                Choice(f"Roll against {remark.bare}", remark.retyped(f"vs {remark.bare}", keep=False))
-            )
+            others.append(phrases.against_choice(remark))
         if not is_plain and len(self.parts.names) == 1 and not remark.bare.isdecimal():
             whole = f"{self.parts.names[0].text} {remark.bare}"
             others.append(
