@@ -36,7 +36,7 @@ class Subject:
         return self.gateway.command(guild, data.player(guild, self.seeded.randrange(seats)), name, **options)
 
     def check(self):
-        return self.command("check", what=f"{self.seeded.choice(data.ABILITIES)} vs 14")
+        return self.command("check", what=f"{self.seeded.choice(data.ABILITIES[:-1])} vs 14")
 
     def keystroke(self):
         return self.command("check", focused="what", what=self.seeded.choice(KEYSTROKES))

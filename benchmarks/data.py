@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import typer
 
+from bot.records.character import Character
 from bot.records.roll import HiddenRoll, Roll, Roller, Throw
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games
 from bot.rules.house import HouseRules
 from bot.rules.sheet_text import SheetText
 from bot.store.migrate import migrate
+from bot.store.queries.characters import character_row
 from bot.store.queries.rolls import roll_row
 from bot.store.rows import dump, id_list
 
@@ -51,16 +53,13 @@ async def fill(path, servers):
         database.execute("PRAGMA cache_size=-1000000")
         _insert(database, "tables", [_table(guild) for guild in guilds])
         members = [(guild, player(guild, seat)) for guild in guilds for seat in range(PLAYERS)]
-        _insert(database, "characters", [_character(*each, dump(sheet)) for each in members])
+        _insert(database, "characters", [_character(*each, _own(sheet, each[1])) for each in members])
         _insert(database, "active_characters", [_active(*each) for each in members])
-        guard, npc = (
-            dump(replace(sheet, evasion=9)),
-            {"name": "Guard", "owner": None, "table_id": SERVER_TABLE},
-        )
+        guard, npc = replace(sheet, evasion=9), {"name": "Guard", "owner": None, "table_id": SERVER_TABLE}
         _insert(
             database,
             "characters",
-            [_character(guild, guild, guard) | npc | {"id": guild + 7} for guild in guilds],
+            [_character(guild, guild, _own(guard, guild)) | npc | {"id": guild + 7} for guild in guilds],
         )
         # Round by round, so that a server's rolls lie scattered through the file as they do in life.
         with typer.progressbar(results, label=f"Loading {servers:,} servers") as rounds:
@@ -112,11 +111,12 @@ async def fill_one_table(path, size):
     checks = [games.prepare(games.read("system", line, [sheet])[0], sheet, HouseRules()) for line in LINES]
     members = [(guild, player(guild, seat)) for seat in range(1, size.players + 1)]
     players = [
-        _character(*each, dump(sheet)) | {"name": name} for each, name in zip(members, NAMES, strict=False)
+        _character(*each, _own(sheet, each[1])) | {"name": name}
+        for each, name in zip(members, NAMES, strict=False)
     ]
     names = ["Guard", *(word(-number) + "orc" for number in range(1, size.npcs - 1))]
     npcs = [
-        _character(guild, at, dump(sheet)) | {"name": name, "owner": None, "table_id": SERVER_TABLE}
+        _character(guild, at, _own(sheet, -at)) | {"name": name, "owner": None, "table_id": SERVER_TABLE}
         for at, name in enumerate(names)
     ]
     with closing(sqlite3.connect(path)) as database, database:
@@ -124,7 +124,7 @@ async def fill_one_table(path, size):
         _insert(
             database,
             "characters",
-            [*players, _character(other, player(other, 1), dump(games.build("system", SHEET.entries())))],
+            [*players, _character(other, player(other, 1), games.build("system", SHEET.entries()))],
         )
         _insert(database, "characters", npcs)
         _insert(
@@ -139,6 +139,12 @@ async def fill_one_table(path, size):
             _insert(database, "hidden_rolls", [_hidden(roll) for roll in rolls[:20]])
 
 
+def _own(sheet, number):
+    """The sheet with an Ability that no other has, so that no cache flatters the figures."""
+    *others, last = sheet.abilities
+    return replace(sheet, abilities=(*others, replace(last, name=f"{word(number)}ing")))
+
+
 def _insert(database, table, rows):
     columns = list(rows[0])
     database.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", rows)
@@ -149,8 +155,7 @@ def _table(guild):
 
 
 def _character(guild, member, sheet):
-    stamps = {"version": 1, "changed_at": 0}
-    return {"id": member + 100, "guild_id": guild, "owner": member, "name": "Jerra", "sheet": sheet, **stamps}
+    return {"guild_id": guild, **character_row(Character(member + 100, "Jerra", sheet, member, version=1))}
 
 
 def _active(guild, member):

@@ -194,10 +194,12 @@ async def test_a_commit_is_durable(url, monkeypatch):
     )
     store, sheetless = Store(url), check("+1").roll(LoadedDice())
     roll = Roll(1, 1, 0, 1, 0, 1, (Throw(Roller("A"), sheetless),))
-    assert await store.log(roll, await store.member_state(1, Location(1), 1), "token") == roll
+    async with store.reading(1) as server:
+        state = await server.tables.member_state(Location(1), 1)
+    assert await store.log(roll, state, "token") == roll
     async with store.database.writing() as connection:
         setting = "PRAGMA synchronous" if store.database.path else "SHOW synchronous_commit"
         assert (await connection.exec_driver_sql(setting)).scalar() in (2, "on")
     settings = [await each.execute_fetchall("PRAGMA synchronous") for each in writers]
-    assert settings == [[(2,)]] * (3 if store.database.path else 0)
+    assert settings == [[(2,)]] * (2 if store.database.path else 0)
     await store.close()

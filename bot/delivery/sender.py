@@ -122,7 +122,7 @@ class OutboxSender:
             may_dm = due.row.token is None or due.subject.if_undelivered != "drop"
             sent = await transport.deliver(self._client, due.row, pages, reply, may_dm=may_dm)
         except transport.Gone:
-            await sending.drop(job, [id_])
+            await sending.drop(job, id_)
             return None
         except Exception as error:  # noqa: BLE001
             return await self._failed(job, due, error, reply)

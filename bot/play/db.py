@@ -36,5 +36,6 @@ async def member_state(request: Request) -> MemberState:
     """Load the table and active character in one query, outside a transaction, once for a request."""
     loaded = request._first_state  # noqa: SLF001
     if not loaded:
-        loaded.append(await store(request).member_state(request.guild, request.location, request.member))
+        async with reading(request) as server:
+            loaded.append(await request.state(server))
     return loaded[0]

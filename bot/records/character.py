@@ -2,19 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Literal
+from typing import Literal, NamedTuple, TypeVar
 
-from bot.rules.games import Sheet
+from bot.rules.games import Rules, Sheet
 
 ChangeKind = Literal["edit", "nothing", "gift", "party", "portrait"]
 """What a member did: changed sheets or not, gave one away, or changed a party or a portrait."""
 
 
-class _LoadedOnUse:
-    """A field that may be given a function that loads it.
+class Listed(NamedTuple):
+    """A character without its sheet: enough to find it by name, and to aim at it."""
 
-    Finding one NPC by name then parses no other's sheet.
-    """
+    id: int
+    name: str
+    owner: int | None
+    changed_at: int
+    deleted_at: int | None
+    copy_of: int | None
+    fight: int | None
+    rules: Rules
+    defence: int | None  # its Evasion or Difficulty
+    counters: int  # how many it has
+    is_companion: bool = False  # in the party that it was listed with
+
+    @property
+    def is_npc(self) -> bool:
+        return self.owner is None
+
+
+class _LoadedOnUse:
+    """A field that may be given a function that loads it, so that a sheet is parsed only if it is read."""
 
     def __get__(self, character: object, _owner: type) -> Sheet:
         if character is None:
@@ -60,6 +77,16 @@ class Character:
     @property
     def is_npc(self) -> bool:
         return self.owner is None
+
+    @property
+    def listed(self) -> Listed:
+        (defence,) = self.sheet.defences().values()
+        stamps = (self.changed_at, self.deleted_at, self.copy_of, self.fight)
+        of_sheet = (self.sheet.rules, defence, len(self.sheet.counters))
+        return Listed(self.id, self.name, self.owner, *stamps, *of_sheet, self.is_companion)
+
+
+Named = TypeVar("Named", Character, Listed)
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,7 @@ TITLES: dict[Rules, str] = {"system": "The System", "limitless": "LIMITLESS"}
 USUAL: dict[Rules, Sequence[str]] = {"system": system_sheet.ATTRIBUTES, "limitless": limitless_sheet.STATS}
 USUAL_SCORES = tuple(distinct(name for usual in USUAL.values() for name in usual))
 DIFFICULTY_NAMES = tuple(distinct([*BANDS, *limitless_line.DIFFICULTIES]))
+DEFENCES: dict[Rules, str] = {"system": system_sheet.EVASION, "limitless": limitless_sheet.DIFFICULTY}
 BLANK: dict[Rules, Sheet] = {"system": system_sheet.Sheet(), "limitless": limitless_sheet.Sheet()}
 
 

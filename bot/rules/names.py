@@ -3,7 +3,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from rapidfuzz.distance import DamerauLevenshtein
@@ -64,8 +64,20 @@ def valid_note(*texts: str | None) -> str:
 
 
 def exactly(typed: str, names: Iterable[str]) -> str | None:
-    wanted = key(typed)
-    return next((name for name in names if key(name) == wanted), None)
+    return by_key(names).get(key(typed))
+
+
+def by_key(names: Iterable[str]) -> Mapping[str, str]:
+    """Return each name's first spelling, by its key. Suggestions search the same names many times over."""
+    return _by_key(tuple(names))
+
+
+@lru_cache(maxsize=128)
+def _by_key(names: tuple[str, ...]) -> Mapping[str, str]:
+    first: dict[str, str] = {}
+    for name in names:
+        first.setdefault(key(name), name)
+    return first
 
 
 def starting(typed: str, names: Iterable[str]) -> list[str]:
@@ -159,10 +171,7 @@ def pick(typed: str, names: Iterable[str], missing: str) -> str:
 
 def distinct(names: Iterable[str]) -> list[str]:
     """Return each name once, in its first spelling."""
-    first: dict[str, str] = {}
-    for name in names:
-        first.setdefault(key(name), name)
-    return list(first.values())
+    return list(by_key(names).values())
 
 
 def numbered(names: Iterable[str]) -> list[str]:

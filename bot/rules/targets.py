@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from bot.rules.keywords import VERSUS
-from bot.rules.names import distinct, key, pick
+from bot.rules.names import distinct, pick
 from bot.rules.phrases import read_name
 from bot.rules.refusal import Refusal, quote
 from bot.rules.words import Words
@@ -48,19 +48,17 @@ def read_named(
     words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
 ) -> str | Candidate:
     """Read a difficulty's name or a target's. One that can't be named is refused like one that is made up."""
-    taken = set(map(key, difficulties))
-    others = [name for name in targets if key(name) not in taken]
+    every = distinct([*difficulties, *targets])
+    others = every[len(difficulties) :]
     phrase = words.longest(others)
     if phrase is None:
         words.take("the")
-        phrase = (
-            words.longest(others) or words.keyword(difficulties) or read_name(words, [*difficulties, *others])
-        )
+        phrase = words.longest(others) or words.keyword(difficulties) or read_name(words, every)
     if phrase is None:
         raise Refusal(f"The {what} is missing. {fix}")
     missing = f"{quote(phrase.text)} isn't a {what}, or anyone that you can name here. {fix}"
     with phrase.retyping():
-        name = pick(phrase.text, distinct([*difficulties, *others]), missing)
+        name = pick(phrase.text, every, missing)
     return name if name in difficulties else targets[name]
 
 

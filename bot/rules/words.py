@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.rules import limits
 from bot.rules.keywords import DIFFICULTY, KEYWORDS, SPELLINGS, VERSUS
-from bot.rules.names import clean, key, plain_punctuation
+from bot.rules.names import by_key, clean, key, plain_punctuation
 from bot.rules.refusal import Refusal, quote, typed_in
 
 T = TypeVar("T")
@@ -157,7 +157,7 @@ class Words:
         """Read the longest of `names` that starts here, whatever follows it."""
         if not self.next:
             return None
-        keys = set(map(key, names))
+        keys = by_key(names)
         # A name may open with the punctuation that was just passed over: "!Kung Lore".
         starts = [self._at]
         while starts[0] and self._word(starts[0] - 1) in _PUNCTUATION and len(starts) < limits.NAME:

@@ -1,13 +1,17 @@
 """One server's share of the database."""
 
-from sqlalchemy.ext.asyncio import AsyncConnection
+from functools import cache
+
+from sqlalchemy import Insert
 
 from bot.records.table import Table
 from bot.store import schema
+from bot.store.engine.session import Session
 from bot.store.queries.characters import Characters
 from bot.store.queries.drafts import Drafts
 from bot.store.queries.erasing import Erasing
 from bot.store.queries.fights import Fights
+from bot.store.queries.listing import Listing
 from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
 from bot.store.queries.rolls import HiddenRolls, Rolls
@@ -17,19 +21,25 @@ from bot.store.rows import GuildQueries, insert_into
 _ERASED_AT_ONCE = [each for each in schema.PER_SERVER if each not in (schema.rolls, schema.hidden_rolls)]
 
 
+@cache
+def _mark_handled(dialect: str) -> Insert:
+    return insert_into(dialect, schema.handled).on_conflict_do_nothing()
+
+
 class GuildStore(GuildQueries):
-    def __init__(self, connection: AsyncConnection, guild: int) -> None:
-        super().__init__(connection, guild)
+    def __init__(self, session: Session, guild: int) -> None:
+        super().__init__(session, guild)
         self.guild = guild
-        self.tables = Tables(connection, guild)
-        self.characters = Characters(connection, guild)
-        self.rolls = Rolls(connection, guild)
-        self.hidden = HiddenRolls(connection, guild)
-        self.prompts = Prompts(connection, guild)
-        self.fights = Fights(connection, guild)
-        self.erasing = Erasing(connection, guild)
-        self.drafts = Drafts(connection, guild)
-        self.outbox = Outbox(connection, guild)
+        self.tables = Tables(session, guild)
+        self.characters = Characters(session, guild)
+        self.listing = Listing(session, guild)
+        self.rolls = Rolls(session, guild)
+        self.hidden = HiddenRolls(session, guild)
+        self.prompts = Prompts(session, guild)
+        self.fights = Fights(session, guild)
+        self.erasing = Erasing(session, guild)
+        self.drafts = Drafts(session, guild)
+        self.outbox = Outbox(session, guild)
 
     async def erase(self) -> None:
         """Erase everything but the rolls, which go in slices."""
@@ -63,9 +73,8 @@ class GuildStore(GuildQueries):
 
     async def mark_handled(self, interaction: int, now: int) -> bool:
         """Record that an interaction has made its change. Return False if it already had."""
-        insert = insert_into(self._connection.dialect.name, schema.handled).on_conflict_do_nothing()
         row = {"id": interaction, "guild_id": self._guild, "made_at": now}
-        return (await self._connection.execute(insert, row)).rowcount == 1
+        return await self._session.change(_mark_handled(self._session.dialect), row) == 1
 
     async def mark_left(self, now: int) -> bool:
         """Start the clock on this server's data. Return False if it was already running."""

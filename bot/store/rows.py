@@ -1,18 +1,33 @@
 """What the queries share: records as JSON, and a connection that sees one server."""
 
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from types import UnionType
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Row, Select, Table, and_, delete, select, update
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Delete,
+    Insert,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    select,
+    update,
+)
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.engine.session import AnyRow, Query, Session, Values
 
 T = TypeVar("T")
 Condition = ColumnElement[bool]
+
+GUILD = bindparam("guild", type_=BigInteger)
 
 
 codec: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -61,8 +76,8 @@ def insert_into(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert
 
 
 @cache
-def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> sqlite.Insert | postgresql.Insert:
-    statement = insert_into(dialect, table)
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
+    statement = insert_into(dialect, table).values({name: bindparam(name) for name in columns})
     return statement.on_conflict_do_update(
         index_elements=table.primary_key,
         set_={name: statement.excluded[name] for name in columns},
@@ -70,11 +85,26 @@ def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> sqlite.Inse
     )
 
 
+def keyed(table: Table, *columns: str) -> Condition:
+    """Match the rows of the server `guild`, with the value of each column given as `with_<column>`."""
+    return and_(table.c.guild_id == GUILD, *(table.c[name] == bindparam(f"with_{name}") for name in columns))
+
+
+@cache
+def _select_by(table: Table, columns: tuple[str, ...], *conditions: Condition) -> Query:
+    return select(table).where(keyed(table, *columns), *conditions)
+
+
+@cache
+def _delete_by(table: Table, columns: tuple[str, ...]) -> Delete:
+    return delete(table).where(keyed(table, *columns))
+
+
 class GuildQueries:
     """Builds every statement with its server's id, so that none can reach another's rows."""
 
-    def __init__(self, connection: AsyncConnection, guild: int) -> None:
-        self._connection = connection
+    def __init__(self, session: Session, guild: int) -> None:
+        self._session = session
         self._guild = guild
 
     def _here(self, table: Table, *conditions: Condition) -> Condition:
@@ -83,20 +113,42 @@ class GuildQueries:
     def _select(self, table: Table, *conditions: Condition) -> Select[Any]:
         return select(table).where(self._here(table, *conditions))
 
-    async def _all(self, query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
-        return (await self._connection.execute(query)).all()
+    async def _all(self, query: Query) -> Sequence[AnyRow]:
+        return (await self._session.execute(query)).all()
+
+    async def _find(self, table: Table, *fixed: Condition, **key: object) -> Sequence[AnyRow]:
+        """Return the few rows with an indexed key. The `fixed` conditions must be built only once."""
+        return await self._look_up(_select_by(table, tuple(key), *fixed), **key)
+
+    async def _with_ids(self, table: Table, ids: Collection[int], *fixed: Condition) -> Sequence[AnyRow]:
+        if len(ids) > 1:
+            return await self._all(select(table).where(self._here(table, table.c.id.in_(ids), *fixed)))
+        return [row for id_ in ids for row in await self._find(table, *fixed, id=id_)]
+
+    async def _look_up(self, query: Query, **key: object) -> Sequence[AnyRow]:
+        """Run a `keyed` query that is built only once."""
+        return await self._session.look_up(query, self._given(key))
 
     async def _put(self, table: Table, **values: object) -> None:
         """Insert a row, or replace the one with its key."""
-        await self._put_all(table, [values])
+        row = {"guild_id": self._guild, **values}
+        await self._session.change(_upsert(self._session.dialect, table, tuple(row)), row)
 
-    async def _put_all(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
-        if rows:
-            statement = _upsert(self._connection.dialect.name, table, tuple(rows[0]))
-            await self._connection.execute(statement, [{"guild_id": self._guild, **row} for row in rows])
+    async def _put_all(self, table: Table, rows: Sequence[Values]) -> None:
+        if len(rows) == 1:
+            await self._put(table, **rows[0])
+        elif here := [{"guild_id": self._guild, **row} for row in rows]:
+            await self._session.execute(_upsert(self._session.dialect, table, tuple(here[0])), here)
 
     async def _update(self, table: Table, *conditions: Condition, **values: object) -> None:
-        await self._connection.execute(update(table).where(self._here(table, *conditions)).values(**values))
+        await self._session.execute(update(table).where(self._here(table, *conditions)).values(**values))
+
+    async def _remove(self, table: Table, **key: object) -> None:
+        """Delete the few rows with an indexed key."""
+        await self._session.change(_delete_by(table, tuple(key)), self._given(key))
 
     async def _delete(self, table: Table, *conditions: Condition) -> int:
-        return (await self._connection.execute(delete(table).where(self._here(table, *conditions)))).rowcount
+        return (await self._session.execute(delete(table).where(self._here(table, *conditions)))).rowcount
+
+    def _given(self, key: Values) -> Values:
+        return {"guild": self._guild, **{f"with_{name}": value for name, value in key.items()}}

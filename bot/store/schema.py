@@ -25,9 +25,12 @@ def _character(*, key: bool = False) -> Column[int]:
     return Column("character_id", BigInteger, parent, primary_key=key, nullable=False)
 
 
+def _index_where(name: str, condition: str, *columns: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
 def _index_where_set(name: str, column: str) -> Index:
-    present = text(f"{column} IS NOT NULL")
-    return Index(name, column, sqlite_where=present, postgresql_where=present)
+    return _index_where(name, f"{column} IS NOT NULL", column)
 
 
 # One row: the Discord application that this database belongs to.
@@ -61,7 +64,15 @@ characters = Table(
     _text("portrait", optional=True),
     _number("copy_of", optional=True),
     _number("fight", optional=True),
-    Index("characters_by_owner", "guild_id", "owner"),
+    # These three repeat part of the sheet, and the index holds all of a listing, so that no sheet is read.
+    _text("rules"),
+    _number("defence", optional=True),
+    _number("counters"),
+    Index(
+        "characters_by_owner",
+        *("guild_id", "owner", "table_id", "deleted_at", "name"),
+        *("changed_at", "copy_of", "fight", "rules", "defence", "counters"),
+    ),
     _index_where_set("characters_by_original", "copy_of"),
 )
 
@@ -167,6 +178,7 @@ outbox = Table(
     _number("version"),
     Index("outbox_by_record", "guild_id", "about"),
     _index_where_set("outbox_by_due_time", "due_at"),
+    _index_where("outbox_waiting", "messages = '' AND due_at IS NULL", "guild_id", "member"),
 )
 
 prompts = Table(

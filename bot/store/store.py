@@ -5,25 +5,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from sqlalchemy import BigInteger, Insert, bindparam, null, select, update
+from sqlalchemy import BigInteger, Insert, bindparam, select
 
 from bot.errors import StoreError
 from bot.records.roll import Roll
-from bot.records.table import Location, MemberState
+from bot.records.table import MemberState
 from bot.store.engine.batch import Batch
 from bot.store.engine.database import Database
 from bot.store.engine.fast_path import PooledPath, SqliteFastPath
 from bot.store.guild import GuildStore
-from bot.store.queries.rolls import roll_row
-from bot.store.queries.tables import ERASURES, MEMBER_STATE, state_from, state_values
+from bot.store.queries.rolls import LINK, roll_row
+from bot.store.queries.tables import ERASURES
 from bot.store.rows import insert_into
 from bot.store.schema import rolls
-
-_LINK = (
-    update(rolls)
-    .where(rolls.c.guild_id == bindparam("guild"), rolls.c.id == bindparam("roll"))
-    .values(message=bindparam("shown_in"), token=null())
-)
 
 
 def _insert_roll(dialect: str) -> Insert:
@@ -41,21 +35,18 @@ class Store:
         self._fast = SqliteFastPath(database, database.path) if database.path else PooledPath(database)
         self._rolls = Batch(partial(self._fast.insert, _insert_roll(database.dialect)))
         # Nobody is waiting to see a link, so they gather first and keep out of the rolls' way.
-        self._links = Batch(partial(self._fast.update, _LINK), linger=0.02)
+        self._links = Batch(partial(self._fast.update, LINK), linger=0.02)
 
     @asynccontextmanager
     async def reading(self, guild: int) -> AsyncIterator[GuildStore]:
-        async with self.database.reading() as connection:
-            yield GuildStore(connection, guild)
+        async with self._fast.reading() as session:
+            yield GuildStore(session, guild)
 
     @asynccontextmanager
     async def writing(self, guild: int) -> AsyncIterator[GuildStore]:
         """Open a transaction, during which nobody else edits this server."""
-        async with self.database.writing(lock=guild) as connection:
-            yield GuildStore(connection, guild)
-
-    async def member_state(self, guild: int, location: Location, member: int) -> MemberState:
-        return state_from(await self._fast.one(MEMBER_STATE, state_values(guild, location, member)))
+        async with self._fast.writing(guild) as session:
+            yield GuildStore(session, guild)
 
     async def log(self, roll: Roll, state: MemberState, token: str) -> Roll | None:
         """Save a public roll durably, and return what is stored under its id: a repeat leaves the first.
@@ -70,7 +61,7 @@ class Store:
 
     def link(self, roll: Roll, message: int) -> None:
         """Note which message shows a public roll. Should that fail, the history only lacks a link."""
-        self._links.add({"guild": roll.guild, "roll": roll.id, "shown_in": message})
+        self._links.add({"guild": roll.guild, "with_id": roll.id, "shown_in": message})
 
     async def links_saved(self) -> None:
         await self._links.caught_up()

@@ -65,7 +65,22 @@ def upgrade_draft(draft: Row) -> Row:
 
 
 def upgrade_sheets() -> None:
-    rewrite("characters", lambda row: {"sheet": dump(upgrade_sheet(json.loads(row["sheet"])))})
+    def change(row: Row) -> Row:
+        sheet = upgrade_sheet(json.loads(row["sheet"]))
+        defence = sheet.get("evasion", sheet.get("difficulty"))
+        return {"sheet": dump(sheet), "rules": sheet["rules"], "defence": defence, "counters": 0}
+
+    op.drop_index("characters_by_owner", "characters")
+    for column in (*texts("rules", nullable=True), *numbers("defence", "counters", nullable=True)):
+        op.add_column("characters", column)
+    rewrite("characters", change)
+    with op.batch_alter_table("characters") as characters:
+        for name in ("rules", "counters"):
+            characters.alter_column(name, nullable=False)
+    key = ["guild_id", "owner", "table_id", "deleted_at", "name"]
+    listed = ["changed_at", "copy_of", "fight", "rules", "defence", "counters"]
+    op.create_index("characters_by_owner", "characters", [*key, *listed])
+    index_where_set("characters_by_original", "characters", "copy_of")
     revisions = reflect("revisions")
     for row in filter(lambda row: row["sheet"], rows("revisions")):
         where = (revisions.c.character_id == row["character_id"], revisions.c.version == row["version"])
@@ -109,7 +124,6 @@ def create_tables() -> None:
     )
     for column in numbers("copy_of", "fight", nullable=True):
         op.add_column("characters", column)
-    index_where_set("characters_by_original", "characters", "copy_of")
     op.create_table(
         "companions",
         sa.Column(
@@ -148,6 +162,7 @@ def create_tables() -> None:
     )
     op.create_index("outbox_by_record", "outbox", ["guild_id", "about"])
     index_where_set("outbox_by_due_time", "outbox", "due_at")
+    index_where("outbox_waiting", "outbox", "messages = '' AND due_at IS NULL", "guild_id", "member")
 
 
 def upgrade_hidden_rolls() -> set[int]:
@@ -338,9 +353,13 @@ def time_of(snowflake: int) -> int:
     return ((snowflake >> 22) + 1_420_070_400_000) // 1000
 
 
+def index_where(name: str, table: str, condition: str, *columns: str) -> None:
+    where = sa.text(condition)
+    op.create_index(name, table, columns, sqlite_where=where, postgresql_where=where)
+
+
 def index_where_set(name: str, table: str, column: str) -> None:
-    present = sa.text(f"{column} IS NOT NULL")
-    op.create_index(name, table, [column], sqlite_where=present, postgresql_where=present)
+    index_where(name, table, f"{column} IS NOT NULL", column)
 
 
 def row_id() -> sa.Column[Any]:

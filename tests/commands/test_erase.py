@@ -5,10 +5,10 @@ from simcord.backend import serializers
 
 from bot.client import Checkwright
 from bot.errors import StoreError
+from bot.play import db
 from bot.play.tables import retention
 from bot.records.table import Location
 from bot.rules.times import DAY
-from bot.store.store import Store
 from tests.commands.test_calls import board
 from tests.database import contents
 from tests.table import controls
@@ -119,10 +119,15 @@ async def test_a_removal_while_the_bot_was_down_is_noticed(table, monkeypatch):
     assert [row["guild_id"] for row in (await contents(table.url))["departures"]] == [table.guild.id]
 
 
+async def anns_state(table):
+    async with table.env.bot.store.reading(table.guild.id) as server:
+        return await server.tables.member_state(Location(table.channel.id), table.ann.id)
+
+
 @pytest.mark.parametrize("erasing", ["table close", "forget"])
 @pytest.mark.parametrize("audience", ["everyone", "blind"])
 async def test_a_roll_that_races_an_erasure_does_not_outlive_it(table, monkeypatch, erasing, audience):
-    before = await table.env.bot.store.member_state(table.guild.id, Location(table.channel.id), table.ann.id)
+    before = await anns_state(table)
     person, label = (
         (table.sam, "Close the table") if erasing == "table close" else (table.ann, "Erase my data")
     )
@@ -131,19 +136,33 @@ async def test_a_roll_that_races_an_erasure_does_not_outlive_it(table, monkeypat
     async def as_read_before(*_):
         return before
 
-    monkeypatch.setattr(Store, "member_state", as_read_before)
+    monkeypatch.setattr(db, "member_state", as_read_before)
     assert (await table.ann.run("check", what="strike", audience=audience, note="xyzzy")).refused("erased")
     assert "xyzzy" not in str(await contents(table.url))
 
 
+@pytest.mark.parametrize("erasing", ["table close", "forget"])
+async def test_a_roll_that_overtakes_an_erasure_goes_with_it(table, erasing):
+    for audience in ("everyone", "blind"):
+        await table.ann.run("check", what="strike", audience=audience, note="xyzzy")
+    async with table.env.bot.store.database.writing() as connection:
+        for log in ("rolls", "hidden_rolls"):  # as if Discord had numbered them after the click
+            await connection.exec_driver_sql(f"UPDATE {log} SET id = id + {1 << 50}")
+    person, label = (
+        (table.sam, "Close the table") if erasing == "table close" else (table.ann, "Erase my data")
+    )
+    await person.click(await person.run(erasing), label)
+    assert "xyzzy" not in str(await contents(table.url))
+
+
 async def test_a_roll_that_races_somebody_elses_erasure_counts(table, monkeypatch):
-    before = await table.env.bot.store.member_state(table.guild.id, Location(table.channel.id), table.ann.id)
+    before = await anns_state(table)
     await table.ben.click(await table.ben.run("forget"), "Erase my data")
 
     async def as_read_before(*_):
         return before
 
-    monkeypatch.setattr(Store, "member_state", as_read_before)
+    monkeypatch.setattr(db, "member_state", as_read_before)
     card = await table.ann.run("check", what="strike")
     assert card.last.jump_url in (await table.ann.run("history")).text
 

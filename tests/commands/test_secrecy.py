@@ -18,7 +18,6 @@ from bot.play.rolls.copies import HiddenCard, PrivateCard
 from bot.play.secret import Secret
 from bot.store.migrate import migrate
 from bot.store.queries.tables import Tables
-from bot.store.store import Store
 from tests.commands.test_calls import board
 from tests.database import contents
 from tests.table import Answer, Table, controls, raw_text, text_of
@@ -180,8 +179,7 @@ def slow_store(monkeypatch):
         return slowly
 
     monkeypatch.setattr("bot.delivery.reply.DEFER_AFTER", 0.01)
-    for owner in (Store, Tables):
-        monkeypatch.setattr(owner, "member_state", slowed(owner.member_state))
+    monkeypatch.setattr(Tables, "member_state", slowed(Tables.member_state))
 
 
 @pytest.mark.usefixtures("slow_store")

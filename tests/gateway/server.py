@@ -161,6 +161,11 @@ class Gateway(Messages):
             self._shards[(guild >> 22) % self._shard_count], "INTERACTION_CREATE", exchange.payload
         )
 
+    async def announce(self, event, data):
+        """Send some other event of a server's, and give the bot a moment to take it in."""
+        await self._dispatch(self._shards[(int(data["guild_id"]) >> 22) % self._shard_count], event, data)
+        await asyncio.sleep(0.2)
+
     async def ask(self, *exchanges):
         """Send them all at once, and wait for every answer."""
         for exchange in exchanges:

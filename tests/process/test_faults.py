@@ -44,7 +44,9 @@ async def test_kill_9_loses_nothing_that_was_shown(gateway, start, empty_url):
     burst = [
         each for edit in edits.values() for each in (edit, *(check(gateway, by) for by in range(3000, 3030)))
     ]
-    await burst_until(gateway, burst, answered=100)
+    await burst_until(gateway, burst[:620], answered=93)
+    for each in burst[620:]:
+        await gateway.send(each)
     process.kill()
     await process.wait()
 
@@ -126,7 +128,10 @@ async def test_a_flood_is_limited_in_private_and_for_that_member_only(gateway, s
 
 async def assert_honest_then_well_again(gateway, url, fault):
     async with fault:
-        failed = await gateway.ask(*(check(gateway) for _ in range(5)))
+        edits = (
+            gateway.command(guild, ANN, "save", name="hit", what="1d8") for guild in (GUILD, OTHER_GUILD)
+        )
+        failed = await gateway.ask(*(check(gateway) for _ in range(5)), *edits)
     for each in failed:
         assert ("database is locked, full or out of reach" in each.text, each.private) == (True, True)
         assert each.seconds < DISCORDS_DEADLINE
@@ -134,6 +139,7 @@ async def assert_honest_then_well_again(gateway, url, fault):
     after = await gateway.ask(check(gateway))
     assert "Total" in after.text
     assert {each.id for each in (*failed, after)} & await saved_rolls(url) == {after.id}
+    assert (await contents(url))["saved_lines"] == []
 
 
 async def test_a_locked_database(gateway, start, empty_url):
@@ -141,7 +147,7 @@ async def test_a_locked_database(gateway, start, empty_url):
     async def locked():
         async with opened(empty_url) as database, database.writing() as connection:
             if POSTGRES:
-                await connection.exec_driver_sql("LOCK TABLE rolls")
+                await connection.exec_driver_sql("LOCK TABLE rolls, saved_lines")
             yield
 
     await start()

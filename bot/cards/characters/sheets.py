@@ -12,7 +12,7 @@ from bot.cards.rolls.system import advantage_words
 from bot.cards.text import TextLine, bold, count, joined, member, prose, when
 from bot.play.characters.lifecycle import Roster, SheetView
 from bot.play.tables.settings import Overview
-from bot.records.character import Character
+from bot.records.character import Character, Listed
 from bot.rules import games
 from bot.rules.entries import Score
 from bot.rules.house import HouseRules
@@ -151,7 +151,7 @@ def party(overview: Overview, page: int = 0) -> Card:
     return Card(lines[:-1], "The party", tone="secret", pager=PartyPage, page=page)
 
 
-def npcs(characters: Sequence[Character], page: int = 0) -> Card:
+def npcs(characters: Sequence[Listed], page: int = 0) -> Card:
     if not characters:
         return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
     lines: list[TextLine] = [[each.name] for each in characters]

@@ -35,9 +35,9 @@ def new_character(request: Request, table: Table, name: str, sheet: Sheet, *, np
 async def check_room(server: GuildStore, character: Character) -> None:
     """Refuse a repeated name, or one too many, among one owner's characters or one table's NPCs."""
     if character.owner is None:
-        everyone = await server.characters.npcs(character.table_id or 0)
+        everyone = await server.listing.npcs(character.table_id or 0)
     else:
-        everyone = await server.characters.owned_by(character.owner)
+        everyone = await server.listing.owned_by(character.owner)
     others = [each for each in everyone if each.id != character.id]
     whose = "This table already has an NPC" if character.is_npc else "Its owner already has a character"
     if taken := exactly(character.name, (each.name for each in others)):

@@ -89,7 +89,7 @@ async def open_form(request: Request, character: str | int | None) -> Secret[She
     async with db.reading(request) as server:
         state = await request.state(server)
         if isinstance(character, int):
-            found = access.by_id(character, await access.playable(server, request, state.table))
+            found = await access.playable_by_id(server, request, state.table, character)
         else:
             found = await access.to_edit(server, request, state, character)
     typed = found.sheet.typed()
@@ -114,7 +114,7 @@ async def reopen_form(request: Request, draft: int) -> Secret[SheetForm]:
 async def save_form(request: Request, form: SheetForm) -> Secret[list[Change]]:
     async with db.changing(request) as server:
         table = await request.table(server)
-        before = access.by_id(form.character, await access.playable(server, request, table))
+        before = await access.playable_by_id(server, request, table, form.character)
         typed = replace(form.typed, level=form.typed.level.strip() or before.sheet.typed().level)
         sheet = games.build(form.rules, typed.entries(by_line=True), replacing=before.sheet)
         after = replace(before, name=names.valid_name(form.name), sheet=sheet)

@@ -69,9 +69,8 @@ async def share(request: Request, typed: str | None, member: int | None) -> Shee
         state = await request.state(server)
         if typed is not None:
             allowed = await access.visible(server, request, state.table)
-            character = access.choose(
-                typed, [each for each in allowed if member in (None, each.owner)], request
-            )
+            theirs = [each for each in allowed if member in (None, each.owner)]
+            character = await access.load(server, access.choose(typed, theirs, request))
         elif member in (None, request.member):
             character = await access.to_edit(server, request, state, None)
         else:
@@ -82,7 +81,7 @@ async def share(request: Request, typed: str | None, member: int | None) -> Shee
 async def view_again(request: Request, id_: int) -> Secret[SheetView]:
     async with db.reading(request) as server:
         table = await request.table(server)
-        character = access.by_id(id_, await access.visible(server, request, table))
+        character = await access.load(server, access.by_id(id_, await access.visible(server, request, table)))
         return secret_view(request, _view(request, table, character))
 
 
@@ -170,7 +169,7 @@ async def delete(request: Request, id_: int) -> Secret[list[Change]]:
             for each in await access.playable(server, request, table)
             if access.may_give_or_delete(request, each)
         ]
-        character = access.by_id(id_, allowed)
+        character = await access.load(server, access.by_id(id_, allowed))
         return await changes.save(
             server, request, table, [(character, replace(character, deleted_at=request.now))]
         )

@@ -47,10 +47,10 @@ async def undo(request: Request, typed: str | None) -> Secret[list[Change]]:
     await asyncio.to_thread(lambda: [(now.sheet, earlier.sheet) for now, earlier in pairs])
     async with db.changing(request) as server:
         table = await request.table(server)
-        versions = {each.id: each.version for each in await access.undoable(server, request, table)}
-        if any(versions.get(now.id) != now.version for now, _ in pairs):
-            raise Refusal("That sheet changed just then, so nothing was undone. Look at it with /sheet.")
+        allowed = {each.id for each in await access.undoable(server, request, table)}
         ids = [now.id for now, _ in pairs]
+        if not allowed.issuperset(ids) or not await server.characters.are_current(now for now, _ in pairs):
+            raise Refusal("That sheet changed just then, so nothing was undone. Look at it with /sheet.")
         if change:
             await server.characters.drop_revisions(ids, change)
             await server.characters.drop_change_if_undone(change)
@@ -80,12 +80,14 @@ async def _plan(
         ]
         await _check_nothing_came_since(server, request, revisions, since)
     elif not revisions and (allowed[0].deleted_at or 0) >= since:
-        return None, [(allowed[0], replace(allowed[0], deleted_at=None))]
+        deleted = await access.load(server, allowed[0])
+        return None, [(deleted, replace(deleted, deleted_at=None))]
     if not revisions:
         raise Refusal(f"There is nothing to undo. Changes can be undone for {limits.UNDO_DAYS} days.")
     last = max(revision.change_id for revision in revisions)
-    together = [(by_id[each.character_id], each) for each in revisions if each.change_id == last]
-    return last, [(now, _reverted(request, now, revision)) for now, revision in together]
+    together = [each for each in revisions if each.change_id == last]
+    current = await access.load_all(server, [by_id[each.character_id] for each in together])
+    return last, [(now, _reverted(request, now, was)) for now, was in zip(current, together, strict=True)]
 
 
 async def _check_nothing_came_since(

@@ -98,9 +98,8 @@ async def roll(request: Request, draft: int, index: int) -> None:
         if acting.target:
             if acting.target not in scene.characters:
                 raise Refusal("That target has left the fight. Press Act again, and choose another.")
-            line = games.aimed(
-                line, targets.candidate(scene.characters[acting.target].name, scene.characters[acting.target])
-            )
+            target = scene.characters[acting.target]
+            line = games.aimed(line, targets.candidate(target.name, target.listed))
         prepared = saving.prepare_for(actor, line, scene.table)
         if _is_out(actor, call):
             attempt = Attempt(prepared, _approach_of(line, call, actor) or 0)
@@ -143,7 +142,7 @@ async def _actors(server: GuildStore, request: Request, scene: Scene, call: Call
 
 
 def _named(scene: Scene, request: Request) -> Targets:
-    return targets.among(list(scene.characters.values()), request)
+    return targets.among([each.listed for each in scene.characters.values()], request)
 
 
 def _approach_of(line: games.Line, call: Call, actor: Character) -> int | None:

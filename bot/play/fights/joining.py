@@ -1,6 +1,7 @@
 """Starting a fight, and bringing others into it."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count, islice
@@ -15,7 +16,7 @@ from bot.play.fights.state import Scene
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.play.tables import party
-from bot.records.character import Character
+from bot.records.character import Character, Listed
 from bot.records.fight import Fight
 from bot.records.prompt import Called
 from bot.rules import games, limits, names
@@ -24,6 +25,7 @@ from bot.rules.turns import Combatant, Turns
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
 
+_PIECE = r"(?:(?! and )[^,;])+"
 _TIMES = re.compile(
     r"(?i)(?P<name>.+?) ?(?<![a-z])[x×*] ?(?P<times>\d{1,4})|(?P<before>\d{1,4})(?: ?[x×*] | )(?P<after>.+)"
 )
@@ -38,7 +40,7 @@ class Picker(NamedTuple):
     """Those who could still join. No NPC does unasked, since the board would show it to players."""
 
     fight: int
-    characters: list[Character]
+    characters: list[Listed]
 
 
 async def start(request: Request, what: str | None, players: str | None, npcs: str | None) -> Started:
@@ -73,7 +75,8 @@ async def add_chosen(request: Request, id_: int, chosen: Collection[int]) -> Non
     async with db.changing(request) as server:
         scene = await state.load_for_sysadmin(server, request, id_)
         allowed = await _candidates(server, scene)
-        await _add(server, request, scene, [access.by_id(each, allowed) for each in chosen])
+        joining = await access.load_all(server, [access.by_id(each, allowed) for each in chosen])
+        await _add(server, request, scene, joining)
 
 
 async def add_named(request: Request, id_: int, text: str) -> None:
@@ -81,44 +84,42 @@ async def add_named(request: Request, id_: int, text: str) -> None:
         await _add_named(server, request, await state.load_for_sysadmin(server, request, id_), text)
 
 
-async def _candidates(server: GuildStore, scene: Scene) -> list[Character]:
-    npcs = await server.characters.npcs(scene.table.id)
+async def _candidates(server: GuildStore, scene: Scene) -> list[Listed]:
+    npcs = await server.listing.npcs(scene.table.id)
     fitting = [each for each in npcs if each.fight in (None, scene.fight.id)]
-    return [*fitting, *await server.characters.party(scene.table)]
+    return [*fitting, *await server.listing.party(scene.table)]
 
 
 async def _add_named(server: GuildStore, request: Request, scene: Scene, text: str) -> None:
     """Add a list such as `Bandit x4, Varg`. An NPC that is named more than once is copied too."""
     allowed = await _candidates(server, scene)
-    labels = access.by_label(allowed, request)
-    wanted: dict[int, int] = {}
-    for piece in (
-        re.finditer(r"(?:(?! and )[^,;])+", text)
-        if not names.exactly(text, labels)
-        else re.finditer(".+", text)
-    ):
-        typed = re.sub(r"^and ", "", piece[0].strip())
+    wanted = _counted(text, access.by_label(allowed, request))
+    size = len(scene.characters) + wanted.total()
+    limits.at_most("combatants in a fight", range(size), limits.CALLED)
+    joining = []
+    for one, number in zip(await access.load_all(server, list(wanted)), wanted.values(), strict=True):
+        has_copies = any(each.copy_of == one.id for each in allowed)
+        is_copied = one.is_npc and (number > 1 or one.id in scene.characters or has_copies)
+        joining += await _copies(server, request, scene.fight, one, number) if is_copied else [one]
+    await _add(server, request, scene, joining)
+
+
+def _counted(text: str, labels: dict[str, Listed]) -> Counter[Listed]:
+    """Read a list of names, each with how many are wanted."""
+    wanted = Counter[Listed]()
+    for piece in re.finditer(".+" if names.exactly(text, labels) else _PIECE, text):
+        typed = piece[0].strip().removeprefix("and ")
         times = None if names.exactly(typed, labels) else _TIMES.fullmatch(names.plain_punctuation(typed))
         number = int(times["times"] or times["before"]) if times else 1
         typed = (times["name"] or times["after"]) if times else typed
         typed = typed if names.starting(typed, labels) else typed.removesuffix("s")
-        with typed_in("npcs", text[: piece.start()], f" x{number}" * bool(times) + text[piece.end() :]):
-            missing = f"There is no NPC named {quote(typed)}. /gm npc create makes one."
-            chosen = labels[names.pick(typed, labels, missing)] if typed else None
-        if chosen:
-            wanted[chosen.id] = wanted.get(chosen.id, 0) + limits.within(
-                "A number of copies", number, 1, limits.CALLED
-            )
-    limits.at_most(
-        "combatants in a fight", range(len(scene.characters) + sum(wanted.values())), limits.CALLED
-    )
-    joining = []
-    for id_, number in wanted.items():
-        one = access.by_id(id_, allowed)
-        has_copies = any(each.copy_of == id_ for each in allowed)
-        is_copied = one.is_npc and (number > 1 or id_ in scene.characters or has_copies)
-        joining += await _copies(server, request, scene.fight, one, number) if is_copied else [one]
-    await _add(server, request, scene, joining)
+        if typed:
+            with typed_in("npcs", text[: piece.start()], f" x{number}" * bool(times) + text[piece.end() :]):
+                name = names.pick(
+                    typed, labels, f"There is no NPC named {quote(typed)}. /gm npc create makes one."
+                )
+            wanted[labels[name]] += limits.within("A number of copies", number, 1, limits.CALLED)
+    return wanted
 
 
 async def _copies(
@@ -126,7 +127,7 @@ async def _copies(
 ) -> list[Character]:
     source = await server.characters.get(npc.copy_of or 0)
     original = source if source and source.is_npc else npc
-    taken = {names.key(each.name) for each in await server.characters.npcs(fight.table_id)}
+    taken = {names.key(each.name) for each in await server.listing.npcs(fight.table_id)}
     numbered = (f"{original.name[: limits.NAME - 4]} {each}" for each in count(1))
     copies = [
         replace(original, id=new_id(), name=name, version=0, copy_of=original.id, fight=fight.id)

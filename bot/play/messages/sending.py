@@ -91,7 +91,7 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
         is_current = row.version == (0 if is_first else due.row.version)
         sent = replace(sent, version=row.version, attempts=0, due_at=None)
         if not due.subject.is_kept(due.shown):
-            await server.outbox.erase([row.id])
+            await server.outbox.erase(row.id)
         elif is_current:
             await server.outbox.save(sent)
         else:
@@ -101,7 +101,7 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
 async def run_timer(job: Job, id_: int, timer: Timer) -> None:
     async with db.writing(job) as server:
         if await server.outbox.get(id_):
-            await server.outbox.erase([id_])
+            await server.outbox.erase(id_)
             await timer.run(server, job)
 
 
@@ -116,9 +116,9 @@ async def retry_later(job: Job, id_: int) -> bool:
         return True
 
 
-async def drop(job: Job, ids: list[int]) -> None:
+async def drop(job: Job, id_: int) -> None:
     async with db.writing(job) as server:
-        await server.outbox.erase(ids)
+        await server.outbox.erase(id_)
 
 
 async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> bool:
@@ -133,7 +133,7 @@ async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> b
         if (is_held or subject.if_undelivered == "wait") and not row.messages:
             await server.outbox.save(replace(row, token=None, due_at=None, attempts=0))
             return is_held
-        await server.outbox.erase([row.id])
+        await server.outbox.erase(row.id)
         if not row.messages:
             await subject.abandoned(server, job)
         if subject.if_undelivered in ("report", "hold"):
@@ -173,8 +173,9 @@ async def waiting(request: Request) -> Secret[Waiting] | None:
 async def clear_waiting(request: Request) -> None:
     async with db.writing(request) as server:
         table_id = (await request.table(server)).id
-        rows = await _waiting(server, request, "wait")
-        await server.outbox.erase([row.id for row in rows if row.table_id == table_id])
+        for row in await _waiting(server, request, "wait"):
+            if row.table_id == table_id:
+                await server.outbox.erase(row.id)
 
 
 async def _report(server: GuildStore, job: Job, table_id: int, notice: Undelivered) -> None:

@@ -77,7 +77,7 @@ async def _character(
         return await access.active(server, state, request.member)
     if throw.roller.character is None:
         return None
-    return access.by_id(throw.roller.character, await access.playable(server, request, state.table))
+    return await access.playable_by_id(server, request, state.table, throw.roller.character)
 
 
 async def _throw(

@@ -56,7 +56,7 @@ async def roll_from_sheet(
 ) -> tuple[Secret[SheetView], Roll | None]:
     async with db.reading(request) as server:
         state = await request.state(server)
-        found = access.by_id(character, await access.playable(server, request, state.table))
+        found = await access.playable_by_id(server, request, state.table, character)
     if name not in found.sheet.rollable():
         raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
     made = saving.new_roll(

@@ -75,7 +75,9 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
         opponents = members
         if contest.opponents:
             allowed = await access.playable(server, request, table)
-            opponents = access.choose_many(contest.opponents, "opponents", allowed, members, request)
+            others = [each.listed for each in members]
+            chosen = access.choose_many(contest.opponents, "opponents", allowed, others, request)
+            opponents = await access.load_all(server, chosen)
     if actor is None:
         games.contested(None, table.rules)
         if not is_bare(contest.what):

@@ -62,7 +62,7 @@ async def characters(request: Request, *, ever: bool = False) -> dict[str, int]:
     """Return the party, and whoever else has rolled in the open lately or `ever`, under each name used."""
     scope = await _scope(request, Filter(), only_latest=not ever)
     async with db.reading(request) as server:
-        party = [(each.name, each.id) for each in await server.characters.party(await request.table(server))]
+        party = [(each.name, each.id) for each in await server.listing.party(await request.table(server))]
         known = list(dict.fromkeys([*party, *await server.rolls.names(scope)]))
     return dict(zip(names.numbered(name for name, _ in known), (id_ for _, id_ in known), strict=True))
 

@@ -117,7 +117,9 @@ async def show_here_instead(request: Request) -> None:
     async with db.writing(request) as server:
         hidden = await _entry(server, request, request.id)
         rows = [*await server.outbox.about(request.id), *await server.outbox.waiting_for(request.member)]
-        await server.outbox.erase([row.id for row in rows if row.about == request.id])
+        for row in rows:
+            if row.about == request.id:
+                await server.outbox.erase(row.id)
         await outbox.answer(server, request, hidden.roll.table_id, HiddenCard(request.id), private=True)
 
 

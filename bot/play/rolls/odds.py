@@ -78,12 +78,12 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
     async with db.reading(request) as server:
         state = await request.state(server)
         character = await access.named_or_active(server, request, state, given.character)
-        visible = await access.visible(server, request, state.table)
+        with typed_in("against", after=colon + text):
+            visible = await access.visible(server, request, state.table)
+            rival = await access.load(server, access.choose(name, visible, request)) if name else None
         named = await targets.for_line(server, request, state.table, given.what)
     check, _ = contests.actor_check(given.what, character, state.table, named)
     check = check.without_difficulty() if games.is_against_npc(check.line) else check
-    with typed_in("against", after=colon + text):
-        rival = access.choose(name, visible, request) if name else None
     if not rival and not is_bare(text):
         raise Refusal(
             "Under against, give a bonus such as “+4 adv”, or a character and a line: “Stephan: guile”."

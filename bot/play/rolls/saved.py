@@ -50,7 +50,8 @@ async def save(request: Request, name: str, what: str) -> Secret[SavedLine]:
     async with db.changing(request) as server:
         state = await request.state(server)
         playable = await access.playable(server, request, state.table)
-        usable = sorted(playable, key=lambda each: (each.is_npc, -each.changed_at))[:_SHEETS_READ]
+        likeliest = sorted(playable, key=lambda each: (each.is_npc, -each.changed_at))[:_SHEETS_READ]
+        usable = await access.load_all(server, likeliest)
         name = _valid_name(name, usable)
         line = SavedLine(new_id(), name, *await _checked(server, request, state, what, usable))
         lines = [*(each for each in state.saved if names.key(each.name) != names.key(name)), line]

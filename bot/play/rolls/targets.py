@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
-from bot.records.character import Character
+from bot.records.character import Listed
 from bot.records.table import Table
 from bot.rules import games, limits
 from bot.rules.refusal import Refusal
@@ -19,25 +19,26 @@ async def for_line(
 ) -> Targets:
     if not _are_needed(line, options):
         return NO_TARGETS
-    party = await server.characters.party(table)
+    return await _nameable(server, request, table)
+
+
+async def _nameable(server: GuildStore, request: Request, table: Table) -> Targets:
     if request.is_sysadmin(table):
-        npcs = await server.characters.npcs(table.id)
+        npcs = await server.listing.npcs(table.id)
+    elif fight := await server.fights.in_channel(request.channel, table.id):
+        fighting = set(fight.turns.ids)
+        npcs = [each for each in await server.listing.npcs(table.id) if each.id in fighting]
     else:
-        fight = await server.fights.in_channel(request.channel, table.id)
-        npcs = (
-            [each for each in await server.characters.among(fight.turns.ids) if each.is_npc] if fight else []
-        )
-    return among([*party, *npcs], request)
+        npcs = []
+    return among([*await server.listing.party(table), *npcs], request)
 
 
-def among(characters: Sequence[Character], request: Request) -> Targets:
+def among(characters: Sequence[Listed], request: Request) -> Targets:
     return _Candidates(access.by_label(characters, request))
 
 
 class _Candidates(Mapping[str, Candidate]):
-    """Reads only the sheet of whoever is named."""
-
-    def __init__(self, characters: Mapping[str, Character]) -> None:
+    def __init__(self, characters: Mapping[str, Listed]) -> None:
         self._characters = characters
 
     def __getitem__(self, label: str) -> Candidate:
@@ -57,7 +58,7 @@ async def load_for_line(
     if not _are_needed(line, options):
         return NO_TARGETS
     async with db.reading(request) as server:
-        return await for_line(server, request, table, line, options)
+        return await _nameable(server, request, table)
 
 
 async def refreshed(server: GuildStore, line: games.Line) -> games.Line:
@@ -67,7 +68,7 @@ async def refreshed(server: GuildStore, line: games.Line) -> games.Line:
     character = await server.characters.get(line.target.character or 0)
     if character is None:
         raise Refusal(f"{line.target.name} is gone, so there is nobody to roll against.")
-    return games.aimed(line, candidate(line.target.name, character))
+    return games.aimed(line, candidate(line.target.name, character.listed))
 
 
 def _are_needed(line: str, options: CheckOptions) -> bool:
@@ -75,10 +76,10 @@ def _are_needed(line: str, options: CheckOptions) -> bool:
     return any(may_name_one(text[: limits.LINE], games.DIFFICULTY_NAMES) for text in texts)
 
 
-def candidate(label: str, character: Character) -> Candidate:
+def candidate(label: str, character: Listed) -> Candidate:
     """A player's character goes by its name, since "(player)" would show that an NPC shares it."""
     name = label if character.is_npc else character.name
     return Candidate(
-        Target(name, character.id, character.owner, character.is_npc, bool(character.sheet.counters)),
-        character.sheet.defences(),
+        Target(name, character.id, character.owner, character.is_npc, bool(character.counters)),
+        {games.DEFENCES[character.rules]: character.defence},
     )

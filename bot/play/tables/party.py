@@ -9,7 +9,7 @@ from bot.play.request import Request
 from bot.play.rolls.saving import PreparedCheck, prepare_for
 from bot.play.secret import Secret
 from bot.play.tables.settings import Overview
-from bot.records.character import Character
+from bot.records.character import Character, Listed
 from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
@@ -50,7 +50,7 @@ def prepare_party(
 async def drop_departed(request: Request) -> None:
     """Before a SysAdmin acts on the whole party, take out those who have left the server."""
     async with db.reading(request) as server:
-        party = await server.characters.party(await request.sysadmin_table(server))
+        party = await server.listing.party(await request.sysadmin_table(server))
     if departed := await request.directory.departed({each.owner for each in party if each.owner}):
         async with db.writing(request) as server:
             await server.tables.remove_members(departed)
@@ -66,10 +66,10 @@ async def overview(request: Request) -> Secret[Overview]:
     return Secret(Overview(table, party), table.sysadmins)
 
 
-async def npcs(request: Request) -> Secret[list[Character]]:
+async def npcs(request: Request) -> Secret[list[Listed]]:
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-        return Secret(await server.characters.npcs(table.id), table.sysadmins)
+        return Secret(await server.listing.npcs(table.id), table.sysadmins)
 
 
 async def npcs_named(request: Request, typed: str, *, several: bool = False) -> str:

@@ -65,10 +65,12 @@ class Sheet:
         return replace(self, conditions=tuple(conditions))
 
     def attribute(self, name: str) -> Score | None:
-        return next((score for score in self.attributes if key(score.name) == key(name)), None)
+        wanted = key(name)
+        return next((score for score in self.attributes if key(score.name) == wanted), None)
 
     def ability(self, name: str) -> Ability | None:
-        return next((ability for ability in self.abilities if key(ability.name) == key(name)), None)
+        wanted = key(name)
+        return next((ability for ability in self.abilities if key(ability.name) == wanted), None)
 
     def augments_of(self, ability: Ability) -> list[Augment]:
         return [augment for augment in self.augments if augment.ability == ability.name]

@@ -2,8 +2,9 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -59,8 +60,7 @@ class Database:
     @asynccontextmanager
     async def writing(self, lock: int | None = None) -> AsyncIterator[AsyncConnection]:
         """Open a transaction. No two with one `lock` overlap, in any process, so they may read then write."""
-        # A server's writes queue apart, and only one write waits beside a Check's, so no flood holds that up.
-        async with self._queued(lock), self._queued("all" if self.path else None), self.turn():
+        async with self.queued(lock), self.turn():
             async with self._connected(self._writer) as connection, connection.begin():
                 if lock is not None and self.path is None:
                     await connection.execute(select(func.pg_advisory_xact_lock(lock)))
@@ -69,10 +69,10 @@ class Database:
 
     def turn(self) -> AbstractAsyncContextManager[None]:
         """Wait for SQLite's only writer."""
-        return self._queued("writer" if self.path else None)
+        return self.queued("writer" if self.path else None)
 
     @asynccontextmanager
-    async def _queued(self, name: int | str | None) -> AsyncIterator[None]:
+    async def queued(self, name: int | str | None) -> AsyncIterator[None]:
         """Wait in a queue, if one is named, for as long as anything is still being committed."""
         if name is None:
             yield
@@ -102,13 +102,19 @@ class Database:
             connection = await engine.connect()
         except Exception as error:  # noqa: BLE001 (drivers raise their own types until connected)
             raise StoreError(self._explain(_cause(error))) from None
-        try:
+        with store_errors():
             try:
                 yield connection
             finally:
                 await connection.close()
-        except (DBAPIError, OSError) as error:
-            raise StoreError(_cause(error)) from None
+
+
+@contextmanager
+def store_errors() -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        raise StoreError(_cause(error)) from None
 
 
 def _cause(error: Exception) -> str:

@@ -1,26 +1,16 @@
-"""A short way to the database, for the three statements that every Check runs.
+"""Each database's way to a server's rows, and to the two statements that every open roll runs."""
 
-On SQLite, a trip through SQLAlchemy's pool and cursor crosses to aiosqlite's thread half a dozen times, which
-costs more than all the rest of a Check. So these are compiled once and handed straight to the driver.
-"""
-
-import asyncio
 import sqlite3
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
 
 import aiosqlite
-from sqlalchemy import ClauseElement, Insert, Select, Update, select, text
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Insert, Update, select, text
 
-from bot.errors import StoreError
-from bot.store.engine.database import LOCK_SECONDS, PRAGMAS, Database
-
-Values = Mapping[str, object]
-Query = Select[*tuple[Any, ...]]
+from bot.store.engine.database import LOCK_SECONDS, PRAGMAS, Database, store_errors
+from bot.store.engine.session import Session, SqliteSession, Values, compiled
+from bot.store.engine.shared_commits import SharedCommits
 
 _SHARE_LOCKS = text(
     "SELECT guild FROM unnest(CAST(:guilds AS bigint[])) AS guild WHERE "
@@ -34,9 +24,15 @@ class PooledPath:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def one(self, query: Query, values: Values) -> Any:  # noqa: ANN401 (a row)
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Session]:
         async with self._database.reading() as connection:
-            return (await connection.execute(query, values)).one()
+            yield Session(lambda: nullcontext(connection))
+
+    @asynccontextmanager
+    async def writing(self, guild: int) -> AsyncIterator[Session]:
+        async with self._database.writing(lock=guild) as connection:
+            yield Session(lambda: nullcontext(connection))
 
     async def update(self, statement: Update, rows: Sequence[Values]) -> None:
         async with self._database.writing() as connection:
@@ -67,16 +63,20 @@ class SqliteFastPath(PooledPath):
         super().__init__(database)
         self._path = path
         self._connections: dict[str, aiosqlite.Connection] = {}
-        self._opening = asyncio.Lock()
+        self._reader: sqlite3.Connection | None = None
+        self._commits = SharedCommits(database)
 
-    async def one(self, query: Query, values: Values) -> Any:  # noqa: ANN401 (a row)
-        sql, constants = _compiled(query)
-        try:
-            reader = self._connections.get("reader") or await self._open("reader")
-            (row,) = await reader.execute_fetchall(sql, {**constants, **values})
-        except sqlite3.Error as error:
-            raise StoreError(str(error)) from None
-        return SimpleNamespace(**dict(zip(_columns(query), row, strict=True)))
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Session]:
+        with store_errors():
+            self._reader = self._reader or sqlite3.connect(self._path, LOCK_SECONDS, isolation_level=None)
+            yield SqliteSession(self._database.reading, self._reader)
+
+    @asynccontextmanager
+    async def writing(self, guild: int) -> AsyncIterator[Session]:
+        """A server has one transaction waiting at a time, so that its flood holds up no other's."""
+        async with self._database.queued(guild), self._commits.transaction() as session:
+            yield session
 
     async def update(self, statement: Update, rows: Sequence[Values]) -> None:
         """Commit without waiting for the disk. Only links come this way, and start-up recovers a lost one."""
@@ -87,38 +87,33 @@ class SqliteFastPath(PooledPath):
 
     async def _commit(self, statement: Insert | Update, rows: Sequence[Values], use: str) -> int:
         """Run a statement for each row in one transaction, and return how many rows changed."""
-        sql, constants = _compiled(statement)
+        sql, constants = compiled(statement)
         rows = [{**constants, **row} for row in rows]
         async with self._database.turn():
-            try:
-                writer = self._connections.get(use) or await self._open(use)
+            with store_errors():
+                if use not in self._connections:
+                    self._connections[use] = await _connect(self._path, synced=use != "unsynced")
+                writer = self._connections[use]
                 before = writer.total_changes
                 if len(rows) == 1:
                     await writer.execute_fetchall(sql, rows[0])
                 else:
                     await _in_one_transaction(writer, sql, rows)
-            except sqlite3.Error as error:
-                raise StoreError(str(error)) from None
             return writer.total_changes - before
 
     async def close(self) -> None:
+        await self._commits.caught_up()
+        if self._reader:
+            self._reader.close()
         while self._connections:
             await self._connections.popitem()[1].close()
         await super().close()
 
-    async def _open(self, use: str) -> aiosqlite.Connection:
-        async with self._opening:
-            if use not in self._connections:
-                self._connections[use] = await _connect(
-                    self._path, ["PRAGMA synchronous=NORMAL"] * (use == "unsynced")
-                )
-            return self._connections[use]
 
-
-async def _connect(path: Path, pragmas: Sequence[str]) -> aiosqlite.Connection:
+async def _connect(path: Path, *, synced: bool) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
     try:
-        await connection.executescript(";".join([*PRAGMAS, *pragmas]))
+        await connection.executescript(";".join([*PRAGMAS, *["PRAGMA synchronous=NORMAL"] * (not synced)]))
     except sqlite3.Error:
         await connection.close()
         raise
@@ -133,15 +128,3 @@ async def _in_one_transaction(writer: aiosqlite.Connection, sql: str, rows: Sequ
     except BaseException:
         await writer.rollback()
         raise
-
-
-@cache
-def _compiled(statement: ClauseElement) -> tuple[str, Values]:
-    """Return a statement's SQL, and the values that are written into it."""
-    compiled = statement.compile(dialect=sqlite.dialect(paramstyle="named"))
-    return str(compiled), compiled.params or {}
-
-
-@cache
-def _columns(query: Query) -> list[str]:
-    return query.selected_columns.keys()

@@ -3,18 +3,19 @@
 import asyncio
 from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
-from typing import Any
 
-from sqlalchemy import Row, literal, or_, select, union_all
+from sqlalchemy import select
 
 from bot.records.character import ChangeKind, Character, Revision
 from bot.records.table import Table
-from bot.rules.games import Sheet
-from bot.rules.names import key
+from bot.rules.games import Rules, Sheet
+from bot.store.engine.session import AnyRow
+from bot.store.queries.listing import LIVING, by_name, in_party
 from bot.store.rows import Condition, GuildQueries, dump, load
-from bot.store.schema import active_characters, changes, characters, companions, revisions
+from bot.store.schema import changes, characters, revisions
 
-LIVING = characters.c.deleted_at.is_(None)
+_STORED = [each.name for each in characters.c if each.name != "guild_id"]
+_ACTIVE = in_party(select(characters))
 
 
 @lru_cache(maxsize=64)
@@ -24,7 +25,7 @@ def _sheet(text: str) -> Sheet:
     return sheet
 
 
-def character_from(row: Row[*tuple[Any, ...]], *, is_companion: bool = False) -> Character:
+def character_from(row: AnyRow, *, is_companion: bool = False) -> Character:
     return Character(
         row.id,
         row.name,
@@ -42,7 +43,12 @@ def character_from(row: Row[*tuple[Any, ...]], *, is_companion: bool = False) ->
     )
 
 
-def _revision_from(row: Row[*tuple[Any, ...]]) -> Revision:
+def character_row(character: Character) -> dict[str, object]:
+    fields = vars(character) | character.listed._asdict() | {"sheet": dump(character.sheet)}
+    return {name: fields[name] for name in _STORED}
+
+
+def _revision_from(row: AnyRow) -> Revision:
     sheet = row.sheet and load(Sheet, row.sheet)
     return Revision(
         row.character_id,
@@ -58,56 +64,41 @@ def _revision_from(row: Row[*tuple[Any, ...]]) -> Revision:
 
 class Characters(GuildQueries):
     async def get(self, id_: int) -> Character | None:
-        return next(iter(await self._where(characters.c.id == id_, LIVING)), None)
+        return next(iter(await self.among([id_])), None)
 
-    async def among(self, ids: Collection[int]) -> list[Character]:
-        return await self._where(characters.c.id.in_(ids), LIVING)
+    async def among(self, ids: Collection[int], *, even_deleted: bool = False) -> list[Character]:
+        rows = await self._with_ids(characters, ids, *[LIVING] * (not even_deleted))
+        return by_name(map(character_from, rows))
 
     async def owned_by(self, member: int) -> list[Character]:
-        return await self._where(characters.c.owner == member, LIVING)
+        return by_name(map(character_from, await self._find(characters, LIVING, owner=member)))
 
     async def npcs(self, table_id: int) -> list[Character]:
         return await self._where(characters.c.owner.is_(None), characters.c.table_id == table_id, LIVING)
 
     async def party(self, table: Table) -> list[Character]:
         """Return the active characters and companions at a table that belong to its game."""
-        return [each for each in await self.active_at(table.id) if each.sheet.rules == table.rules]
+        return await self.active_at(table.id, table.rules)
 
-    async def active_at(self, table_id: int) -> list[Character]:
-        active_of = select(active_characters.c.character_id).where(
-            self._here(active_characters, active_characters.c.table_id == table_id)
-        )
-        beside = select(companions.c.character_id).where(
-            self._here(companions, companions.c.table_id == table_id)
-        )
-        chosen = union_all(
-            active_of.add_columns(literal(0).label("is_companion")), beside.add_columns(literal(1))
-        ).subquery()
-        query = select(characters, chosen.c.is_companion).join(
-            chosen, chosen.c.character_id == characters.c.id
-        )
-        rows = await self._all(query.where(self._here(characters, LIVING)))
-        return _by_name(character_from(row, is_companion=bool(row.is_companion)) for row in rows)
+    async def active_at(self, table_id: int, rules: Rules | None = None) -> list[Character]:
+        rows = await self._look_up(_ACTIVE, table_id=table_id)
+        fitting = (row for row in rows if rules in (None, row.rules))
+        return by_name(character_from(row, is_companion=bool(row.is_companion)) for row in fitting)
 
     async def sharing_a_sheet(self, original: int) -> list[Character]:
         """Return an NPC's copies and, if it has any, the NPC itself unless it has been given away."""
         copies = await self._where(characters.c.copy_of == original, LIVING)
         return [*copies, *(each for each in await self.among([original]) if each.is_npc)] if copies else []
 
-    async def deleted(self, member: int, npcs_of: int | None) -> list[Character]:
-        """Return a member's deleted characters and, with `npcs_of`, that table's deleted NPCs."""
-        theirs = [characters.c.owner == member] + (
-            [] if npcs_of is None else [characters.c.table_id == npcs_of]
-        )
-        return await self._where(or_(*theirs), ~LIVING)
-
     async def save(self, *saved: Character) -> None:
-        rows = (
-            {name: value for name, value in vars(each).items() if name in characters.c}
-            | {"sheet": dump(each.sheet)}
-            for each in saved
-        )
-        await self._put_all(characters, list(rows))
+        await self._put_all(characters, [character_row(each) for each in saved])
+
+    async def are_current(self, loaded: Iterable[Character]) -> bool:
+        """Return whether none of some characters has changed since it was loaded."""
+        versions = {each.id: each.version for each in loaded}
+        query = select(characters.c.id, characters.c.version)
+        rows = await self._all(query.where(self._here(characters, characters.c.id.in_(versions))))
+        return {row.id: row.version for row in rows} == versions
 
     async def originals(self) -> set[int]:
         """Return the NPCs that have copies."""
@@ -154,8 +145,4 @@ class Characters(GuildQueries):
         await self._delete(changes, changes.c.id == id_, ~left)
 
     async def _where(self, *conditions: Condition) -> list[Character]:
-        return _by_name(map(character_from, await self._all(self._select(characters, *conditions))))
-
-
-def _by_name(found: Iterable[Character]) -> list[Character]:
-    return sorted(found, key=lambda character: (key(character.name), character.owner or 0))
+        return by_name(map(character_from, await self._all(self._select(characters, *conditions))))

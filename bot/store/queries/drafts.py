@@ -16,7 +16,7 @@ class Drafts(GuildQueries):
         return id_
 
     async def get(self, member: int, id_: int, kind: type[T]) -> T | None:
-        rows = await self._all(self._select(drafts, drafts.c.id == id_, drafts.c.member == member))
+        rows = await self._find(drafts, id=id_, member=member)
         return load(kind, rows[0].record) if rows else None
 
     async def erase(self, id_: int) -> bool:

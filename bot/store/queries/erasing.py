@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import case, delete, null, select, tuple_
+from sqlalchemy import case, delete, func, null, select, tuple_
 
 from bot.records.roll import HiddenRoll, Roll
 from bot.store.rows import GuildQueries, id_list, load, mentioning
@@ -26,11 +26,19 @@ class Slice(NamedTuple):
 
 
 class Erasing(GuildQueries):
-    async def begin(self, up_to: int, *, member: int | None = None, table_id: int | None = None) -> None:
-        """Hide a member's rolls, a table's, or with neither all."""
+    async def begin(self, at_least: int, *, member: int | None = None, table_id: int | None = None) -> int:
+        """Hide a member's rolls, a table's, or with neither all. Return the highest id that this covers.
+
+        A roll that was asked for a moment after the erasure may have been saved before it.
+        """
+        up_to = at_least
+        for ids, gap in ((rolls.c.id, 0), (hidden_rolls.c.id, 0), (erasing.c.up_to, 1)):  # the last is a key
+            later = select(func.max(ids)).where(self._here(ids.table, ids >= up_to))
+            up_to = max(up_to, ((await self._all(later))[0][0] or 0) + gap)
         await self._put(
             erasing, up_to=up_to, mention=id_list([member]) if member else None, only_table=table_id
         )
+        return up_to
 
     async def member_of(self, up_to: int) -> int | None:
         rows = await self._all(self._select(erasing, erasing.c.up_to == up_to))
@@ -55,7 +63,7 @@ class Erasing(GuildQueries):
             query.where(self._here(log, later, *only)).order_by(log.c.table_id, log.c.id).limit(SLICE)
         )
         covered = [row for row in rows if row.id <= up_to and (row.record or not task.mention)]
-        await self._connection.execute(delete(log).where(log.c.id.in_([row.id for row in covered])))
+        await self._session.execute(delete(log).where(log.c.id.in_([row.id for row in covered])))
         shared: list[Roll | HiddenRoll] = [
             load(HiddenRoll, row.record) if at.is_hidden else replace(load(Roll, row.record), message=row[3])
             for row in covered

@@ -1,7 +1,7 @@
 """Queries for fights."""
 
 from bot.records.fight import Fight
-from bot.store.rows import Condition, GuildQueries, dump, load
+from bot.store.rows import GuildQueries, dump, load
 from bot.store.schema import characters, fights
 
 
@@ -22,14 +22,14 @@ class Fights(GuildQueries):
         await self._delete(fights, fights.c.id == id_)
 
     async def get(self, id_: int) -> Fight | None:
-        return next(iter(await self._where(fights.c.id == id_)), None)
+        return next(iter(await self._having(id=id_)), None)
 
     async def in_channel(self, channel: int, table_id: int) -> Fight | None:
-        return next(iter(await self._where(fights.c.channel == channel, fights.c.table_id == table_id)), None)
+        return next(iter(await self._having(channel=channel, table_id=table_id)), None)
 
     async def every(self) -> list[Fight]:
-        return await self._where()
+        return await self._having()
 
-    async def _where(self, *conditions: Condition) -> list[Fight]:
-        rows = await self._all(self._select(fights, *conditions).order_by(fights.c.id.desc()))
-        return [load(Fight, row.record) for row in rows]
+    async def _having(self, **key: int) -> list[Fight]:
+        found = (load(Fight, row.record) for row in await self._find(fights, **key))
+        return sorted(found, key=lambda fight: -fight.id)

@@ -1,14 +1,16 @@
 """The messages that are owed, and those that are kept up to date."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Sequence
+
+from sqlalchemy import and_, literal_column
 
 from bot.records.outbox import OutboxRow
-from bot.store.rows import Condition, GuildQueries
+from bot.store.engine.session import AnyRow
+from bot.store.rows import GuildQueries
 from bot.store.schema import outbox
 
-_UNSENT = outbox.c.messages == ""
-WAITING = _UNSENT & outbox.c.due_at.is_(None)
+WAITING = and_(outbox.c.messages == literal_column("''"), outbox.c.due_at.is_(None))
+_NOT_WAITING = ~WAITING
 
 
 class Outbox(GuildQueries):
@@ -17,21 +19,24 @@ class Outbox(GuildQueries):
         del values["guild_id"]
         await self._put(outbox, **values)
 
-    async def erase(self, ids: Collection[int]) -> None:
-        await self._delete(outbox, outbox.c.id.in_(ids))
+    async def erase(self, id_: int) -> None:
+        await self._remove(outbox, id=id_)
 
     async def get(self, id_: int) -> OutboxRow | None:
-        return next(iter(await self._where(outbox.c.id == id_)), None)
+        return next(iter(_read(await self._find(outbox, id=id_))), None)
 
     async def about(self, record: int) -> list[OutboxRow]:
-        return await self._where(outbox.c.about == record, ~WAITING)
+        return _read(await self._find(outbox, _NOT_WAITING, about=record))
 
     async def waiting_for(self, member: int) -> list[OutboxRow]:
-        return await self._where(outbox.c.member == member, WAITING)
+        return _read(await self._find(outbox, WAITING, member=member))
 
-    async def _where(self, *conditions: Condition) -> list[OutboxRow]:
-        rows = await self._all(self._select(outbox, *conditions).order_by(outbox.c.made_at))
-        return [
-            replace(OutboxRow(**row._asdict()), messages=tuple(map(int, row.messages.split())))
-            for row in rows
-        ]
+
+def _read(rows: Sequence[AnyRow]) -> list[OutboxRow]:
+    return sorted(map(_row_from, rows), key=lambda row: row.made_at)
+
+
+def _row_from(row: AnyRow) -> OutboxRow:
+    values = row._asdict()
+    values["messages"] = tuple(map(int, row.messages.split()))
+    return OutboxRow(**values)

@@ -18,7 +18,8 @@ class Prompts(GuildQueries):
         await self._delete(outbox, outbox.c.about == id_)
 
     async def get(self, id_: int) -> Prompt | None:
-        return next(iter(await self._where(prompts.c.id == id_)), None)
+        rows = await self._find(prompts, id=id_)
+        return load(Prompt, rows[0].record) if rows else None
 
     async def call_shown_in(self, message: int) -> Call | None:
         return await self._newest_call(prompts.c.message == message)
@@ -27,10 +28,7 @@ class Prompts(GuildQueries):
         return await self._newest_call(prompts.c.channel == channel)
 
     async def mentioning(self, member: int) -> list[Prompt]:
-        return await self._where(mentioning(prompts, member))
-
-    async def _where(self, condition: Condition) -> list[Prompt]:
-        rows = await self._all(self._select(prompts, condition))
+        rows = await self._all(self._select(prompts, mentioning(prompts, member)))
         return [load(Prompt, row.record) for row in rows]
 
     async def _newest_call(self, condition: Condition) -> Call | None:

@@ -7,14 +7,17 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Table, and_, func, select
+from sqlalchemy import Select, Table, and_, bindparam, func, null, select, update
 
 from bot.records.roll import HiddenRoll, Roll, Throw
-from bot.store.rows import Condition, GuildQueries, dump, id_list, load, mentioning
+from bot.store.engine.session import AnyRow
+from bot.store.rows import Condition, GuildQueries, dump, id_list, keyed, load, mentioning
 from bot.store.schema import erasing, hidden_rolls, outbox, rolls
 
 COUNTED = (6, 20)  # the dice whose faces /stats counts
 _RECENT, _LATEST = 12, 300
+
+LINK = update(rolls).where(keyed(rolls, "id")).values(message=bindparam("shown_in"), token=null())
 
 
 class HistoryScope(NamedTuple):
@@ -56,6 +59,10 @@ def roll_row(roll: Roll) -> dict[str, object]:
     }
 
 
+def _roll_from(row: AnyRow) -> Roll:
+    return replace(load(Roll, row.record), message=row.message)
+
+
 def _faces(throw: Throw) -> list[object]:
     """Return who threw, their d6s and their d20s. In order, so that many rolls share one text to count."""
     thrown = sorted([*throw.result.faces, *(throw.then.faces if throw.then else ())])
@@ -94,7 +101,8 @@ class Rolls(_Log):
         return next(iter(await self.among([id_])), None)
 
     async def among(self, ids: Collection[int]) -> list[Roll]:
-        return await self._load(self._newest_first(rolls.c.id.in_(ids)))
+        found = map(_roll_from, await self._with_ids(rolls, ids, _is_shown(rolls)))
+        return sorted(found, key=lambda roll: -roll.id)
 
     async def shown_in(self, message: int) -> list[Roll]:
         return await self._load(self._newest_first(rolls.c.message == message).limit(1))
@@ -110,7 +118,7 @@ class Rolls(_Log):
 
     async def link(self, id_: int, message: int | None) -> None:
         """Record which message shows a roll. With None, that is left to the outbox."""
-        await self._update(rolls, rolls.c.id == id_, message=message, token=None)
+        await self._session.change(LINK, {"guild": self._guild, "with_id": id_, "shown_in": message})
 
     async def channels(self, table_id: int, first_id: int = 0) -> list[int]:
         """Return the channels whose permissions decide who may see a table's rolls."""
@@ -170,7 +178,7 @@ class Rolls(_Log):
         return self._select(rolls, condition).order_by(rolls.c.id.desc())
 
     async def _load(self, query: Select[Any]) -> list[Roll]:
-        return [replace(load(Roll, row.record), message=row.message) for row in await self._all(query)]
+        return [*map(_roll_from, await self._all(query))]
 
 
 class HiddenRolls(_Log):
@@ -189,7 +197,8 @@ class HiddenRolls(_Log):
         await self._delete(outbox, outbox.c.about == id_)
 
     async def get(self, id_: int) -> HiddenRoll | None:
-        return next(iter(await self._load(self._select(hidden_rolls, hidden_rolls.c.id == id_))), None)
+        rows = await self._find(hidden_rolls, _is_shown(hidden_rolls), id=id_)
+        return load(HiddenRoll, rows[0].record) if rows else None
 
     async def recent(self, table_id: int, member: int) -> list[HiddenRoll]:
         query = self._select(hidden_rolls, _recent(self._here(hidden_rolls), hidden_rolls, table_id, member))

@@ -1,43 +1,44 @@
 """Queries for tables, and for each member's active character and saved lines."""
 
 from collections.abc import Collection
-from typing import Any
+from functools import lru_cache
 
-from sqlalchemy import BigInteger, Row, and_, bindparam, func, or_, select
+from sqlalchemy import BigInteger, and_, bindparam, func, or_, select
 
 from bot.records.character import Character
 from bot.records.table import SERVER_TABLE, Location, MemberState, SavedLine, SavedLines, Table
-from bot.store.queries.characters import LIVING, character_from
-from bot.store.rows import GuildQueries, dump, load
+from bot.store.queries.characters import character_from
+from bot.store.queries.listing import LIVING
+from bot.store.rows import GUILD, GuildQueries, dump, load
 from bot.store.schema import active_characters, characters, companions, saved_lines, servers, tables
 
-_guild, _channel, _category, _member = (
-    bindparam(name, type_=BigInteger) for name in ("guild", "channel", "category", "member")
+_channel, _category, _member = (
+    bindparam(f"with_{name}", type_=BigInteger) for name in ("channel", "category", "member")
 )
 _nearer = tables.alias("nearer")
 _nearest = (
     select(_nearer.c.table_id)
-    .where(_nearer.c.guild_id == _guild, or_(_nearer.c.table_id == _channel, _nearer.c.table_id == _category))
+    .where(_nearer.c.guild_id == GUILD, or_(_nearer.c.table_id == _channel, _nearer.c.table_id == _category))
     .order_by(_nearer.c.table_id != _channel)
     .limit(1)
     .scalar_subquery()
 )
 _here = select(func.coalesce(_nearest, SERVER_TABLE).label("table_id")).subquery()
-ERASURES = func.coalesce(select(servers.c.erasures).where(servers.c.guild_id == _guild).scalar_subquery(), 0)
+ERASURES = func.coalesce(select(servers.c.erasures).where(servers.c.guild_id == GUILD).scalar_subquery(), 0)
 _saved = (
     select(saved_lines.c.record)
-    .where(saved_lines.c.guild_id == _guild, saved_lines.c.member == _member)
+    .where(saved_lines.c.guild_id == GUILD, saved_lines.c.member == _member)
     .scalar_subquery()
 )
 # Every command starts here, so it is one query and built once.
-MEMBER_STATE = select(
+_MEMBER_STATE = select(
     tables.c.record, characters, ERASURES.label("erasures"), _saved.label("saved")
 ).select_from(
-    _here.outerjoin(tables, and_(tables.c.guild_id == _guild, tables.c.table_id == _here.c.table_id))
+    _here.outerjoin(tables, and_(tables.c.guild_id == GUILD, tables.c.table_id == _here.c.table_id))
     .outerjoin(
         active_characters,
         and_(
-            active_characters.c.guild_id == _guild,
+            active_characters.c.guild_id == GUILD,
             active_characters.c.table_id == _here.c.table_id,
             active_characters.c.member == _member,
         ),
@@ -46,25 +47,23 @@ MEMBER_STATE = select(
 )
 
 
-def state_values(guild: int, location: Location, member: int) -> dict[str, int | None]:
-    return {"guild": guild, "channel": location.channel, "category": location.category, "member": member}
-
-
-def state_from(row: Row[*tuple[Any, ...]]) -> MemberState:
-    table = load(Table, row.record) if row.record else Table()
-    saved = load(SavedLines, row.saved).lines if row.saved else ()
-    return MemberState(table, None if row.id is None else character_from(row), row.erasures, saved)
+@lru_cache(maxsize=256)
+def _table(text: str | None) -> Table:
+    """Read a table's settings. One command may ask for them several times."""
+    return load(Table, text) if text else Table()
 
 
 class Tables(GuildQueries):
     async def member_state(self, location: Location, member: int) -> MemberState:
-        return state_from(
-            (await self._connection.execute(MEMBER_STATE, state_values(self._guild, location, member))).one()
+        (row,) = await self._look_up(_MEMBER_STATE, **location._asdict(), member=member)
+        saved = load(SavedLines, row.saved).lines if row.saved else ()
+        return MemberState(
+            _table(row.record), None if row.id is None else character_from(row), row.erasures, saved
         )
 
     async def get(self, table_id: int) -> Table | None:
-        rows = await self._all(self._select(tables, tables.c.table_id == table_id))
-        return load(Table, rows[0].record) if rows else None
+        rows = await self._find(tables, table_id=table_id)
+        return _table(rows[0].record) if rows else None
 
     async def at(self, table_id: int) -> Table:
         """Return a table, with the default settings if it has never been set up."""

@@ -1,0 +1,178 @@
+"""What is played: each command of the tree with its example, and what it takes to reach every control."""
+
+import re
+
+from discord import AppCommandOptionType
+
+from benchmarks import data
+from benchmarks.stopwatch import GUILD, LIMITLESS
+from bot.rules import limits
+from docs.make_commands import every_command
+from tests.gateway.payloads import channel
+
+SYSADMIN, PLAYER, RIVAL, SPARE = 0, 1, 2, 5
+LAST = ["character retire", "character give", "character delete", "gm import", "forget", "table close"]
+KEYSTROKES = ("", "s", "str")
+LINES = ("strike v", "strike vs ", "strike vs g", "strike adv vs 12 wi")
+ELSEWHERE = channel(GUILD) | {"id": str(GUILD + 2), "guild_id": str(GUILD)}
+
+
+async def play(table):
+    table.pressed.add("fight_end")
+    commands = {each.qualified_name: each for each in every_command()}
+    for name in sorted(commands, key=lambda name: LAST.index(name) if name in LAST else -1):
+        seat = SYSADMIN if name.startswith(("gm", "table")) else SPARE if name in LAST[:2] else PLAYER
+        await suggest(table, commands[name], seat)
+        table.pressed -= {"import", "import_without"}
+        options = example(table, commands[name])
+        if name in BEFORE:
+            await BEFORE[name](table, options)
+        await table.run(seat, name, **{each: options[each] for each in options if each != "format"})
+        if any(each.display_name == "format" for each in commands[name].parameters):
+            await table.run(seat, name, "format", **options | {"format": "json"})
+        await after(table, name, seat)
+    await play_limitless(table, commands)
+
+
+async def suggest(table, command, seat):
+    name = command.qualified_name
+    for option in (each.display_name for each in command.parameters if each.autocomplete):
+        for typed in KEYSTROKES + LINES * (option == "what"):
+            keystroke = table.command(seat, name, focused=option, **{option: typed})
+            await table.time(f"suggesting /{name} {option}: “{typed}”", keystroke)
+
+
+def example(table, command):
+    """A command's example as its options, made as large as the table is."""
+    name, size, rival = command.qualified_name, table.size, data.player(GUILD, RIVAL)
+    parameters = {each.display_name: each for each in command.parameters}
+    _, *parts = re.split(rf"(?:^| )({'|'.join(parameters) or 'none'}): ", command.extras["example"])
+    read = {
+        AppCommandOptionType.string: str,
+        AppCommandOptionType.integer: int,
+        AppCommandOptionType.boolean: lambda text: text == "True",
+        AppCommandOptionType.user: lambda _: rival,
+        AppCommandOptionType.attachment: lambda _: roster(size, is_npcs=name == "gm import"),
+    }
+    changes = {
+        "check": {"what": "strike vs stephan then 1d8"},
+        "gm initiative": {"npcs": f"Guard x{size.combatants - size.players - 2}"},
+        "gm npc delete": {"character": "Bandit"},
+        "table setup": {"rules": "system", "scope": "server"},
+        **dict.fromkeys(("character give", "character retire"), {"character": "Brom"}),
+    }
+    return {
+        option: {each.name: each.value for each in parameters[option].choices}.get(text)
+        or read[parameters[option].type](text)
+        for option, text in zip(parts[::2], parts[1::2], strict=True)
+    } | changes.get(name, {})
+
+
+def roster(size, *, is_npcs):
+    """A file that changes every NPC, with as many Abilities as the limit on a file allows."""
+    names = [data.word(-number) + "orc" for number in range(1, size.npcs - 1 if is_npcs else 5)]
+    abilities = data.abilities(min(size.abilities, 180))
+    heading, extra = ("", "") if is_npcs else (",Faith", ",1")
+    rows = (f'{name},"{abilities}"{extra}' for name in names)
+    return "\n".join([f"Name,Abilities{heading}", *rows]).encode()
+
+
+def cancelling(seat, name):
+    async def cancel(table, options):
+        await table.only(seat, name, **options)
+        await table.press("Cancel", seat)
+
+    return cancel
+
+
+async def decline(table, options):
+    await table.only(PLAYER, "contest", **options)
+    await table.press("Decline", RIVAL)
+
+
+BEFORE = {
+    "contest": decline,
+    **{name: cancelling(PLAYER, name) for name in ("character import", "character delete", "forget")},
+}
+
+
+async def after(table, name, seat):
+    """Put back what a command's example has changed, and try what needs it to have run."""
+    if name in ("character rename", "character remove", "character delete", "gm import"):
+        await table.run(seat, "character undo", "of an import" * (name == "gm import"))
+    elif name == "character create":
+        await table.run(seat, "character use", character="Jerra")
+    elif name == "check":
+        await table.run(seat, "track", entries="HP 9/9")
+        await table.run(RIVAL, name, "to apply", what="+99 vs jerra then 1d8")
+        await table.press("Apply", seat)
+        await table.run(seat, name, "that asks", what="strike 12")
+    elif name == "save":
+        await table.run(seat, name, "to forget", name="opener")
+    elif name == "contest":
+        await table.run(seat, name, "left open", what="might", opponent=data.player(GUILD, RIVAL))
+    elif name == "history":
+        await table.run(seat, name, "recap", here=True, character="Stephan")
+    elif more := {"character edit": edit_twice, "gm initiative": fight, "gm log": other_channel}.get(name):
+        await more(table)
+
+
+async def edit_twice(table):
+    """Change a sheet while its form is open."""
+    await table.only(SPARE + 1, "character create", "to edit", name="Clash", level=1)
+    opened = table.command(SPARE + 1, "character edit")
+    await table.time("/character edit", opened)
+    await table.only(SPARE + 1, "character set", entries="Level 2")
+    await table.submit(opened, SPARE + 1)
+    await table.only(SPARE + 1, "character retire")
+
+
+async def fight(table):
+    conditions = ", ".join(f"{data.word(number)} +1" for number in range(3))
+    guards = ", ".join(
+        f"Guard {number}" for number in range(1, table.size.combatants - table.size.players - 1)
+    )
+    await table.run(
+        SYSADMIN, "track", "for a fight", entries=f"HP 0, {conditions}", character=f"{guards}, party"
+    )
+    for label in ("Next", "Act", "Next", "Act", "Manage", "Back a turn"):
+        await table.press(label, SYSADMIN)
+    await table.run(SYSADMIN, "gm check", "against an NPC", what="strike vs guard 3")
+    table.pressed.discard("fight_end")
+    await table.press("Manage", SYSADMIN)
+
+
+async def other_channel(table):
+    """Reveal a roll away from where it was made. Then open a table there, and delete the channel."""
+
+    async def there(name, exchange):
+        exchange.payload["channel"] = ELSEWHERE
+        return await table.time(name, exchange)
+
+    await table.gateway.announce("CHANNEL_CREATE", ELSEWHERE)
+    await there("/gm check", table.command(SYSADMIN, "gm check", what="strike"))
+    await table.press("Reveal", SYSADMIN)
+    await there("/table setup", table.command(SYSADMIN, "table setup", scope="channel"))
+    await table.gateway.announce("CHANNEL_DELETE", ELSEWHERE)
+    await table.run(SYSADMIN, "gm export")
+
+
+async def play_limitless(table, commands):
+    """Play what the other game does differently, with as many Stats and burdens as a sheet may have."""
+    table.guild, table.suffix, table.pressed = LIMITLESS, " in LIMITLESS", {"fight_end"}
+    most = min(table.size.abilities, limits.ATTRIBUTES - 8)
+    stats = ", ".join(f"{name} 12" for name in ("Agility", *map(data.word, range(most))))
+    await table.only(SYSADMIN, "table setup", rules="limitless")
+    for seat, name in enumerate(data.NAMES, 1):
+        await table.only(seat, "character create", name=name, attributes=stats)
+    await table.only(SYSADMIN, "gm npc create", name="Guard", attributes="Difficulty 5")
+    await table.run(PLAYER, "character burden", **example(table, commands["character burden"]))
+    await suggest(table, commands["check"], PLAYER)
+    for seat, name in ((PLAYER, "check"), (PLAYER, "odds"), (SYSADMIN, "gm check"), (SYSADMIN, "gm call")):
+        await table.run(seat, name, what="agility vs 5")
+    await table.run(PLAYER, "sheet")
+    await table.run(
+        SYSADMIN, "gm initiative", npcs=f"Guard x{table.size.combatants - table.size.players - 2}"
+    )
+    for label in ("Next", "Act"):
+        await table.press(label, SYSADMIN)
