@@ -18,8 +18,9 @@ ELSEWHERE = channel(GUILD) | {"id": str(GUILD + 2), "guild_id": str(GUILD)}
 
 
 async def play(table):
-    table.pressed.add("fight_end")
     commands = {each.qualified_name: each for each in every_command()}
+    await play_limitless(table, commands)
+    table.guild, table.suffix, table.pressed = GUILD, "", {"fight_end"}
     for name in sorted(commands, key=lambda name: LAST.index(name) if name in LAST else -1):
         seat = SYSADMIN if name.startswith(("gm", "table")) else SPARE if name in LAST[:2] else PLAYER
         await suggest(table, commands[name], seat)
@@ -31,7 +32,6 @@ async def play(table):
         if any(each.display_name == "format" for each in commands[name].parameters):
             await table.run(seat, name, "format", **options | {"format": "json"})
         await after(table, name, seat)
-    await play_limitless(table, commands)
 
 
 async def suggest(table, command, seat):
@@ -59,7 +59,8 @@ def example(table, command):
         "gm initiative": {"npcs": f"Guard x{size.combatants - size.players - 2}"},
         "gm npc delete": {"character": "Bandit"},
         "table setup": {"rules": "system", "scope": "server"},
-        **dict.fromkeys(("character give", "character retire"), {"character": "Brom"}),
+        "character give": {"character": "Brom"},
+        "character retire": {"character": "Brom"},
     }
     return {
         option: {each.name: each.value for each in parameters[option].choices}.get(text)
@@ -128,14 +129,14 @@ async def edit_twice(table):
 
 
 async def fight(table):
-    conditions = ", ".join(f"{data.word(number)} +1" for number in range(3))
+    conditions = ", ".join(f"{data.word(number)}ed +1" for number in range(1000, 1008))
     guards = ", ".join(
         f"Guard {number}" for number in range(1, table.size.combatants - table.size.players - 1)
     )
     await table.run(
         SYSADMIN, "track", "for a fight", entries=f"HP 0, {conditions}", character=f"{guards}, party"
     )
-    for label in ("Next", "Act", "Next", "Act", "Manage", "Back a turn"):
+    for label in ("Next", "Act", "Next", "Act", "Next", "Manage", "Back a turn"):
         await table.press(label, SYSADMIN)
     await table.run(SYSADMIN, "gm check", "against an NPC", what="strike vs guard 3")
     table.pressed.discard("fight_end")
@@ -158,21 +159,21 @@ async def other_channel(table):
 
 
 async def play_limitless(table, commands):
-    """Play what the other game does differently, with as many Stats and burdens as a sheet may have."""
+    """Play what the other game does differently, with many Stats, and a player for each combatant."""
     table.guild, table.suffix, table.pressed = LIMITLESS, " in LIMITLESS", {"fight_end"}
     most = min(table.size.abilities, limits.ATTRIBUTES - 8)
     stats = ", ".join(f"{name} 12" for name in ("Agility", *map(data.word, range(most))))
     await table.only(SYSADMIN, "table setup", rules="limitless")
-    for seat, name in enumerate(data.NAMES, 1):
-        await table.only(seat, "character create", name=name, attributes=stats)
+    for seat in range(1, table.size.combatants - 1):
+        await table.only(seat, "character create", name=f"{data.word(seat)}ar", attributes=stats)
     await table.only(SYSADMIN, "gm npc create", name="Guard", attributes="Difficulty 5")
     await table.run(PLAYER, "character burden", **example(table, commands["character burden"]))
     await suggest(table, commands["check"], PLAYER)
     for seat, name in ((PLAYER, "check"), (PLAYER, "odds"), (SYSADMIN, "gm check"), (SYSADMIN, "gm call")):
         await table.run(seat, name, what="agility vs 5")
+    await table.only(SYSADMIN, "gm call", what="agility vs 5")
+    await table.press("Roll for the rest", SYSADMIN)
     await table.run(PLAYER, "sheet")
-    await table.run(
-        SYSADMIN, "gm initiative", npcs=f"Guard x{table.size.combatants - table.size.players - 2}"
-    )
-    for label in ("Next", "Act"):
+    await table.only(SYSADMIN, "gm initiative", npcs="Guard")
+    for label in ("Roll for the rest", "Next", "Act"):
         await table.press(label, SYSADMIN)

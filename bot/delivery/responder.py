@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 import discord
 
@@ -60,20 +60,32 @@ class Responder:
             await self._reply.privately(page)
 
     @asynccontextmanager
-    async def long_work(self) -> AsyncIterator[None]:
-        """Say so if this takes a while, and wait for any other long work to end first."""
+    async def long_work(self, *, is_large: bool = True) -> AsyncIterator[None]:
+        """Say so if this takes a while, and wait for the server's turn.
+
+        What `is_large` waits for any other's.
+        """
         self._reply.expect_delay()
-        async with self._sender.long_work:
+        async with (
+            self._sender.turn_of(self.request.guild),
+            self._sender.large_work if is_large else nullcontext(),
+        ):
             yield
 
     async def send_files(self, words: str, files: AsyncIterator[File | Secret[File]]) -> None:
         """Answer in private with each file as it is written. The first comes with `words`."""
         if self.request.message:  # the message that was clicked may have other buttons to press yet
             await self._reply.privately(WORKING)
-        async with self.long_work():
-            async for file in files:
-                await self.to_invoker(with_files(words, [opened_for(self.request.member, file)]))
+        async with self.long_work(is_large=False):
+            while await self._send_next(words, files):
                 words = ""
+
+    async def _send_next(self, words: str, files: AsyncIterator[File | Secret[File]]) -> bool:
+        """Each file takes its own turn, so that another server waits for one and not for a whole history."""
+        async with self._sender.large_work:
+            if file := await anext(files, None):
+                await self.to_invoker(with_files(words, [opened_for(self.request.member, file)]))
+            return file is not None
 
     async def open_form(self, form: Form | Secret[Form]) -> None:
         modal = controls.modal(opened_for(self.request.member, form), self.request.id)

@@ -38,7 +38,8 @@ def now() -> int:
 class OutboxSender:
     def __init__(self, client: discord.Client, schedule: Schedule, symbols: Symbols) -> None:
         self.symbols = symbols
-        self.long_work = asyncio.Lock()  # exports, imports and counts take turns, which bounds their memory
+        self.large_work = asyncio.Lock()  # exports and imports take turns, which bounds their memory
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.holding: set[tuple[int, int]] = set()  # each server and member that a message is held for
         self._client = client
         self._schedule = schedule
@@ -46,6 +47,10 @@ class OutboxSender:
         self._timer: asyncio.TimerHandle | None = None
         self._round: asyncio.Task[None] | None = None
         self._is_woken = self._is_closed = self._knows_holding = False
+
+    def turn_of(self, guild: int) -> asyncio.Lock:
+        """Return a server's own queue for long work, so that it has at most one piece ahead of another's."""
+        return self._turns.setdefault(guild, asyncio.Lock())
 
     async def send_owed(self, job: Job, reply: Reply | None = None) -> list[Outcome]:
         """Send what a job owes, in order. What fails is left to the timer, so this raises nothing."""

@@ -48,14 +48,20 @@ async def _files(
     start, between, end = (csv_start(columns), b"", b"") if format_ == "csv" else (b"[\n", b",\n", b"\n]\n")
     lines: list[bytes] = []
     size = number = 0
+
+    def whole(name: str) -> File:
+        file = File(f"{name}.{format_}", b"".join((start, between.join(lines), end)))
+        lines.clear()
+        return file
+
     async for entry in entries:
         if size > _LARGEST:
             number += 1
-            yield File(f"{stem}-{number}.{format_}", start + between.join(lines) + end)
-            lines, size = [], 0
+            yield whole(f"{stem}-{number}")
+            size = 0
         lines.append(csv_line(entry.get(each) for each in columns) if format_ == "csv" else to_json(entry))
         size += len(lines[-1])
-    yield File(f"{stem}{f'-{number + 1}' * bool(number)}.{format_}", start + between.join(lines) + end)
+    yield whole(f"{stem}-{number + 1}" if number else stem)
 
 
 def _entries(roll: Roll) -> list[Entry]:

@@ -16,6 +16,7 @@ class Listed(NamedTuple):
     id: int
     name: str
     owner: int | None
+    version: int
     changed_at: int
     deleted_at: int | None
     copy_of: int | None
@@ -81,7 +82,7 @@ class Character:
     @property
     def listed(self) -> Listed:
         (defence,) = self.sheet.defences().values()
-        stamps = (self.changed_at, self.deleted_at, self.copy_of, self.fight)
+        stamps = (self.version, self.changed_at, self.deleted_at, self.copy_of, self.fight)
         of_sheet = (self.sheet.rules, defence, len(self.sheet.counters))
         return Listed(self.id, self.name, self.owner, *stamps, *of_sheet, self.is_companion)
 
@@ -89,15 +90,11 @@ class Character:
 Named = TypeVar("Named", Character, Listed)
 
 
-@dataclass(frozen=True)
-class Revision:
-    """What Undo goes back to. With no `sheet`, the character did not exist yet."""
+class Revision(NamedTuple):
+    """What Undo goes back to. It is stored with the sheet, or with none if the character was new."""
 
     character_id: int
-    version: int
     change_id: int  # shared by all that one command changed
     changed_by: int | None
-    changed_at: int
     name: str
-    sheet: Sheet | None
     undoable: bool  # not for the making or giving of a character

@@ -23,6 +23,7 @@ _NAME = r'(?P<name>".+"|.+?)(?P<gap>[ :=]*)'
 _SCORE = re.compile(
     rf"{_NAME}(?:(?<= )(?:at )?rank[ :=]*)?{_ALONE}(?:(?P<by>[+-])= ?)?{_NUMBER}", re.IGNORECASE
 )
+_UNBRACKETED = re.compile(rf"(.+(?:[ :=+-]\d+|{_ADVANTAGE}))[ :/-]+(?P<parent>\D+)", re.IGNORECASE)
 _EFFECTS = [
     re.compile(_NAME + effect, re.IGNORECASE)
     for effect in (
@@ -167,20 +168,21 @@ class Entry:
 
     def turned(self) -> "Entry | None":
         """Return `Strike (Might) 3` as `Strike 3 (Might)`, if it has that shape."""
-        match = re.fullmatch(r'([^"()]+)\(([^()]+)\)([^()]+)', plain_punctuation(self.body))
-        if self.parent or not match:
+        match = not self.parent and re.fullmatch(
+            r'([^"()]+)\(([^()]+)\)([^()]+)', plain_punctuation(self.body)
+        )
+        if not match:
             return None
         name, parent, value = (self.body[slice(*match.span(group))].strip() for group in (1, 2, 3))
         return replace(self, body=f"{name} {value}", parent=parent)
 
     def bracketed(self, parents: Iterable[str]) -> "Entry":
         """Return `Mighty Blow 3 Might` as `Mighty Blow 3 (Might)`, if it ends with one of `parents`."""
-        match = re.fullmatch(
-            rf"(.+(?:[ :=+-]\d+|{_ADVANTAGE}))[ :/-]+(?P<parent>\D+)", self.body, re.IGNORECASE
-        )
+        if self.parent or not (match := _UNBRACKETED.fullmatch(self.body)):
+            return self
         parents = list(parents)
-        parent = match and (exactly(match["parent"], parents) or short_for(match["parent"], parents))
-        return replace(self, body=match[1], parent=parent) if match and parent and not self.parent else self
+        parent = exactly(match["parent"], parents) or short_for(match["parent"], parents)
+        return replace(self, body=match[1], parent=parent) if parent else self
 
     def _named(self, match: re.Match[str]) -> TypedName:
         plain, name = match["name"], self.body[: match.end("name")]
@@ -218,7 +220,8 @@ def split_parent(text: str) -> tuple[str, str | None]:
 def entry_name(text: str) -> str:
     name = valid_name(text)
     plain = plain_punctuation(name)
-    if "," in plain or ";" in plain or split_parent(f"x ({plain})") != ("x", plain):
+    is_lopsided = ("(" in plain or ")" in plain) and split_parent(f"x ({plain})") != ("x", plain)
+    if "," in plain or ";" in plain or is_lopsided:
         raise Refusal(f"{quote(name)} can't be a name on a sheet: drop any comma, semicolon or lone bracket.")
     return name
 

@@ -29,7 +29,7 @@ _INVISIBLE = re.compile(
 
 def visible(text: str) -> str:
     """Return text without line breaks, control characters, or the marks that reorder the text around them."""
-    return _INVISIBLE.sub("", _BREAKS.sub(" ", text))
+    return text if text.isprintable() else _INVISIBLE.sub("", _BREAKS.sub(" ", text))
 
 
 def clean(text: str) -> str:
@@ -38,7 +38,7 @@ def clean(text: str) -> str:
 
 def plain_punctuation(text: str) -> str:
     """Swap typographic quotes, dashes and digits for the plain ones."""
-    return text.translate(_PLAIN_PUNCTUATION)
+    return text if text.isascii() and "`" not in text else text.translate(_PLAIN_PUNCTUATION)
 
 
 @lru_cache(maxsize=4096)

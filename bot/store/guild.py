@@ -14,6 +14,7 @@ from bot.store.queries.fights import Fights
 from bot.store.queries.listing import Listing
 from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
+from bot.store.queries.revisions import Revisions
 from bot.store.queries.rolls import HiddenRolls, Rolls
 from bot.store.queries.tables import Tables
 from bot.store.rows import GuildQueries, insert_into
@@ -33,6 +34,7 @@ class GuildStore(GuildQueries):
         self.tables = Tables(session, guild)
         self.characters = Characters(session, guild)
         self.listing = Listing(session, guild)
+        self.revisions = Revisions(session, guild)
         self.rolls = Rolls(session, guild)
         self.hidden = HiddenRolls(session, guild)
         self.prompts = Prompts(session, guild)

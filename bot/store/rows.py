@@ -11,6 +11,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Delete,
+    FromClause,
     Insert,
     Select,
     Table,
@@ -80,12 +81,12 @@ def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
     statement = insert_into(dialect, table).values({name: bindparam(name) for name in columns})
     return statement.on_conflict_do_update(
         index_elements=table.primary_key,
-        set_={name: statement.excluded[name] for name in columns},
+        set_={name: statement.excluded[name] for name in columns if name != "id"},  # a new key is slower
         where=table.c.guild_id == statement.excluded.guild_id,
     )
 
 
-def keyed(table: Table, *columns: str) -> Condition:
+def keyed(table: FromClause, *columns: str) -> Condition:
     """Match the rows of the server `guild`, with the value of each column given as `with_<column>`."""
     return and_(table.c.guild_id == GUILD, *(table.c[name] == bindparam(f"with_{name}") for name in columns))
 

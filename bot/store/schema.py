@@ -71,7 +71,7 @@ characters = Table(
     Index(
         "characters_by_owner",
         *("guild_id", "owner", "table_id", "deleted_at", "name"),
-        *("changed_at", "copy_of", "fight", "rules", "defence", "counters"),
+        *("version", "changed_at", "copy_of", "fight", "rules", "defence", "counters"),
     ),
     _index_where_set("characters_by_original", "copy_of"),
 )
@@ -144,7 +144,7 @@ rolls = Table(
     _text("mentions"),
     _text("record"),
     _text("token", optional=True),  # its interaction's, until its card is known to have arrived
-    Index("rolls_by_table", "guild_id", "table_id", "id", "visible_in"),
+    Index("rolls_by_table", "guild_id", "table_id", "id", "visible_in", "faces"),  # /stats reads only this
     _index_where_set("rolls_not_shown", "token"),
 )
 

@@ -59,8 +59,9 @@ def upgrade_tables() -> None:
 
 
 def upgrade_draft(draft: Row) -> Row:
-    for named in draft.get("contents", {}).get("sheets", ()):
-        named["sheet"] = upgrade_sheet(named["sheet"])
+    if "contents" in draft:
+        named, draft["contents"]["sheets"] = draft["contents"]["sheets"], []
+        draft["sheets"] = [dump(each | {"sheet": upgrade_sheet(each["sheet"])}) for each in named]
     return {"table_id": draft["place"]} if "place" in draft else draft
 
 
@@ -78,7 +79,7 @@ def upgrade_sheets() -> None:
         for name in ("rules", "counters"):
             characters.alter_column(name, nullable=False)
     key = ["guild_id", "owner", "table_id", "deleted_at", "name"]
-    listed = ["changed_at", "copy_of", "fight", "rules", "defence", "counters"]
+    listed = ["version", "changed_at", "copy_of", "fight", "rules", "defence", "counters"]
     op.create_index("characters_by_owner", "characters", [*key, *listed])
     index_where_set("characters_by_original", "characters", "copy_of")
     revisions = reflect("revisions")
@@ -217,7 +218,7 @@ def upgrade_rolls(secret_notes: set[int]) -> None:
         rolls.drop_column("name")
         for name in ("channel", "visible_in", "rollers", "faces"):
             rolls.alter_column(name, nullable=False)
-    op.create_index("rolls_by_table", "rolls", ["guild_id", "table_id", "id", "visible_in"])
+    op.create_index("rolls_by_table", "rolls", ["guild_id", "table_id", "id", "visible_in", "faces"])
     index_where_set("rolls_not_shown", "rolls", "token")
 
 

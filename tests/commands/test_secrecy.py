@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from contextlib import asynccontextmanager
 
 import pytest
 from discord import AppCommandOptionType, app_commands
@@ -17,7 +18,7 @@ from bot.play.messages import outbox
 from bot.play.rolls.copies import HiddenCard, PrivateCard
 from bot.play.secret import Secret
 from bot.store.migrate import migrate
-from bot.store.queries.tables import Tables
+from bot.store.store import Store
 from tests.commands.test_calls import board
 from tests.database import contents
 from tests.table import Answer, Table, controls, raw_text, text_of
@@ -171,15 +172,18 @@ async def test_two_worlds_that_differ_only_in_silent_rolls_look_the_same(tmp_pat
 def slow_store(monkeypatch):
     """Every command outlasts the time at which its answer is deferred."""
 
-    def slowed(seat):
+    def slowed(opening):
+        @asynccontextmanager
         async def slowly(*arguments):
             await asyncio.sleep(0.05)
-            return await seat(*arguments)
+            async with opening(*arguments) as server:
+                yield server
 
         return slowly
 
     monkeypatch.setattr("bot.delivery.reply.DEFER_AFTER", 0.01)
-    monkeypatch.setattr(Tables, "member_state", slowed(Tables.member_state))
+    for name in ("reading", "writing"):
+        monkeypatch.setattr(Store, name, slowed(getattr(Store, name)))
 
 
 @pytest.mark.usefixtures("slow_store")

@@ -1,6 +1,6 @@
 """Saving a character, with what it was before."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,13 +8,14 @@ from bot.play.characters import access
 from bot.play.fights import state as fights
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.records.character import ChangeKind, Character, Revision
+from bot.records.character import ChangeKind, Character
 from bot.records.table import Table
 from bot.rules import games, limits
 from bot.rules.games import Sheet
 from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
+from bot.store.queries.characters import CharacterRows
 from bot.store.rows import new_id
 
 
@@ -23,6 +24,12 @@ class Change(NamedTuple):
 
     before: Character | None
     after: Character | None
+
+
+class Planned(NamedTuple):
+    edited: list[int]
+    added: list[int]
+    rows: CharacterRows
 
 
 def new_character(request: Request, table: Table, name: str, sheet: Sheet, *, npc: bool) -> Character:
@@ -53,54 +60,57 @@ def check_count(characters: Sized, *, npc: bool) -> None:
 async def save(
     server: GuildStore, request: Request, table: Table, pairs: Sequence[tuple[Character, Character]]
 ) -> Secret[list[Change]]:
-    return access.secret(
-        await save_all(server, request, pairs), request, table, (after for _, after in pairs)
-    )
+    await save_all(server, request, plan(request, pairs))
+    shown = [Change(before, None if after.deleted_at else after) for before, after in pairs]
+    return access.secret(shown, request, table, (after for _, after in pairs))
 
 
-async def save_all(
-    server: GuildStore, request: Request, pairs: Sequence[tuple[Character | None, Character]]
-) -> list[Change]:
-    """Save characters, each with what it was before, as one change that Undo can reverse."""
+def plan(request: Request, pairs: Sequence[tuple[Character | None, Character]]) -> Planned:
+    """Work out what is to be written. Each pair is a character as it is stored, and as it is to be."""
     changed = [(before, after) for before, after in pairs if after != before]
-    await write(server, request, *(after for _, after in changed))
-    await server.characters.remember(
-        *(_revision(request, before or after, before.sheet if before else None) for before, after in changed)
-    )
-    await note(server, request, "edit" if changed else "nothing")
-    await fights.redraw_those_with(server, request, [after.id for _, after in changed])
-    return [Change(before, None if after.deleted_at else after) for before, after in pairs]
+    edited = [after.id for before, after in changed if before]
+    added = [after.id for before, after in changed if not before]
+    return Planned(edited, added, stamped(request, (after for _, after in changed)))
+
+
+async def save_all(server: GuildStore, request: Request, planned: Planned) -> None:
+    """Save characters, each with what it was before, as one change that Undo can reverse."""
+    stamps = (request.id, request.member, request.now)
+    await server.revisions.keep(planned.edited, *stamps)
+    await write(server, planned.rows)
+    await server.revisions.mark_new(planned.added, *stamps, undoable=True)
+    await note(server, request, "edit" if planned.rows.characters else "nothing")
+    await fights.redraw_those_with(server, request, planned.edited)
 
 
 async def begin(server: GuildStore, request: Request, *characters: Character) -> None:
     """Save characters that are new to their owner. Undo stops here, and nothing earlier is kept."""
-    await write(server, request, *characters)
-    await server.characters.drop_revisions([each.id for each in characters])
-    await server.characters.remember(*(_revision(request, each, None, undoable=False) for each in characters))
+    ids = [each.id for each in characters]
+    await write(server, stamped(request, characters))
+    await server.revisions.drop(ids)
+    await server.revisions.mark_new(ids, request.id, request.member, request.now, undoable=False)
 
 
 async def note(server: GuildStore, request: Request, kind: ChangeKind) -> None:
     """Record the last thing that the member did, so that a bare Undo doesn't reach past it."""
-    await server.characters.note_change(request.id, request.member, request.now, kind)
+    await server.revisions.note_change(request.id, request.member, request.now, kind)
 
 
-def _revision(request: Request, was: Character, sheet: Sheet | None, *, undoable: bool = True) -> Revision:
-    return Revision(was.id, was.version, request.id, request.member, request.now, was.name, sheet, undoable)
-
-
-async def write(server: GuildStore, request: Request, *characters: Character) -> list[Character]:
-    stamped = [
+def stamped(request: Request, characters: Iterable[Character]) -> CharacterRows:
+    return CharacterRows(
         replace(each, version=each.version + 1, changed_by=request.member, changed_at=request.now)
         for each in characters
-    ]
-    await server.characters.save(*stamped)
-    edited_npcs = [each for each in stamped if each.is_npc and each.version > 1]
+    )
+
+
+async def write(server: GuildStore, rows: CharacterRows) -> None:
+    await server.characters.save(rows)
+    edited_npcs = {
+        each.copy_of or each.id: each for each in rows.characters if each.is_npc and each.version > 1
+    }
     originals = await server.characters.originals() if edited_npcs else set()
-    for npc in {
-        each.copy_of or each.id: each for each in edited_npcs if (each.copy_of or each.id) in originals
-    }.values():
-        await _share(server, npc)
-    return stamped
+    for original in originals.intersection(edited_npcs):
+        await _share(server, edited_npcs[original])
 
 
 async def _share(server: GuildStore, npc: Character) -> None:
@@ -112,7 +122,7 @@ async def _share(server: GuildStore, npc: Character) -> None:
         if each.sheet.rules == npc.sheet.rules
     )
     await server.characters.save(
-        *(
+        CharacterRows(
             replace(each, sheet=sheet, version=each.version + 1)
             for each, sheet in shared
             if sheet != each.sheet

@@ -70,7 +70,8 @@ async def set_portrait(request: Request, link: str, character: str | None) -> Se
     async with db.changing(request) as server:
         state = await request.state(server)
         before = await access.to_edit(server, request, state, character)
-        (after,) = await changes.write(server, request, replace(before, portrait=links.portrait(link)))
+        after = replace(before, portrait=links.portrait(link))
+        await changes.write(server, changes.stamped(request, [after]))
         await changes.note(server, request, "portrait")
         return access.secret(after, request, state.table, [after])
 

@@ -150,7 +150,8 @@ async def _save(
             await outbox.answer(server, request, table.id, TrackedInPublic(players))
         else:
             await outbox.post(server, request, table.id, TrackedInPublic(players), channel)
-    await changes.save_all(server, request, [(before, after) for before, after, _ in changed])
+    planned = changes.plan(request, [(before, after) for before, after, _ in changed])
+    await changes.save_all(server, request, planned)
     fight = await server.fights.in_channel(channel, table.id) if request.is_sysadmin(table) else None
     at_zero = (after for (_, after, _), each in zip(changed, told, strict=True) if each.ran_out)
     fallen = [(fight.id, each) for each in at_zero if fight and each.id in fight.turns.ids]

@@ -19,13 +19,20 @@ from bot.rules.entries import NoRepeats
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
+from bot.store.rows import dump, load
 
 
 @dataclass(frozen=True)
 class _Pending(drafts.Draft):
-    contents: Contents
+    """Its sheets are kept as a text each. Parsing hundreds in one piece would stop every other command."""
+
+    contents: Contents  # without them
+    sheets: tuple[str, ...]
     for_table: bool
     versions: tuple[tuple[int, int], ...]  # of the sheets that the preview compared with
+
+    def whole_contents(self) -> Contents:
+        return replace(self.contents, sheets=tuple(load(NamedSheet, each) for each in self.sheets))
 
 
 class Preview(NamedTuple):
@@ -50,9 +57,8 @@ async def leave_out(request: Request, draft: int, columns: Collection[int]) -> S
     """Preview again, without some of the columns that were taken as Attributes or Stats."""
     async with db.reading(request) as server:
         shown, state = await _reload(server, request, draft)
-    contents = shown.contents.without(
-        [each for at, each in enumerate(shown.contents.assumed) if at in columns]
-    )
+    headings = [each for at, each in enumerate(shown.contents.assumed) if at in columns]
+    contents = await asyncio.to_thread(shown.contents.without, headings)
     await cancel(request, draft)
     return await _preview(request, state, contents, for_table=shown.for_table)
 
@@ -62,7 +68,9 @@ async def _preview(
 ) -> Secret[Preview]:
     async with db.reading(request) as server:
         planned = await _plan(server, request, state, contents, for_table=for_table)
-    draft = await drafts.keep(request, _Pending(contents, for_table, _versions(planned)))
+    sheets = await asyncio.to_thread(lambda: tuple(map(dump, contents.sheets)))
+    pending = _Pending(replace(contents, sheets=()), sheets, for_table, _versions(planned))
+    draft = await drafts.keep(request, pending)
     return _secret(request, state, Preview(draft, planned, contents, for_table))
 
 
@@ -76,21 +84,36 @@ async def carry_out(request: Request, draft: int) -> Secret[Preview]:
     """Import everything that the preview showed, or nothing."""
     async with db.reading(request) as server:
         shown, state = await _reload(server, request, draft)
-    await asyncio.to_thread(
-        lambda: [before.sheet for before, _ in shown.changes if before]
-    )  # not while writing
+    pairs = [(before, after) for before, after in shown.changes if after]
+    planned = await asyncio.to_thread(changes.plan, request, pairs)  # too slow to do while writing
     async with db.changing(request) as server:
-        await _state(server, request, for_table=shown.for_table)
-        planned = await _plan(server, request, state, shown.contents, for_table=shown.for_table)
-        if _versions(planned) != _versions(shown.changes) or not await server.drafts.erase(draft):
-            raise Refusal("That is already done, or one of its sheets has just changed. Import again.")
-        await changes.save_all(server, request, [(before, after) for before, after in shown.changes if after])
+        await _recheck(server, request, shown)
+        await changes.save_all(server, request, planned)
         first = next(
             (after for _, after in shown.changes if after and after.sheet.rules == state.table.rules), None
         )
         if first and not shown.for_table and state.character is None:
             await server.tables.activate(state.table.id, first, request.location)
-        return _secret(request, state, shown)
+    async with db.writing(request) as server:  # apart, since it is as large as the sheets
+        await server.drafts.erase(draft)
+    return _secret(request, state, shown)
+
+
+async def _recheck(server: GuildStore, request: Request, shown: Preview) -> None:
+    """Refuse an import if anything that its preview compared with has changed since. This reads no sheet."""
+    table = (await _state(server, request, for_table=shown.for_table)).table
+    peers = await (
+        server.listing.npcs(table.id) if shown.for_table else server.listing.owned_by(request.member)
+    )
+    current = {(each.id, each.version) for each in (*peers, *await server.listing.party(table))}
+    added = {key(after.name) for before, after in shown.changes if after and not before}
+    if (
+        not await server.drafts.exists(shown.draft)
+        or not current.issuperset(_versions(shown.changes))
+        or any(key(each.name) in added for each in peers)
+    ):
+        raise Refusal("That is already done, or one of its sheets has just changed. Import again.")
+    changes.check_count([*peers, *added], npc=shown.for_table)
 
 
 async def cancel(request: Request, draft: int) -> None:
@@ -127,12 +150,13 @@ async def _state(server: GuildStore, request: Request, *, for_table: bool) -> Me
 async def _reload(server: GuildStore, request: Request, draft: int) -> tuple[Preview, MemberState]:
     pending = await drafts.fetch(server, request, draft, _Pending)
     state = await _state(server, request, for_table=pending.for_table)
-    planned = await _plan(server, request, state, pending.contents, for_table=pending.for_table)
+    contents = await asyncio.to_thread(pending.whole_contents)
+    planned = await _plan(server, request, state, contents, for_table=pending.for_table)
     if _versions(planned) != pending.versions:
         raise Refusal(
             "One of these sheets has changed since the preview, so nothing is imported. Import again."
         )
-    return Preview(draft, planned, pending.contents, pending.for_table), state
+    return Preview(draft, planned, contents, pending.for_table), state
 
 
 async def _plan(

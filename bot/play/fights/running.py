@@ -17,6 +17,7 @@ from bot.records.prompt import Called
 from bot.rules import status
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
+from bot.store.queries.characters import CharacterRows
 
 
 async def current(request: Request, id_: int) -> TurnOrder:
@@ -136,9 +137,8 @@ async def _count_round(server: GuildStore, scene: Scene, fight: Fight) -> Fight:
     for each in scene.characters.values():
         left = status.after_a_round(each.sheet.conditions)
         if left != each.sheet.conditions:
-            await server.characters.save(
-                replace(each, sheet=each.sheet.with_conditions(left), version=each.version + 1)
-            )
+            counted = replace(each, sheet=each.sheet.with_conditions(left), version=each.version + 1)
+            await server.characters.save(CharacterRows([counted]))
             ended += [
                 Ended(each.id, old.name)
                 for old in each.sheet.conditions

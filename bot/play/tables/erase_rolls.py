@@ -22,17 +22,16 @@ class EraseSlice(Timer, kind="erase_slice"):
     at: Position
 
     async def run(self, server: GuildStore, job: Job) -> None:
-        member = await server.erasing.member_of(self.up_to) or 0
-        theirs, following = await server.erasing.take_slice(self.up_to, self.at)
+        member, theirs, following = await server.erasing.take_slice(self.up_to, self.at)
         gone = []
         for each in theirs:
-            rest = _without(each.roll if isinstance(each, HiddenRoll) else each, member)
-            if not rest.throws:
-                gone.append(rest.id)
+            roll = each.roll if isinstance(each, HiddenRoll) else each
+            if all(throw.roller.member == member for throw in roll.throws):
+                gone.append(roll.id)
             elif isinstance(each, HiddenRoll):
-                await server.hidden.save(replace(each, roll=rest))
+                await server.hidden.save(replace(each, roll=_without(roll, member)))
             else:
-                await server.rolls.save(rest)
+                await server.rolls.save(_without(roll, member))
         await server.erasing.drop_messages_about(gone)
         if following:
             await outbox.post(server, job, _NO_TABLE, EraseSlice(self.up_to, following), 0)

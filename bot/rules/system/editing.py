@@ -16,7 +16,7 @@ from bot.rules.entries import (
     short_for,
     written,
 )
-from bot.rules.names import exactly, key, near, pick, plain_punctuation, similar, starting
+from bot.rules.names import by_key, exactly, key, near, pick, plain_punctuation, similar, starting
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
 from bot.rules.system.sheet import ALSO_ABILITIES, ATTRIBUTES, EVASION, LUCK, Ability, Augment, Sheet
 
@@ -28,7 +28,8 @@ def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     editor = _Editor(sheet, was)
     entries = [entry.bracketed(editor.attributes) for entry in entries]
     added = [re.sub(r"[ :=]*[+-]?\d+$", "", entry.body) for entry in entries if entry.parent]
-    entries = [entry.bracketed([*editor.abilities, *added]) for entry in entries]
+    abilities = [*editor.abilities, *added]
+    entries = [entry.bracketed(abilities) for entry in entries]
     editor.apply_all(entry for entry in entries if entry.parent is None and entry.section not in _AUGMENTS)
     rest = [entry for entry in entries if entry.parent is not None or entry.section in _AUGMENTS]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))
@@ -46,6 +47,7 @@ class _Editor:
         self.level, self.evasion = sheet.level, sheet.evasion
         self.attributes = {score.name: score for score in sheet.attributes}
         self.abilities = {ability.name: ability for ability in sheet.abilities}
+        self.spellings = dict(by_key(self.abilities))  # kept as they are added, since a sheet has hundreds
         self.augments = {key(augment.label): augment for augment in sheet.augments}
         self.once = NoRepeats()
 
@@ -69,8 +71,11 @@ class _Editor:
 
     def apply_all(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
-            with entry.locating_errors():
+            try:
                 self._apply(entry)
+            except Refusal:
+                with entry.locating_errors():  # only now, since a file may have 100,000 entries
+                    raise
 
     def _apply(self, entry: Entry) -> None:
         entry = self._upright(entry)
@@ -91,10 +96,11 @@ class _Editor:
                 self._unsorted(entry)
 
     def _upright(self, entry: Entry) -> Entry:
-        turned = entry.turned()
+        if not (turned := entry.turned()):
+            return entry
         parents = [*self.attributes, *self.abilities]
         known = any(key(entry.body).startswith(key(name)) for name in parents if "(" in name)
-        return turned if turned and not known and exactly(turned.parent or "", parents) else entry
+        return turned if not known and exactly(turned.parent or "", parents) else entry
 
     def _ask_if_unclear(self, entry: Entry) -> None:
         """Ask about a loose entry whose sign could mean two things."""
@@ -186,12 +192,13 @@ class _Editor:
             raise Refusal(
                 f"{taken} can't also be an Ability. Set it as “{taken} {rank}” among the Attributes."
             )
-        if not quoted and not exactly(name, self.abilities) and _holds_a_number(name):
+        known = self.spellings.get(key(name))
+        if not quoted and not known and _holds_a_number(name):
             raise run_together(entry.body)
-        if entry.section is None and not exactly(name, self.abilities):
+        if entry.section is None and not known:
             entry.ask_if_mistyped(named, rank, [each.name for each in self.sheet.abilities])
             self._ask_if_an_augment(entry, name, rank)
-        name = self.once.add(exactly(name, self.abilities) or name)
+        name = self.once.add(known or name)
         if entry.parent is not None:
             attribute = self._parent(entry, list(self.attributes), "an Attribute")
         elif name in self.abilities:
@@ -201,7 +208,7 @@ class _Editor:
             raise Ambiguity(question, self._attribute_choices(entry))
         before = self.was.ability(name) if self.was else None
         value = rank.applied(f"The Rank of {name}", before.rank if before else None)
-        self.abilities[name] = Ability(name, value, attribute)
+        self.abilities[name], self.spellings[key(name)] = Ability(name, value, attribute), name
 
     def _ask_if_an_augment(self, entry: Entry, name: str, rank: Amount) -> None:
         """Ask about `Cloak +1 (Agility)`, which reads like an Augment but names an Attribute."""
@@ -270,6 +277,8 @@ class _Editor:
     @staticmethod
     def _parent(entry: Entry, names: list[str], kind: str) -> str:
         parent = entry.parent or ""
+        if parent in names:
+            return parent
         fix = f"Use {listed(names)}, or add it first." if names else "Add it first."
         with typed_in("entries", f"{entry.body} (", ")"):
             return pick(parent, names, f"{quote(parent)} isn't {kind} on this sheet. {fix}")

@@ -19,8 +19,7 @@ from bot.store.engine import postgres
 # A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
 LOCK_SECONDS = 1.5
 _GIVE_UP_SECONDS = 5
-# A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
-PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON", "PRAGMA wal_autocheckpoint=8000")
+PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON")
 
 
 class Database:
@@ -138,7 +137,9 @@ def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: DBAPIConnection, _record: object) -> None:
         cursor = connection.cursor()
-        for pragma in (*PRAGMAS, f"PRAGMA foreign_keys={int(not patient)}"):
+        for pragma in (
+            PRAGMAS if patient else (*PRAGMAS, "PRAGMA foreign_keys=ON", "PRAGMA temp_store=MEMORY")
+        ):
             cursor.execute(pragma)
         cursor.close()
 

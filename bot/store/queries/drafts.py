@@ -19,6 +19,9 @@ class Drafts(GuildQueries):
         rows = await self._find(drafts, id=id_, member=member)
         return load(kind, rows[0].record) if rows else None
 
+    async def exists(self, id_: int) -> bool:
+        return bool(await self._all(self._select(drafts, drafts.c.id == id_).with_only_columns(drafts.c.id)))
+
     async def erase(self, id_: int) -> bool:
         """Return whether it was still there."""
         return await self._delete(drafts, drafts.c.id == id_) > 0

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import case, delete, func, null, select, tuple_
+from sqlalchemy import func, null, select
 
 from bot.records.roll import HiddenRoll, Roll
 from bot.store.rows import GuildQueries, id_list, load, mentioning
 from bot.store.schema import erasing, hidden_rolls, outbox, rolls
 
-SLICE = 300
+SLICE = 500
 
 
 class Position(NamedTuple):
@@ -21,8 +21,13 @@ class Position(NamedTuple):
 
 
 class Slice(NamedTuple):
+    member: int
     shared: list[Roll | HiddenRoll]  # a member's rolls, of which some part may have to stay
     next: Position | None
+
+
+def _read(record: str, message: int | None, *, is_hidden: bool) -> Roll | HiddenRoll:
+    return load(HiddenRoll, record) if is_hidden else replace(load(Roll, record), message=message)
 
 
 class Erasing(GuildQueries):
@@ -40,41 +45,38 @@ class Erasing(GuildQueries):
         )
         return up_to
 
-    async def member_of(self, up_to: int) -> int | None:
-        rows = await self._all(self._select(erasing, erasing.c.up_to == up_to))
-        return int(rows[0].mention) if rows and rows[0].mention else None
-
     async def take_slice(self, up_to: int, at: Position) -> Slice:
         """Delete the next slice's rolls.
 
         Return those of a member, whose other parts are to be saved again.
         """
-        found = await self._all(self._select(erasing, erasing.c.up_to == up_to))
+        found = await self._find(erasing, up_to=up_to)
         if not found:
-            return Slice([], None)
+            return Slice(0, [], None)
         log, (task,) = hidden_rolls if at.is_hidden else rolls, found
-        record = case((mentioning(log, int(task.mention)), log.c.record)) if task.mention else null()
-        only = [] if task.only_table is None else [log.c.table_id == task.only_table]
-        query = select(
-            log.c.table_id, log.c.id, record.label("record"), null() if at.is_hidden else log.c.message
-        )
-        later = tuple_(log.c.table_id, log.c.id) > (at.table_id, at.id)
-        rows = await self._all(
-            query.where(self._here(log, later, *only)).order_by(log.c.table_id, log.c.id).limit(SLICE)
-        )
-        covered = [row for row in rows if row.id <= up_to and (row.record or not task.mention)]
-        await self._session.execute(delete(log).where(log.c.id.in_([row.id for row in covered])))
-        shared: list[Roll | HiddenRoll] = [
-            load(HiddenRoll, row.record) if at.is_hidden else replace(load(Roll, row.record), message=row[3])
-            for row in covered
-            if row.record
-        ]
-        if len(rows) == SLICE:
-            return Slice(shared, Position(at.is_hidden, rows[-1].table_id, rows[-1].id))
-        if not at.is_hidden:
-            return Slice(shared, Position(is_hidden=True))
-        await self._delete(erasing, erasing.c.up_to == up_to)
-        return Slice(shared, None)
+        member = int(task.mention or 0)
+        ahead = [log.c.table_id == at.table_id, log.c.id > at.id]
+        last_ids = select(log.c.id).where(self._here(log, *ahead, log.c.id <= up_to)).order_by(log.c.id)
+        last = next((row.id for row in await self._all(last_ids.offset(SLICE - 1).limit(1))), None)
+        covered = [*ahead, log.c.id <= (last or up_to), *([mentioning(log, member)] if member else [])]
+        query = select(log.c.record, null() if at.is_hidden else log.c.message)
+        rows = await self._all(query.where(self._here(log, *covered))) if member else ()
+        await self._delete(log, *covered)
+        shared = [_read(*row, is_hidden=at.is_hidden) for row in rows]
+        following = at._replace(id=last) if last else await self._next_table(at, task.only_table)
+        if following is None:
+            await self._remove(erasing, up_to=up_to)
+        return Slice(member, shared, following)
+
+    async def _next_table(self, at: Position, only: int | None) -> Position | None:
+        log = hidden_rolls if at.is_hidden else rolls
+        wanted = [] if only is None else [log.c.table_id == only]
+        query = select(func.min(log.c.table_id)).where(self._here(log, log.c.table_id > at.table_id, *wanted))
+        ((table_id,),) = await self._all(query)
+        if table_id is not None:
+            return Position(at.is_hidden, table_id)
+        return None if at.is_hidden else Position(is_hidden=True)
 
     async def drop_messages_about(self, ids: list[int]) -> None:
-        await self._delete(outbox, outbox.c.about.in_(ids))
+        if ids:
+            await self._delete(outbox, outbox.c.about.in_(ids))

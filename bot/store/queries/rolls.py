@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Table, and_, bindparam, func, null, select, update
+from sqlalchemy import ColumnElement, Select, Table, Text, and_, bindparam, func, null, select, update
 
 from bot.records.roll import HiddenRoll, Roll, Throw
-from bot.store.engine.session import AnyRow
+from bot.store.engine.session import AnyRow, Query
 from bot.store.rows import Condition, GuildQueries, dump, id_list, keyed, load, mentioning
 from bot.store.schema import erasing, hidden_rolls, outbox, rolls
 
@@ -38,10 +38,26 @@ def _within(scope: HistoryScope) -> Condition:
     )
 
 
-def _recent(here: Condition, log: Table, table_id: int, member: int) -> Condition:
-    """Match a member's rolls among a table's latest, so that no search runs through a long history."""
-    latest = select(log.c.id).where(here, log.c.table_id == table_id).order_by(log.c.id.desc()).limit(_LATEST)
-    return log.c.id.in_(latest.correlate(None)) & mentioning(log, member)
+def _start_of_latest(log: Table) -> ColumnElement[int]:
+    """The id from which a table's latest rolls start, so that no search runs through a long history."""
+    same = log.alias("latest")
+    first = (
+        select(same.c.id).where(keyed(same, "table_id")).order_by(same.c.id.desc()).offset(_LATEST).limit(1)
+    )
+    return func.coalesce(first.scalar_subquery(), 0)
+
+
+@cache
+def _recent(log: Table) -> Query:
+    """Find the few latest rolls that mention someone."""
+    theirs = log.c.mentions.contains(bindparam("with_mention", type_=Text))
+    query = select(log).where(
+        keyed(log, "table_id"), log.c.id >= _start_of_latest(log), theirs, _is_shown(log)
+    )
+    return query.order_by(log.c.id.desc()).limit(_RECENT)
+
+
+_START_OF_LATEST = select(_start_of_latest(rolls).label("id"))
 
 
 def roll_row(roll: Roll) -> dict[str, object]:
@@ -112,9 +128,8 @@ class Rolls(_Log):
         return next(iter(await self._load(query.limit(1))), None)
 
     async def recent(self, table_id: int, member: int) -> list[Roll]:
-        return await self._load(
-            self._newest_first(_recent(self._here(rolls), rolls, table_id, member)).limit(_RECENT)
-        )
+        rows = await self._look_up(_recent(rolls), table_id=table_id, mention=id_list([member]))
+        return [*map(_roll_from, rows)]
 
     async def link(self, id_: int, message: int | None) -> None:
         """Record which message shows a roll. With None, that is left to the outbox."""
@@ -170,9 +185,8 @@ class Rolls(_Log):
 
     async def start_of_latest(self, table_id: int) -> int:
         """Return the id from which a table's latest few hundred rolls start."""
-        query = select(rolls.c.id).where(self._here(rolls, rolls.c.table_id == table_id))
-        rows = await self._all(query.order_by(rolls.c.id.desc()).offset(_LATEST).limit(1))
-        return rows[0].id if rows else 0
+        (row,) = await self._look_up(_START_OF_LATEST, table_id=table_id)
+        return int(row.id)
 
     def _newest_first(self, condition: Condition) -> Select[Any]:
         return self._select(rolls, condition).order_by(rolls.c.id.desc())
@@ -201,8 +215,8 @@ class HiddenRolls(_Log):
         return load(HiddenRoll, rows[0].record) if rows else None
 
     async def recent(self, table_id: int, member: int) -> list[HiddenRoll]:
-        query = self._select(hidden_rolls, _recent(self._here(hidden_rolls), hidden_rolls, table_id, member))
-        return await self._load(query.order_by(hidden_rolls.c.id.desc()).limit(_RECENT))
+        rows = await self._look_up(_recent(hidden_rolls), table_id=table_id, mention=id_list([member]))
+        return [load(HiddenRoll, row.record) for row in rows]
 
     async def page(self, table_id: int, size: int, skip: int) -> list[HiddenRoll]:
         query = self._select(hidden_rolls, hidden_rolls.c.table_id == table_id)
