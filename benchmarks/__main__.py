@@ -6,8 +6,8 @@ import random
 import subprocess
 import sys
 import time
-from collections import defaultdict
-from contextlib import AsyncExitStack
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -20,6 +20,7 @@ from benchmarks.running import ROOT
 from tests.gateway import Gateway
 
 BURST, SAMPLES, ROUNDS, SOAK = 1000, 100, 15, 50_000
+HIDDEN = ("blind", "silent", "targeted")
 KEYSTROKES = ["", "s", "st", "str", "strike", "strike v", "strike vs 1", "strike vs 14"]
 
 
@@ -59,19 +60,10 @@ class Subject:
         assert all(each.said and "⚠️" not in each.text for each in exchanges)
         return [each.seconds for each in exchanges]
 
-    async def burst(self):
-        """The seconds from the first event to the last result."""
-        exchanges = [self.check() for _ in range(BURST)]
-        started = time.perf_counter()
-        await self.gateway.ask(*exchanges)
-        seconds = time.perf_counter() - started
-        assert all("Total" in each.text for each in exchanges), "not every Check was answered with its result"
-        await asyncio.sleep(0.5)
-        return [seconds]
-
-    async def hidden_burst(self, kind):
-        """The same for rolls that need the outbox, with how many of them failed."""
+    async def burst(self, kind="open"):
+        """The seconds from the first event to the last result, and how many got none."""
         make = {
+            "open": self.check,
             "blind": lambda: self.command("check", what="strike vs 14", audience="blind"),
             "silent": lambda: self.command(
                 "gm check", seats=1, what="strike vs 14", character="Jerra (yours)"
@@ -80,10 +72,11 @@ class Subject:
         }[kind]
         exchanges = [make() for _ in range(BURST)]
         started = time.perf_counter()
-        await self.gateway.ask(*exchanges)
-        seconds = time.perf_counter() - started
-        await asyncio.sleep(6)  # for its direct messages
-        return seconds, sum("⚠️" in each.text for each in exchanges)
+        with suppress(TimeoutError):
+            await self.gateway.ask(*exchanges)
+        seconds = max(each.heard_at for each in exchanges) - started
+        await running.idle(self.process)
+        return seconds, sum("⚠️" in each.text or not each.said for each in exchanges)
 
     def memory(self):
         return running.memory(self.process)
@@ -130,31 +123,33 @@ async def measure(servers, postgres, rounds, soak):
         await asyncio.sleep(10)  # for start-up's own work to end
         idle = {name: subject.memory() for name, subject in subjects.items()}
         gc.disable()  # the gateway's pauses are no part of any bot's time
-        times = defaultdict(list)
+        times, failed = defaultdict(list), Counter()
         # The subjects take turns, so that a noisy minute falls on all alike.
         with typer.progressbar(range(rounds), label="Timing") as steps:
             for _ in steps:
                 for name, subject in subjects.items():
                     for kind in ("check", "keystroke") + ("history", "log") * (name != "floor"):
                         times[name, kind] += await subject.one_at_a_time(getattr(subject, kind))
-                    times[name, "burst"] += await subject.burst()
+                    for kind in ("open", *HIDDEN * (name == "full")):
+                        seconds, failures = await subject.burst(kind)
+                        times[name, kind].append(seconds)
+                        failed[kind] += failures
                 gc.collect()
         gc.enable()
-        hidden = {kind: await subjects["full"].hidden_burst(kind) for kind in ("blind", "silent", "targeted")}
-        return times, idle, hidden, await subjects["full"].soak() if soak else []
+        return times, idle, failed, await subjects["full"].soak() if soak else []
 
 
-def report(times, idle, hidden, soak):
+def report(times, idle, failed, soak):
     def row(label, kind, show):
         full, tenth = (median(times[name, kind]) for name in ("full", "tenth"))
         floor = median(times["floor", kind]) if times["floor", kind] else None
         figures = [show(each) if each else "" for each in (full, tenth, floor)]
-        ratio = "" if floor is None else f"{floor / full if kind == 'burst' else full / floor:.2f}×"
+        ratio = "" if floor is None else f"{floor / full if kind == 'open' else full / floor:.2f}×"
         print(f"| {label} | {' | '.join(figures)} | {ratio} | {full / tenth - 1:+.0%} |")
 
     print("\n| | Full data | A tenth | The floor | Full ÷ floor | Time, full against a tenth |")
     print("|---|---|---|---|---|---|")
-    row("Checks a second in a burst", "burst", lambda seconds: f"{BURST / seconds:,.0f}")
+    row("Checks a second in a burst", "open", lambda seconds: f"{BURST / seconds:,.0f}")
     labels = {
         "check": "One Check",
         "keystroke": "One autocomplete",
@@ -164,11 +159,13 @@ def report(times, idle, hidden, soak):
     for kind, label in labels.items():
         row(label, kind, lambda seconds: f"{seconds * 1000:.2f} ms")
     print(f"| Idle memory | {' | '.join(f'{each:.0f} MiB' for each in idle.values())} | | |\n")
-    print(f"The slowest burst of {BURST:,} Checks was all answered in {max(times['full', 'burst']):.2f} s.")
-    for kind, (seconds, failed) in hidden.items():
+    for kind in ("open", *HIDDEN):
+        rate = median(
+            each / hidden for each, hidden in zip(times["full", "open"], times["full", kind], strict=True)
+        )
         print(
-            f"A burst of {kind} rolls: {median(times['full', 'burst']) / seconds:.2f} of the open rate, and "
-            f"{failed} failed."
+            f"Bursts of {BURST:,} {kind} rolls: {rate:.2f} of the open rate. "
+            f"The slowest took {max(times['full', kind]):.2f} s, and {failed[kind]} failed."
         )
     readings = ", ".join(f"{each:.0f}" for each in soak)
     print(f"Memory after each {SOAK // 5:,} commands and buttons: {readings} MiB.")

@@ -25,9 +25,9 @@ async def measure(size, postgres="", at_once=1):
             process = await running.launch(gateway, Path(folder, "table.sqlite3"), postgres)
             table = Stopwatch(gateway, process, size, at_once)
             await asyncio.sleep(3)
-            unit = median([await table.bystander() for _ in range(300)])
+            await table.calibrate()
             await script.play(table)
-    return table, unit
+    return table, median(table.checks)
 
 
 def never_timed(table):

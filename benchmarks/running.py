@@ -1,5 +1,6 @@
 """Starting the real process on a filled database, and reading its memory. Linux only."""
 
+import asyncio
 import re
 from pathlib import Path
 
@@ -41,3 +42,10 @@ def memory(process, field="VmRSS"):
 
 def reset_peak(process):
     Path(f"/proc/{process.pid}/clear_refs").write_text("5")
+
+
+async def idle(process):
+    """Wait until a process has used no processor time for a while, and so has sent all that it owed."""
+    before = None
+    while before != (before := Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]):  # noqa: ASYNC110
+        await asyncio.sleep(0.3)

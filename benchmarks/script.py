@@ -23,6 +23,7 @@ async def play(table):
     table.guild, table.suffix, table.pressed = GUILD, "", {"fight_end"}
     for name in sorted(commands, key=lambda name: LAST.index(name) if name in LAST else -1):
         seat = SYSADMIN if name.startswith(("gm", "table")) else SPARE if name in LAST[:2] else PLAYER
+        await table.calibrate()
         await suggest(table, commands[name], seat)
         table.pressed -= {"import", "import_without"}
         options = example(table, commands[name])

@@ -29,7 +29,7 @@ class Timing(NamedTuple):
 class Stopwatch:
     def __init__(self, gateway, process, size, at_once):
         self.gateway, self.process, self.size, self.at_once = gateway, process, size, at_once
-        self.timings, self.pressed, self.refused = [], set(), {}
+        self.timings, self.checks, self.pressed, self.refused = [], [], set(), {}
         self.guild, self.suffix = GUILD, ""
 
     def command(self, seat, name, /, **options):
@@ -43,6 +43,10 @@ class Stopwatch:
         await self.gateway.ask(check)
         assert "Total" in check.text, check.text
         return check.heard_at - check.sent_at
+
+    async def calibrate(self):
+        """Time some open Checks, the unit. The machine's speed drifts, so this is done all through a run."""
+        self.checks += [await self.bystander() for _ in range(20)]
 
     async def time(self, name, *exchanges):
         """Send, and wait until the bot has said all that it will. Return the new and changed messages."""

@@ -13,10 +13,12 @@ import discord
 
 from bot.delivery import failures
 from bot.delivery.render import Message
+from bot.delivery.rush import Rush
 
 T = TypeVar("T")
 
 DEFER_AFTER = 2.0
+DEFER_IN_A_RUSH = 1.5  # the event may already have waited behind the others
 WORKING_AFTER = 0.5
 WORKING = Message("⏳ Working on it…")
 _QUICK_UPLOAD = 200_000  # bytes; sending more may itself outlast the deadline
@@ -28,13 +30,16 @@ _Response = Callable[[], Awaitable[discord.InteractionCallbackResponse[Any] | No
 class Reply:
     """The first response to an interaction, and whatever follows it."""
 
-    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+    def __init__(self, interaction: discord.Interaction[Any], rush: Rush) -> None:
         self.interaction = interaction
+        self._rush = rush
+        rush.add(interaction.id)
         self.has_responded = False  # or has tried to
         self.is_lost = False  # the first response never arrived, so nothing can follow it
         self.has_placeholder = False  # a private message that the next answer should take the place of
         self._can_edit_clicked = interaction.message is not None
-        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer_now)
+        patience = DEFER_IN_A_RUSH if rush.is_on else DEFER_AFTER
+        self._timer = asyncio.get_running_loop().call_later(patience, self._defer_now)
         self._deferring: asyncio.Task[object] | None = None
 
     @property
@@ -117,6 +122,7 @@ class Reply:
 
     def close(self) -> None:
         self._timer.cancel()
+        self._rush.discard(self.interaction.id)
 
     async def _respond_with(self, message: Message, *, private: bool) -> int:
         self._can_edit_clicked = False
@@ -138,6 +144,8 @@ class Reply:
         except failures.NETWORK:
             self.is_lost = True
             raise
+        finally:
+            self._rush.discard(self.interaction.id)
         return sent.message_id if sent else None
 
     async def _follow_up(self, message: Message, *, private: bool) -> int:

@@ -12,6 +12,7 @@ from bot.cards.card import Card, draw
 from bot.delivery import failures, transport
 from bot.delivery.render import render
 from bot.delivery.reply import Reply
+from bot.delivery.rush import Rush
 from bot.delivery.secrets import opened_for
 from bot.delivery.symbols import Symbols
 from bot.play.messages import outbox, sending
@@ -38,6 +39,7 @@ def now() -> int:
 class OutboxSender:
     def __init__(self, client: discord.Client, schedule: Schedule, symbols: Symbols) -> None:
         self.symbols = symbols
+        self.rush = Rush()
         self.large_work = asyncio.Lock()  # exports and imports take turns, which bounds their memory
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.holding: set[tuple[int, int]] = set()  # each server and member that a message is held for
@@ -57,6 +59,7 @@ class OutboxSender:
         outcomes = []
         while job.owed:
             id_ = job.owed.pop(0)
+            await self._give_way(reply)
             try:
                 async with self._locks.setdefault(id_, asyncio.Lock()):
                     if outcome := await self._send(replace(job, now=now()), id_, reply):
@@ -131,8 +134,13 @@ class OutboxSender:
             return None
         except Exception as error:  # noqa: BLE001
             return await self._failed(job, due, error, reply)
+        await self._give_way(reply)
         await sending.arrived(job, due, sent)
         return Outcome(due.subject, "arrived")
+
+    async def _give_way(self, reply: Reply | None) -> None:
+        if reply is None or reply.has_responded:
+            await self.rush.passed()
 
     async def _failed(self, job: Job, due: Due, error: Exception, reply: Reply | None) -> Outcome:
         is_here = reply is not None and reply.interaction.channel_id == due.row.channel

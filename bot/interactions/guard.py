@@ -22,7 +22,7 @@ async def serve(interaction: Interaction, work: Work, guild: int | None = None) 
     admission = interaction.client.admission
     if admission.is_repeat(interaction.id):
         return
-    with admission.under_way(), closing(Reply(interaction)) as reply:
+    with admission.under_way(), closing(Reply(interaction, interaction.client.sender.rush)) as reply:
         try:
             admission.admit(interaction.user.id)
             is_double_tap = interaction.message is not None and admission.is_double_tap(

@@ -56,14 +56,17 @@ class Words:
         limits.at_most("characters in a check line", line, limits.LINE)
         self._line = clean(_HINT.sub(" ", line))
         self._tokens = list(_TOKEN.finditer(plain_punctuation(self._line)))
+        self._words = [SPELLINGS.get(word := each[0].lower(), word) for each in self._tokens]
         self._at = 0
 
     @property
     def next(self) -> str:
         """The next word or number in lower case, or nothing at the end."""
-        while self._word(self._at) in _PUNCTUATION:
+        while self._at < len(self._words):
+            if (word := self._words[self._at]) not in _PUNCTUATION:
+                return word
             self._at += 1
-        return self._word(self._at)
+        return ""
 
     @property
     def gap(self) -> str:
@@ -111,6 +114,8 @@ class Words:
     def take_versus(self) -> bool:
         """Read "vs", "at a DT of", or the words around the number in "with 5 difficulty"."""
         lead = int(self.next in ("with", "at", *VERSUS))
+        if not (lead or self.next.isdecimal() or self.next in DIFFICULTY):
+            return False
         lead += lead and self.ahead(1) in ("a", "an")
         if (
             self.ahead(lead).isdecimal()
@@ -119,6 +124,7 @@ class Words:
         ):
             after = self._at + lead + 1
             self._tokens = self._tokens[:after] + self._tokens[after + 1 :]
+            self._words = self._words[:after] + self._words[after + 1 :]
             self._at += lead
         elif self.ahead(lead) in DIFFICULTY:
             self._at += lead + 1
@@ -187,8 +193,7 @@ class Words:
         return phrase
 
     def _word(self, index: int) -> str:
-        word = self._tokens[index][0].lower() if index < len(self._tokens) else ""
-        return SPELLINGS.get(word, word)
+        return self._words[index] if index < len(self._words) else ""
 
     def _stops(self, index: int, until: Collection[str]) -> bool:
         word = self._word(index)

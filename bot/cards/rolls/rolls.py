@@ -54,7 +54,8 @@ def summarise(result: AnyResult) -> Summary:
 
 @draw.register
 def roll(made: Roll) -> Card:
-    made = replace(made, throws=tuple(made.shown_throws()))
+    if any(throw.then for throw in made.throws):
+        made = replace(made, throws=tuple(made.shown_throws()))
     card = {"single": _single, "party": _party, "contest": _contest, "repeats": _repeats}[made.kind](made)
     if made.kind in ("single", "contest") and made.throws[0].voided_by:
         title = f"{_VOID} {summarise(made.throws[0].result).title}: Void"

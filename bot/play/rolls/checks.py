@@ -72,10 +72,11 @@ async def roll_from_sheet(
 
 async def roll_silently(request: Request, given: CheckInput, *, by_dm: bool) -> None:
     """Roll for those named or, with none, for the whole party."""
+    state = await db.member_state(request)
+    request.require_sysadmin(state.table)
     if given.character is None or access.names_several(given.character):
         await party.drop_departed(request)
     async with db.reading(request) as server:
-        state = await request.sysadmin_state(server)
         prepared, skipped = await prepare_party(server, request, state, given)
     note = valid_note(given.note, prepared[0].remark)
     throws = [prepared_check.throw(request.die) for prepared_check in prepared]

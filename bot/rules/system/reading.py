@@ -98,8 +98,8 @@ class _Namer:
                     f"{name} belongs to {listed(known.abilities_with(name))}, so it can't be used here."
                 )
         actions = names.distinct(name for _, name in self.extras if name in known.actions)
-        line = replace(line, attribute=self.attribute, actions=tuple(actions))
-        return replace(line, without=tuple(names.distinct(_left_out(known, parts, line))))
+        without = names.distinct(_left_out(known, parts, line))
+        return replace(line, attribute=self.attribute, actions=tuple(actions), without=tuple(without))
 
     def _sort_names(self) -> Phrase | None:
         """Set aside the Attributes and Actions among the names, and return the Ability's, if there is one."""
@@ -190,6 +190,8 @@ class _Namer:
 
 
 def _left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
+    if not parts.without:
+        return []
     own = names.distinct([*known.belonging_to(None if line.untrained else line.ability), *known.conditions])
     has = f"It has {listed(own, 'and')}." if own else "It has none, so drop “without”."
     found = []

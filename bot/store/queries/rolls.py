@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Select, Table, Text, and_, bindparam, func, null, select, update
 
 from bot.records.roll import HiddenRoll, Roll, Throw
@@ -68,8 +69,8 @@ def roll_row(roll: Roll) -> dict[str, object]:
         "message": roll.message,
         "channel": roll.channel,
         "visible_in": roll.parent or roll.channel,
-        "rollers": json.dumps(rollers, ensure_ascii=False),
-        "faces": json.dumps([_faces(each) for each in roll.throws if not each.carried_over]),
+        "rollers": to_json(rollers).decode(),
+        "faces": to_json([_faces(each) for each in roll.throws if not each.carried_over]).decode(),
         "mentions": id_list(roll.mentions),
         "record": dump(roll),
     }
