@@ -162,7 +162,7 @@ async def other_channel(table):
 async def play_limitless(table, commands):
     """Play what the other game does differently, with many Stats, and a player for each combatant."""
     table.guild, table.suffix, table.pressed = LIMITLESS, " in LIMITLESS", {"fight_end"}
-    most = min(table.size.abilities, limits.ATTRIBUTES - 8)
+    most = min(table.size.abilities, limits.APPROACHES - 1)
     stats = ", ".join(f"{name} 12" for name in ("Agility", *map(data.word, range(most))))
     await table.only(SYSADMIN, "table setup", rules="limitless")
     for seat in range(1, table.size.combatants - 1):

@@ -211,6 +211,32 @@ async def test_limitless_rolls_afresh_each_round_against_listed_targets(limitles
     assert await press_next(table) == "Round 2: Wren is up"
 
 
+async def test_act_never_changes_a_difficulty_that_the_sysadmin_set(limitless):
+    table = limitless
+    await table.sam.run("gm npc create", name="Swordsman", attributes="Difficulty 2")
+    await table.ann.run("check", what="agility vs 1")
+    await table.sam.run("gm initiative", what="agility vs 8", npcs="Swordsman")
+    panel = await table.ann.click(turn(table), "Act")
+    assert "Agility vs 1" not in str([controls(each) for each in panel.messages])
+    aimed = await table.ann.pick(panel, "Swordsman")
+    assert (await table.ann.pick(aimed, "Agility")).refused("The SysAdmin has set")
+    await table.ann.pick(await table.ann.pick(aimed, "No target"), "Agility", dice=[4, 7])
+    assert "Difficulty 8" in text_of(table.public[-1])
+
+
+async def test_act_keeps_a_saved_lines_remark_in_limitless(limitless):
+    await limitless.ann.run("save", name="duck", what="agility # behind the cart")
+    await limitless.sam.run("gm initiative")
+    await limitless.ann.pick(await limitless.ann.click(turn(limitless), "Act"), "duck", dice=[4, 7])
+    assert "behind the cart" in text_of(limitless.public[-1])
+
+
+async def test_a_party_with_too_many_stats_to_offer_is_told_so(limitless):
+    stats = ", ".join(f'"{letter * 5}" 9' for letter in "ABCDEFGHIJKLMNOP")
+    await limitless.cal.run("character create", name="Polymath", attributes=stats)
+    assert (await limitless.sam.run("gm initiative")).refused("a fight can offer 15")
+
+
 async def test_a_companion_is_in_calls_party_rolls_and_fights(table):
     await table.ann.run("character create", name="Owl", attributes="Agility 3")
     assert (await table.ann.run("character use", character="Owl", companion=True)).refused("beside")

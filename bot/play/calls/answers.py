@@ -152,7 +152,7 @@ async def record(
         by,
         throws,
         "party" if len(throws) > 1 else "single",
-        call.prompt,
+        names.valid_note(call.prompt, attempts[0].prepared.remark),
         call=call.id,
         message=call.message,
         parent=job.parent if isinstance(job, Request) else call.parent,

@@ -1,6 +1,6 @@
 """Act: a private pick of a line and a target, for whoever is up."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from bot.play.rolls.copies import AnswerCard, RollCard
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.prompt import Call
+from bot.records.roll import Roll
 from bot.rules import games, names
 from bot.rules.refusal import Choice, Refusal
 from bot.rules.targets import Targets
@@ -100,9 +101,13 @@ async def roll(request: Request, draft: int, index: int) -> None:
                 raise Refusal("That target has left the fight. Press Act again, and choose another.")
             target = scene.characters[acting.target]
             line = games.aimed(line, targets.candidate(target.name, target.listed))
-        prepared = saving.prepare_for(actor, line, scene.table)
+        prepared = saving.prepare_for(actor, line, scene.table, remark)
         if _is_out(actor, call):
-            attempt = Attempt(prepared, _approach_of(line, call, actor) or 0)
+            if (approach := _approach_of(line, call, actor)) is None:
+                raise Refusal(
+                    "The SysAdmin has set what this Check is against. Choose “No target”, and roll."
+                )
+            attempt = Attempt(prepared, approach)
             made = await answers.record(
                 server, request, scene.table, call, [attempt], for_others=actor.owner != request.member
             )
@@ -123,22 +128,14 @@ def _is_out(character: Character, call: Call) -> bool:
 
 async def _actors(server: GuildStore, request: Request, scene: Scene, call: Call) -> list[Character]:
     """Return those that the member may act for now: whoever is up, and whoever has yet to roll."""
-    party = await server.characters.party(scene.table)
-    up, out = (
-        sorted(scene.up, key=lambda each: not each.is_npc),
-        [each for each in party if _is_out(each, call)],
-    )
-    own = [each for each in (*up, *out) if each.owner == request.member]
+    up = sorted(scene.up, key=lambda each: not each.is_npc)
+    out = [each for each in await server.characters.party(scene.table) if _is_out(each, call)]
+    actors = [each for each in (*up, *out) if each.owner == request.member]
     if request.is_sysadmin(scene.table):
-        own = list(
-            {
-                each.id: each
-                for each in (*own, *(up or (each for each in out if each.id in scene.characters)))
-            }.values()
-        )
-    if not own:
+        actors += up or [each for each in out if each.id in scene.characters]
+    if not actors:
         raise Refusal("It isn't your turn. /check rolls at any time.")
-    return own
+    return list({each.id: each for each in actors}.values())
 
 
 def _named(scene: Scene, request: Request) -> Targets:
@@ -146,54 +143,66 @@ def _named(scene: Scene, request: Request) -> Targets:
 
 
 def _approach_of(line: games.Line, call: Call, actor: Character) -> int | None:
-    """Return which of a call's approaches a line takes. In LIMITLESS that is the one with its Stat."""
-    stats = [
-        each.line.stat if each.line.rules == "limitless" and each.is_open_to(actor.id) else None
-        for each in call.approaches
-    ]
-    return stats.index(line.stat) if line.rules == "limitless" and line.stat in stats else None
+    """Return which of a LIMITLESS round's approaches a line takes, if it keeps all that the SysAdmin set."""
+
+    def fits(called: games.Line) -> bool:
+        if called.rules != "limitless" or line.rules != "limitless":
+            return False
+        is_set = called.difficulty is not None
+        return (
+            line.stat == called.stat
+            and called.then in ("", line.then)
+            and (not is_set or _opposition(line) == _opposition(called))
+        )
+
+    open_ones = ((at, each) for at, each in enumerate(call.approaches) if each.is_open_to(actor.id))
+    return next((at for at, each in open_ones if fits(each.line)), None)
+
+
+def _opposition(line: games.Line) -> object:
+    """Return whom or what a line is against. A target's number may have changed since it was named."""
+    return ("target", line.target.character) if line.target else line.difficulty
 
 
 async def _new(
     server: GuildStore, request: Request, scene: Scene, actor: Character, call: Call | None
 ) -> Acting:
     """Gather recent and saved lines, and then the sheet's or, with `call`, its approaches."""
-    rolls = [
-        each
-        for each in await server.rolls.recent(scene.table.id, actor.id)
-        if each.throws[0].roller.character == actor.id
-    ]
-    if actor.copy_of:  # one bandit repeats another's attack
-        kin = {each.id for each in await server.characters.sharing_a_sheet(actor.copy_of)}
-        rolls += [
-            each
-            for each in await server.rolls.recent(scene.table.id, request.member)
-            if each.throws[0].roller.character in kin
-        ]
-    lines = [
-        roll.throws[0].line
-        for roll in rolls
-        if roll.kind == "single" and not (roll.call and scene.table.rules == "system")
-    ]
-    past = [each for each in lines if each]
-    texts = [str(replace(each.without_difficulty(), target=None) if each.target else each) for each in past]
-    offered = [Choice(each, each) for each in texts]
-    offered += [
-        Choice(f"{each.name}: {each.text}", each.text)
-        for each in (await request.state(server)).saved
-        if not each.is_hidden
-    ]
+    past = await _past_lines(server, request, scene, actor)
+    again = [str(replace(each.without_difficulty(), target=None) if each.target else each) for each in past]
+    saved = [each for each in (await request.state(server)).saved if not each.is_hidden]
     plain = (
-        [str(each.line.without_difficulty() if each.line.target else each.line) for each in call.approaches]
+        [str(each.line) for each in call.approaches]
         if call
         else [*actor.sheet.actions(), *actor.sheet.rollable()]
     )
-    usable = _usable([*offered, *names.as_choices(plain)], request, scene, actor, call)
-    has_last = bool(texts) and usable[0].value == texts[0]
-    last = past[0].target.character if has_last and past[0].target else None
-    was_aimed = has_last and past[0].target is not None
-    target = last if last in scene.characters else 0
-    return Acting(scene.fight.id, actor.id, target or 0, tuple(usable), has_last, was_aimed)
+    offered = [
+        *names.as_choices(again),
+        *(Choice(f"{each.name}: {each.text}", each.text) for each in saved),
+        *names.as_choices(plain),
+    ]
+    usable = _usable(offered, request, scene, actor, call)
+    has_last = bool(past) and usable[0].value == again[0]
+    aimed_at = past[0].target if has_last else None
+    target = aimed_at.character if aimed_at and aimed_at.character in scene.characters else None
+    return Acting(scene.fight.id, actor.id, target or 0, tuple(usable), has_last, aimed_at is not None)
+
+
+async def _past_lines(
+    server: GuildStore, request: Request, scene: Scene, actor: Character
+) -> list[games.Line]:
+    """Return the lines that a character has rolled lately, newest first. One bandit repeats another's."""
+
+    async def rolled(mentioning: int, by: Collection[int]) -> list[Roll]:
+        recent = await server.rolls.recent(scene.table.id, mentioning)
+        return [each for each in recent if each.kind == "single" and each.throws[0].roller.character in by]
+
+    rolls = await rolled(actor.id, [actor.id])
+    if actor.copy_of:
+        kin = await server.characters.sharing_a_sheet(actor.copy_of)
+        rolls += await rolled(request.member, {each.id for each in kin})
+    lines = (each.throws[0].line for each in rolls if not (each.call and scene.table.rules == "system"))
+    return [each for each in lines if each]
 
 
 def _usable(

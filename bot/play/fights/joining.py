@@ -52,7 +52,12 @@ async def start(request: Request, what: str | None, players: str | None, npcs: s
         members = await server.characters.party(table)
         members = access.choose_many(players, "players", members, members, request) if players else members
         choices = [] if what else games.initiative_choices(table.rules, [each.sheet for each in members])
-        what = what or "; ".join(choices[: limits.APPROACHES])
+        if len(choices) > limits.APPROACHES:
+            raise Refusal(
+                f"The party has {len(choices)} Stats, and a fight can offer {limits.APPROACHES}. "
+                f"Name some under what, as in “{'; '.join(choices[:2])}”."
+            )
+        what = what or "; ".join(choices)
         call = replace(await calls.new_call(server, request, table, CallInput(what), members), fight=new_id())
         order = tuple(Combatant(each.roller.character or 0) for each in call.called)
         fight = Fight(call.fight or 0, table.id, request.channel, call.id, Turns(order))
