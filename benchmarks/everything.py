@@ -1,6 +1,7 @@
 """Time every command, button and suggestion at one table, at three sizes."""
 
 import asyncio
+import gc
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -26,7 +27,11 @@ async def measure(size, postgres="", at_once=1):
             table = Stopwatch(gateway, process, size, at_once)
             await asyncio.sleep(3)
             await table.calibrate()
-            await script.play(table)
+            gc.disable()  # the gateway's pauses are no part of the bot's time
+            try:
+                await script.play(table)
+            finally:
+                gc.enable()
     return table, median(table.checks)
 
 

@@ -104,9 +104,7 @@ async def adopt(settings: Settings) -> str:
 
 
 async def _serve(bot: Checkwright, settings: Settings) -> None:
-    sys.setswitchinterval(
-        0.0005
-    )  # a Check crosses threads several times, and a busy thread delays each crossing
+    sys.setswitchinterval(0.0005)  # so that a busy thread soon lets the event loop run
     with explaining_discord(), explaining_the_database():
         await bot.login(settings.token.get_secret_value())
         print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")
@@ -122,8 +120,9 @@ async def _tune_garbage_collector(bot: Checkwright) -> None:
     """Make garbage collection rarer.
 
     By default Python looks for garbage every 700 objects, and now and then through every cached server.
+    The middle generation is kept small, so that an import's objects are never all looked through at once.
     """
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 1, 50)
     await bot.wait_until_ready()
     gc.collect()
     gc.freeze()

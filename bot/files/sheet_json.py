@@ -119,7 +119,7 @@ def read_json(text: str, rules: games.Rules) -> Contents:
 
 
 def write_json(sheets: Sequence[NamedSheet]) -> bytes:
-    characters = [
+    characters = (
         {
             "name": each.name,
             "rules": each.sheet.rules,
@@ -127,7 +127,7 @@ def write_json(sheets: Sequence[NamedSheet]) -> bytes:
             "counters": [*map(vars, each.sheet.counters)],
         }
         for each in sheets
-    ]
+    )
     return as_json({"format": "checkwright", "version": VERSION, "characters": characters})
 
 
@@ -178,17 +178,18 @@ def _fields(sheet: games.Sheet) -> dict[str, object]:
     def scores(some: Iterable[Score | Condition]) -> dict[str, int]:
         return {score.name: score.value for score in some}
 
-    def augments(some: Iterable[system.Augment]) -> list[dict[str, object]]:
-        return [{name: getattr(each, name) for name in _Augment.model_fields} for each in some]
+    def as_in(model: type[_Open], some: Iterable[object]) -> list[dict[str, object]]:
+        fields = list(model.model_fields)
+        return [{name: getattr(each, name) for name in fields} for each in some]
 
     match sheet:
         case system.Sheet():
             return {
                 "level": sheet.level,
                 "attributes": scores(sheet.attributes),
-                "abilities": [_Ability(**vars(each)).model_dump() for each in sheet.abilities],
-                "augments": augments(each for each in sheet.augments if not each.is_action),
-                "actions": augments(each for each in sheet.augments if each.is_action),
+                "abilities": as_in(_Ability, sheet.abilities),
+                "augments": as_in(_Augment, (each for each in sheet.augments if not each.is_action)),
+                "actions": as_in(_Augment, (each for each in sheet.augments if each.is_action)),
                 "evasion": sheet.evasion,
             }
         case limitless.Sheet():

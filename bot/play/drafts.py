@@ -25,7 +25,8 @@ async def fetch(server: GuildStore, request: Request, id_: int, kind: type[T]) -
     draft = await server.drafts.get(request.member, id_, kind)
     if draft is None:
         raise Stale(
-            f"That is already done, or more than {limits.DRAFT_DAYS} days old. Run the command again."
+            f"That is already done or replaced, or more than {limits.DRAFT_DAYS} days old. Run the command "
+            "again."
         )
     return draft
 

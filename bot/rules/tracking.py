@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar
 
 from bot.rules import free, limits, names, notation
@@ -214,6 +215,11 @@ class Tracker:
         conditions = (each for each in self.sheet.conditions if each.name != name)
         self.sheet = replace(self.sheet, counters=counters).with_conditions(conditions)
 
+    @cached_property
+    def _own_names(self) -> list[str]:
+        """The names on the sheet itself, which tracking never changes."""
+        return [*self.sheet.rollable(), *self.sheet.defences(), "Level"]
+
     @property
     def _condition_names(self) -> list[str]:
         return [each.name for each in self.sheet.conditions]
@@ -223,7 +229,7 @@ class Tracker:
         if typed is None or typed["name"].startswith('"'):
             return
         rest = typed.string[typed.end("name") :]
-        if taken := names.exactly(name, [*self.sheet.rollable(), *self.sheet.defences(), "Level"]):
+        if taken := names.exactly(name, self._own_names):
             raise Refusal(
                 f"{taken} is on the sheet itself. Change it with /character set, or use another name here."
             )

@@ -69,9 +69,10 @@ class Store:
     async def scrub(self) -> None:
         """Empty SQLite's write-ahead log, where erased rows linger. If it is busy, the next upkeep does."""
         if self.database.path:
+            await self.database.checkpoint("PASSIVE")  # most of the work, with no writer kept waiting
             with suppress(StoreError):
-                async with self.database.turn(), self.database.reading() as connection:
-                    await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                async with self.database.turn():
+                    await self.database.checkpoint("TRUNCATE")
 
     async def close(self) -> None:
         await self.links_saved()

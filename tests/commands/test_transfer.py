@@ -61,6 +61,25 @@ async def test_the_largest_import_is_previewed_in_pages(table):
     assert (await table.ann.run("character import", file=("orcs.csv", rows.encode()))).refused("limit is 50")
 
 
+async def test_a_large_preview_takes_the_place_of_the_last_large_one(table, monkeypatch):
+    monkeypatch.setattr("bot.store.queries.drafts._LARGE", 2000)
+    many = "Name\n" + "\n".join(f"Orc {number}" for number in range(20))
+    small, first, second = [
+        await table.sam.run("gm import", file=("x.csv", text.encode())) for text in ("Name\nElf", many, many)
+    ]
+    assert (await table.sam.click(first, "Import")).refused("replaced")
+    assert "20 added" in (await table.sam.click(second, "Import")).text
+    assert "1 added" in (await table.sam.click(small, "Import")).text
+
+
+async def test_two_previews_of_one_file_add_each_once(table):
+    preview = await table.sam.run("gm import", file=("x.csv", b"Name\nElf"))
+    twin = await table.sam.run("gm import", file=("x.csv", b"Name\nElf"))
+    await table.sam.click(preview, "Import")
+    assert (await table.sam.click(twin, "Import")).refused("changed")
+    assert (await table.sam.run("gm npc list")).text.count("Elf") == 1
+
+
 @pytest.mark.parametrize("format_", ["json", "csv"])
 async def test_an_export_moves_to_another_server_unchanged(table, format_):
     exported = await (await table.sam.run("gm export", format=format_)).files()

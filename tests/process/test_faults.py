@@ -275,3 +275,28 @@ async def test_a_change_delivered_again_after_a_restart_acts_once(gateway, start
     await gateway.ask(*changes)
     assert all("only once" in each.text for each in changes)
     assert await contents(empty_url) == before
+
+
+async def test_ten_taps_on_import_at_once_add_each_once(gateway, start, empty_url):
+    await start()
+    await gateway.ask(gateway.command(GUILD, SAM, "table setup"))
+    preview = await gateway.ask(gateway.command(GUILD, SAM, "gm import", file=b"Name\nElf\nOrc"))
+    await gateway.ask(*(gateway.click(GUILD, SAM, preview.original, "Import") for _ in range(10)))
+    assert sorted(row["name"] for row in (await contents(empty_url))["characters"]) == ["Elf", "Orc"]
+
+
+async def test_a_burst_of_hidden_rolls_is_saved_answered_and_delivered(gateway, start, empty_url):
+    await start()
+    for guild in (GUILD, OTHER_GUILD):
+        await gateway.ask(gateway.command(guild, SAM, "table setup"))
+    burst = [
+        gateway.command(guild, by, "check", what="+1", audience="blind")
+        for by in range(3000, 3040)
+        for guild in (GUILD, OTHER_GUILD)
+    ]
+    await gateway.ask(*burst)
+    assert all("Only the SysAdmin sees" in each.text and each.private for each in burst)
+    async with asyncio.timeout(60):
+        while len(gateway.posts[SAM]) < len(burst):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+    assert {row["id"] for row in (await contents(empty_url))["hidden_rolls"]} == {each.id for each in burst}

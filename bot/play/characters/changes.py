@@ -1,6 +1,6 @@
 """Saving a character, with what it was before."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -110,12 +110,14 @@ async def write(server: GuildStore, rows: CharacterRows) -> None:
     }
     originals = await server.characters.originals() if edited_npcs else set()
     for original in originals.intersection(edited_npcs):
-        await _share(server, edited_npcs[original])
+        await _share(server, edited_npcs[original], {each.id: each for each in rows.characters})
 
 
-async def _share(server: GuildStore, npc: Character) -> None:
+async def _share(server: GuildStore, npc: Character, at_hand: Mapping[int, Character]) -> None:
     """Give an NPC's sheet to the others that share it. Each keeps its own counters and conditions."""
-    others = await server.characters.sharing_a_sheet(npc.copy_of or npc.id)
+    others = [
+        at_hand.get(each.id, each) for each in await server.characters.sharing_a_sheet(npc.copy_of or npc.id)
+    ]
     shared = (
         (each, games.with_status(npc.sheet, each.sheet))
         for each in others

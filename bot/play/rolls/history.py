@@ -60,10 +60,12 @@ async def character_named(request: Request, typed: str | None) -> int:
 
 async def characters(request: Request, *, ever: bool = False) -> dict[str, int]:
     """Return the party, and whoever else has rolled in the open lately or `ever`, under each name used."""
-    scope = await _scope(request, Filter(), only_latest=not ever)
     async with db.reading(request) as server:
-        party = [(each.name, each.id) for each in await server.listing.party(await request.table(server))]
-        known = list(dict.fromkeys([*party, *await server.rolls.names(scope)]))
+        table = await request.table(server)
+        party, rolled = await server.listing.party(table), await server.rolls.rollers(table.id, ever=ever)
+    readable = await request.directory.readable({each.visible_in for each in rolled})
+    seen = ((each.name, each.character) for each in rolled if each.visible_in in readable)
+    known = list(dict.fromkeys([*((each.name, each.id) for each in party), *seen]))
     return dict(zip(names.numbered(name for name, _ in known), (id_ for _, id_ in known), strict=True))
 
 
@@ -117,14 +119,12 @@ async def everything(
         first_id = id_of(chunk[-1]) + 1
 
 
-async def _scope(
-    request: Request, only: Filter, table: Table | None = None, *, only_latest: bool = False
-) -> HistoryScope:
+async def _scope(request: Request, only: Filter, table: Table | None = None) -> HistoryScope:
     """Return the part of a table's history that the member could have seen. The default is the nearest."""
     await db.store(request).links_saved()
     async with db.reading(request) as server:
         table = table or await request.table(server)
-        first_id = await server.rolls.start_of_latest(table.id) if only_latest else first_id_at(only.since)
+        first_id = first_id_at(only.since)
         channels = await server.rolls.channels(table.id, first_id)
     readable = await request.directory.readable(channels)
     # Nobody can read a deleted channel, but the SysAdmins of its table could.

@@ -17,7 +17,7 @@ ALSO_ABILITIES = ("Fortitude", "Presence")
 """Attributes whose names an Ability may share, since stored sheets and their exports hold such Abilities."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)  # a table may have 100,000 in memory
 class Ability:
     name: str
     rank: int
@@ -27,7 +27,7 @@ class Ability:
         return f"{written(self.name)} {self.rank} ({self.attribute})"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Augment:
     """A bonus or Advantage for one Ability. An Action is one that applies only when it is named."""
 

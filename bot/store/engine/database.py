@@ -4,8 +4,9 @@ import asyncio
 import re
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 from weakref import WeakValueDictionary
 
 from sqlalchemy import URL, Connection, event, func, select
@@ -19,7 +20,8 @@ from bot.store.engine import postgres
 # A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
 LOCK_SECONDS = 1.5
 _GIVE_UP_SECONDS = 5
-PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON")
+# A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
+PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON", "PRAGMA wal_autocheckpoint=8000")
 
 
 class Database:
@@ -90,6 +92,12 @@ class Database:
             yield
         finally:
             queue.release()
+
+    async def checkpoint(self, mode: Literal["PASSIVE", "TRUNCATE"]) -> None:
+        """Move SQLite's write-ahead log into its file. If that can't be done now, a later one does it."""
+        with suppress(StoreError):
+            async with self.reading() as connection:
+                await connection.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})")
 
     async def close(self) -> None:
         await self._reader.dispose()

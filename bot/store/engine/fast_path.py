@@ -12,8 +12,6 @@ from bot.store.engine.database import LOCK_SECONDS, PRAGMAS, Database, store_err
 from bot.store.engine.session import Session, SqliteSession, Values, compiled
 from bot.store.engine.shared_commits import SharedCommits
 
-# A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
-_SELDOM = "PRAGMA wal_autocheckpoint=8000"
 _SHARE_LOCKS = text(
     "SELECT guild FROM unnest(CAST(:guilds AS bigint[])) AS guild WHERE "
     "pg_try_advisory_xact_lock_shared(guild)"
@@ -115,9 +113,7 @@ class SqliteFastPath(PooledPath):
 async def _connect(path: Path, *, synced: bool) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
     try:
-        await connection.executescript(
-            ";".join([*PRAGMAS, _SELDOM, *["PRAGMA synchronous=NORMAL"] * (not synced)])
-        )
+        await connection.executescript(";".join([*PRAGMAS, *["PRAGMA synchronous=NORMAL"] * (not synced)]))
     except sqlite3.Error:
         await connection.close()
         raise

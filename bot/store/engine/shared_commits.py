@@ -61,8 +61,11 @@ class SharedCommits:
         try:
             while waiting:
                 await self._commit_some(waiting, served)
+                was_large = any(turn.seconds > _LONGEST for turn in served)
                 while served:
                     served.pop(0).end()
+                if was_large:  # or else some later commit would do it, and hold the writer meanwhile
+                    await self._database.checkpoint("PASSIVE")
         except Exception as error:  # noqa: BLE001 (each of them raises it)
             for turn in (*served, *waiting):
                 turn.end(StoreError(str(error)))

@@ -3,16 +3,23 @@
 from collections.abc import Collection
 from typing import TypeVar
 
+from sqlalchemy import func
+
 from bot.store.rows import GuildQueries, dump, load, new_id
 from bot.store.schema import drafts
 
 T = TypeVar("T")
 
+_LARGE = 500_000  # characters: an import of several hundred sheets
+
 
 class Drafts(GuildQueries):
     async def add(self, member: int, now: int, draft: object) -> int:
-        id_ = new_id()
-        await self._put(drafts, id=id_, member=member, made_at=now, record=dump(draft))
+        """Keep a draft. A member has only one large one at a time, so that they can't pile up."""
+        id_, record = new_id(), dump(draft)
+        if len(record) > _LARGE:
+            await self._delete(drafts, drafts.c.member == member, func.length(drafts.c.record) > _LARGE)
+        await self._put(drafts, id=id_, member=member, made_at=now, record=record)
         return id_
 
     async def get(self, member: int, id_: int, kind: type[T]) -> T | None:

@@ -30,12 +30,33 @@ class HistoryScope(NamedTuple):
     only_in: int | None = None  # one channel or thread
 
 
+class Rolled(NamedTuple):
+    name: str
+    character: int
+    visible_in: int
+
+
 def _within(scope: HistoryScope) -> Condition:
     return and_(
         rolls.c.table_id == scope.table_id,
         rolls.c.visible_in.in_(scope.channels),
         *([rolls.c.id >= scope.first_id] if scope.first_id else []),
         *([rolls.c.channel == scope.only_in] if scope.only_in else []),
+    )
+
+
+@cache
+def _is_shown(log: Table) -> Condition:
+    """Leave out the rolls that are waiting to be erased."""
+    return ~(
+        select(erasing.c.up_to)
+        .where(
+            erasing.c.guild_id == log.c.guild_id,
+            erasing.c.up_to >= log.c.id,
+            erasing.c.only_table.is_(None) | (erasing.c.only_table == log.c.table_id),
+            erasing.c.mention.is_(None) | log.c.mentions.contains(erasing.c.mention),
+        )
+        .exists()
     )
 
 
@@ -58,7 +79,11 @@ def _recent(log: Table) -> Query:
     return query.order_by(log.c.id.desc()).limit(_RECENT)
 
 
-_START_OF_LATEST = select(_start_of_latest(rolls).label("id"))
+_LATEST_ROLLERS = (
+    select(rolls.c.visible_in, rolls.c.rollers)
+    .where(keyed(rolls, "table_id"), rolls.c.id >= _start_of_latest(rolls), _is_shown(rolls))
+    .distinct()
+)
 
 
 def roll_row(roll: Roll) -> dict[str, object]:
@@ -86,24 +111,12 @@ def _faces(throw: Throw) -> list[object]:
     return [throw.roller.member, *([face for sides, face in thrown if sides == wanted] for wanted in COUNTED)]
 
 
-@cache
-def _is_shown(log: Table) -> Condition:
-    """Leave out the rolls that are waiting to be erased."""
-    return ~(
-        select(erasing.c.up_to)
-        .where(
-            erasing.c.guild_id == log.c.guild_id,
-            erasing.c.up_to >= log.c.id,
-            erasing.c.only_table.is_(None) | (erasing.c.only_table == log.c.table_id),
-            erasing.c.mention.is_(None) | log.c.mentions.contains(erasing.c.mention),
-        )
-        .exists()
-    )
-
-
 class _Log(GuildQueries):
     def _select(self, table: Table, *conditions: Condition) -> Select[Any]:
-        return super()._select(table, *conditions, _is_shown(table))
+        is_calm = (
+            ~select(erasing.c.up_to).where(self._here(erasing)).exists()
+        )  # asked once, not for each roll
+        return super()._select(table, *conditions, is_calm | _is_shown(table))
 
 
 class Rolls(_Log):
@@ -162,12 +175,16 @@ class Rolls(_Log):
             query = query.where(mentioning(rolls, about))
         return await self._load(query.limit(size).offset(skip))
 
-    async def names(self, scope: HistoryScope) -> list[tuple[str, int]]:
-        """Return the name and id of each character that has rolled."""
-        rows = await self._all(
-            self._select(rolls, _within(scope)).with_only_columns(rolls.c.rollers).distinct()
+    async def rollers(self, table_id: int, *, ever: bool) -> list[Rolled]:
+        """Return each character that has rolled lately, or `ever`, once for each name and channel."""
+        query = self._select(rolls, rolls.c.table_id == table_id)
+        rows = await (
+            self._all(query.with_only_columns(rolls.c.visible_in, rolls.c.rollers).distinct())
+            if ever
+            else self._look_up(_LATEST_ROLLERS, table_id=table_id)
         )
-        return sorted({(name, id_) for row in rows for name, id_ in json.loads(row.rollers)})
+        found = (Rolled(name, id_, row.visible_in) for row in rows for name, id_ in json.loads(row.rollers))
+        return sorted(set(found))
 
     async def faces(self, scope: HistoryScope, member: int | None) -> Counter[tuple[int, int]]:
         """Count how often each face of each kind of die came up, by its sides and number."""
@@ -183,11 +200,6 @@ class Rolls(_Log):
                     for face in faces:
                         seen[sides, face] += times
         return seen
-
-    async def start_of_latest(self, table_id: int) -> int:
-        """Return the id from which a table's latest few hundred rolls start."""
-        (row,) = await self._look_up(_START_OF_LATEST, table_id=table_id)
-        return int(row.id)
 
     def _newest_first(self, condition: Condition) -> Select[Any]:
         return self._select(rolls, condition).order_by(rolls.c.id.desc())
