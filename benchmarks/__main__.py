@@ -120,6 +120,7 @@ async def measure(servers, postgres, rounds, soak):
             "tenth": await start(stack, folder, servers // 10, "bot.cli:app"),
             "floor": await start(stack, folder, servers, "benchmarks.floor:main"),
         }
+        saving = await start(stack, folder, servers, "benchmarks.floor:saving")
         await asyncio.sleep(10)  # for start-up's own work to end
         idle = {name: subject.memory() for name, subject in subjects.items()}
         gc.disable()  # the gateway's pauses are no part of any bot's time
@@ -127,6 +128,7 @@ async def measure(servers, postgres, rounds, soak):
         # The subjects take turns, so that a noisy minute falls on all alike.
         with typer.progressbar(range(rounds), label="Timing") as steps:
             for _ in steps:
+                times["saving", "check"] += await saving.one_at_a_time(saving.check)
                 for name, subject in subjects.items():
                     for kind in ("check", "keystroke") + ("history", "log") * (name != "floor"):
                         times[name, kind] += await subject.one_at_a_time(getattr(subject, kind))
@@ -159,6 +161,11 @@ def report(times, idle, failed, soak):
     for kind, label in labels.items():
         row(label, kind, lambda seconds: f"{seconds * 1000:.2f} ms")
     print(f"| Idle memory | {' | '.join(f'{each:.0f} MiB' for each in idle.values())} | | |\n")
+    least = median(times["saving", "check"])
+    print(
+        f"A bare bot that saves a row first: {least * 1000:.2f} ms, "
+        f"{least / median(times['floor', 'check']):.2f}×."
+    )
     for kind in ("open", *HIDDEN):
         rate = median(
             each / hidden for each, hidden in zip(times["full", "open"], times["full", kind], strict=True)

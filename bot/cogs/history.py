@@ -60,6 +60,6 @@ class History(Cog):
     @command("stats", member="Whose dice (the whole table's, unless you say)")
     async def stats(self, ctx: Context, member: Member | None = None) -> None:
         """Are these dice rigged? Compare the faces seen with those expected."""
-        async with ctx.long_work(is_large=False):
+        async with ctx.long_work("stats"):
             tallies = await history.tallies(ctx.request, member)
         await ctx.to_invoker(await asyncio.to_thread(cards.stats, tallies, member))

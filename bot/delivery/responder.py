@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, suppress
 
 import discord
 
@@ -60,29 +60,29 @@ class Responder:
             await self._reply.privately(page)
 
     @asynccontextmanager
-    async def long_work(self, *, is_large: bool = True) -> AsyncIterator[None]:
-        """Say so if this takes a while, and wait for the server's turn.
-
-        What `is_large` waits for any other's.
-        """
+    async def long_work(self, kind: str) -> AsyncIterator[None]:
+        """Say so if this takes a while, and wait for the server's earlier work of the same kind."""
         self._reply.expect_delay()
-        async with (
-            self._sender.turn_of(self.request.guild),
-            self._sender.large_work if is_large else nullcontext(),
-        ):
+        async with self._sender.turn_of(self.request.guild, kind):
+            yield
+
+    @asynccontextmanager
+    async def file_work(self) -> AsyncIterator[None]:
+        """Do the same for reading or writing a file, of which the whole process holds one at a time."""
+        async with self.long_work("files"), self._sender.one_file:
             yield
 
     async def send_files(self, words: str, files: AsyncIterator[File | Secret[File]]) -> None:
         """Answer in private with each file as it is written. The first comes with `words`."""
         if self.request.message:  # the message that was clicked may have other buttons to press yet
             await self._reply.privately(WORKING)
-        async with self.long_work(is_large=False):
+        async with self.long_work("files"):
             while await self._send_next(words, files):
                 words = ""
 
     async def _send_next(self, words: str, files: AsyncIterator[File | Secret[File]]) -> bool:
         """Each file takes its own turn, so that another server waits for one and not for a whole history."""
-        async with self._sender.large_work:
+        async with self._sender.one_file:
             if file := await anext(files, None):
                 await self.to_invoker(with_files(words, [opened_for(self.request.member, file)]))
             return file is not None

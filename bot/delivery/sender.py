@@ -40,8 +40,8 @@ class OutboxSender:
     def __init__(self, client: discord.Client, schedule: Schedule, symbols: Symbols) -> None:
         self.symbols = symbols
         self.rush = Rush()
-        self.large_work = asyncio.Lock()  # exports and imports take turns, which bounds their memory
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self.one_file = asyncio.Lock()  # exports and imports take turns, which bounds their memory
+        self._turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self.holding: set[tuple[int, int]] = set()  # each server and member that a message is held for
         self._client = client
         self._schedule = schedule
@@ -50,16 +50,15 @@ class OutboxSender:
         self._round: asyncio.Task[None] | None = None
         self._is_woken = self._is_closed = self._knows_holding = False
 
-    def turn_of(self, guild: int) -> asyncio.Lock:
-        """Return a server's own queue for long work, so that it has at most one piece ahead of another's."""
-        return self._turns.setdefault(guild, asyncio.Lock())
+    def turn_of(self, guild: int, kind: str) -> asyncio.Lock:
+        """Return a server's own queue for one kind of long work."""
+        return self._turns.setdefault((guild, kind), asyncio.Lock())
 
     async def send_owed(self, job: Job, reply: Reply | None = None) -> list[Outcome]:
         """Send what a job owes, in order. What fails is left to the timer, so this raises nothing."""
         outcomes = []
         while job.owed:
             id_ = job.owed.pop(0)
-            await self._give_way(reply)
             try:
                 async with self._locks.setdefault(id_, asyncio.Lock()):
                     if outcome := await self._send(replace(job, now=now()), id_, reply):
@@ -117,6 +116,9 @@ class OutboxSender:
 
     async def _send(self, job: Job, id_: int, reply: Reply | None) -> Outcome | None:
         due = await sending.load(job, id_)
+        is_direct_message = due is not None and due.row.member and not due.row.token
+        if is_direct_message and (reply is None or reply.has_responded) and await self.rush.wait_out():
+            due = await sending.load(job, id_)  # as it is now
         if due is None:
             return None
         if (due.row.due_at or 0) > job.now + outbox.HEAD_START:
@@ -134,13 +136,8 @@ class OutboxSender:
             return None
         except Exception as error:  # noqa: BLE001
             return await self._failed(job, due, error, reply)
-        await self._give_way(reply)
         await sending.arrived(job, due, sent)
         return Outcome(due.subject, "arrived")
-
-    async def _give_way(self, reply: Reply | None) -> None:
-        if reply is None or reply.has_responded:
-            await self.rush.passed()
 
     async def _failed(self, job: Job, due: Due, error: Exception, reply: Reply | None) -> Outcome:
         is_here = reply is not None and reply.interaction.channel_id == due.row.channel

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bs4 import UnicodeDammit
-
 from bot.files.grid import DELIMITERS, Grid, text_grid, workbook_grids
 from bot.files.layout import columns_of, find_corner
 from bot.files.named import Contents, NamedSheet
@@ -46,6 +44,8 @@ def sheet_files(stem: str, sheets: Sequence[NamedSheet], format_: Format) -> lis
 
 
 def _read_text(data: bytes, rules: Rules) -> Contents:
+    from bs4 import UnicodeDammit  # costs memory that a bot needs only once someone imports
+
     # After a byte-order mark, what Excel saves. A few accented names are too little for a statistical guess.
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""

@@ -82,9 +82,8 @@ class Character:
     @property
     def listed(self) -> Listed:
         (defence,) = self.sheet.defences().values()
-        stamps = (self.version, self.changed_at, self.deleted_at, self.copy_of, self.fight)
-        of_sheet = (self.sheet.rules, defence, len(self.sheet.counters))
-        return Listed(self.id, self.name, self.owner, *stamps, *of_sheet, self.is_companion)
+        same = {name: getattr(self, name) for name in Listed._fields if hasattr(self, name)}
+        return Listed(**same, rules=self.sheet.rules, defence=defence, counters=len(self.sheet.counters))
 
 
 Named = TypeVar("Named", Character, Listed)

@@ -111,6 +111,10 @@ class GuildQueries:
     def _here(self, table: Table, *conditions: Condition) -> Condition:
         return and_(table.c.guild_id == self._guild, *conditions)
 
+    def _here_by_id(self, table: Table, *conditions: Condition) -> Condition:
+        """Do the same for conditions on a key. The sum keeps SQLite from going through the server's index."""
+        return and_(table.c.guild_id + 0 == self._guild, *conditions)
+
     def _select(self, table: Table, *conditions: Condition) -> Select[Any]:
         return select(table).where(self._here(table, *conditions))
 
@@ -123,7 +127,7 @@ class GuildQueries:
 
     async def _with_ids(self, table: Table, ids: Collection[int], *fixed: Condition) -> Sequence[AnyRow]:
         if len(ids) > 1:
-            return await self._all(select(table).where(self._here(table, table.c.id.in_(ids), *fixed)))
+            return await self._all(select(table).where(self._here_by_id(table, table.c.id.in_(ids), *fixed)))
         return [row for id_ in ids for row in await self._find(table, *fixed, id=id_)]
 
     async def _look_up(self, query: Query, **key: object) -> Sequence[AnyRow]:

@@ -228,7 +228,7 @@ erasing = Table(
     _number("only_table", optional=True),
 )
 
-# The interactions that have made a change, so that one delivered again makes no second.
+# The interactions and imports that have made their change, so that none makes a second.
 handled = Table("handled", metadata, _id(), _number("guild_id"), _number("made_at"))
 
 departures = Table("departures", metadata, _number("guild_id", key=True), _number("left_at"))

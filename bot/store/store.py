@@ -2,12 +2,11 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 
 from sqlalchemy import BigInteger, Insert, bindparam, select
 
-from bot.errors import StoreError
 from bot.records.roll import Roll
 from bot.records.table import MemberState
 from bot.store.engine.batch import Batch
@@ -67,12 +66,8 @@ class Store:
         await self._links.caught_up()
 
     async def scrub(self) -> None:
-        """Empty SQLite's write-ahead log, where erased rows linger. If it is busy, the next upkeep does."""
-        if self.database.path:
-            await self.database.checkpoint("PASSIVE")  # most of the work, with no writer kept waiting
-            with suppress(StoreError):
-                async with self.database.turn():
-                    await self.database.checkpoint("TRUNCATE")
+        """Clear the last traces of erased rows from the database's files."""
+        await self._fast.scrub()
 
     async def close(self) -> None:
         await self.links_saved()

@@ -224,6 +224,22 @@ async def test_act_never_changes_a_difficulty_that_the_sysadmin_set(limitless):
     assert "Difficulty 8" in text_of(table.public[-1])
 
 
+async def test_act_offers_a_call_against_someone_outside_the_fight(limitless):
+    await limitless.sam.run("gm npc create", name="Lurker", attributes="Difficulty 6")
+    await limitless.sam.run("gm initiative", what="agility vs lurker")
+    await limitless.ann.pick(
+        await limitless.ann.click(turn(limitless), "Act"), "Agility vs Lurker", dice=[7, 9]
+    )
+    assert "Agility 13 vs Lurker" in text_of(limitless.public[-1])
+
+
+async def test_a_rush_on_other_servers_never_holds_back_a_turn(fight, monkeypatch):
+    monkeypatch.setattr("bot.delivery.rush._LONGEST", 3600)
+    for interaction in range(100):
+        fight.env.bot.sender.rush.add(interaction)
+    assert await press_next(fight) == "Round 1: Gorbag 1 is up"
+
+
 async def test_act_keeps_a_saved_lines_remark_in_limitless(limitless):
     await limitless.ann.run("save", name="duck", what="agility # behind the cart")
     await limitless.sam.run("gm initiative")

@@ -2,6 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.errors import StoreError
+from bot.store.queries.drafts import Drafts
+from tests.database import contents
+
 PARTY = ("party.csv", (Path(__file__).parents[2] / "docs" / "examples" / "the-system.csv").read_bytes())
 
 
@@ -70,6 +74,18 @@ async def test_a_large_preview_takes_the_place_of_the_last_large_one(table, monk
     assert (await table.sam.click(first, "Import")).refused("replaced")
     assert "20 added" in (await table.sam.click(second, "Import")).text
     assert "1 added" in (await table.sam.click(small, "Import")).text
+
+
+async def test_an_import_stands_even_if_its_draft_can_not_be_erased(table, monkeypatch):
+    async def fail(*_):
+        raise StoreError
+
+    preview = await table.sam.run("gm import", file=("x.csv", b"Name\nElf"))
+    monkeypatch.setattr(Drafts, "erase", fail)
+    assert "1 added" in (await table.sam.click(preview, "Import")).text
+    (stored,) = (await contents(table.url))["drafts"]
+    async with table.env.bot.store.reading(table.guild.id) as server:
+        assert await server.drafts.get(table.sam.id, stored["id"], dict) is None
 
 
 async def test_two_previews_of_one_file_add_each_once(table):

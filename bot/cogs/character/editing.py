@@ -68,7 +68,7 @@ class CharacterEditing(Cog):
     @command("undo", character="Whose last change to undo (your last change, unless you say)")
     async def undo_last(self, ctx: Context, character: UndoableName | None = None) -> None:
         """Reverse the last change, import or deletion."""
-        async with ctx.long_work(is_large=False):  # it may be of an import
+        async with ctx.long_work("undo"):  # it may be of an import
             undone = await undo.undo(ctx.request, character)
             await ctx.to_invoker(await asyncio.to_thread(undone.map, cards.undone))
 

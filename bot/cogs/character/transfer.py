@@ -70,5 +70,5 @@ async def preview(ctx: Context, file: discord.Attachment, *, for_table: bool) ->
 
 
 async def _show(ctx: Context, work: Awaitable[Secret[Preview]], draw: Callable[[Preview], Card]) -> None:
-    async with ctx.long_work():
+    async with ctx.file_work():
         await ctx.to_invoker(await asyncio.to_thread((await work).map, draw), in_place=True)

@@ -28,6 +28,6 @@ class GmTransfer(Cog):
             await ctx.to_invoker(table_cards.deleted(table))
         if not deleted or ctx.request.is_sysadmin(await settings.here(ctx.request)):
             words = "The party and the NPCs. /gm import reads this, on any server."
-            async with ctx.long_work():
+            async with ctx.file_work():
                 secret = await transfer.export_table(ctx.request, format_)
                 await ctx.to_invoker(secret.map(lambda files: with_files(words, files)))

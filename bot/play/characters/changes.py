@@ -16,6 +16,7 @@ from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 from bot.store.queries.characters import CharacterRows
+from bot.store.queries.revisions import Stamp
 from bot.store.rows import new_id
 
 
@@ -75,10 +76,9 @@ def plan(request: Request, pairs: Sequence[tuple[Character | None, Character]]) 
 
 async def save_all(server: GuildStore, request: Request, planned: Planned) -> None:
     """Save characters, each with what it was before, as one change that Undo can reverse."""
-    stamps = (request.id, request.member, request.now)
-    await server.revisions.keep(planned.edited, *stamps)
+    await server.revisions.keep(planned.edited, _stamp(request))
     await write(server, planned.rows)
-    await server.revisions.mark_new(planned.added, *stamps, undoable=True)
+    await server.revisions.mark_new(planned.added, _stamp(request), undoable=True)
     await note(server, request, "edit" if planned.rows.characters else "nothing")
     await fights.redraw_those_with(server, request, planned.edited)
 
@@ -88,12 +88,16 @@ async def begin(server: GuildStore, request: Request, *characters: Character) ->
     ids = [each.id for each in characters]
     await write(server, stamped(request, characters))
     await server.revisions.drop(ids)
-    await server.revisions.mark_new(ids, request.id, request.member, request.now, undoable=False)
+    await server.revisions.mark_new(ids, _stamp(request), undoable=False)
 
 
 async def note(server: GuildStore, request: Request, kind: ChangeKind) -> None:
     """Record the last thing that the member did, so that a bare Undo doesn't reach past it."""
     await server.revisions.note_change(request.id, request.member, request.now, kind)
+
+
+def _stamp(request: Request) -> Stamp:
+    return Stamp(request.id, request.member, request.now)
 
 
 def stamped(request: Request, characters: Iterable[Character]) -> CharacterRows:

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.errors import StoreError
 from bot.files.named import Contents, NamedSheet
 from bot.files.sheets import read_sheets, sheet_files
 from bot.files.writing import File, Format
@@ -87,20 +89,21 @@ async def carry_out(request: Request, draft: int) -> Secret[Preview]:
     pairs = [(before, after) for before, after in shown.changes if after]
     planned = await asyncio.to_thread(changes.plan, request, pairs)  # too slow to do while writing
     async with db.changing(request) as server:
-        await _recheck(server, request, shown)
+        await _claim(server, request, shown)
         await changes.save_all(server, request, planned)
         first = next(
             (after for _, after in shown.changes if after and after.sheet.rules == state.table.rules), None
         )
         if first and not shown.for_table and state.character is None:
             await server.tables.activate(state.table.id, first, request.location)
-    async with db.writing(request) as server:  # apart, since it is as large as the sheets
-        await server.drafts.erase(draft)
+    with suppress(StoreError):  # it is used up, and would expire anyway
+        async with db.writing(request) as server:
+            await server.drafts.erase(draft)
     return _secret(request, state, shown)
 
 
-async def _recheck(server: GuildStore, request: Request, shown: Preview) -> None:
-    """Refuse an import if anything that its preview compared with has changed since. This reads no sheet."""
+async def _claim(server: GuildStore, request: Request, shown: Preview) -> None:
+    """Use up an import's draft, unless anything that its preview compared with has changed since."""
     table = (await _state(server, request, for_table=shown.for_table)).table
     peers = await (
         server.listing.npcs(table.id) if shown.for_table else server.listing.owned_by(request.member)
@@ -108,7 +111,7 @@ async def _recheck(server: GuildStore, request: Request, shown: Preview) -> None
     current = {(each.id, each.version) for each in (*peers, *await server.listing.party(table))}
     added = {key(after.name) for before, after in shown.changes if after and not before}
     if (
-        not await server.drafts.exists(shown.draft)
+        not await server.drafts.use(shown.draft, request.now)
         or not current.issuperset(_versions(shown.changes))
         or any(key(each.name) in added for each in peers)
     ):

@@ -93,9 +93,8 @@ async def roll(request: Request, draft: int, index: int) -> None:
         )
         if actor is None:
             raise Refusal("That turn is over, so nothing was rolled. /check rolls at any time.")
-        line, remark = games.read(
-            scene.table.rules, acting.lines[index].value, [actor.sheet], targets=_named(scene, request)
-        )
+        named = await _named(server, request, scene, call)
+        line, remark = games.read(scene.table.rules, acting.lines[index].value, [actor.sheet], targets=named)
         if acting.target:
             if acting.target not in scene.characters:
                 raise Refusal("That target has left the fight. Press Act again, and choose another.")
@@ -105,7 +104,7 @@ async def roll(request: Request, draft: int, index: int) -> None:
         if _is_out(actor, call):
             if (approach := _approach_of(line, call, actor)) is None:
                 raise Refusal(
-                    "The SysAdmin has set what this Check is against. Choose “No target”, and roll."
+                    "The SysAdmin has set this round's Checks. Roll one as it is offered, with “No target”."
                 )
             attempt = Attempt(prepared, approach)
             made = await answers.record(
@@ -138,8 +137,13 @@ async def _actors(server: GuildStore, request: Request, scene: Scene, call: Call
     return list({each.id: each for each in actors}.values())
 
 
-def _named(scene: Scene, request: Request) -> Targets:
-    return targets.among([each.listed for each in scene.characters.values()], request)
+async def _named(server: GuildStore, request: Request, scene: Scene, call: Call | None) -> Targets:
+    """Return whom a line may name: those in the fight, and anyone that the round's call is against."""
+    everyone = [*await server.listing.party(scene.table), *await server.listing.npcs(scene.table.id)]
+    called = {each.line.target.character for each in call.approaches if each.line.target} if call else set()
+    return targets.among(
+        [each for each in everyone if each.id in scene.characters or each.id in called], request
+    )
 
 
 def _approach_of(line: games.Line, call: Call, actor: Character) -> int | None:
@@ -181,7 +185,7 @@ async def _new(
         *(Choice(f"{each.name}: {each.text}", each.text) for each in saved),
         *names.as_choices(plain),
     ]
-    usable = _usable(offered, request, scene, actor, call)
+    usable = _usable(offered, await _named(server, request, scene, call), scene, actor, call)
     has_last = bool(past) and usable[0].value == again[0]
     aimed_at = past[0].target if has_last else None
     target = aimed_at.character if aimed_at and aimed_at.character in scene.characters else None
@@ -206,10 +210,9 @@ async def _past_lines(
 
 
 def _usable(
-    offered: Sequence[Choice], request: Request, scene: Scene, actor: Character, call: Call | None
+    offered: Sequence[Choice], named: Targets, scene: Scene, actor: Character, call: Call | None
 ) -> list[Choice]:
     usable: dict[str, Choice] = {}
-    named = _named(scene, request)
     for choice in offered:
         with suppress(Refusal):
             if len(usable) < _MOST_LINES and choice.value not in usable:

@@ -4,9 +4,8 @@ import asyncio
 import re
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Literal
 from weakref import WeakValueDictionary
 
 from sqlalchemy import URL, Connection, event, func, select
@@ -92,12 +91,6 @@ class Database:
             yield
         finally:
             queue.release()
-
-    async def checkpoint(self, mode: Literal["PASSIVE", "TRUNCATE"]) -> None:
-        """Move SQLite's write-ahead log into its file. If that can't be done now, a later one does it."""
-        with suppress(StoreError):
-            async with self.reading() as connection:
-                await connection.exec_driver_sql(f"PRAGMA wal_checkpoint({mode})")
 
     async def close(self) -> None:
         await self._reader.dispose()

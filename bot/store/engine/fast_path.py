@@ -1,13 +1,16 @@
 """Each database's way to a server's rows, and to the two statements that every open roll runs."""
 
+import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
 import aiosqlite
 from sqlalchemy import Insert, Update, select, text
 
+from bot.errors import StoreError
+from bot.store.engine.batch import Batch
 from bot.store.engine.database import LOCK_SECONDS, PRAGMAS, Database, store_errors
 from bot.store.engine.session import Session, SqliteSession, Values, compiled
 from bot.store.engine.shared_commits import SharedCommits
@@ -54,6 +57,9 @@ class PooledPath:
             stored = set(await connection.scalars(select(table.c.record).where(table.c.id.in_(ids))))
         return all(row["record"] in stored for row in rows)
 
+    async def scrub(self) -> None:
+        """Clear erased rows from the database's files, which PostgreSQL does by itself."""
+
     async def close(self) -> None:
         await self._database.close()
 
@@ -64,7 +70,9 @@ class SqliteFastPath(PooledPath):
         self._path = path
         self._connections: dict[str, aiosqlite.Connection] = {}
         self._reader: sqlite3.Connection | None = None
-        self._commits = SharedCommits(database)
+        # Left to itself, SQLite would checkpoint a large write in some later commit, and hold the writer.
+        self._checkpoints = Batch[None, None](lambda _: self._checkpoint("PASSIVE"))
+        self._commits = SharedCommits(database, after_large=lambda: self._checkpoints.add(None))
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Session]:
@@ -91,9 +99,7 @@ class SqliteFastPath(PooledPath):
         rows = [{**constants, **row} for row in rows]
         async with self._database.turn():
             with store_errors():
-                if use not in self._connections:
-                    self._connections[use] = await _connect(self._path, synced=use != "unsynced")
-                writer = self._connections[use]
+                writer = await self._connection(use)
                 before = writer.total_changes
                 if len(rows) == 1:
                     await writer.execute_fetchall(sql, rows[0])
@@ -101,8 +107,26 @@ class SqliteFastPath(PooledPath):
                     await _in_one_transaction(writer, sql, rows)
             return writer.total_changes - before
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, where erased rows linger. If it is busy, the next upkeep does."""
+        await asyncio.shield(self._checkpoints.add(None))  # most of the work, with no writer kept waiting
+        with suppress(StoreError):
+            async with self._database.turn():
+                await self._checkpoint("TRUNCATE")
+
+    async def _checkpoint(self, mode: str) -> None:
+        with suppress(StoreError), store_errors():
+            await (await self._connection("checkpoints")).execute_fetchall(f"PRAGMA wal_checkpoint({mode})")
+
+    async def _connection(self, use: str) -> aiosqlite.Connection:
+        if use not in self._connections:
+            more = ["PRAGMA synchronous=NORMAL"] if use == "unsynced" else []
+            self._connections[use] = await _connect(self._path, [*PRAGMAS, *more])
+        return self._connections[use]
+
     async def close(self) -> None:
         await self._commits.caught_up()
+        await self._checkpoints.caught_up()
         if self._reader:
             self._reader.close()
         while self._connections:
@@ -110,10 +134,10 @@ class SqliteFastPath(PooledPath):
         await super().close()
 
 
-async def _connect(path: Path, *, synced: bool) -> aiosqlite.Connection:
+async def _connect(path: Path, pragmas: Sequence[str]) -> aiosqlite.Connection:
     connection = await aiosqlite.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
     try:
-        await connection.executescript(";".join([*PRAGMAS, *["PRAGMA synchronous=NORMAL"] * (not synced)]))
+        await connection.executescript(";".join(pragmas))
     except sqlite3.Error:
         await connection.close()
         raise

@@ -11,7 +11,7 @@ from contextlib import AbstractAsyncContextManager
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ClauseElement, CursorResult, Executable, Row, Select, UpdateBase
+from sqlalchemy import CursorResult, Executable, Row, Select, UpdateBase
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -62,10 +62,10 @@ class SqliteSession(Session):
 
 
 @cache
-def compiled(statement: ClauseElement) -> tuple[str, Values]:
+def compiled(statement: Query | UpdateBase) -> tuple[str, Values]:
     """Return a statement's SQL for SQLite, and the values that are written into it."""
     made = statement.compile(dialect=sqlite.dialect(paramstyle="named"))
-    return str(made), made.params or {}
+    return str(made), {name: each.value for each, name in made.bind_names.items() if not each.required}
 
 
 @cache

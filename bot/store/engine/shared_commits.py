@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext
 
 from bot.errors import StoreError
@@ -23,16 +23,21 @@ class _Turn:
         self.committed: asyncio.Future[None] = loop.create_future()
         self.seconds = 0.0
 
-    def end(self, error: Exception | None = None) -> None:
-        """Tell its transaction, wherever that is waiting, how the commit went."""
+    def tell_committed(self) -> None:
+        if not self.committed.done():
+            self.committed.set_result(None)
+
+    def tell_failed(self, error: Exception) -> None:
+        """Raise an error in its transaction, whether that is waiting to start or to be committed."""
         awaited = self.committed if self.granted.done() else self.granted
         if not awaited.done():
-            awaited.set_exception(error) if error else self.committed.set_result(None)
+            awaited.set_exception(error)
 
 
 class SharedCommits:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, after_large: Callable[[], object]) -> None:
         self._database = database
+        self._after_large = after_large
         self._turns = Batch(self._serve)
 
     @asynccontextmanager
@@ -61,14 +66,13 @@ class SharedCommits:
         try:
             while waiting:
                 await self._commit_some(waiting, served)
-                was_large = any(turn.seconds > _LONGEST for turn in served)
+                if any(turn.seconds > _LONGEST for turn in served):
+                    self._after_large()
                 while served:
-                    served.pop(0).end()
-                if was_large:  # or else some later commit would do it, and hold the writer meanwhile
-                    await self._database.checkpoint("PASSIVE")
+                    served.pop(0).tell_committed()
         except Exception as error:  # noqa: BLE001 (each of them raises it)
             for turn in (*served, *waiting):
-                turn.end(StoreError(str(error)))
+                turn.tell_failed(StoreError(str(error)))
 
     async def _commit_some(self, waiting: deque[_Turn], served: list[_Turn]) -> None:
         async with self._database.writing() as connection:

@@ -60,7 +60,8 @@ class Characters(GuildQueries):
         return next(iter(await self.among([id_])), None)
 
     async def among(self, ids: Collection[int], *, even_deleted: bool = False) -> list[Character]:
-        rows = await self._with_ids(characters, ids, *[LIVING] * (not even_deleted))
+        only = [] if even_deleted else [LIVING]
+        rows = await self._with_ids(characters, ids, *only)
         return by_name(map(character_from, rows))
 
     async def owned_by(self, member: int) -> list[Character]:

@@ -3,14 +3,15 @@
 from collections.abc import Collection
 from typing import TypeVar
 
-from sqlalchemy import func
+from sqlalchemy import func, select
 
 from bot.store.rows import GuildQueries, dump, load, new_id
-from bot.store.schema import drafts
+from bot.store.schema import drafts, handled
 
 T = TypeVar("T")
 
 _LARGE = 500_000  # characters: an import of several hundred sheets
+_UNUSED = ~select(handled.c.id).where(handled.c.id == drafts.c.id).exists()
 
 
 class Drafts(GuildQueries):
@@ -23,11 +24,15 @@ class Drafts(GuildQueries):
         return id_
 
     async def get(self, member: int, id_: int, kind: type[T]) -> T | None:
-        rows = await self._find(drafts, id=id_, member=member)
+        rows = await self._find(drafts, _UNUSED, id=id_, member=member)
         return load(kind, rows[0].record) if rows else None
 
-    async def exists(self, id_: int) -> bool:
-        return bool(await self._all(self._select(drafts, drafts.c.id == id_).with_only_columns(drafts.c.id)))
+    async def use(self, id_: int, now: int) -> bool:
+        """Use a draft up, without the time that erasing a large one takes. Return False if it already was."""
+        query = self._select(drafts, drafts.c.id == id_, _UNUSED).with_only_columns(drafts.c.id)
+        if is_there := bool(await self._all(query)):
+            await self._put(handled, id=id_, made_at=now)
+        return is_there
 
     async def erase(self, id_: int) -> bool:
         """Return whether it was still there."""

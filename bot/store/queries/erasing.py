@@ -37,9 +37,11 @@ class Erasing(GuildQueries):
         A roll that was asked for a moment after the erasure may have been saved before it.
         """
         up_to = at_least
-        for ids, gap in ((rolls.c.id, 0), (hidden_rolls.c.id, 0), (erasing.c.up_to, 1)):  # the last is a key
-            later = select(func.max(ids)).where(self._here(ids.table, ids >= up_to))
-            up_to = max(up_to, ((await self._all(later))[0][0] or 0) + gap)
+        for log in (rolls, hidden_rolls):
+            later = select(func.max(log.c.id)).where(self._here_by_id(log, log.c.id > up_to))
+            up_to = (await self._all(later))[0][0] or up_to
+        while await self._find(erasing, up_to=up_to):  # it is also the erasure's key
+            up_to += 1
         await self._put(
             erasing, up_to=up_to, mention=id_list([member]) if member else None, only_table=table_id
         )

@@ -2,41 +2,46 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
+from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, insert, literal, null, select
+from sqlalchemy import BigInteger, ColumnElement, delete, insert, literal, select
 
 from bot.records.character import ChangeKind, Revision
 from bot.rules.games import Sheet
 from bot.store.queries.characters import read_sheet
-from bot.store.rows import GuildQueries
+from bot.store.rows import Condition, GuildQueries
 from bot.store.schema import changes, characters, revisions
 
 _WITHOUT_SHEET = [revisions.c[name] for name in Revision._fields]
 
 
+class Stamp(NamedTuple):
+    change_id: int
+    changed_by: int
+    changed_at: int
+
+
 class Revisions(GuildQueries):
-    async def keep(self, ids: Collection[int], change: int, member: int, now: int) -> None:
+    async def keep(self, ids: Collection[int], stamp: Stamp) -> None:
         """Copy characters as they are stored now, before a change to them is saved."""
-        await self._copy(ids, (change, member, now, 1), is_new=False)
+        await self._copy(
+            ids, stamp, version=characters.c.version, sheet=characters.c.sheet, undoable=literal(1)
+        )
 
-    async def mark_new(
-        self, ids: Collection[int], change: int, member: int, now: int, *, undoable: bool
-    ) -> None:
+    async def mark_new(self, ids: Collection[int], stamp: Stamp, *, undoable: bool) -> None:
         """Record that characters which have just been saved did not exist before."""
-        await self._copy(ids, (change, member, now, int(undoable)), is_new=True)
+        await self._copy(ids, stamp, version=characters.c.version - 1, undoable=literal(int(undoable)))
 
-    async def _copy(self, ids: Collection[int], stamps: tuple[int, ...], *, is_new: bool) -> None:
+    async def _copy(self, ids: Collection[int], stamp: Stamp, **values: ColumnElement[Any]) -> None:
         if ids:
-            was = (characters.c.version - 1, null()) if is_new else (characters.c.version, characters.c.sheet)
-            same = (characters.c.id, characters.c.guild_id, characters.c.name)
-            query = select(*same, *was, *(literal(each, BigInteger) for each in stamps))
-            columns = ["character_id", "guild_id", "name", "version", "sheet"]
-            await self._session.execute(
-                insert(revisions).from_select(
-                    [*columns, "change_id", "changed_by", "changed_at", "undoable"],
-                    query.where(self._here(characters, characters.c.id.in_(ids))),
-                )
-            )
+            values |= {name: literal(value, BigInteger) for name, value in stamp._asdict().items()}
+            values |= {
+                "character_id": characters.c.id,
+                "guild_id": characters.c.guild_id,
+                "name": characters.c.name,
+            }
+            query = select(*values.values()).where(self._here_by_id(characters, characters.c.id.in_(ids)))
+            await self._session.execute(insert(revisions).from_select(list(values), query))
 
     async def last(self, ids: Collection[int], since: int) -> list[Revision]:
         """Return, for each character, what the next Undo would go back to."""
@@ -46,25 +51,21 @@ class Revisions(GuildQueries):
             .where(later.c.character_id == revisions.c.character_id, later.c.version > revisions.c.version)
             .exists()
         )
-        query = self._select(
-            revisions, revisions.c.character_id.in_(ids), revisions.c.changed_at >= since, is_last
-        )
-        return [Revision(*row) for row in await self._all(query.with_only_columns(*_WITHOUT_SHEET))]
+        query = select(*_WITHOUT_SHEET).where(self._of(ids), revisions.c.changed_at >= since, is_last)
+        return [Revision(*row) for row in await self._all(query)]
 
     async def sheets_before(self, ids: Collection[int], change: int) -> dict[int, Callable[[], Sheet]]:
         """Return what loads each character's sheet as it was before a change. One that was new has none."""
-        query = self._select(
-            revisions,
-            revisions.c.character_id.in_(ids),
-            revisions.c.change_id == change,
-            revisions.c.sheet.is_not(None),
-        )
-        return {row.character_id: partial(read_sheet, row.sheet) for row in await self._all(query)}
+        rows = await self._all(select(revisions).where(self._of(ids), revisions.c.change_id == change))
+        return {row.character_id: partial(read_sheet, row.sheet) for row in rows if row.sheet}
 
     async def drop(self, ids: Collection[int], change: int | None = None) -> None:
         """Drop some characters' earlier versions: those of one change, or all."""
         only = [] if change is None else [revisions.c.change_id == change]
-        await self._delete(revisions, revisions.c.character_id.in_(ids), *only)
+        await self._session.execute(delete(revisions).where(self._of(ids), *only))
+
+    def _of(self, ids: Collection[int]) -> Condition:
+        return self._here_by_id(revisions, revisions.c.character_id.in_(ids))
 
     async def note_change(self, id_: int, member: int, now: int, kind: ChangeKind) -> None:
         await self._put(changes, id=id_, member=member, made_at=now, kind=kind)
