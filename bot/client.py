@@ -29,9 +29,8 @@ class Checkwright(BotClient):
         self.store = Store(settings.database_url)
         self._own_shards = Shards(settings.shard_ids, settings.shard_count or 1)
         super().__init__(self.store, die, settings.flood_limit, self._own_shards, settings.shard_count)
-        self._is_first = 0 in (
-            settings.shard_ids or [0]
-        )  # commands and emojis are global, so one process sends them
+        # Commands and emojis are global, so one process sends them.
+        self._is_first = 0 in (settings.shard_ids or [0])
         self._must_sync = True
         self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 

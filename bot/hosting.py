@@ -122,7 +122,7 @@ async def _tune_garbage_collector(bot: Checkwright) -> None:
     By default Python looks for garbage every 700 objects, and now and then through every cached server.
     The middle generation is kept small, so that an import's objects are never all looked through at once.
     """
-    gc.set_threshold(20_000, 1, 50)
+    gc.set_threshold(20_000, 3, 25)
     await bot.wait_until_ready()
     gc.collect()
     gc.freeze()

@@ -50,9 +50,7 @@ class Messages:
     def __init__(self, *, remember):
         self.exchanges = {}
         self.by_id = {}
-        self.posts = defaultdict(
-            list
-        )  # what all of a channel sees; a direct message's channel is its reader's id
+        self.posts = defaultdict(list)  # by channel, which for a direct message is its reader's id
         self.ephemeral = defaultdict(list)  # by reader
         self.ids = itertools.count(1 << 60)
         self._nonces = {}

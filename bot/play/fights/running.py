@@ -55,9 +55,7 @@ async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool =
                 server, request, fight.table_id, TurnCard.of(fight), request.channel, request.message
             )
         if not from_panel:
-            request.owed.append(
-                request.owed.pop(request.owed.index(request.id))
-            )  # the click is answered by the edit
+            outbox.send_last(request, request.id)  # the click is answered by the edit
 
 
 async def go_back(request: Request, id_: int, step: int) -> None:

@@ -86,6 +86,14 @@ async def owe(server: GuildStore, job: Job, row: OutboxRow) -> None:
         job.owed.append(row.id)
 
 
+def send_first(job: Job, id_: int) -> None:
+    job.owed.sort(key=lambda each: each != id_)
+
+
+def send_last(job: Job, id_: int) -> None:
+    job.owed.sort(key=lambda each: each == id_)
+
+
 async def answer(
     server: GuildStore, request: Request, table_id: int, subject: Subject, *, private: bool = False
 ) -> None:

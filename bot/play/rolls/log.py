@@ -165,7 +165,7 @@ async def reveal(request: Request, id_: int, channel: int | None = None) -> Else
         await outbox.post(
             server, request, roll.table_id, RevealedCard(id_), here[0] if here else roll.channel
         )
-        request.owed.insert(0, request.owed.pop())  # the copies say that it is revealed, so it goes first
+        outbox.send_first(request, request.owed[-1])  # the copies say that it is revealed
     return None
 
 

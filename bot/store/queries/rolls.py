@@ -113,10 +113,9 @@ def _faces(throw: Throw) -> list[object]:
 
 class _Log(GuildQueries):
     def _select(self, table: Table, *conditions: Condition) -> Select[Any]:
-        is_calm = (
-            ~select(erasing.c.up_to).where(self._here(erasing)).exists()
-        )  # asked once, not for each roll
-        return super()._select(table, *conditions, is_calm | _is_shown(table))
+        """Ask once whether anything is being erased, and only then about each roll."""
+        is_erasing = select(erasing.c.up_to).where(self._here(erasing)).exists()
+        return super()._select(table, *conditions, ~is_erasing | _is_shown(table))
 
 
 class Rolls(_Log):
