@@ -207,6 +207,9 @@ async def test_rolls_racing_a_close_never_outlive_it(gateway, start, empty_url):
         close,
         *(check(gateway, by) for by in range(4000, 4200)),
     )
+    async with asyncio.timeout(30):  # the answer comes once the rolls are hidden, and their slices follow
+        while (await contents(empty_url))["erasing"]:  # noqa: ASYNC110 (another process does it)
+            await asyncio.sleep(0.05)
     assert [row for row in (await contents(empty_url))["rolls"] if row["table_id"] == GUILD + 1] == []
 
 
