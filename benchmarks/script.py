@@ -137,7 +137,8 @@ async def fight(table):
     await table.run(
         SYSADMIN, "track", "for a fight", entries=f"HP 0, {conditions}", character=f"{guards}, party"
     )
-    for label in ("Next", "Act", "Next", "Act", "Next", "Manage", "Back a turn"):
+    table.pressed.discard("act_line")  # whoever the dice put first rolls a line, and so has one to repeat
+    for label in ("Next", "Act", "Act", "Next", "Manage", "Back a turn"):
         await table.press(label, SYSADMIN)
     await table.run(SYSADMIN, "gm check", "against an NPC", what="strike vs guard 3")
     table.pressed.discard("fight_end")
