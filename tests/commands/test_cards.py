@@ -1,11 +1,10 @@
 """What cards look like: dice faces, portraits and clickable commands."""
 
-import asyncio
-
 import pytest
 
 from bot.cards.faces import every_face
 from tests.table import Table, raw_text
+from tests.waiting import until
 
 
 async def test_dice_are_faces_with_names_that_read_aloud_and_large_pools_are_numbers(table):
@@ -18,8 +17,7 @@ async def test_dice_are_faces_with_names_that_read_aloud_and_large_pools_are_num
 
 async def test_faces_are_uploaded_once(url):
     async with Table(url, has_faces=False) as table:
-        while table.env.bot.find_faces.is_running():  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+        await until(lambda: not table.env.bot.find_faces.is_running(), 60)
         await table.restart()
         assert ":d20_rolled_17:" in raw_text((await table.ann.run("roll", [17], dice="d20")).last)
         assert len(table.env.backend.application_emojis) == len(list(every_face()))

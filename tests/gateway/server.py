@@ -14,6 +14,7 @@ from bot.cards.faces import every_face
 from tests.gateway.faults import Faults
 from tests.gateway.messages import Exchange, Messages
 from tests.gateway.payloads import BOT, EVERY_PERMISSION, channel, member, reply, user
+from tests.waiting import until
 
 TOKEN = "the.right.token"
 LAUNCHER = Path(__file__).with_name("on_loopback.py")
@@ -87,9 +88,7 @@ class Gateway(Messages):
             await self._changed.wait_for(lambda: not self._shards)
 
     async def posted_in(self, channel_id):
-        async with asyncio.timeout(60):
-            while not self.posts[channel_id]:  # noqa: ASYNC110
-                await asyncio.sleep(0.02)
+        await until(lambda: self.posts[channel_id], 60)
         return self.posts[channel_id][-1]
 
     def command(self, guild, by, name, /, *, focused=None, **options):

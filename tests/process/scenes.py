@@ -6,6 +6,8 @@ A scene returns the interaction to break, unsent.
 import asyncio
 import json
 
+from tests.waiting import until
+
 SECRET = "xyzzy"
 SCENES = {}
 
@@ -129,8 +131,7 @@ async def next_turn(stage):
     await stage.run(stage.sam, "gm initiative", what="might")
     await stage.press(stage.sam, "Roll for the rest")
     await stage.press(stage.sam, "Next")
-    while "is up" not in stage.public[-1]["content"]:  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
+    await until(lambda: "is up" in stage.public[-1]["content"], 60)
     return await stage.button(stage.sam, "Next")
 
 

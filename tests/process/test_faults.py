@@ -13,6 +13,7 @@ from bot.store.migrate import opened
 from tests.conftest import POSTGRES
 from tests.database import contents
 from tests.process import ANN, GUILD, OTHER_GUILD, SAM
+from tests.waiting import until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
 
@@ -112,9 +113,8 @@ async def test_twenty_simultaneous_clicks_roll_once(gateway, start, empty_url):
     clicks = await gateway.ask(
         *(gateway.click(GUILD, ANN, board, label) for label in ("Might", "Guile") * 10)
     )
-    async with asyncio.timeout(20):  # a refusal follows the redrawing of the board
-        while any("no second try" not in each.text and len(each.said) < 2 for each in clicks):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    # A refusal follows the redrawing of the board.
+    await until(lambda: all("no second try" in each.text or len(each.said) >= 2 for each in clicks), 20)
     assert sum("no second try" in each.text for each in clicks) == 19
     assert len(await saved_rolls(empty_url)) == 1
 
@@ -198,6 +198,9 @@ async def test_a_database_250_ms_away(gateway, start, url):
 
 
 async def test_rolls_racing_a_close_never_outlive_it(gateway, start, empty_url):
+    async def is_erased():
+        return not (await contents(empty_url))["erasing"]
+
     await start()
     await gateway.ask(gateway.command(GUILD, SAM, "table setup", scope="channel"))
     question = await gateway.ask(gateway.command(GUILD, SAM, "table close"))
@@ -207,9 +210,7 @@ async def test_rolls_racing_a_close_never_outlive_it(gateway, start, empty_url):
         close,
         *(check(gateway, by) for by in range(4000, 4200)),
     )
-    async with asyncio.timeout(30):  # the answer comes once the rolls are hidden, and their slices follow
-        while (await contents(empty_url))["erasing"]:  # noqa: ASYNC110 (another process does it)
-            await asyncio.sleep(0.05)
+    await until(is_erased, 30)  # the answer comes once the rolls are hidden, and their slices follow
     assert [row for row in (await contents(empty_url))["rolls"] if row["table_id"] == GUILD + 1] == []
 
 
@@ -299,7 +300,5 @@ async def test_a_burst_of_hidden_rolls_is_saved_answered_and_delivered(gateway, 
     ]
     await gateway.ask(*burst)
     assert all("Only the SysAdmin sees" in each.text and each.private for each in burst)
-    async with asyncio.timeout(60):
-        while len(gateway.posts[SAM]) < len(burst):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    await until(lambda: len(gateway.posts[SAM]) >= len(burst), 60)
     assert {row["id"] for row in (await contents(empty_url))["hidden_rolls"]} == {each.id for each in burst}

@@ -1,6 +1,5 @@
 """An evening that release 0.1.0 left half played: its database, exports and posted buttons."""
 
-import asyncio
 import itertools
 import json
 from pathlib import Path
@@ -8,15 +7,14 @@ from pathlib import Path
 from bot.store.backup import restore
 from tests.gateway import Gateway
 from tests.process.scenes import Stage
+from tests.waiting import until
 
 EVENING = Path(__file__).parents[1] / "formats" / "evening-0001"
 GUILD = 1 << 22
 
 
 async def shows(stage, words):
-    async with asyncio.timeout(20):
-        while words not in json.dumps(stage.public, ensure_ascii=False):  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
+    await until(lambda: words in json.dumps(stage.public, ensure_ascii=False), 20)
     return True
 
 
