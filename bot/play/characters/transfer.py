@@ -17,7 +17,7 @@ from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.table import MemberState, Table
 from bot.rules import games
-from bot.rules.entries import NoRepeats
+from bot.rules.meanings import NoRepeats
 from bot.rules.names import key
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore

@@ -4,18 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import (
-    Amount,
-    Entry,
-    NoRepeats,
-    Score,
-    TypedName,
-    is_burden,
-    is_defence,
-    score_name,
-    written,
-)
+from bot.rules.entries import Amount, Entry, Score, TypedName, written
 from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
+from bot.rules.meanings import NoRepeats, is_burden, is_defence, score_name
 from bot.rules.names import exactly, key, pick, similar
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, typed_in
 from bot.rules.status import Condition

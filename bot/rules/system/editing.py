@@ -5,17 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import (
-    Amount,
-    Entry,
-    NoRepeats,
-    Score,
-    is_defence,
-    run_together,
-    score_name,
-    short_for,
-    written,
-)
+from bot.rules.entries import Amount, Entry, Score, run_together, short_for, written
+from bot.rules.meanings import NoRepeats, is_defence, score_name
 from bot.rules.names import by_key, exactly, key, near, pick, plain_punctuation, similar, starting
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
 from bot.rules.system.sheet import ALSO_ABILITIES, ATTRIBUTES, EVASION, LUCK, Ability, Augment, Sheet
