@@ -46,6 +46,8 @@ async def test_kill_9_loses_nothing_that_was_shown(gateway, start, empty_url):
         each for edit in edits.values() for each in (edit, *(check(gateway, by) for by in range(3000, 3030)))
     ]
     await burst_until(gateway, burst[:620], answered=93)
+    await until(lambda: any("Total" in each.text for each in burst), 60)
+    await until(lambda: any("Level 1 → 7" in each.text for each in edits.values()), 60)
     for each in burst[620:]:
         await gateway.send(each)
     process.kill()
