@@ -27,8 +27,8 @@ _ENTRY_POINT_OMITTED = 50240
 class Checkwright(BotClient):
     def __init__(self, settings: Settings, die: Die = fair_die) -> None:
         self.store = Store(settings.database_url)
-        self._own_shards = Shards(settings.shard_ids, settings.shard_count or 1)
-        super().__init__(self.store, die, settings.flood_limit, self._own_shards, settings.shard_count)
+        self.shards_here = Shards(settings.shard_ids, settings.shard_count or 1)
+        super().__init__(self.store, die, settings.flood_limit, self.shards_here, settings.shard_count)
         # Commands and emojis are global, so one process sends them.
         self._is_first = 0 in (settings.shard_ids or [0])
         self._must_sync = True
@@ -37,7 +37,7 @@ class Checkwright(BotClient):
     async def setup_hook(self) -> None:
         await ownership.check(self.store.database, self.application_id or 0)
         await ownership.claim_if_empty(self.store.database, self.application_id or 0)
-        await copies.recover(self.store, self._own_shards, now())
+        await copies.recover(self.store, self.shards_here, now())
         await self.add_cogs()
         self.find_faces.start()
         await self._sync()
@@ -97,7 +97,7 @@ class Checkwright(BotClient):
 
     def is_in(self, guild: int) -> bool | None:
         """Return None for a server on another process's shard. One in an outage is still in the cache."""
-        return self.get_guild(guild) is not None if self._own_shards.has(guild) else None
+        return self.get_guild(guild) is not None if self.shards_here.has(guild) else None
 
     def has_channel(self, guild: int, channel: int) -> bool | None:
         cached = self.get_guild(guild)

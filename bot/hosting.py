@@ -33,6 +33,11 @@ async def run(settings: Settings) -> None:
     with explaining_the_database():
         await migrate(settings.database_url)
     async with Checkwright(settings) as bot:
+        if bot.store.database.path and bot.shards_here.leave_others:
+            raise SetupError(
+                "Only one process may write to a SQLite database. Run every shard in this one, or move to "
+                "PostgreSQL as docs/hosting.md says."
+            )
         serving = asyncio.create_task(_serve(bot, settings))
         await asyncio.wait((serving, stopping), return_when=asyncio.FIRST_COMPLETED)
         if serving.done():

@@ -200,6 +200,14 @@ async def test_a_commit_is_durable(url, monkeypatch):
     async with store.database.writing() as connection:
         setting = "PRAGMA synchronous" if store.database.path else "SHOW synchronous_commit"
         assert (await connection.exec_driver_sql(setting)).scalar() in (2, "on")
-    settings = [await each.execute_fetchall("PRAGMA synchronous") for each in writers]
-    assert settings == [[(2,)]] * (2 if store.database.path else 0)
+    for pragma, wanted in (("synchronous", 2), ("fullfsync", 1), ("checkpoint_fullfsync", 1)):
+        settings = [await each.execute_fetchall(f"PRAGMA {pragma}") for each in writers]
+        assert settings == [[(wanted,)]] * (2 if store.database.path else 0)
     await store.close()
+
+
+def test_a_sqlite_that_is_too_old_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.22.0")
+    with pytest.raises(StoreError, match=r"has SQLite 3\.22\.0, and 3\.27 or later"):
+        Database(str(tmp_path / "bot.sqlite3"))

@@ -1,16 +1,23 @@
 """Transactions that run at once. On SQLite they share a commit, and each must still be all or nothing."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
+import aiosqlite
 import pytest
 from sqlalchemy import text
 
 from bot.errors import StoreError
-from bot.records.table import Table
+from bot.records.roll import Roll, Roller, Throw
+from bot.records.table import Location, Table
 from bot.rules.refusal import Refusal
 from bot.store.store import Store
 from tests.conftest import POSTGRES
 from tests.database import contents
+from tests.dice import LoadedDice
+from tests.sheets import check
 
 only_sqlite = pytest.mark.skipif(bool(POSTGRES), reason="PostgreSQL commits each apart")
 
@@ -74,3 +81,48 @@ async def test_when_sqlite_undoes_a_shared_commit_everyone_in_it_is_told(store, 
     assert [type(each) for each in outcomes] == [StoreError] * 3
     assert await set_up(store, 4) == Table()
     assert await guilds_in(url) == {4}
+
+
+@only_sqlite
+@pytest.mark.parametrize("cause", ["a large write", "a scrub", "a cancelled scrub"])
+async def test_nothing_is_written_while_a_checkpoint_runs(store, monkeypatch, cause):
+    """Together they can corrupt the file: see "The WAL-Reset Bug" on sqlite.org/wal.html."""
+    events, fetch, began = [], aiosqlite.Connection.execute_fetchall, asyncio.Event()
+
+    async def watched(connection, sql, *values):
+        if "wal_checkpoint" not in sql:
+            events.append("write")
+            return await fetch(connection, sql, *values)
+        events.append("begin")
+        began.set()
+        await asyncio.sleep(0.1)
+        rows = await fetch(connection, sql, *values)
+        events.append("end")
+        return rows
+
+    async def note(_):
+        events.append("write")
+
+    async with store.reading(2) as server:
+        state = await server.tables.member_state(Location(1), 1)
+    roll = Roll(1, 2, 0, 1, 0, 1, (Throw(Roller("A"), check("+1").roll(LoadedDice())),))
+    monkeypatch.setattr(aiosqlite.Connection, "execute_fetchall", watched)
+    work = set_up(store, 1, lambda _: asyncio.sleep(0.02)) if cause == "a large write" else store.scrub()
+    first = asyncio.create_task(work)
+    await began.wait()
+    if cause == "a cancelled scrub":
+        first.cancel()
+    store.link(roll, 5)
+    await asyncio.gather(store.log(roll, state, "token"), set_up(store, 3, note), store.links_saved())
+    await asyncio.wait([first])
+    assert (events[:2], events.count("write")) == (["begin", "end"], 3)
+
+
+@only_sqlite
+async def test_a_scrub_says_whether_a_reader_kept_it_from_finishing(store, url):
+    await set_up(store, 1)
+    with closing(sqlite3.connect(url, isolation_level=None)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM tables")
+        await set_up(store, 2)
+        assert not await store.scrub()
+    assert (await store.scrub(), Path(f"{url}-wal").stat().st_size) == (True, 0)

@@ -65,9 +65,9 @@ class Store:
     async def links_saved(self) -> None:
         await self._links.caught_up()
 
-    async def scrub(self) -> None:
-        """Clear the last traces of erased rows from the database's files."""
-        await self._fast.scrub()
+    async def scrub(self) -> bool:
+        """Clear the last traces of erased rows from the database's files. Return False if that must wait."""
+        return await self._fast.scrub()
 
     async def close(self) -> None:
         await self.links_saved()

@@ -21,6 +21,11 @@ class Shards(NamedTuple):
     ids: Sequence[int] | None
     total: int
 
+    @property
+    def leave_others(self) -> bool:
+        """Whether other processes run the rest of the shards."""
+        return self.ids is not None and len(self.ids) < self.total
+
     def has(self, guild: int) -> bool:
         return not self.ids or (guild >> 22) % self.total in self.ids
 

@@ -61,6 +61,7 @@ async def test_a_terminal_is_asked_for_the_token_once(gateway, tmp_path):
         (("run",), {"DISCORD_TOKEN": "wrong"}, ["rejected the token", "Reset Token"]),
         ((), {"CHECKWRIGHT_DATABSE_URL": "x"}, ["Did you mean database_url?"]),
         (("run", "--shard-ids", "0,4", "--shard-count", "4"), {}, ["from 0 to 3"]),
+        (("run", "--shard-ids", "0", "--shard-count", "2"), {}, ["Only one process", "PostgreSQL"]),
         (("--config", "absent.toml", "doctor"), {}, ["no file absent.toml"]),
         ((), {"CHECKWRIGHT_DATABASE_URL": "mysql://x"}, ["postgresql://"]),
         (

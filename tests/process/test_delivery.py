@@ -16,7 +16,11 @@ from tests.gateway import Gateway
 from tests.gateway.faults import KILLS, NETWORK_FAULTS, Fault
 from tests.process.scenes import SCENES, SECRET, Stage
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.timeout(900),
+    pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals"),
+]
 
 HIDDEN_CARD = re.compile("Only you and the SysAdmin|roll in <#|rolled for you")
 GUILDS = [number << 22 for number in range(1, 500)]

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from sqlalchemy import URL, Connection, event, func, select
@@ -19,8 +20,16 @@ from bot.store.engine import postgres
 # A lock held this long is reported in the first answer, before Discord's deadline forces a defer.
 LOCK_SECONDS = 1.5
 _GIVE_UP_SECONDS = 5
-# A burst touches a page of the index for each server. At the default of 1,000, it would stop to checkpoint.
-PRAGMAS = ("PRAGMA synchronous=FULL", "PRAGMA secure_delete=ON", "PRAGMA wal_autocheckpoint=8000")
+_OLDEST_SQLITE = (3, 27)  # the first with VACUUM INTO, which backups and migrations use
+PRAGMAS = (
+    "PRAGMA synchronous=FULL",
+    # On macOS an ordinary sync stops at the drive's cache. Other systems ignore these two.
+    "PRAGMA fullfsync=ON",
+    "PRAGMA checkpoint_fullfsync=ON",
+    "PRAGMA secure_delete=ON",
+    # A burst touches a page of the index for each server, and would stop to checkpoint at the default 1,000.
+    "PRAGMA wal_autocheckpoint=8000",
+)
 
 
 class Database:
@@ -34,6 +43,7 @@ class Database:
         self._queues: WeakValueDictionary[int | str, asyncio.Lock] = WeakValueDictionary()
         self._last_commit = float("-inf")
         self.path: Path | None = None
+        self.sqlite_writer: sqlite3.Connection  # the one under `writing`, once that has connected
         self._explain: Callable[[str], str] = str
         scheme, _, rest = url.partition("://")
         if scheme.split("+")[0] in ("postgres", "postgresql"):
@@ -43,10 +53,13 @@ class Database:
             self._writer = postgres.engine(address, lock_seconds)
             self._reader = postgres.engine(address, lock_seconds, isolation_level="AUTOCOMMIT")
         elif not re.search("://|password *=", url) or (scheme.split("+")[0] == "sqlite" and rest[:1] == "/"):
+            _check_sqlite_version()
             self.path = Path(rest[1:] or url).expanduser().absolute()
             self.name = str(self.path)
-            self._writer = _sqlite(self.path, patient=patient, pool_size=1)
-            self._reader = _sqlite(self.path, patient=patient, pool_size=3, isolation_level="AUTOCOMMIT")
+            self._writer = _sqlite(self.path, self._connect_writer, patient=patient, pool_size=1)
+            self._reader = _sqlite(
+                self.path, sqlite3.Connection, patient=patient, pool_size=3, isolation_level="AUTOCOMMIT"
+            )
             event.listen(self._writer.sync_engine, "begin", _begin_immediate)
         else:
             raise StoreError("database_url must be a file's path, sqlite:///path, or a postgresql:// URL.")
@@ -68,7 +81,11 @@ class Database:
             self._last_commit = asyncio.get_running_loop().time()
 
     def turn(self) -> AbstractAsyncContextManager[None]:
-        """Wait for SQLite's only writer."""
+        """Wait for SQLite's only writer.
+
+        Every commit and every checkpoint holds this turn. Most versions of SQLite before 3.51.3 can lose
+        commits or corrupt the file if one connection checkpoints while another writes.
+        """
         return self.queued("writer" if self.path else None)
 
     @asynccontextmanager
@@ -95,6 +112,11 @@ class Database:
     async def close(self) -> None:
         await self._reader.dispose()
         await self._writer.dispose()
+
+    def _connect_writer(self, *arguments: Any, **options: Any) -> sqlite3.Connection:  # noqa: ANN401
+        """Make the writer's connection for aiosqlite, which offers no way to get it back."""
+        self.sqlite_writer = sqlite3.Connection(*arguments, **options)
+        return self.sqlite_writer
 
     @asynccontextmanager
     async def _connected(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
@@ -124,10 +146,26 @@ def _cause(error: Exception) -> str:
     return str(cause).partition("\n")[0] or timed_out
 
 
-def _sqlite(path: Path, *, patient: bool, **options: object) -> AsyncEngine:
+def _check_sqlite_version() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise StoreError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and {needed} or later is needed. "
+            "Use a newer Python, such as one from “uv python install”."
+        )
+
+
+def _sqlite(
+    path: Path, factory: Callable[..., sqlite3.Connection], *, patient: bool, **options: object
+) -> AsyncEngine:
     engine = create_async_engine(
         URL.create("sqlite+aiosqlite", database=str(path)),
-        connect_args={"timeout": 60 if patient else LOCK_SECONDS, "isolation_level": None},
+        connect_args={
+            "timeout": 60 if patient else LOCK_SECONDS,
+            "isolation_level": None,
+            "check_same_thread": False,
+            "factory": factory,
+        },
         max_overflow=0,
         pool_timeout=_GIVE_UP_SECONDS,
         skip_autocommit_rollback="isolation_level" in options,

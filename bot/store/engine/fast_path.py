@@ -3,13 +3,12 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 
 import aiosqlite
 from sqlalchemy import Insert, Update, select, text
 
-from bot.errors import StoreError
 from bot.store.engine.batch import Batch
 from bot.store.engine.database import LOCK_SECONDS, PRAGMAS, Database, store_errors
 from bot.store.engine.session import Session, SqliteSession, Values, compiled
@@ -19,6 +18,11 @@ _SHARE_LOCKS = text(
     "SELECT guild FROM unnest(CAST(:guilds AS bigint[])) AS guild WHERE "
     "pg_try_advisory_xact_lock_shared(guild)"
 )
+_MORE_PRAGMAS = {
+    "writer": [],
+    "unsynced": ["PRAGMA synchronous=NORMAL"],
+    "checkpoints": ["PRAGMA busy_timeout=20"],  # every writer waits while a checkpoint waits for a reader
+}
 
 
 class PooledPath:
@@ -57,8 +61,9 @@ class PooledPath:
             stored = set(await connection.scalars(select(table.c.record).where(table.c.id.in_(ids))))
         return all(row["record"] in stored for row in rows)
 
-    async def scrub(self) -> None:
+    async def scrub(self) -> bool:
         """Clear erased rows from the database's files, which PostgreSQL does by itself."""
+        return True
 
     async def close(self) -> None:
         await self._database.close()
@@ -70,9 +75,9 @@ class SqliteFastPath(PooledPath):
         self._path = path
         self._connections: dict[str, aiosqlite.Connection] = {}
         self._reader: sqlite3.Connection | None = None
-        # Left to itself, SQLite would checkpoint a large write in some later commit, and hold the writer.
-        self._checkpoints = Batch[None, None](lambda _: self._checkpoint("PASSIVE"))
-        self._commits = SharedCommits(database, after_large=lambda: self._checkpoints.add(None))
+        # Each large write is checkpointed by itself, since several together would hold the writer for long.
+        self._checkpoints = Batch(self._checkpoint)
+        self._commits = SharedCommits(database, after_large=lambda: self._checkpoints.add("PASSIVE"))
 
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Session]:
@@ -107,21 +112,25 @@ class SqliteFastPath(PooledPath):
                     await _in_one_transaction(writer, sql, rows)
             return writer.total_changes - before
 
-    async def scrub(self) -> None:
-        """Empty the write-ahead log, where erased rows linger. If it is busy, the next upkeep does."""
-        await asyncio.shield(self._checkpoints.add(None))  # most of the work, with no writer kept waiting
-        with suppress(StoreError):
-            async with self._database.turn():
-                await self._checkpoint("TRUNCATE")
+    async def scrub(self) -> bool:
+        """Empty the write-ahead log, where erased rows linger. Return False if a reader is still using it."""
+        return await asyncio.shield(self._checkpoints.add("TRUNCATE"))
 
-    async def _checkpoint(self, mode: str) -> None:
-        with suppress(StoreError), store_errors():
-            await (await self._connection("checkpoints")).execute_fetchall(f"PRAGMA wal_checkpoint({mode})")
+    async def _checkpoint(self, modes: list[str]) -> bool:
+        """Run the strongest checkpoint that was asked for, and return whether it finished.
+
+        This runs in a batch's own task, so no caller's cancellation can give the turn up while it runs.
+        """
+        mode = "TRUNCATE" if "TRUNCATE" in modes else "PASSIVE"
+        async with self._database.turn():
+            with store_errors():
+                connection = await self._connection("checkpoints")
+                ((was_blocked, _, _),) = await connection.execute_fetchall(f"PRAGMA wal_checkpoint({mode})")
+        return not was_blocked
 
     async def _connection(self, use: str) -> aiosqlite.Connection:
         if use not in self._connections:
-            more = ["PRAGMA synchronous=NORMAL"] if use == "unsynced" else []
-            self._connections[use] = await _connect(self._path, [*PRAGMAS, *more])
+            self._connections[use] = await _connect(self._path, [*PRAGMAS, *_MORE_PRAGMAS[use]])
         return self._connections[use]
 
     async def close(self) -> None:

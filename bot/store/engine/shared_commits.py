@@ -1,7 +1,6 @@
 """Group commit for whole transactions. Those that wait for SQLite's writer run in turn, and commit as one."""
 
 import asyncio
-import sqlite3
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
@@ -76,8 +75,7 @@ class SharedCommits:
 
     async def _commit_some(self, waiting: deque[_Turn], served: list[_Turn]) -> None:
         async with self._database.writing() as connection:
-            driver = (await connection.get_raw_connection()).driver_connection
-            direct: sqlite3.Connection = driver._conn  # type: ignore[union-attr]  # noqa: SLF001
+            direct = self._database.sqlite_writer
             session, spent = SqliteSession(lambda: nullcontext(connection), direct), 0.0
             while waiting and spent < _LONGEST:
                 turn = waiting.popleft()
