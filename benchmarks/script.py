@@ -115,7 +115,7 @@ async def after(table, name, seat):
         await table.run(seat, name, "left open", what="might", opponent=data.player(GUILD, RIVAL))
     elif name == "history":
         await table.run(seat, name, "recap", here=True, character="Stephan")
-    elif more := {"character edit": edit_twice, "gm initiative": fight, "gm log": other_channel}.get(name):
+    elif more := FURTHER_STEPS.get(name):
         await more(table)
 
 
@@ -160,6 +160,19 @@ async def other_channel(table):
     await table.run(SYSADMIN, "gm export")
 
 
+async def private_thread(table):
+    """Call the party in a private thread that none of them is in, which looks each one up."""
+    archiving = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": "2026-01-01T00:00:00Z"}
+    thread = {"id": str(GUILD + 3), "type": 12, "name": "aside", "parent_id": str(GUILD + 1), "owner_id": "1"}
+    thread |= {"message_count": 0, "member_count": 1, "thread_metadata": archiving}
+    call = table.command(SYSADMIN, "gm call", what="strike")
+    call.payload["channel"] = thread
+    await table.time("/gm call in a private thread", call)
+    kind, agreeing = table.newest("Add them", SYSADMIN)
+    agreeing.payload["channel"] = thread
+    await table.time(kind, agreeing)
+
+
 async def play_limitless(table, commands):
     """Play what the other game does differently, with many Stats, and a player for each combatant."""
     table.guild, table.suffix, table.pressed = LIMITLESS, " in LIMITLESS", {"fight_end"}
@@ -179,3 +192,11 @@ async def play_limitless(table, commands):
     await table.only(SYSADMIN, "gm initiative", npcs="Guard")
     for label in ("Roll for the rest", "Next", "Act"):
         await table.press(label, SYSADMIN)
+
+
+FURTHER_STEPS = {
+    "character edit": edit_twice,
+    "gm call": private_thread,
+    "gm initiative": fight,
+    "gm log": other_channel,
+}

@@ -1,6 +1,7 @@
 """The `checkwright` command."""
 
 import asyncio
+import io
 import logging
 import sys
 from collections.abc import Iterator
@@ -36,6 +37,8 @@ def main(
     context: typer.Context, config: Config = None, shard_ids: ShardIds = None, shard_count: ShardCount = None
 ) -> None:
     """A Discord dice bot for The System and LIMITLESS. With no command, it runs."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected output may be in an encoding with no emoji
+        sys.stdout.reconfigure(errors="backslashreplace")
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     given = {"config": config, "shard_ids": shard_ids, "shard_count": shard_count}
     if context.invoked_subcommand is None:

@@ -5,8 +5,8 @@ from discord.ext import tasks
 
 from bot.cogs import all_cogs
 from bot.config import Settings
-from bot.delivery.failures import NETWORK, report
-from bot.delivery.sender import now
+from bot.delivery.alarm import now
+from bot.delivery.failures import REQUEST_ERRORS, explain, report
 from bot.errors import StoreError, log
 from bot.interactions import components
 from bot.interactions.bot_client import BotClient, Interaction
@@ -21,7 +21,8 @@ from bot.store.upkeep import Shards
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
 )
-_ENTRY_POINT_OMITTED = 50240
+SYNC_AGAIN_SECONDS = 30
+_FIXES = {50240: "Turn Activities off for this application, and restart."}
 
 
 class Checkwright(BotClient):
@@ -31,7 +32,6 @@ class Checkwright(BotClient):
         super().__init__(self.store, die, settings.flood_limit, self.shards_here, settings.shard_count)
         # Commands and emojis are global, so one process sends them.
         self._is_first = 0 in (settings.shard_ids or [0])
-        self._must_sync = True
         self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 
     async def setup_hook(self) -> None:
@@ -40,7 +40,7 @@ class Checkwright(BotClient):
         await copies.recover(self.store, self.shards_here, now())
         await self.add_cogs()
         self.find_faces.start()
-        await self._sync()
+        self.sync_commands.start()
         self.sender.wake()
 
     async def add_cogs(self) -> None:
@@ -71,12 +71,10 @@ class Checkwright(BotClient):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         job = Job(_store=self.store, guild=channel.guild.id, now=now())
         await retention.channel_deleted(job, channel.id)
-        await self.sender.send_owed(job)
+        self.sender.send(job)
 
     @tasks.loop(hours=24)
     async def upkeep(self) -> None:
-        if self.upkeep.current_loop:
-            await self._sync()
         try:
             if await ownership.claim_if_recognised(self.store.database, self.application_id or 0, self):
                 await retention.sweep_servers(self.store, self, now())
@@ -88,12 +86,32 @@ class Checkwright(BotClient):
 
     @tasks.loop(hours=1)
     async def find_faces(self) -> None:
-        """Get the dice's emojis, and try again each hour until they are there. Numbers do meanwhile."""
+        """Get the dice's emojis, trying each hour. Dice show as digits until they are there."""
         try:
             if await self.symbols.learn_faces(self, may_upload=self._is_first):
                 self.find_faces.cancel()
-        except (discord.HTTPException, *NETWORK) as error:
+        except REQUEST_ERRORS as error:
             log.warning("Dice show as numbers for now, since their emojis couldn't be set up: %s", error)
+
+    @tasks.loop(seconds=SYNC_AGAIN_SECONDS)
+    async def sync_commands(self) -> None:
+        """Send Discord the commands, until that succeeds. The bot connects and plays meanwhile."""
+        try:
+            synced = await (self.tree.sync() if self._is_first else self.tree.fetch_commands())
+        except REQUEST_ERRORS as error:
+            failure = explain(error)
+            if isinstance(error, discord.HTTPException) and failure.kind != "passing":
+                fix = _FIXES.get(error.code, "")
+                log.error(
+                    "Discord refused to update the commands (code %s): %s %s", error.code, error.text, fix
+                )
+                self.sync_commands.change_interval(seconds=DAY)
+            else:
+                log.warning("The commands aren't updated yet, and will be tried again: %s", failure.cause)
+                self.sync_commands.change_interval(seconds=max(SYNC_AGAIN_SECONDS, failure.wait))
+        else:
+            self.symbols.learn_commands(synced)
+            self.sync_commands.cancel()
 
     def is_in(self, guild: int) -> bool | None:
         """Return None for a server on another process's shard. One in an outage is still in the cache."""
@@ -106,25 +124,10 @@ class Checkwright(BotClient):
     async def close(self) -> None:
         self.upkeep.cancel()
         self.find_faces.cancel()
+        self.sync_commands.cancel()
         self.sender.close()
         await super().close()
         await self.store.close()
-
-    async def _sync(self) -> None:
-        """Send Discord the commands. Those that it already has work meanwhile, so a failure stops nothing."""
-        try:
-            if self._must_sync:
-                self.symbols.learn_commands(
-                    await (self.tree.sync() if self._is_first else self.tree.fetch_commands())
-                )
-                self._must_sync = False
-        except discord.HTTPException as error:
-            fix = "Turn Activities off for this application, and restart." * (
-                error.code == _ENTRY_POINT_OMITTED
-            )
-            log.error("Discord refused to update the commands (code %s): %s %s", error.code, error.text, fix)
-        except NETWORK as error:
-            report(error)
 
 
 def invite_link(application_id: int) -> str:

@@ -74,6 +74,8 @@ def explaining_discord() -> Iterator[None]:
         raise SetupError(
             f"Discord answered with an error ({error.status}). Try again in a few minutes."
         ) from None
+    except discord.RateLimited as error:
+        raise SetupError(f"Discord asks for a wait. Try again in {error.retry_after:.0f} seconds.") from None
     except aiohttp.ClientSSLError as error:
         raise SetupError(
             f"Discord's certificate can't be verified here: {error.__cause__ or type(error).__name__}. "

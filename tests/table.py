@@ -80,6 +80,11 @@ class Answer:
         fields = [label["component"] for label in self.form["components"]]
         return {field["custom_id"]: field.get("value") or "" for field in fields}
 
+    def option(self, menu, label):
+        """The value of an option in one of a form's menus."""
+        fields = {each["component"]["custom_id"]: each["component"] for each in self.form["components"]}
+        return next(each["value"] for each in fields[menu]["options"] if each["label"] == label)
+
     async def files(self):
         return {file.filename: await file.read() for message in self.messages for file in message.attachments}
 

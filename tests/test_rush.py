@@ -19,11 +19,14 @@ async def test_it_passes_once_most_have_been_answered():
     assert not waiting.done()
     for interaction in range(10):
         rush.discard(interaction)
-    assert (await waiting, rush.is_on, await rush.wait_out()) == (True, False, False)
+    await asyncio.wait_for(waiting, 1)
+    assert not rush.is_on
 
 
 async def test_nothing_waits_for_a_busy_hour_to_end(monkeypatch):
     monkeypatch.setattr("bot.delivery.rush._LONGEST", 0.2)
     rush = crowded()
-    assert await asyncio.gather(rush.wait_out(), rush.wait_out()) == [True, True]
-    assert (rush.is_on, await rush.wait_out()) == (True, False)
+    await asyncio.wait_for(asyncio.gather(rush.wait_out(), rush.wait_out()), 2)
+    later = asyncio.create_task(rush.wait_out())
+    await asyncio.sleep(0)
+    assert (rush.is_on, later.done()) == (True, True)

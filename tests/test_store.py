@@ -123,6 +123,20 @@ async def test_the_upgrade_gives_every_sheet_eight_attributes_and_its_evasion(em
     assert (sheet.evasion, [each.value for each in sheet.attributes]) == (9, [0, 0, 0, 0, 4, 2, 3, 0])
 
 
+async def test_the_upgrade_keeps_portraits_from_expiring(empty_url, tmp_path):
+    old, link = (
+        shutil.copy(FORMATS / "0002.sqlite3", tmp_path),
+        "https://cdn.discordapp.com/attachments/1/2/a.png",
+    )
+    with closing(sqlite3.connect(old)) as connection, connection:
+        connection.execute(
+            "UPDATE characters SET portrait = ? WHERE name = 'Stephan'", [f"{link}?ex=1&is=2&hm=3"]
+        )
+    await restore(Path(old), empty_url)
+    portraits = {row["portrait"] for row in (await contents(empty_url))["characters"] if row["portrait"]}
+    assert portraits == {link, "https://example.com/jerra.png"}
+
+
 @pytest.mark.parametrize(
     ("url", "dsn", "password"),
     [

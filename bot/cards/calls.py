@@ -121,9 +121,10 @@ def reminder(shown: Stragglers) -> Card:
 @draw.register
 def all_answered(shown: Answered) -> Card:
     call = shown.board
-    return notice(
-        "📬 Everyone has rolled for ", *_link(call, "your call"), " in ", channel(call.channel), "."
-    )
+    where: TextLine = [*_link(call, "your call"), " in ", channel(call.channel)]
+    if out := [row.roller.name for row in call.rows if not row.rolled]:
+        return notice("📬 Time is up for ", *where, f". Did not roll: {listed(out, 'and')}.")
+    return notice("📬 Everyone has rolled for ", *where, ".")
 
 
 def _link(call: Board, words: str) -> TextLine:

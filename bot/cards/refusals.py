@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
 from bot.cards.text import TextLine, channel, member, prose, with_commands
+from bot.play.messages.sending import Outcome
 from bot.rules.refusal import Ambiguity, Refusal
 
 STORE_DOWN = notice(
@@ -26,6 +27,11 @@ class Choose(Action, id="choose"):
 
 
 @dataclass(frozen=True)
+class Invite(Action, id="invite"):
+    draft: int
+
+
+@dataclass(frozen=True)
 class Cancel(Action, id="keep"):
     pass
 
@@ -45,8 +51,13 @@ def question(ambiguity: Ambiguity, draft: int) -> Card:
     return notice("❓ ", *_about(ambiguity), *with_commands(str(ambiguity)), buttons=buttons + cancel)
 
 
-def delayed(cause: str) -> Card:
-    return notice(f"⚠️ That is saved, but its message hasn't gone out yet: {cause} I'll keep trying.")
+def invitation(asked: Refusal, draft: int) -> Card:
+    return notice(f"❓ {asked}", buttons=[Button("Add them", Invite(draft)), Button("Cancel", Cancel())])
+
+
+def delayed(outcome: Outcome) -> Card:
+    what = "an earlier message isn't updated yet" if outcome.is_edit else "its message hasn't gone out yet"
+    return notice(f"⚠️ That is saved, but {what}: {outcome.cause} I'll keep trying.")
 
 
 def _about(refused: Refusal) -> TextLine:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.cards.card import Action, Button, Card, draw, notice
-from bot.cards.text import TextLine, bold, channel, joined, member, prose, when
+from bot.cards.text import TextLine, bold, channel, count, joined, member, prose, when, with_commands
 from bot.play.characters.access import as_roller
 from bot.play.tables.erase import Closing, TableClosed
 from bot.play.tables.retention import ChannelDeleted
@@ -174,12 +174,22 @@ def confirm_close(closing: Closing) -> Card:
         *bounds(closing.table),
         "? Its settings, NPCs, history and hidden rolls are erased; players keep their characters. ",
         bold("This can't be undone."),
-        *([] if closing.may_export else saving),
+        *(with_commands(left_out(closing.left_out)) if closing.may_export else saving),
         buttons=[
             *export,
             Button("Close the table", CloseTable(closing.draft), "danger"),
             _cancel(closing.draft),
         ],
+    )
+
+
+def left_out(rolls: int) -> str:
+    """Return a sentence about the rolls that an export lacks, if it lacks any."""
+    if not rolls:
+        return ""
+    return (
+        f" The export leaves out {count(rolls, 'open roll')} from channels that you can't read. "
+        "Someone who can read them can save them with /history, as a file."
     )
 
 

@@ -20,9 +20,7 @@ class Privacy(Cog):
     async def confirm(self, ctx: Context, action: Forget) -> None:
         ctx.expect_delay()
         await erase.forget(ctx.request, action.draft)
-        await ctx.send_owed()
-        await erase.scrub(ctx.request)
-        await ctx.to_invoker(notice("Erased. I now hold nothing about you on this server."), in_place=True)
+        ctx.confirm(notice("Erased. I now hold nothing about you on this server."), in_place=True)
 
     @handles(CancelErase)
     async def cancel(self, ctx: Context, action: CancelErase) -> None:

@@ -32,5 +32,4 @@ class Track(Cog):
 
 async def _show(ctx: Context, private: Secret[TrackedInPrivate] | None) -> None:
     if private:
-        await ctx.send_owed()
         await ctx.to_invoker(private.map(status.in_private))

@@ -46,11 +46,16 @@ def modal(form: Form, interaction: int) -> ui.Modal:
 
 
 def _laid_out(rows: Sequence[ControlRow]) -> Iterator[Sequence[ui.Item[ui.View]]]:
+    """Yield Discord's rows. It refuses a message that repeats an id, so only the first of those is kept."""
+    seen: set[Action] = set()
     for row in rows:
-        if isinstance(row, Menu):
-            yield [_menu(row)]
-        else:
-            yield from ([*map(_button, row[start : start + _ROW])] for start in range(0, len(row), _ROW))
+        items: list[ui.Item[ui.View]] = []
+        for control in [row] if isinstance(row, Menu) else row:
+            if control.action not in seen:
+                seen.add(control.action)
+                items.append(_menu(control) if isinstance(control, Menu) else _button(control))
+        for start in range(0, len(items), _ROW):
+            yield items[start : start + _ROW]
 
 
 def _button(button: Button) -> ui.Button[ui.View]:
@@ -59,12 +64,13 @@ def _button(button: Button) -> ui.Button[ui.View]:
 
 
 def _menu(menu: Menu) -> ui.Select[ui.View]:
+    options = _options(menu.choices, menu.chosen or ())
     return ui.Select(
         custom_id=custom_id(menu.action),
         placeholder=fit(menu.placeholder, 150),
-        options=_options(menu.choices, menu.chosen or ()),
+        options=options,
         min_values=int(menu.chosen is None),
-        max_values=len(menu.choices) if menu.several else 1,
+        max_values=len(options) if menu.several else 1,
     )
 
 
@@ -80,17 +86,20 @@ def _box(box: Box) -> ui.TextInput[ui.Modal]:
 
 
 def _pick(pick: Pick) -> ui.Select[ui.Modal]:
+    options = _options(pick.choices, pick.chosen)
     return ui.Select(
         custom_id=pick.name,
-        options=_options(pick.choices, pick.chosen),
+        options=options,
         min_values=int(pick.required),
-        max_values=len(pick.choices) if pick.several else 1,
+        max_values=len(options) if pick.several else 1,
         required=pick.required,
     )
 
 
 def _options(choices: Sequence[Choice], chosen: Sequence[str] = ()) -> list[discord.SelectOption]:
-    return [
-        discord.SelectOption(label=fit(label, 100), value=value, default=value in chosen)
-        for label, value in choices
-    ]
+    """Make a menu's options. Discord refuses a repeated value, so only the first of those is kept."""
+    options: dict[str, discord.SelectOption] = {}
+    for label, value in choices:
+        if value not in options:
+            options[value] = discord.SelectOption(label=fit(label, 100), value=value, default=value in chosen)
+    return list(options.values())

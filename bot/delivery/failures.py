@@ -1,18 +1,22 @@
 """Why a request to Discord failed, in words for a SysAdmin, and how any fault is logged."""
 
+import math
 import traceback
-from typing import NamedTuple
 
 import aiohttp
 import discord
 
 from bot.errors import StoreError, log
+from bot.play.messages.sending import Failure
 from bot.rules.refusal import listed
 
 NETWORK = (aiohttp.ClientError, OSError)
+REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, *NETWORK)
+LONGEST_SLEEP = 30  # seconds. A longer rate limit raises `RateLimited`; discord.py takes no lower setting.
 TOO_LATE = 10062
 ALREADY_ANSWERED = 40060
 UNKNOWN_MEMBER = 10007
+THREAD_ARCHIVED = 50083
 
 _CLOSED = "their direct messages are closed."
 _CAUSES = {
@@ -21,31 +25,28 @@ _CAUSES = {
     UNKNOWN_MEMBER: "they have left the server.",
     50007: _CLOSED,
     50278: _CLOSED,
-    50083: "that thread is archived. Write in it to open it again.",
+    THREAD_ARCHIVED: "that thread is archived. Write in it to open it again.",
     160005: "that thread is locked. Ask a moderator to unlock it.",
 }
 _TOO_FAST = (30046, 40003)  # editing old messages, and opening direct messages
 
 
-class Failure(NamedTuple):
-    cause: str
-    is_final: bool
-
-
 def explain(error: Exception, channel: object = None) -> Failure:
-    """Say why a message failed, and whether trying again is pointless. `channel` is its own, if cached."""
+    """Say why a request failed, and whether to try again. `channel` is its own, if cached."""
     if isinstance(error, NETWORK):
-        return Failure("Discord couldn't be reached.", is_final=False)
+        return Failure("Discord couldn't be reached.", "passing")
+    if isinstance(error, discord.RateLimited):
+        return Failure("Discord has asked me to slow down.", "passing", wait=math.ceil(error.retry_after))
     if not isinstance(error, discord.HTTPException):
         report(error)
-        return Failure("something went wrong on my side.", is_final=False)
+        return Failure("something went wrong on my side.", "ours")
     if error.status >= 500 or error.status == 429 or error.code in _TOO_FAST:
-        return Failure(f"Discord is having trouble (error {error.status}).", is_final=False)
+        return Failure(f"Discord is having trouble (error {error.status}).", "passing")
     if error.code in _CAUSES:
-        return Failure(_CAUSES[error.code], is_final=True)
+        return Failure(_CAUSES[error.code], "reader_left" if error.code == UNKNOWN_MEMBER else "final")
     if error.status == 403:
-        return Failure(_why_forbidden(channel), is_final=True)
-    return Failure(f"Discord refused it (error {error.status}, code {error.code}).", is_final=True)
+        return Failure(_why_forbidden(channel), "final")
+    return Failure(f"Discord refused it (error {error.status}, code {error.code}).", "final")
 
 
 def obstacle(channel: object, granted: discord.Permissions) -> str | None:
@@ -57,6 +58,8 @@ def obstacle(channel: object, granted: discord.Permissions) -> str | None:
         needed["send_messages_in_threads"] = "Send Messages in Threads"
     else:
         needed["send_messages"] = "Send Messages"
+    if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        needed["connect"] = "Connect"
     missing = [name for flag, name in needed.items() if not getattr(granted, flag)]
     return f"I lack {listed(missing, 'and')} there. Ask a server admin to allow that." if missing else None
 
@@ -67,6 +70,8 @@ def report(error: Exception) -> None:
         log.warning("The database is unavailable: %s", error)
     elif isinstance(error, discord.HTTPException):
         log.warning("Discord refused a request: status %s, code %s", error.status, error.code)
+    elif isinstance(error, discord.RateLimited):
+        log.warning("Discord asked for a wait of %.0f seconds", error.retry_after)
     elif isinstance(error, NETWORK):
         log.warning("Discord couldn't be reached: %s", type(error).__name__)
     else:

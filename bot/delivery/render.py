@@ -19,6 +19,7 @@ _COLOURS: dict[Tone, int] = {
     "secret": 0x80848E,
 }
 _CONTENT, _DESCRIPTION, _TITLE, _FOOTER = 2000, 4096, 256, 1024  # so that an embed stays under 6,000 in all
+_PINGS = 100
 _PICTURE = "chart.png"
 
 
@@ -78,7 +79,7 @@ def render(card: Card, symbols: Symbols) -> list[Message]:
     messages = [Message(embed=_embed(card, text)) if card.title else Message(text) for text in pages]
 
     first, last = messages[0], messages[-1]
-    first.pings, last.rows = tuple(card.pings), rows
+    first.pings, last.rows = tuple(dict.fromkeys(card.pings))[:_PINGS], rows
     if first.embed is not None and last.embed is not None:
         first.content = markdown.write(lead)
         if card.is_news:

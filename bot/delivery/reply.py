@@ -52,8 +52,9 @@ class Reply:
         return self.has_placeholder or not self.has_responded
 
     @property
-    def opened_form(self) -> bool:
-        return self.interaction.response.type is discord.InteractionResponseType.modal
+    def can_say_more(self) -> bool:
+        """Whether another answer can follow, which it can't after a form or a lost response."""
+        return not (self.is_lost or self.interaction.response.type is discord.InteractionResponseType.modal)
 
     def can_edit(self, message: int) -> bool:
         clicked = self.interaction.message
@@ -81,13 +82,13 @@ class Reply:
         """
         await self._stop_clock()
         if self.has_placeholder:
-            with suppress(discord.HTTPException, *failures.NETWORK):
+            with suppress(*failures.REQUEST_ERRORS):
                 await self.edit(POSTED.to_replace)
         if not self.has_responded:
             return await self._respond_with(message, private=False)
         interaction = self.interaction
         if not failures.obstacle(interaction.channel, interaction.app_permissions):
-            with suppress(discord.Forbidden):
+            with suppress(discord.Forbidden, discord.RateLimited):
                 channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
                 posted: discord.Message = await channel.send(**message.to_send(), nonce=nonce)
                 return posted.id
@@ -159,7 +160,7 @@ class Reply:
         self._timer.cancel()
         if self._deferring:
             deferring, self._deferring = self._deferring, None
-            with suppress(discord.HTTPException, *failures.NETWORK):  # it has set `is_lost`
+            with suppress(*failures.REQUEST_ERRORS):  # it has set `is_lost`
                 await deferring
 
     def _defer_now(self) -> None:

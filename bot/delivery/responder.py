@@ -1,48 +1,60 @@
 """Answering one request: a method for each audience."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-
-import discord
+from typing import NamedTuple
 
 from bot.cards import refusals
 from bot.cards.card import Card, Form, draw, notice, with_files
 from bot.delivery import controls, failures
+from bot.delivery.courier import Courier
+from bot.delivery.dispatch import Dispatch
+from bot.delivery.long_work import LongWork
 from bot.delivery.render import Message, render
 from bot.delivery.reply import WORKING, Reply
 from bot.delivery.secrets import opened_for
-from bot.delivery.sender import OutboxSender, Outcome
 from bot.delivery.transport import nonce
 from bot.files.writing import File
-from bot.play.messages import sending
-from bot.play.messages.outbox import Stale
+from bot.play.messages import sending, waiting
+from bot.play.messages.outbox import Stale, Subject
+from bot.play.messages.sending import Outcome
 from bot.play.request import Request
 from bot.play.rolls import copies
 from bot.play.rolls.saving import Receipt
 from bot.play.secret import Secret
+from bot.records.outbox import OutboxRow
 from bot.records.roll import Roll
 from bot.rules.refusal import Refusal
 
 _MANY_LINES = 100  # so many are laid out in a thread, to keep other tables going
 
+Describe = Callable[[Sequence[Outcome]], Card | Secret[Card] | None]
+
+
+class _Confirmation(NamedTuple):
+    describe: Describe
+    in_place: bool
+
 
 class Responder:
-    def __init__(self, request: Request, reply: Reply, sender: OutboxSender) -> None:
+    def __init__(self, request: Request, reply: Reply, courier: Courier, long_work: LongWork) -> None:
         self.request = request
         self._reply = reply
-        self._sender = sender
-        self._outcomes: list[Outcome] = []
+        self._courier = courier
+        self._long_work = long_work
+        self._dispatch = Dispatch(courier, request, reply)
+        self._confirmation: _Confirmation | None = None
 
     @property
     def clicked_in_private(self) -> bool:
         return self._reply.clicked_in_private
 
     def render(self, card: Card) -> list[Message]:
-        return render(card, self._sender.symbols)
+        return render(card, self._courier.symbols)
 
     async def to_table(self, card: Card) -> None:
-        """Answer in public, which shows everyone the command's options. A change owes its own."""
+        """Answer in public, which shows the command's options. Only for replies that change nothing."""
         for at, page in enumerate(self.render(card)):
             await self._reply.publicly(page, nonce(self.request.id, at))
 
@@ -56,20 +68,35 @@ class Responder:
         )
         if in_place:
             self.replace_clicked()
+        elif self.request.id in self.request.owed:  # the request's own answer is its first
+            await self._dispatch.send(wait_for=lambda _: False)
+        self._dispatch.start_the_rest()
         for page in pages:
             await self._reply.privately(page)
+
+    def confirm(self, card: Card | Secret[Card], *, in_place: bool = False) -> None:
+        """Answer in private once the request's new messages have arrived. If one fails, say why instead."""
+
+        def describe(outcomes: Sequence[Outcome]) -> Card | Secret[Card] | None:
+            return card if all(each.state == "arrived" for each in outcomes) else None
+
+        self._confirmation = _Confirmation(describe, in_place)
+
+    def report(self, describe: Describe) -> None:
+        """Answer in private with what became of the request's new messages."""
+        self._confirmation = _Confirmation(describe, in_place=False)
 
     @asynccontextmanager
     async def long_work(self, kind: str) -> AsyncIterator[None]:
         """Say so if this takes a while, and wait for the server's earlier work of the same kind."""
         self._reply.expect_delay()
-        async with self._sender.turn_of(self.request.guild, kind):
+        async with self._long_work.lanes[self.request.guild, kind]:
             yield
 
     @asynccontextmanager
     async def file_work(self) -> AsyncIterator[None]:
-        """Do the same for reading or writing a file, of which the whole process holds one at a time."""
-        async with self.long_work("files"), self._sender.one_file:
+        """Wait for a turn to read or write a file, and say so if this takes a while."""
+        async with self.long_work("files"), self._long_work.file_turn():
             yield
 
     async def send_files(self, words: str, files: AsyncIterator[File | Secret[File]]) -> None:
@@ -82,7 +109,7 @@ class Responder:
 
     async def _send_next(self, words: str, files: AsyncIterator[File | Secret[File]]) -> bool:
         """Each file takes its own turn, so that another server waits for one and not for a whole history."""
-        async with self._sender.one_file:
+        async with self._long_work.file_turn():
             if file := await anext(files, None):
                 await self.to_invoker(with_files(words, [opened_for(self.request.member, file)]))
             return file is not None
@@ -99,7 +126,7 @@ class Responder:
         elif rolled:
             first, *more = self.render(draw(rolled))
             if not more:
-                with suppress(discord.HTTPException, *failures.NETWORK):
+                with suppress(*failures.REQUEST_ERRORS):
                     copies.link(self.request, rolled, await self._reply.publicly(first, nonce(rolled.id, 0)))
                     return
             await copies.owe_card(self.request, rolled)
@@ -121,44 +148,51 @@ class Responder:
         if found := failures.obstacle(interaction.channel, interaction.app_permissions):
             raise Refusal(f"I can't post in this channel: {found}")
 
-    async def send_owed(self) -> list[Outcome]:
-        """Send what the request owes, and return the outcome of all that it has owed so far."""
-        self._outcomes += await self._sender.send_owed(self.request, self._reply)
-        return self._outcomes
-
-    async def has_arrived(self) -> bool:
-        """Send what the request owes, and return whether the first message arrived."""
-        return any(each.state == "arrived" for each in (await self.send_owed())[:1])
-
     async def redraw_stale(self, stale: Stale) -> None:
         if stale.subject:
             self.replace_clicked()
             await sending.redraw_stale(self.request, stale, private=self.clicked_in_private)
-            await self.send_owed()
-        elif self._reply.can_edit(self.request.message or 0):
+            await self._dispatch.send(wait_for=lambda _: False)
+        elif self.request.message and self._reply.can_edit(self.request.message):
             await self._reply.edit(lambda: {"view": None})
 
     async def finish(self) -> None:
-        """Send what is still owed, say if any of it is delayed, and leave no interaction unanswered."""
-        delayed = [each for each in await self.send_owed() if each.state == "delayed"]
-        if self._reply.is_lost:
-            return
-        matters = [
-            each
-            for each in delayed
-            if each.subject.if_undelivered in ("report", "hold") or not self._reply.has_responded
-        ]
-        if matters:
-            await self.to_invoker(refusals.delayed(matters[0].cause))
-        elif self._reply.is_unanswered:
+        """Send all that the request owes, leave no interaction unanswered, and say what is delayed."""
+        try:
+            await self._answer()
+            await self._show_waiting()
+        finally:
+            await self._dispatch.send()
+        await self._tell_of_delay(lambda each: each.subject.if_undelivered == "report")
+
+    async def _answer(self) -> None:
+        """Give the request's own answers. Only a confirmation waits for messages that go elsewhere."""
+        await self._dispatch.send(wait_for=lambda _: False)
+        if self._confirmation or self._reply.is_unanswered:
+            await self._dispatch.send(wait_for=_is_news)
+            news = [each for each in self._dispatch.outcomes if each.is_news]
+            if self._reply.is_lost:
+                return
+            if self._confirmation and (card := self._confirmation.describe(news)):
+                await self.to_invoker(card, in_place=self._confirmation.in_place)
+            await self._tell_of_delay(lambda each: each.is_news)
+        if self._reply.is_unanswered:
             await self._reply.finish(self.render(notice("Done."))[0])
 
-    async def show_held(self) -> None:
+    async def _tell_of_delay(self, matters: Callable[[Outcome], bool]) -> None:
+        delayed = [each for each in self._dispatch.outcomes if each.state == "delayed" and matters(each)]
+        if delayed and self._reply.can_say_more:
+            self._dispatch.outcomes = [each for each in self._dispatch.outcomes if each not in delayed]
+            await self.to_invoker(refusals.delayed(delayed[0]))
+
+    async def _show_waiting(self) -> None:
         """Follow the answer with what could not reach this member by direct message."""
-        request, reply = self.request, self._reply
-        if (request.guild, request.member) in self._sender.holding and not (
-            reply.opened_form or reply.is_lost
-        ):
-            if not await sending.release_held(request):
-                self._sender.holding.discard((request.guild, request.member))
-            await self.send_owed()
+        reader = (self.request.guild, self.request.member)
+        if reader in self._courier.readers_waited_for and self._reply.can_say_more:
+            if not await waiting.release(self.request):
+                self._courier.readers_waited_for.discard(reader)
+            await self._dispatch.send(wait_for=lambda _: False)
+
+
+def _is_news(row: OutboxRow) -> bool:
+    return not row.messages and Subject.KINDS[row.kind].if_undelivered != "drop"

@@ -32,16 +32,12 @@ class Rush:
         if len(self._unanswered) <= _MANY:
             self._calm.set()
 
-    async def wait_out(self) -> bool:
-        """Return whether there was a rush to wait for.
-
-        Waiters go on one by one, so as to stop nothing else.
-        """
+    async def wait_out(self) -> None:
+        """Wait for a rush to pass. Waiters then go on one by one, so as to stop nothing else."""
         ends_by = self._ends_by
         if not self.is_on or ends_by < asyncio.get_running_loop().time():
-            return False
+            return
         async with self._queue:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(ends_by):
                     await self._calm.wait()
-        return True

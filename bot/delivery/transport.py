@@ -8,7 +8,10 @@ from typing import NamedTuple, Protocol
 import discord
 from discord.http import Route
 
+from bot.cards.text import MessageLink
 from bot.delivery import failures
+from bot.delivery.look_ups import LookUps
+from bot.delivery.markdown import write
 from bot.delivery.render import Message
 from bot.delivery.reply import POSTED, Reply
 from bot.records.outbox import OutboxRow
@@ -18,22 +21,33 @@ class Gone(Exception):
     """The message can't be reached any more, and nobody needs to hear of that."""
 
 
-async def deliver(
-    client: discord.Client, row: OutboxRow, pages: Sequence[Message], reply: Reply | None, *, may_dm: bool
-) -> OutboxRow:
-    """Post or edit a row's message, through `reply` where that can be done. Return the row as it then is."""
-    if row.messages:
-        return await _edit(client, row, pages, reply)
-    if reply and row.token == reply.interaction.token and (answered := await _answer(row, pages, reply)):
-        return answered
-    if row.token and (found := await _finish_answer(client, row, pages)):
-        return found
-    if row.member:
-        if not may_dm:
-            raise Gone
-        await client.http.get_member(row.guild_id, row.member)  # fails for someone who has left
-        row = replace(row, channel=(await client.create_dm(discord.Object(row.member))).id)
-    return await _update(_Channel(client, row.channel), replace(row, token=None), pages)
+class Transport:
+    def __init__(self, client: discord.Client, look_ups: LookUps) -> None:
+        self._client = client
+        self._look_ups = look_ups
+
+    async def deliver(
+        self, row: OutboxRow, pages: Sequence[Message], reply: Reply | None, *, may_dm: bool
+    ) -> OutboxRow:
+        """Post or edit a row's message, through `reply` if possible. Return the row as it then is."""
+        client = self._client
+        if row.messages:
+            return await _edit(client, row, pages, reply)
+        if reply and row.token == reply.interaction.token and (answered := await _answer(row, pages, reply)):
+            return answered
+        if row.token and (found := await _finish_answer(client, row, pages)):
+            return found
+        if row.member:
+            if not may_dm:
+                raise Gone
+            row = replace(row, channel=await self._open_dm(row.guild_id, row.member))
+        return await _update(_Channel(client, row.channel), replace(row, token=None), pages)
+
+    async def _open_dm(self, guild: int, member: int) -> int:
+        """Return a member's direct-message channel. This fails for someone who has left the server."""
+        await self._look_ups.check_member(guild, member)
+        channel = await self._look_ups.ask(guild, lambda: self._client.create_dm(discord.Object(member)))
+        return channel.id
 
 
 async def _answer(row: OutboxRow, pages: Sequence[Message], reply: Reply) -> OutboxRow | None:
@@ -60,11 +74,9 @@ async def _finish_answer(
     if original is None:
         return None
     if row.member:
-        return (
-            await _update(answers, replace(row, messages=(original.id,)), pages)
-            if original.flags.ephemeral
-            else None
-        )
+        # Any other message that the interaction shows must stay as it is, so the row follows it.
+        is_own = original.flags.ephemeral and (original.flags.loading or original.answers == row.id)
+        return await _update(answers, replace(row, messages=(original.id,)) if is_own else row, pages)
     if original.flags.loading:
         await answers.edit(original.id, POSTED)
     if original.flags.ephemeral or original.answers != row.id:
@@ -78,16 +90,23 @@ async def _edit(
 ) -> OutboxRow:
     current = 0
     if reply and reply.can_edit(row.messages[0]):
-        with suppress(discord.HTTPException, *failures.NETWORK):
+        with suppress(*failures.REQUEST_ERRORS):
             await reply.edit(pages[0].to_replace)
             current = 1
+    destination = _Ephemeral(client, row.token) if row.token else _Channel(client, row.channel)
     try:
-        destination = _Ephemeral(client, row.token) if row.token else _Channel(client, row.channel)
         return await _update(destination, row, pages, current)
     except discord.HTTPException as error:
         if error.status in (401, 404):  # deleted, or its token has expired
             raise Gone from None
-        raise
+        if error.code != failures.THREAD_ARCHIVED:
+            raise
+    # An edit doesn't reopen a thread that has archived itself, but a post does.
+    link = MessageLink("This message", row.guild_id, row.channel, row.messages[0])
+    await destination.send(
+        Message(write(["✏️ ", link, " has been updated."])), f"{row.id}.r{row.version % 1000}"
+    )
+    return await _update(destination, row, pages, current)
 
 
 async def _update(

@@ -4,10 +4,13 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.delivery.sender import OutboxSender, now
+from bot.delivery import failures
+from bot.delivery.alarm import now
+from bot.delivery.long_work import LongWork
+from bot.delivery.sender import OutboxSender
 from bot.delivery.symbols import Symbols
 from bot.interactions.admission import Admission
-from bot.interactions.directory import DiscordDirectory, Threads
+from bot.interactions.directory import DiscordDirectory
 from bot.interactions.routes import Routes
 from bot.play.messages.sending import Schedule
 from bot.play.request import Request
@@ -33,16 +36,17 @@ class BotClient(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            max_ratelimit_timeout=failures.LONGEST_SLEEP,
             member_cache_flags=discord.MemberCacheFlags.none(),
             shard_ids=shards.ids and list(shards.ids),  # type: ignore[arg-type]  # None means all
             shard_count=shard_count,
         )
         self._store = store
         self._die = die
-        self._threads = Threads(self)
         self.admission = Admission(flood_limit)
         self.routes = Routes()
         self.symbols = Symbols()
+        self.long_work = LongWork()
         self.sender = OutboxSender(self, Schedule(store, shards, die), self.symbols)
 
     async def new_request(self, interaction: "Interaction", named_guild: int | None = None) -> Request:
@@ -55,12 +59,12 @@ class BotClient(commands.AutoShardedBot):
             guild=guild,
             now=now(),
             die=self._die,
-            directory=DiscordDirectory(interaction, guild, parent, self._threads),
+            directory=DiscordDirectory(interaction, guild, parent, self.sender.look_ups),
             id=interaction.id,
             token=interaction.token,
             channel=channel,
             parent=parent,
-            location=await self._locate(interaction) if interaction.guild_id else Location(channel),
+            location=await self._locate(interaction, guild) if interaction.guild_id else Location(channel),
             in_dm=interaction.guild_id is None,
             message=interaction.message.id if interaction.message else None,
             member=user.id,
@@ -68,12 +72,16 @@ class BotClient(commands.AutoShardedBot):
             manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         )
 
-    async def _locate(self, interaction: "Interaction") -> Location:
+    async def _locate(self, interaction: "Interaction", guild: int) -> Location:
         """Fetch what isn't cached, and never guess: the wrong table would mean the wrong SysAdmin."""
+
+        async def fetch(id_: int) -> discord.abc.Snowflake:
+            return await self.sender.look_ups.ask(guild, lambda: self.fetch_channel(id_))
+
         try:
-            channel = interaction.channel or await self.fetch_channel(interaction.channel_id or 0)
+            channel = interaction.channel or await fetch(interaction.channel_id or 0)
             if isinstance(channel, discord.Thread):
-                channel = channel.parent or await self.fetch_channel(channel.parent_id)
+                channel = channel.parent or await fetch(channel.parent_id)
         except discord.Forbidden:
             raise Refusal(
                 "I can't see this thread's channel, so I can't tell which table plays here. Play in the "
@@ -85,7 +93,7 @@ class BotClient(commands.AutoShardedBot):
         if guild is None:
             raise Refusal("That only works in a server. Run it in your game's channel.")
         try:
-            await self.http.get_member(guild, user)
+            await self.sender.look_ups.check_member(guild, user)
         except discord.HTTPException as error:
             if error.code in _NOT_THERE:
                 raise Refusal("You, or I, have left that server, so its rolls are closed to you.") from None

@@ -17,6 +17,7 @@ from bot.interactions.guard import serve
 from bot.interactions.options import DESCRIPTIONS
 from bot.play import drafts
 from bot.play.rolls import saved
+from bot.play.tables.threads import Outsiders
 from bot.rules.refusal import Ambiguity, Refusal
 
 Command = app_commands.Command[Any, ..., None]
@@ -34,9 +35,6 @@ class Cog(commands.Cog):
     async def cog_load(self) -> None:
         self.bot.routes.add(self)
 
-    async def after_command(self, _ctx: Context, /) -> None:
-        """Run after each of this cog's commands that wasn't refused."""
-
 
 @dataclass(frozen=True)
 class Question(drafts.Draft):
@@ -52,6 +50,15 @@ class Question(drafts.Draft):
         return self.options | {self.option: self.values[index]} | (self.also[index] if self.also else {})
 
 
+@dataclass(frozen=True)
+class Invitation(drafts.Draft):
+    """A command that is waiting to run again, with leave to bring members into a private thread."""
+
+    command: str
+    options: Options
+    members: tuple[int, ...]
+
+
 def command(
     name: str, example: str = "", group: app_commands.Group | None = None, /, **descriptions: str
 ) -> Callable[[Callable[..., Awaitable[None]]], Command]:
@@ -62,8 +69,8 @@ def command(
 
     def build(handler: Callable[..., Awaitable[None]]) -> Command:
         @wraps(handler)
-        async def callback(cog: Cog, interaction: Interaction, **options: Any) -> None:  # noqa: ANN401
-            await serve(interaction, lambda ctx: _invoke(cog, interaction, ctx, options))
+        async def callback(_cog: Cog, interaction: Interaction, **options: Any) -> None:  # noqa: ANN401
+            await serve(interaction, lambda ctx: _invoke(interaction, ctx, options))
 
         _self, _ctx, *parameters = inspect.signature(handler).parameters
         described = {each: (DESCRIPTIONS | descriptions)[each] for each in parameters}
@@ -80,6 +87,10 @@ async def run(invoked: Command, ctx: Context, options: Options) -> None:
     """Run a command's handler. If an option could mean several things, ask which."""
     try:
         await invoked.extras["handler"](invoked.binding, ctx, **options)
+    except Outsiders as outsiders:
+        members = (*ctx.request.invited, *outsiders.members)
+        draft = await drafts.keep(ctx.request, Invitation(invoked.qualified_name, options, members))
+        await ctx.to_invoker(refusals.invitation(outsiders, draft))
     except Ambiguity as ambiguity:
         also = [dict(each) for each in ambiguity.also]
         if not ambiguity.choices or {ambiguity.option}.union(*also) - options.keys():
@@ -91,11 +102,10 @@ async def run(invoked: Command, ctx: Context, options: Options) -> None:
         await ctx.to_invoker(refusals.question(ambiguity, draft))
 
 
-async def _invoke(cog: Cog, interaction: Interaction, ctx: Context, options: Options) -> None:
+async def _invoke(interaction: Interaction, ctx: Context, options: Options) -> None:
     for value in vars(interaction.namespace).values():
         if getattr(value, "bot", False):
             raise Refusal("is a bot. Choose a person.", about=value.id)
     if isinstance(interaction.command, app_commands.Command):
         lines = {name: await saved.expand(ctx.request, options[name]) for name in _LINES if options.get(name)}
         await run(interaction.command, ctx, options | lines)
-        await cog.after_command(ctx)

@@ -1,16 +1,17 @@
 """Buttons, menus and forms. Each holds only ids and reloads its state, so it outlives a restart."""
 
 import re
+from dataclasses import replace
 from typing import Any, Self
 
 import discord
 from discord import app_commands, ui
 
 from bot.cards import refusals
-from bot.cards.refusals import Cancel, Choose
+from bot.cards.refusals import Cancel, Choose, Invite
 from bot.delivery.controls import ID_PATTERN
 from bot.interactions.bot_client import Interaction
-from bot.interactions.cog import Cog, Question, run
+from bot.interactions.cog import Cog, Command, Invitation, Question, run
 from bot.interactions.context import Context
 from bot.interactions.guard import serve
 from bot.interactions.routes import handles
@@ -29,14 +30,23 @@ class Components(Cog):
     async def choose(self, ctx: Context, action: Choose) -> None:
         """Run the ambiguous command again, from the top, with the reading that was chosen."""
         question = await drafts.take(ctx.request, action.draft, Question)
-        commands = (each for each in self.bot.tree.walk_commands() if isinstance(each, app_commands.Command))
-        (again,) = (each for each in commands if each.qualified_name == question.command)
         ctx.replace_clicked()
-        await run(again, ctx, question.answered(action.index))
+        await run(self._command(question.command), ctx, question.answered(action.index))
+
+    @handles(Invite)
+    async def invite(self, ctx: Context, action: Invite) -> None:
+        invitation = await drafts.take(ctx.request, action.draft, Invitation)
+        ctx.replace_clicked()
+        ctx.request = replace(ctx.request, invited=invitation.members)
+        await run(self._command(invitation.command), ctx, invitation.options)
 
     @handles(Cancel)
     async def cancel(self, ctx: Context, _action: Cancel) -> None:
         await ctx.to_invoker(refusals.CANCELLED, in_place=True)
+
+    def _command(self, name: str) -> Command:
+        commands = (each for each in self.bot.tree.walk_commands() if isinstance(each, app_commands.Command))
+        return next(each for each in commands if each.qualified_name == name)
 
 
 async def route(interaction: Interaction) -> None:

@@ -12,7 +12,7 @@ class Context(Responder):
     """The request to pass to `play`, what the member entered, and the ways to answer them."""
 
     def __init__(self, interaction: Interaction, request: Request, reply: Reply) -> None:
-        super().__init__(request, reply, interaction.client.sender)
+        super().__init__(request, reply, interaction.client.sender.courier, interaction.client.long_work)
         self.bot = interaction.client
         self._data: Any = interaction.data
 
@@ -29,8 +29,3 @@ class Context(Responder):
         return {
             field["custom_id"]: field.get("value") or " ".join(field.get("values", [])) for field in fields
         }
-
-    @property
-    def can_say_more(self) -> bool:
-        """Whether another private answer can follow, which it can't after a form or a lost response."""
-        return not (self._reply.opened_form or self._reply.is_lost)

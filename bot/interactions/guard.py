@@ -3,8 +3,6 @@
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 
-import discord
-
 from bot.cards import refusals
 from bot.delivery import failures
 from bot.delivery.render import render
@@ -29,6 +27,10 @@ async def serve(interaction: Interaction, work: Work, guild: int | None = None) 
                 interaction.message.id
             )
             ctx = Context(interaction, await interaction.client.new_request(interaction, guild), reply)
+        except failures.REQUEST_ERRORS as error:
+            cause = failures.explain(error).cause
+            await _tell_of(Refusal(f"Nothing was done: {cause} Try again in a moment."), reply)
+            return
         except Exception as error:  # noqa: BLE001
             await _tell_of(error, reply)
             return
@@ -37,12 +39,11 @@ async def serve(interaction: Interaction, work: Work, guild: int | None = None) 
         except Exception as error:  # noqa: BLE001
             # After a double tap, the message may already show the first tap's answer, with other buttons.
             if isinstance(error, Stale) and (error.subject or not is_double_tap):
-                with suppress(StoreError, discord.HTTPException, *failures.NETWORK):
+                with suppress(StoreError, *failures.REQUEST_ERRORS):
                     await ctx.redraw_stale(error)
             await _tell_of(error, reply)
         try:
             await ctx.finish()
-            await ctx.show_held()
         except Exception as error:  # noqa: BLE001
             failures.report(error)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from bot.records.outbox import OutboxRow
 from bot.records.roll import Roller
 from bot.records.table import Location, MemberState, Table
 from bot.rules.dice import Die, fair_die
@@ -18,6 +19,12 @@ class Directory(Protocol):
     async def readable(self, channels: Collection[int]) -> set[int]:
         """Return those of the channels that the member is known to be able to read."""
 
+    async def read_by_any(self, channels: Collection[int], members: Collection[int]) -> dict[int, str]:
+        """Return the channels that one of the members is known to read, named if they take posts."""
+
+    async def outside_this_thread(self, members: Collection[int]) -> set[int]:
+        """Return those of the members who are not in this private thread. Elsewhere, there are none."""
+
     async def departed(self, members: Collection[int]) -> set[int]:
         """Return those of the members who are known to have left the server."""
 
@@ -30,7 +37,7 @@ class Job:
     guild: int
     now: int
     die: Die = fair_die
-    owed: list[int] = field(default_factory=list)  # the outbox rows that it has yet to send
+    owed: dict[int, OutboxRow] = field(default_factory=dict)  # the rows that it has yet to send, by id
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +53,7 @@ class Request(Job):
     member: int
     name: str
     manages_server: bool
+    invited: tuple[int, ...] = ()  # those whom the member has agreed to bring into this private thread
     _first_state: list[MemberState] = field(default_factory=list, init=False)  # kept by `play.db`
 
     @property

@@ -7,6 +7,7 @@ from bot.rules import limits
 from bot.rules.refusal import Refusal
 
 _NONE = ("none", "off", "remove", "clear", "no", "-")
+_DISCORDS_OWN = ("cdn.discordapp.com", "media.discordapp.net")
 # Discord refuses a whole message whose picture has a malformed link.
 _LINK = re.compile(
     r"https://((?:[a-z\d](?:[a-z\d-]{0,61}[a-z\d])?\.)+[a-z]{2,24}(?::\d{1,4})?)([/?]\S*)",
@@ -25,6 +26,9 @@ def portrait(text: str) -> str:
             "Give a picture's whole link, starting with https://, or “none” to take the portrait off."
         )
     path = quote(re.sub(r"%(?![\da-fA-F]{2})", "%25", match[2]), "%/?&=:,;@+~!$*'()#", errors="ignore")
-    link = f"https://{match[1].lower()}{path}"
+    host = match[1].lower()
+    if host in _DISCORDS_OWN and "attachments/" in path:
+        path = path.partition("?")[0]  # its parameters expire, and Discord renews a link that has none
+    link = f"https://{host}{path}"
     limits.at_most("characters in a link", link, limits.LINK)
     return link

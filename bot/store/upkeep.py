@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, CompoundSelect, Table, delete, insert, select, true, union
 
+from bot.records.outbox import OutboxRow
 from bot.records.table import SERVER_TABLE
 from bot.records.table import Table as GameTable
 from bot.store import schema
 from bot.store.engine.database import Database
 from bot.store.migrate import WHOLE_DATABASE
-from bot.store.queries.outbox import WAITING
+from bot.store.queries.outbox import WAITING, row_from
 from bot.store.rows import load
 
 
@@ -101,21 +102,18 @@ async def channel_tables(database: Database) -> list[tuple[int, GameTable]]:
         return [(row.guild_id, load(GameTable, row.record)) for row in rows]
 
 
-async def next_due(database: Database, shards: Shards, most: int) -> list[tuple[int, int, int]]:
-    """Return the due time, server and id of the owed messages that come next."""
-    outbox = schema.outbox
-    query = select(outbox.c.due_at, outbox.c.guild_id, outbox.c.id).where(
-        outbox.c.due_at.is_not(None), shards.rows_of(outbox)
-    )
+async def due(database: Database, shards: Shards, now: int) -> tuple[list[OutboxRow], int | None]:
+    """Return the owed messages that are due, oldest first, and when the next one will be."""
+    outbox, ours = schema.outbox, shards.rows_of(schema.outbox)
+    ready = select(outbox).where(outbox.c.due_at <= now, ours).order_by(outbox.c.due_at, outbox.c.made_at)
+    later = select(outbox.c.due_at).where(outbox.c.due_at > now, ours).order_by(outbox.c.due_at).limit(1)
     async with database.reading() as connection:
-        rows = await connection.execute(query.order_by(outbox.c.due_at).limit(most))
-        return [(row.due_at, row.guild_id, row.id) for row in rows]
+        return [*map(row_from, await connection.execute(ready))], await connection.scalar(later)
 
 
-async def waiting_readers(database: Database, kinds: Sequence[str]) -> set[tuple[int, int]]:
-    """Return the server and reader of each message of these kinds that could not be sent."""
-    outbox = schema.outbox
-    query = select(outbox.c.guild_id, outbox.c.member).where(WAITING, outbox.c.kind.in_(kinds))
+async def waiting_readers(database: Database) -> set[tuple[int, int]]:
+    """Return the server and reader of each message that could not be sent."""
+    query = select(schema.outbox.c.guild_id, schema.outbox.c.member).where(WAITING)
     async with database.reading() as connection:
         return {(row.guild_id, row.member) for row in await connection.execute(query)}
 

@@ -35,10 +35,9 @@ async def test_again_keeps_the_audience(table):
 
 
 @pytest.mark.parametrize("audience", ["everyone", "private"])
-async def test_again_keeps_a_hidden_difficulty_hidden(table, audience):
+async def test_a_hidden_difficulty_is_not_among_the_recent_lines(table, audience):
     await table.sam.run("gm call", what="might vs 873", hide_difficulty=True, audience=audience)
-    again = await table.ann.click(await table.ann.click(board(table), "Roll Might"), "Again")
-    assert "vs a hidden DT" in again.text
+    assert "vs a hidden DT" in (await table.ann.click(board(table), "Roll Might")).text
     offered = await table.ann.suggestions("check", "what")
     assert "DT 873" not in all_that_reached(table.ann) + (await table.ann.run("history")).text
     assert "873" not in str(offered)

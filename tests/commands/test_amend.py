@@ -83,7 +83,8 @@ async def test_a_card_that_can_not_be_edited_is_posted_again(table):
     card = await table.ann.run("check", what="strike")
     table.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=50001)
     amended = await table.sam.submit(await table.sam.amend(card.last), bonus="1")
-    assert (amended.private, "Amended by Sam" in amended.text) == (False, True)
+    assert "I couldn't update a message" in amended.text
+    assert ["Amended by Sam" in text_of(each) for each in table.public[-2:]] == [False, True]
 
 
 async def test_a_calls_difficulty_is_corrected_for_all_who_take_that_approach(table):

@@ -31,7 +31,7 @@ sheet_save:rules:character:version tell:guild:roll tell_send:guild:roll
 act_as:draft act_line:draft act_repeat:draft act_target:draft:menu apply:guild:roll fight_act:fight
 fight_end:fight:is_sure fight_fallen:fight:character fight_manage:fight:character:page
 fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu fight_remove:fight:character
-fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page
+fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page invite:draft
 """
 
 
@@ -117,6 +117,7 @@ async def test_retries_are_bounded_and_the_sysadmin_hears_the_cause(table):
 
 async def test_a_private_or_locked_thread_is_named_as_the_cause(table):
     private, locked = table.thread_in(table.channel, table.sam, private=True), table.thread_in(table.channel)
+    table.env.backend.add_thread_member(private.id, table.ann.id)
     for thread, code, cause in ((private, 50001, "Mention me"), (locked, 160005, "locked")):
         table.env.inject_error("POST", f"/channels/{thread.id}/messages", status=403, code=code)
         assert (await table.sam.at(thread).run("gm call", what="might")).refused(cause)

@@ -119,3 +119,21 @@ def test_no_deadline(typed):
 def test_a_date_that_reads_two_ways_asks():
     with pytest.raises(Ambiguity, match="Which day"):
         times.since("1/2/2026", NOON)
+
+
+async def test_a_player_who_changes_character_is_still_rolled_for(table):
+    await table.sam.run("gm call", what="might vs 9", deadline="1h")
+    await table.ann.run("character create", name="Mira", level=1)
+    await table.ben.run("character retire")
+    await table.wait_days(1)
+    shown = text_of(board(table))
+    assert ("Jerra D’cor: " in shown, "Did not roll: Stephan" in shown) == (True, True)
+
+
+@pytest.mark.parametrize("others_answered", [False, True])
+async def test_a_deadline_says_who_could_not_roll(limitless, others_answered):
+    await limitless.sam.run("gm call", what="wisdom", deadline="1h")
+    if others_answered:
+        await limitless.ann.click(board(limitless), "Roll Wisdom")
+    await limitless.wait_days(1)
+    assert [each.content.endswith("Did not roll: Brom.") for each in limitless.sam.dms] == [True]

@@ -55,3 +55,10 @@ async def test_a_portrait_is_on_the_sheet_and_on_rolls(table):
 )
 async def test_a_portrait_needs_an_https_link(table, link):
     assert (await table.ann.run("character portrait", link=link)).refused("https://")
+
+
+@pytest.mark.parametrize("host", ["cdn.discordapp.com", "media.discordapp.net"])
+async def test_a_portrait_on_discords_own_servers_is_kept_without_its_expiry(table, host):
+    link = f"https://{host}/attachments/1/2/jerra.png"
+    await table.ann.run("character portrait", link=f"{link}?ex=65d903de&is=65c68ede&hm=2481f30d&")
+    assert (await table.ann.run("sheet")).last.embeds[0].thumbnail.url == link

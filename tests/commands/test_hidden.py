@@ -110,7 +110,8 @@ async def test_a_lie_looks_like_the_truth(table):
 async def test_tell_goes_to_those_who_succeeded_unless_others_are_chosen(table):
     card = await table.sam.run("gm check", [1, 1, 1, 6, 6, 6], what="intellect vs 14")
     await table.sam.submit(await table.sam.click(card, "Tell"), words="An ambush!")
-    await table.sam.submit(await table.sam.click(card, "Tell"), words="All clear.", to=[str(table.ann.id)])
+    form = await table.sam.click(card, "Tell")
+    await table.sam.submit(form, words="All clear.", to=[form.option("to", "Jerra D’cor")])
     assert [[m.embeds[0].description for m in each.dms] for each in (table.ann, table.ben)] == [
         ["All clear."],
         ["An ambush!"],

@@ -34,7 +34,11 @@ async def test_an_npc_outside_the_turn_order_is_like_a_made_up_name(table):
     ]
     assert real.replace("Gorbag", "Shagrat") == unreal
     assert "vs Gorbag" in (await table.sam.run("gm check", what="might vs gor")).text
+    await table.sam.run("gm npc create", name="Lurker", attributes="Evasion 9")
     await bring_in_gorbag(table, 9)
+    assert (await table.ann.run("check", what="strike vs lurker")).refused("isn't a DT")
+    offered = str(await table.ann.suggestions("check", "what", "strike vs "))
+    assert ("Gorbag" in offered, "Lurker" in offered) == (True, False)
     assert (await table.ann.at(table.thread_in(table.channel)).run("check", what="strike vs gorbag")).refused(
         "isn't a DT"
     )

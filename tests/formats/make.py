@@ -40,7 +40,7 @@ async def play_a_little_of_everything(table):
     await ann.run("contest", what="dueling vs 12", opponent=ben, against="guile")
     await sam.run("gm call", what="agility vs 9", hide_difficulty=True, deadline="2 days")
     await sam.click(table.public[-1], "Roll for the rest")
-    await ann.run("character create", name="Owl")
+    await ann.run("character create", name="Owl", level=1)
     await ann.run("character use", character="Jerra")
     await ann.run("character use", character="Owl", companion=True)
     await sam.run("gm initiative", what="agility", npcs="Gorbag x2")

@@ -32,6 +32,24 @@ def error(status, code):
 
 
 async def body_of(request):
+    """Read a request's body, and refuse it as Discord does if it repeats what must be unique."""
     if request.content_type == "application/json":
-        return json.loads(await request.read())
-    return json.loads((await request.post())["payload_json"])
+        body = json.loads(await request.read())
+    else:
+        body = json.loads((await request.post())["payload_json"])
+    if repeats_itself(body.get("data", body)):
+        refused = web.HTTPBadRequest(text=json.dumps({"code": 50035, "message": "Invalid Form Body"}))
+        refused.headers["Content-Type"] = "application/json"
+        raise refused
+    return body
+
+
+def repeats_itself(message):
+    rows = message.get("components") or []
+    controls = [each for row in rows for each in row.get("components") or [row["component"]]]
+    lists = [
+        (message.get("allowed_mentions") or {}).get("users", []),
+        [each["custom_id"] for each in controls],
+        *([option["value"] for option in each.get("options", [])] for each in controls),
+    ]
+    return any(len(set(each)) < len(each) for each in lists)

@@ -14,9 +14,11 @@ from bot.cards.faces import every_face
 from tests.gateway.faults import Faults
 from tests.gateway.messages import Exchange, Messages
 from tests.gateway.payloads import BOT, EVERY_PERMISSION, channel, member, reply, user
+from tests.gateway.troubles import Troubles
 from tests.waiting import until
 
 TOKEN = "the.right.token"
+READ_HISTORY = 1 << 10 | 1 << 16  # View Channel, and Read Message History
 LAUNCHER = Path(__file__).with_name("on_loopback.py")
 
 
@@ -25,6 +27,7 @@ class Gateway(Messages):
         super().__init__(remember=remember)
         self.guilds = guilds
         self.faults = Faults(self)
+        self.troubles = Troubles()
         self.commands = None
         self.uploads = {}
         self.has_faces = True
@@ -37,7 +40,9 @@ class Gateway(Messages):
         self._processes = []
 
     async def __aenter__(self):
-        app = web.Application(middlewares=[self.faults.middleware], client_max_size=25 << 20)
+        app = web.Application(
+            middlewares=[self.troubles.middleware, self.faults.middleware], client_max_size=25 << 20
+        )
         app.router.add_get("/", self._socket)
         app.router.add_get("/uploads/{id}", self._upload)
         self.add_routes(app.router)
@@ -226,7 +231,7 @@ class Gateway(Messages):
             everyone = {
                 "id": str(guild),
                 "name": "@everyone",
-                "permissions": "0",
+                "permissions": str(READ_HISTORY),
                 "colors": {"primary_color": 0},
             }
             created = {"id": str(guild), "name": "Server", "channels": [channel(guild)], "roles": [everyone]}
@@ -279,4 +284,6 @@ class Gateway(Messages):
                 return reply({"id": str(reader), "type": 1, "recipients": [user(reader)]})
             case ["guilds", _, "members", id_]:
                 return reply(member(id_))
+            case ["channels", id_]:
+                return reply(channel(int(id_) - 1) | {"guild_id": str(int(id_) - 1)})
         return reply({"code": 0, "message": "404: Not Found"}, 404)

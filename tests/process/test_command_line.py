@@ -11,6 +11,7 @@ import pytest
 
 from tests.database import contents
 from tests.gateway import TOKEN
+from tests.gateway.payloads import BOT
 from tests.process import ANN, GUILD
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's terminals and folders")
@@ -149,3 +150,10 @@ async def test_the_bot_serves_though_its_commands_can_not_be_synced(gateway, sta
     assert "Total" in (await gateway.ask(gateway.command(GUILD, ANN, "check", what="+5"))).text
     process.terminate()
     assert "Turn Activities off" in (await process.communicate())[0].decode()
+
+
+async def test_it_starts_with_its_output_in_an_encoding_that_has_no_emoji(gateway, start, monkeypatch):
+    monkeypatch.setitem(BOT, "username", "Dice 🎲")
+    process = await start(PYTHONIOENCODING="cp1252")
+    assert "Total" in (await gateway.ask(gateway.command(GUILD, ANN, "check", what="+5"))).text
+    assert b"running as Dice" in await process.stdout.readline()

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pick, draw, notice, page_buttons
 from bot.cards.refusals import Cancel
 from bot.cards.rolls import rolls
 from bot.cards.rolls.amend import Amend
 from bot.cards.text import TextLine, bold, channel, count, joined, prose, when, with_commands
-from bot.play.messages.sending import Undelivered, Waiting
-from bot.play.rolls.log import Elsewhere, LogPage, Recipients, Telling
+from bot.play.messages.sending import Outcome
+from bot.play.messages.waiting import MissedRolls, Undelivered
+from bot.play.rolls.log import LogPage
+from bot.play.rolls.reveal import WhereToReveal
+from bot.play.rolls.tell import Recipients, Telling, key_of
 from bot.records.roll import HiddenRoll
 from bot.rules import limits
 from bot.rules.refusal import Choice, listed
@@ -98,20 +102,22 @@ def page(shown: LogPage) -> Card:
     )
 
 
-def where_to_reveal(asked: Elsewhere) -> Card:
-    def button(label: str, id_: int) -> Button:
-        return Button(label, RevealIn(asked.guild, asked.roll, id_), "primary")
+def where_to_reveal(asked: WhereToReveal) -> Card:
+    def button(label: str, id_: int, style: Literal["primary", "secondary"] = "primary") -> Button:
+        return Button(label, RevealIn(asked.guild, asked.roll, id_), style)
 
-    return notice(
-        "❓ That was rolled in ",
-        channel(asked.rolled_in),
-        ". Where should it be revealed?",
-        buttons=[
-            button("Here", asked.here),
-            button("Where it was rolled", asked.rolled_in),
-            Button("Cancel", Cancel()),
-        ],
+    buttons = [button("Here", asked.here)] if asked.here else []
+    buttons += [button(f"#{name}", id_) for id_, name in asked.others.items()]
+    words = ". Where should it be revealed?"
+    if asked.is_unseen:
+        words = f", which no player can read as far as I can tell{words}"
+        if not buttons:
+            words += " For another channel, open /gm log there and press Reveal."
+    buttons.append(
+        button("Where it was rolled", asked.rolled_in, "secondary" if asked.is_unseen else "primary")
     )
+    buttons.append(Button("Cancel", Cancel()))
+    return notice("❓ That was rolled in ", channel(asked.rolled_in), *with_commands(words), buttons=buttons)
 
 
 @draw.register
@@ -121,22 +127,20 @@ def undelivered(shown: Undelivered) -> Card:
     return Card([with_commands(f"⚠️ {first}"), *quoted])
 
 
-def waiting(shown: Waiting) -> Card:
-    lines = [line for each in shown.notices for line in undelivered(each).lines]
-    if not shown.rolls:
-        return Card(lines)
-    missed: TextLine = [
-        f"📬 {count(shown.rolls, 'hidden roll')} couldn't reach you by direct message. ",
+@draw.register
+def missed_rolls(shown: MissedRolls) -> Card:
+    return notice(
+        f"📬 {count(shown.count, 'hidden roll')} couldn't reach you by direct message. ",
         *prose("See `/gm log`, and allow direct messages from this server to get them at once."),
-    ]
-    return Card([missed, *lines], rows=[[Button("Open the log", OpenLog(0), "primary")]])
+        buttons=[Button("Open the log", OpenLog(0), "primary")],
+    )
 
 
 def tell_form(recipients: Recipients) -> Form:
     roll, possible, usual = recipients
     words = Box("words", "What they learn, true or false", longest=limits.TELLING, required=True, tall=True)
     choices = [
-        Choice(roller.name, str(roller.member))
+        Choice(roller.name, str(key_of(roller)))
         for roller in (*usual, *(each for each in possible if each not in usual))
     ]
     label = "Who hears it (if empty, whoever succeeded)" if usual else "Who hears it"
@@ -144,7 +148,7 @@ def tell_form(recipients: Recipients) -> Form:
         "to",
         label,
         choices[:MENU_SIZE],
-        [str(roller.member) for roller in usual],
+        [str(key_of(roller)) for roller in usual],
         several=True,
         required=not usual,
     )
@@ -163,10 +167,17 @@ def telling(told: Telling) -> Card:
     return Card(lines, f"The SysAdmin tells {told.to}", lead=["From your game in ", channel(told.channel)])
 
 
-def told(reached: Sequence[str], held: Sequence[str]) -> Card:
-    lines: list[TextLine] = [[f"Told {listed(reached, 'and')} by direct message."]] if reached else []
-    if held:
+def told(outcomes: Sequence[Outcome]) -> Card | None:
+    """Say whom a Tell has reached, and whom it is waiting for."""
+    tells = [(each.subject.to, each.state) for each in outcomes if isinstance(each.subject, Telling)]
+    lines: list[TextLine] = []
+    if reached := sorted(name for name, state in tells if state == "arrived"):
+        lines.append([f"Told {listed(reached, 'and')} by direct message."])
+    if waiting := sorted(name for name, state in tells if state == "waiting"):
         lines.append(
-            [f"No direct message reaches {listed(held)}, so it will follow their next command or click here."]
+            [
+                f"No direct message reaches {listed(waiting)}, ",
+                "so it will follow their next command or click here.",
+            ]
         )
-    return Card(lines)
+    return Card(lines) if lines else None

@@ -34,7 +34,9 @@ def apply(made: Roll) -> list[Button]:
 
 
 def again(made: Roll, *, in_private: bool = False) -> list[Button]:
-    """Return the Again button, for a roll that can have one. A party is rolled only in private."""
+    """Return the Again button, unless the roll answers a call. A party is rolled again only in private."""
+    if made.call:
+        return []
     has_one = made.kind in ("single", "repeats") or (made.kind == "party" and in_private)
     is_void = all(throw.voided_by for throw in made.throws)
     return [Button("Again", Again(made.guild, made.id, in_private))] if has_one and not is_void else []

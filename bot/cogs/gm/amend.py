@@ -8,7 +8,6 @@ from discord import app_commands
 from bot.cards.card import notice
 from bot.cards.rolls import amend as cards
 from bot.cards.rolls import log as log_cards
-from bot.cards.rolls import rolls as roll_cards
 from bot.cards.rolls.amend import Amend, SaveAmendment
 from bot.interactions.bot_client import Interaction
 from bot.interactions.cog import Cog, command
@@ -17,7 +16,6 @@ from bot.interactions.guard import serve
 from bot.interactions.routes import handles
 from bot.play.rolls import amend, log
 from bot.play.rolls.amend import Correction
-from bot.play.rolls.copies import RollCard
 from bot.rules.refusal import Refusal, quote
 
 
@@ -42,7 +40,6 @@ class GmAmend(Cog):
 
     @handles(SaveAmendment)
     async def save_amendment(self, ctx: Context, action: SaveAmendment) -> None:
-        """Save the form. A card that can't be edited is posted again."""
         form = ctx.filled
         correction = Correction(
             form.get("whose") or form.get("group", ""),
@@ -55,14 +52,8 @@ class GmAmend(Cog):
             await ctx.to_invoker(
                 (await log.entry(ctx.request, action.record)).map(log_cards.hidden), in_place=True
             )
-        elif RollCard(action.record) not in [
-            each.subject for each in await ctx.send_owed() if each.state == "failed"
-        ]:
+        else:
             await ctx.to_invoker(notice("Redone." if correction.redo.strip() else "Amended."))
-        elif (
-            roll := await amend.public_roll(ctx.request, action.record)
-        ) and roll.channel == ctx.request.channel:
-            await ctx.to_table(roll_cards.roll(roll))
 
     async def _from_menu(self, interaction: Interaction, message: discord.Message) -> None:
         controls = (each for row in message.components for each in getattr(row, "children", ()))

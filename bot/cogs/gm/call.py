@@ -38,8 +38,7 @@ class GmCall(Cog):
         call = await calls.open_call(
             ctx.request, CallInput(what, players, prompt, audience, hide_difficulty, deadline)
         )
-        if await ctx.has_arrived():
-            await ctx.to_invoker(call.map(cards.posted))
+        ctx.confirm(call.map(cards.posted))
 
     @handles(AnswerCall)
     async def answer(self, ctx: Context, action: AnswerCall) -> None:

@@ -10,7 +10,7 @@ from bot.interactions.options import (
     PartyLine,
     SecretLine,
 )
-from bot.play.rolls import checks, contests, log
+from bot.play.rolls import checks, contests
 from bot.play.rolls.checks import CheckInput
 from bot.play.rolls.contests import Contest
 from bot.rules.words import CheckOptions
@@ -41,10 +41,8 @@ class GmCheck(Cog):
         await checks.roll_silently(
             ctx.request, CheckInput(what, character, options, note), by_dm=deliver == "dm"
         )
-        if deliver == "dm" and await ctx.has_arrived():
-            await ctx.to_invoker(notice("Rolled, and sent to you by direct message."))
-        elif deliver == "dm":
-            await log.show_here_instead(ctx.request)
+        if deliver == "dm":
+            ctx.confirm(notice("Rolled, and sent to you by direct message."))
 
     @command(
         "contest",

@@ -44,8 +44,12 @@ class GmInitiative(Cog):
             await self._show(
                 ctx, fight, lead="⚠️ This channel has a fight already. Add to it, or end it first."
             )
-        elif await ctx.has_arrived():
-            await (self._show(ctx, fight) if npcs else self.pick_npcs(ctx, PickNpcs(fight, 0)))
+        elif npcs:
+            scene = await running.overview(ctx.request, fight)
+            ctx.confirm(scene.map(lambda shown: panels.manage(shown, 0, 0, "")), in_place=True)
+        else:
+            picker = await joining.picker(ctx.request, fight)
+            ctx.confirm(picker.map(lambda shown: panels.picker(shown, 0)), in_place=True)
 
     @handles(Manage)
     async def manage(self, ctx: Context, action: Manage) -> None:

@@ -8,8 +8,7 @@ from bot.interactions.options import (
     FormatChoice,
 )
 from bot.interactions.routes import handles
-from bot.play.rolls import log
-from bot.play.rolls.log import Telling
+from bot.play.rolls import log, reveal, tell
 
 
 class GmLog(Cog):
@@ -34,20 +33,15 @@ class GmLog(Cog):
 
     @handles(Tell)
     async def open_tell(self, ctx: Context, action: Tell) -> None:
-        await ctx.open_form((await log.recipients(ctx.request, action.roll)).map(cards.tell_form))
+        await ctx.open_form((await tell.recipients(ctx.request, action.roll)).map(cards.tell_form))
 
     @handles(SendTell)
     async def send_tell(self, ctx: Context, action: SendTell) -> None:
         form = ctx.filled
-        await log.tell(
+        await tell.tell(
             ctx.request, action.roll, form["words"], [int(each) for each in form.get("to", "").split()]
         )
-        sent = [
-            (subject.to, state) for subject, state, _ in await ctx.send_owed() if isinstance(subject, Telling)
-        ]
-        reached, held = ([name for name, state in sent if state == wanted] for wanted in ("arrived", "held"))
-        if reached or held:
-            await ctx.to_invoker(cards.told(reached, held))
+        ctx.report(cards.told)
 
     @handles(Reveal)
     async def reveal(self, ctx: Context, action: Reveal) -> None:
@@ -58,7 +52,7 @@ class GmLog(Cog):
         await self._reveal(ctx, action.roll, action.channel)
 
     async def _reveal(self, ctx: Context, roll: int, channel: int | None) -> None:
-        if elsewhere := await log.reveal(ctx.request, roll, channel):
-            await ctx.to_invoker(cards.where_to_reveal(elsewhere))
-        elif await ctx.has_arrived():
-            await ctx.to_invoker((await log.entry(ctx.request, roll)).map(cards.hidden), in_place=True)
+        if question := await reveal.reveal(ctx.request, roll, channel):
+            await ctx.to_invoker(cards.where_to_reveal(question))
+        else:
+            ctx.confirm((await log.entry(ctx.request, roll)).map(cards.hidden), in_place=True)

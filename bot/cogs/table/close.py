@@ -18,8 +18,6 @@ class TableClose(Cog):
     async def confirm_close(self, ctx: Context, action: CloseTable) -> None:
         await erase.close(ctx.request, action.draft)
         ctx.replace_clicked()
-        await ctx.send_owed()
-        await erase.scrub(ctx.request)
 
     @handles(ExportTable)
     async def export_table(self, ctx: Context, _action: ExportTable) -> None:
@@ -30,4 +28,5 @@ class TableClose(Cog):
         await self._export(ctx, action.table)
 
     async def _export(self, ctx: Context, table_id: int | None) -> None:
-        await ctx.send_files("The sheets and both logs.", erase.export_all(ctx.request, table_id))
+        left_out = cards.left_out(await erase.left_out_of_export(ctx.request, table_id))
+        await ctx.send_files(f"The sheets and both logs.{left_out}", erase.export_all(ctx.request, table_id))

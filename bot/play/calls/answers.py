@@ -94,7 +94,12 @@ async def roll_the_rest(request: Request, id_: int) -> None:
     await party.drop_departed(request)
     async with db.changing(request) as server:
         call, table = await open_call_for_sysadmin(server, request, id_)
-        call, attempts = await _stragglers(server, call, table)
+        playing = await _still_playing(server, call, table)
+        ids = {each.id for each in playing}
+        call = replace(
+            call, called=tuple(each for each in call.called if each.roll or each.roller.character in ids)
+        )
+        attempts = _first_attempts(playing, call, table)
         if not attempts:
             raise Refusal(
                 "Nobody is left in the party whose sheet can make this Check. You can close the call."
@@ -103,25 +108,33 @@ async def roll_the_rest(request: Request, id_: int) -> None:
 
 
 async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
-    """Do the same when a call's time is up, and close it."""
+    """Roll for the stragglers when a call's time is up, and close it. Its board lists any who can't roll."""
     table = await server.tables.at(call.table_id)
-    call, attempts = await _stragglers(server, replace(call, closed=True), table)
-    await (
-        _roll_for_others(server, job, table, call, attempts) if attempts else board.save(server, job, call)
-    )
+    call = replace(call, closed=True)
+    if attempts := _first_attempts(await _still_playing(server, call, table), call, table):
+        await _roll_for_others(server, job, table, call, attempts)
+    else:
+        await board.save(server, job, call)
+        await _tell_of_end(server, job, table, call)
 
 
-async def _stragglers(server: GuildStore, call: Call, table: Table) -> tuple[Call, list[Attempt]]:
-    """Return a call without those who have left the party, and an attempt for each who is still out."""
-    active = {each.id for each in await server.characters.party(table)}
-    call = replace(
-        call, called=tuple(each for each in call.called if each.roll or each.roller.character in active)
-    )
-    by_id = {
-        each.id: each for each in await server.characters.among([each.character or 0 for each in call.out])
-    }
-    out = [by_id[each.character] for each in call.out if each.character in by_id]
-    return call, [attempt for character in out if (attempt := first_attempt(character, call, table))]
+async def _still_playing(server: GuildStore, call: Call, table: Table) -> list[Character]:
+    """Return the stragglers who are in the party, or whose player has only switched to another character."""
+    in_party = await server.listing.party(table)
+    ids = {each.id for each in in_party}
+    already_called = {each.roller.character for each in call.called}
+    switched = {each.owner for each in in_party if each.id not in already_called and not each.is_companion}
+    wanted = [
+        each.character
+        for each in call.out
+        if each.character and (each.character in ids or (each.member in switched and not call.fight))
+    ]
+    found = {each.id: each for each in await server.characters.among(wanted)}
+    return [found[id_] for id_ in wanted if id_ in found]
+
+
+def _first_attempts(characters: Sequence[Character], call: Call, table: Table) -> list[Attempt]:
+    return [attempt for character in characters if (attempt := first_attempt(character, call, table))]
 
 
 def first_attempt(character: Character, call: Call, table: Table) -> Attempt | None:
@@ -172,15 +185,16 @@ async def record(
         )
     call = replace(call, called=tuple(called.values()))
     await board.save(server, job, call)
-    if (
-        (call.closed or not call.out)
-        and call.fight is None
-        and job.now - call.made_at > _WATCHING
-        and by not in table.sysadmins
-    ):
-        for member in [call.by] if call.by in table.sysadmins else table.sysadmins:
-            await outbox.send_dm(server, job, table.id, AllAnswered(call.id), member or 0)
+    if (call.closed or not call.out) and call.fight is None and by not in table.sysadmins:
+        await _tell_of_end(server, job, table, call)
     return roll
+
+
+async def _tell_of_end(server: GuildStore, job: Job, table: Table, call: Call) -> None:
+    """Tell a SysAdmin who may have stopped watching that a call is over."""
+    if job.now - call.made_at > _WATCHING:
+        for member in [call.by] if call.by and call.by in table.sysadmins else table.sysadmins:
+            await outbox.send_dm(server, job, table.id, AllAnswered(call.id), member)
 
 
 async def _roll_for_others(

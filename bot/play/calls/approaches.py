@@ -17,15 +17,21 @@ _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
 
 
 def read(
-    what: str, members: Sequence[Character], table: Table, request: Request, targets: Targets
+    what: str,
+    members: Sequence[Character],
+    nameable: Sequence[Character],
+    table: Table,
+    request: Request,
+    targets: Targets,
 ) -> list[Approach]:
+    """Read approaches for `members`, or for those of `nameable` who are named before a colon."""
     parts = [part for part in what.split(";") if part.strip()] or [""]
     limits.at_most("approaches in a call", parts, limits.APPROACHES)
     approaches: list[Approach] = []
     for index, part in enumerate(parts):
         with typed_in("what", ";".join([*parts[:index], ""]), ";".join(["", *parts[index + 1 :]])):
             unnamed = [each for each in members if not any(each.id in earlier.only for earlier in approaches)]
-            group, prefix, text = _split(part, members, unnamed, table, request)
+            group, prefix, text = _split(part, nameable, unnamed, table, request)
             if not group and approaches and approaches[-1].only:
                 raise _whose(part, parts[index - 1].partition(":")[0].strip())
             with typed_in("what", prefix):

@@ -1,5 +1,6 @@
 """What everyone may know of a call. It is built from the public history, so it holds no secret to drop."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -52,11 +53,16 @@ class Board:
 @dataclass(frozen=True)
 class CallBoard(Subject, kind="call_board"):
     call: int
+    newcomers: tuple[int, ...] = ()
     kept = True
 
     @property
     def about(self) -> int:
         return self.call
+
+    @property
+    def invited(self) -> tuple[int, ...]:
+        return self.newcomers
 
     async def load(self, server: GuildStore, _row: OutboxRow) -> Board | None:
         call = await server.prompts.get(self.call)
@@ -83,11 +89,14 @@ class AllAnswered(Subject, kind="all_answered"):
     """Tells a SysAdmin, who may have stopped watching, that the last answer is in."""
 
     call: int
-    if_undelivered = "hold"
+    if_undelivered = "wait"
 
     async def load(self, server: GuildStore, _row: OutboxRow) -> Answered | None:
         call = await server.prompts.get(self.call)
         return Answered(await board_of(server, call)) if isinstance(call, Call) else None
+
+    def failure(self, _cause: str) -> list[str]:
+        return []  # the board says it too
 
 
 async def save(server: GuildStore, job: Job, call: Call) -> None:
@@ -99,12 +108,21 @@ async def save(server: GuildStore, job: Job, call: Call) -> None:
     if fight:
         turns = fight.turns
         for row in await _rows(server, call):
-            turns = turns.scored(row.roller.character or 0, row.score)
+            is_being_erased = row.rolled and row.throw is None  # a shared roll is hidden during a /forget
+            if row.roller.character and not is_being_erased:
+                turns = turns.scored(row.roller.character, row.score)
         await fights.save(server, job, replace(fight, turns=turns))
 
 
-async def post(server: GuildStore, job: Job, call: Call) -> None:
-    await outbox.post(server, job, call.table_id, CallBoard(call.id), call.channel)
+async def restore_initiative(server: GuildStore, job: Job, calls: Collection[int]) -> None:
+    """Bring running fights up to date with rolls of these calls that were hidden during an erasure."""
+    for fight in await server.fights.every():
+        if fight.call in calls:
+            await save(server, job, await call_of(server, fight.call))
+
+
+async def post(server: GuildStore, request: Request, call: Call) -> None:
+    await outbox.post(server, request, call.table_id, CallBoard(call.id, request.invited), call.channel)
 
 
 async def close(server: GuildStore, job: Job, call: Call) -> None:

@@ -1,6 +1,6 @@
 """Calls: the SysAdmin asks for a roll, and later closes the call."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.play import db
@@ -9,7 +9,7 @@ from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls import targets
 from bot.play.secret import Secret
-from bot.play.tables import party
+from bot.play.tables import party, threads
 from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import Audience
@@ -32,27 +32,47 @@ class CallInput:
 
 async def open_call(request: Request, given: CallInput) -> Secret[Call]:
     await party.drop_departed(request)
+    outside = await threads.outsiders(request)
     async with db.changing(request) as server:
         table = await request.sysadmin_table(server)
-        called = await server.characters.party(table)
-        if given.players:
-            called = access.choose_many(given.players, "players", called, called, request)
-        call = await new_call(server, request, table, given, called)
+        members = await members_meant(server, request, table, given.players, outside)
+        call = await new_call(server, request, table, given, members, outside)
         await server.prompts.save(call, request.now)
         await board.post(server, request, call)
         await deadlines.start(server, request, call)
         return Secret(call, table.sysadmins)
 
 
+async def members_meant(
+    server: GuildStore, request: Request, table: Table, players: str | None, outside: Collection[int]
+) -> list[Character]:
+    """Return the characters named or, with none, the party without those outside a private thread."""
+    everyone = await server.characters.party(table)
+    if not everyone:
+        raise Refusal(access.NO_PARTY)
+    if players:
+        return access.choose_many(players, "players", everyone, everyone, request)
+    inside = [each for each in everyone if each.owner not in outside]
+    return inside or everyone  # if nobody is here, the SysAdmin is asked about them all
+
+
 async def new_call(
-    server: GuildStore, request: Request, table: Table, given: CallInput, members: Sequence[Character]
+    server: GuildStore,
+    request: Request,
+    table: Table,
+    given: CallInput,
+    members: Sequence[Character],
+    outside: Collection[int],
 ) -> Call:
+    """Make a call for `members`. With no `players`, its approaches can name anyone else in the party too."""
     if not members:
         raise Refusal(access.NO_PARTY)
-    offered = approaches.read(
-        given.what, members, table, request, await targets.for_line(server, request, table, given.what)
-    )
-    called = [each for each in members if any(approach.is_open_to(each.id) for approach in offered)]
+    nameable = members if given.players else await server.characters.party(table)
+    named = await targets.for_line(server, request, table, given.what)
+    offered = approaches.read(given.what, members, nameable, table, request, named)
+    singled_out = {id_ for approach in offered for id_ in approach.only}
+    is_for_all = any(not approach.only for approach in offered)
+    called = [each for each in nameable if each.id in singled_out or (is_for_all and each in members)]
     limits.at_most("characters in a call (name fewer under players)", called, limits.CALLED)
     call = Call(
         request.id,
@@ -70,6 +90,7 @@ async def new_call(
     )
     if len(set(call.labels)) < len(call.labels):
         raise Refusal("Two of those approaches would look the same to the players. Drop one.")
+    threads.check_invited(request, called, outside)
     return call
 
 

@@ -46,6 +46,11 @@ class Deadline(Timer, kind="deadline"):
                 server, job, call.table_id, replace(self, is_end=True), call.channel, at=call.deadline
             )
 
+    def failure(self, cause: str) -> list[str]:
+        return [
+            f"I couldn't keep a call's deadline: {cause} Press “Roll for the rest” on it when its time is up."
+        ]
+
 
 async def start(server: GuildStore, job: Job, call: Call) -> None:
     """Set the timer, for when three quarters of the time has gone."""

@@ -15,7 +15,7 @@ from bot.play.fights import state
 from bot.play.fights.state import Scene
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.play.tables import party
+from bot.play.tables import party, threads
 from bot.records.character import Character, Listed
 from bot.records.fight import Fight
 from bot.records.prompt import Called
@@ -45,22 +45,22 @@ class Picker(NamedTuple):
 
 async def start(request: Request, what: str | None, players: str | None, npcs: str | None) -> Started:
     await party.drop_departed(request)
+    outside = await threads.outsiders(request)
     async with db.changing(request) as server:
         table = await request.sysadmin_table(server)
         if running := await server.fights.in_channel(request.channel, table.id):
             return Started(running.id, is_new=False)
-        members = await server.characters.party(table)
-        members = access.choose_many(players, "players", members, members, request) if players else members
+        members = await calls.members_meant(server, request, table, players, outside)
         choices = [] if what else games.initiative_choices(table.rules, [each.sheet for each in members])
         if len(choices) > limits.APPROACHES:
             raise Refusal(
                 f"The party has {len(choices)} Stats, and a fight can offer {limits.APPROACHES}. "
                 f"Name some under what, as in “{'; '.join(choices[:2])}”."
             )
-        what = what or "; ".join(choices)
-        call = replace(await calls.new_call(server, request, table, CallInput(what), members), fight=new_id())
+        given, id_ = CallInput(what or "; ".join(choices), players), new_id()
+        call = replace(await calls.new_call(server, request, table, given, members, outside), fight=id_)
         order = tuple(Combatant(each.roller.character or 0) for each in call.called)
-        fight = Fight(call.fight or 0, table.id, request.channel, call.id, Turns(order))
+        fight = Fight(id_, table.id, request.channel, call.id, Turns(order))
         await server.fights.save(fight, request.now)
         await server.prompts.save(call, request.now)
         if npcs:

@@ -48,14 +48,10 @@ async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool =
         if not fight.turns.groups():
             raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
         await _advance(server, request, scene, as_answer=not from_panel)
-        if is_on_board:
-            await board.redraw(server, request, replace(call, message=request.message))
-        elif not from_panel:
-            await outbox.redraw(
-                server, request, fight.table_id, TurnCard.of(fight), request.channel, request.message
-            )
-        if not from_panel:
-            outbox.send_last(request, request.id)  # the click is answered by the edit
+        is_redrawn = any(request.message in row.messages for row in request.owed.values())
+        if request.message and not (from_panel or is_redrawn):  # its arrival was never recorded
+            clicked = CallBoard(call.id) if is_on_board else TurnCard.of(fight)
+            await outbox.edit(server, request, fight.table_id, clicked, request.channel, request.message)
 
 
 async def go_back(request: Request, id_: int, step: int) -> None:
@@ -116,15 +112,16 @@ async def _advance(server: GuildStore, request: Request, scene: Scene, *, as_ans
 async def _post(
     server: GuildStore, request: Request, before: Fight, fight: Fight, *, as_answer: bool
 ) -> None:
-    """Save a new turn, shrink the message of the last, and owe the new one's."""
+    """Save a new turn and owe its message, ahead of the edit that shrinks the last one's."""
     fight = replace(fight, step=before.step + 1)
-    await outbox.redraw_copies(server, request, before.id if before.turns.up else before.call)
     await server.fights.save(fight, request.now)
+    earlier = await server.outbox.about(before.id if before.turns.up else before.call)
     subject: Subject = TurnCard.of(fight) if fight.turns.up else CallBoard(fight.call)
     if as_answer:
         await outbox.answer(server, request, fight.table_id, subject)
     else:
         await outbox.post(server, request, fight.table_id, subject, fight.channel)
+    await outbox.redraw_rows(server, request, earlier)
 
 
 async def _count_round(server: GuildStore, scene: Scene, fight: Fight) -> Fight:

@@ -1,5 +1,6 @@
 """Owing messages. A use case adds a row in the same transaction as its change, and `delivery` sends it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
@@ -20,8 +21,8 @@ class Subject:
     KINDS: ClassVar[dict[str, type["Subject"]]] = {}
     kind: ClassVar[str]
     kept: ClassVar[bool] = False  # once posted, its row stays so that the message can be edited
-    if_undelivered: ClassVar[Literal["report", "wait", "hold", "drop"]] = "report"
-    """Tell the SysAdmin; wait for their next /gm command; follow its reader's next command; or nothing."""
+    if_undelivered: ClassVar[Literal["report", "wait", "drop"]] = "report"
+    """Tell the SysAdmin, wait for its reader's next command at the table, or do nothing."""
 
     def __init_subclass__(cls, *, kind: str = "") -> None:
         if kind:
@@ -32,6 +33,11 @@ class Subject:
     def about(self) -> int | None:
         """The id of the roll or prompt that it shows."""
         return None
+
+    @property
+    def invited(self) -> tuple[int, ...]:
+        """The members that it may ping into a private thread."""
+        return ()
 
     async def load(self, _server: GuildStore, _row: OutboxRow, /) -> object | None:
         """Return what `cards.draw` should draw, or None if there is no longer anything to show."""
@@ -47,8 +53,11 @@ class Subject:
     async def abandoned(self, _server: GuildStore, _job: Job, /) -> None:
         """Take back whatever makes no sense without the message."""
 
+    async def not_edited(self, _server: GuildStore, _job: Job, _row: OutboxRow, /) -> None:
+        """Make up for an edit that Discord refuses."""
+
     def failure(self, cause: str) -> list[str]:
-        """Word for the SysAdmin that the message could not be posted."""
+        """Return the lines, if any, that tell the SysAdmin that the message can't be posted."""
         return [f"I couldn't post a message: {cause}"]
 
 
@@ -56,8 +65,12 @@ class Subject:
 class Timer(Subject):
     """Something to do when its row comes due. It shows nothing itself, and may owe messages."""
 
-    async def run(self, server: GuildStore, job: Job, /) -> None:
-        raise NotImplementedError
+    async def is_ready(self, _job: Job, /) -> bool:
+        """Do any part that can't be in a transaction. Return False to be tried again shortly."""
+        return True
+
+    async def run(self, _server: GuildStore, _job: Job, /) -> None:
+        """Do the rest, in the transaction that takes the row away."""
 
 
 class Stale(Refusal):
@@ -82,16 +95,7 @@ def new_row(job: Job, table_id: int, subject: Subject, channel: int = 0) -> Outb
 
 async def owe(server: GuildStore, job: Job, row: OutboxRow) -> None:
     await server.outbox.save(row)
-    if row.id not in job.owed:
-        job.owed.append(row.id)
-
-
-def send_first(job: Job, id_: int) -> None:
-    job.owed.sort(key=lambda each: each != id_)
-
-
-def send_last(job: Job, id_: int) -> None:
-    job.owed.sort(key=lambda each: each == id_)
+    job.owed[row.id] = row
 
 
 async def answer(
@@ -99,6 +103,14 @@ async def answer(
 ) -> None:
     """Owe the request's own answer. If it can't be given, it goes to the channel or by direct message."""
     row = replace(new_row(request, table_id, subject, request.channel), id=request.id, token=request.token)
+    await owe(server, request, replace(row, member=request.member) if private else row)
+
+
+async def follow_up(
+    server: GuildStore, request: Request, table_id: int, subject: Subject, *, private: bool = False
+) -> None:
+    """Owe a further answer to the request."""
+    row = replace(new_row(request, table_id, subject, request.channel), token=request.token)
     await owe(server, request, replace(row, member=request.member) if private else row)
 
 
@@ -114,12 +126,22 @@ async def send_dm(server: GuildStore, job: Job, table_id: int, subject: Subject,
     await owe(server, job, replace(new_row(job, table_id, subject), member=member))
 
 
+async def edit(
+    server: GuildStore, job: Job, table_id: int, subject: Subject, channel: int, message: int
+) -> None:
+    """Owe an edit to a public message that has no row."""
+    await owe(server, job, replace(new_row(job, table_id, subject, channel), messages=(message,)))
+
+
+async def redraw_rows(server: GuildStore, job: Job, rows: Sequence[OutboxRow]) -> None:
+    for row in rows:
+        await owe(server, job, replace(row, version=row.version + 1, attempts=0, due_at=job.now + HEAD_START))
+
+
 async def redraw_copies(server: GuildStore, job: Job, record: int) -> list[OutboxRow]:
     """Owe an edit to every message that is known to show a roll or prompt."""
     rows = await server.outbox.about(record)
-    for row in rows:
-        stale = replace(row, version=row.version + 1, attempts=0, due_at=job.now + HEAD_START)
-        await owe(server, job, stale)
+    await redraw_rows(server, job, rows)
     return rows
 
 
@@ -129,4 +151,4 @@ async def redraw(
     """Owe an edit to a public message, which may have no row yet, and to the other copies of its record."""
     copies = await redraw_copies(server, job, subject.about) if subject.about else []
     if message and not any(isinstance(subject_of(row), type(subject)) for row in copies):
-        await owe(server, job, replace(new_row(job, table_id, subject, channel), messages=(message,)))
+        await edit(server, job, table_id, subject, channel, message)

@@ -1,13 +1,13 @@
 """What becomes of an owed message: it is loaded to be sent, and then settled, retried or given up."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from bot.play import db
-from bot.play.messages import outbox
+from bot.play.messages import outbox, waiting
 from bot.play.messages.outbox import Stale, Subject, Timer
+from bot.play.messages.waiting import Undelivered
 from bot.play.request import Job, Request
-from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
 from bot.rules.dice import Die
 from bot.store import upkeep
@@ -15,17 +15,7 @@ from bot.store.guild import GuildStore
 from bot.store.store import Store
 
 RETRY_SECONDS = (4, 10, 30, 60, 300, 900, 3600)
-
-
-@dataclass(frozen=True)
-class Undelivered(Subject, kind="undelivered"):
-    """Tells a SysAdmin that a message could not be sent, and why."""
-
-    lines: tuple[str, ...]
-    if_undelivered = "wait"
-
-    async def load(self, server: GuildStore, row: OutboxRow) -> Secret["Undelivered"]:
-        return Secret(self, (await server.tables.at(row.table_id)).sysadmins)
+RETRIES_OF_OUR_FAULTS = 3
 
 
 class Schedule:
@@ -39,20 +29,18 @@ class Schedule:
     @property
     def is_shared(self) -> bool:
         """Whether other processes use the same database."""
-        ids, total = self._shards
-        return ids is not None and len(ids) < total
+        return self._shards.leave_others
 
-    async def upcoming(self) -> list[tuple[int, int, int]]:
-        """Return the due time, server and id of the rows that come next."""
-        return await upkeep.next_due(self._store.database, self._shards, 200)
+    async def due(self, now: int) -> tuple[list[OutboxRow], int | None]:
+        """Return the rows that are due, oldest first, and when the next one will be."""
+        return await upkeep.due(self._store.database, self._shards, now)
 
-    async def holding(self) -> set[tuple[int, int]]:
-        """Return each server and member that a message is held for."""
-        kinds = [name for name, kind in Subject.KINDS.items() if kind.if_undelivered == "hold"]
-        return await upkeep.waiting_readers(self._store.database, kinds)
+    async def readers_waited_for(self) -> set[tuple[int, int]]:
+        """Return each server and member that a message is waiting for."""
+        return await upkeep.waiting_readers(self._store.database)
 
-    def job(self, guild: int, now: int, owed: list[int]) -> Job:
-        return Job(_store=self._store, guild=guild, now=now, owed=owed, die=self._die)
+    def job(self, row: OutboxRow, now: int) -> Job:
+        return Job(_store=self._store, guild=row.guild_id, now=now, owed={row.id: row}, die=self._die)
 
 
 class Due(NamedTuple):
@@ -61,11 +49,29 @@ class Due(NamedTuple):
     shown: object | None
 
 
-class Waiting(NamedTuple):
-    """What could not reach a SysAdmin by direct message."""
+class Failure(NamedTuple):
+    """Why an attempt failed, in words for a SysAdmin."""
 
-    rolls: int
-    notices: list[Undelivered]
+    cause: str
+    kind: Literal["passing", "ours", "final", "reader_left"]
+    wait: int = 0  # the seconds that Discord asked for
+
+    @property
+    def retries(self) -> int:
+        return {"passing": len(RETRY_SECONDS), "ours": RETRIES_OF_OUR_FAULTS}.get(self.kind, 0)
+
+
+class Outcome(NamedTuple):
+    subject: Subject
+    state: Literal["arrived", "delayed", "redirected", "waiting", "failed"]
+    is_edit: bool
+    cause: str = ""
+    retry_at: int | None = None
+
+    @property
+    def is_news(self) -> bool:
+        """Whether it is a new message that somebody would miss."""
+        return not self.is_edit and self.subject.if_undelivered != "drop"
 
 
 async def load(job: Job, id_: int) -> Due | None:
@@ -98,22 +104,17 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
             await outbox.owe(server, job, replace(sent, due_at=job.now + outbox.HEAD_START))
 
 
-async def run_timer(job: Job, id_: int, timer: Timer) -> None:
+async def run_timer(job: Job, row: OutboxRow, timer: Timer) -> None:
+    is_ready = await timer.is_ready(job)
     async with db.writing(job) as server:
-        if await server.outbox.get(id_):
-            await server.outbox.erase(id_)
+        if await server.outbox.get(row.id) is None:
+            return
+        if is_ready:
+            await server.outbox.erase(row.id)
             await timer.run(server, job)
-
-
-async def retry_later(job: Job, id_: int) -> bool:
-    """Set the time of the next attempt. Return False if there have been enough."""
-    async with db.writing(job) as server:
-        row = await server.outbox.get(id_)
-        if row is None or row.attempts >= len(RETRY_SECONDS):
-            return False
-        later = job.now + RETRY_SECONDS[row.attempts]
-        await server.outbox.save(replace(row, attempts=row.attempts + 1, due_at=later))
-        return True
+        else:
+            later = job.now + outbox.HEAD_START + RETRY_SECONDS[0]
+            await outbox.owe(server, job, replace(row, due_at=later))
 
 
 async def drop(job: Job, id_: int) -> None:
@@ -121,72 +122,44 @@ async def drop(job: Job, id_: int) -> None:
         await server.outbox.erase(id_)
 
 
-async def give_up(job: Job, due: Due, cause: str, *, reader_has_left: bool) -> bool:
-    """Leave a message for its reader, drop it, or tell the SysAdmin. Return whether it is now held."""
-    row, subject, _ = due
+async def failed(job: Job, id_: int, failure: Failure) -> Outcome | None:
+    """Try a message again later, leave it for its reader, or give it up. Return None if it is gone."""
     async with db.writing(job) as server:
-        if await server.outbox.get(row.id) is None:
-            return False
-        if reader_has_left and row.member:
-            await server.tables.remove_members([row.member])
-        is_held = subject.if_undelivered == "hold" and not reader_has_left
-        if (is_held or subject.if_undelivered == "wait") and not row.messages:
-            await server.outbox.save(replace(row, token=None, due_at=None, attempts=0))
-            return is_held
-        await server.outbox.erase(row.id)
-        if not row.messages:
-            await subject.abandoned(server, job)
-        if subject.if_undelivered in ("report", "hold"):
-            lines = [f"I couldn't update a message: {cause}"] if row.messages else subject.failure(cause)
-            await _report(server, job, row.table_id, Undelivered(tuple(lines)))
-        return False
-
-
-async def release_held(request: Request) -> bool:
-    """Owe, as private answers, the member's held messages at this table. Return whether others are left."""
-    async with db.writing(request) as server:
-        table, held = await request.table(server), await _waiting(server, request, "hold")
-        here = [row for row in held if row.table_id == table.id or request.in_dm]
-        for row in here:
-            due = replace(
-                row, token=request.token, channel=request.channel, due_at=request.now + outbox.HEAD_START
-            )
-            await outbox.owe(server, request, due)
-    return len(here) < len(held)
-
-
-async def _waiting(server: GuildStore, request: Request, how: str) -> list[OutboxRow]:
-    rows = await server.outbox.waiting_for(request.member)
-    return [row for row in rows if Subject.KINDS[row.kind].if_undelivered == how]
-
-
-async def waiting(request: Request) -> Secret[Waiting] | None:
-    async with db.reading(request) as server:
-        rows = await _waiting(server, request, "wait")
-        if not rows or not request.is_sysadmin(table := await request.table(server)):
+        row = await server.outbox.get(id_)
+        if row is None or row.due_at is None:
             return None
-    rows = [row for row in rows if row.table_id == table.id]
-    notices = [each for each in map(outbox.subject_of, rows) if isinstance(each, Undelivered)]
-    return Secret(Waiting(len(rows) - len(notices), notices), table.sysadmins) if rows else None
+        subject = outbox.subject_of(row)
+        outcome = Outcome(subject, "failed", is_edit=bool(row.messages), cause=failure.cause)
+        can_wait = subject.if_undelivered == "wait" and not row.messages and failure.kind != "reader_left"
+        if can_wait and isinstance(job, Request) and row.member == job.member and not row.token:
+            await waiting.show_now(server, job, row)
+            return outcome._replace(state="redirected")
+        if row.attempts < failure.retries:
+            later = job.now + max(RETRY_SECONDS[row.attempts], failure.wait)
+            await server.outbox.save(replace(row, attempts=row.attempts + 1, due_at=later))
+            return outcome._replace(state="delayed", retry_at=later)
+        if can_wait:
+            await waiting.keep(server, row)
+            return outcome._replace(state="waiting")
+        await _give_up(server, job, row, subject, failure)
+        return outcome
 
 
-async def clear_waiting(request: Request) -> None:
-    async with db.writing(request) as server:
-        table_id = (await request.table(server)).id
-        for row in await _waiting(server, request, "wait"):
-            if row.table_id == table_id:
-                await server.outbox.erase(row.id)
-
-
-async def _report(server: GuildStore, job: Job, table_id: int, notice: Undelivered) -> None:
-    """Answer the SysAdmin whose command this is or, failing that, write to all of the table's."""
-    table = await server.tables.at(table_id)
-    if isinstance(job, Request) and job.is_sysadmin(table):
-        row = outbox.new_row(job, table_id, notice, job.channel)
-        await outbox.owe(server, job, replace(row, member=job.member, token=job.token))
+async def _give_up(server: GuildStore, job: Job, row: OutboxRow, subject: Subject, failure: Failure) -> None:
+    await server.outbox.erase(row.id)
+    if failure.kind == "reader_left" and row.member:
+        await server.tables.remove_members([row.member])
+    if row.messages:
+        lines = (
+            [f"I couldn't update a message: {failure.cause}"] if subject.if_undelivered == "report" else []
+        )
     else:
-        for member in table.sysadmins:
-            await outbox.send_dm(server, job, table_id, notice, member)
+        await subject.abandoned(server, job)
+        lines = [] if subject.if_undelivered == "drop" else subject.failure(failure.cause)
+    if lines:
+        await waiting.tell_sysadmins(server, job, row.table_id, Undelivered(tuple(lines)))
+    if row.messages:
+        await subject.not_edited(server, job, row)
 
 
 async def redraw_stale(request: Request, stale: Stale, *, private: bool) -> None:

@@ -34,25 +34,20 @@ async def roll(request: Request, id_: int, *, in_private: bool) -> Roll | None:
             raise Refusal(_GONE)
         olds = [each for each in old.throws if not each.voided_by]
         if in_private and not is_silent:
-            olds = [
-                each
-                for each in olds
-                if request.member == each.roller.member or (request.member == old.by and not old.call)
-            ]
+            olds = [each for each in olds if request.member in (each.roller.member, old.by)]
         if not olds:
             raise Refusal(_GONE)
         characters = [await _character(server, request, state, old, each) for each in olds]
         throws = [await _throw(server, request, state, *each) for each in zip(olds, characters, strict=True)]
-    note = old.note if old.by == request.member and not old.call else ""
+    note = old.note if old.by == request.member else ""
     made = saving.new_roll(request, state.table, throws, note, old.kind if len(throws) > 1 else "single")
     made = replace(made, joined_party=access.joins_by_rolling(request, state, characters[0]))
-    hide = bool(hidden and hidden.hidden_difficulty and not hidden.revealed)
     if is_silent:
         await saving.log_silently(request, state, made)
     elif in_private:
-        await saving.log_for_sysadmins(request, state, made, "private", hide_difficulty=hide)
+        await saving.log_for_sysadmins(request, state, made, "private")
     else:
-        return await saving.log_openly(request, state, made, hide_difficulty=hide)
+        return await saving.log_openly(request, state, made)
     return None
 
 
@@ -66,6 +61,8 @@ def _source(request: Request, hidden: HiddenRoll | None, public: Roll | None, *,
         raise Refusal(_GONE)
     if old.kind == "contest" or (old.kind == "party" and not in_private):
         raise Refusal(_GONE)
+    if old.call or (hidden and hidden.hidden_difficulty and not hidden.revealed):
+        raise Refusal("That answered a call, which has no second try. /check rolls a Check of your own.")
     return old
 
 

@@ -174,11 +174,6 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
         await _announce(server, request, target.table_id, part.throws)
 
 
-async def public_roll(request: Request, id_: int) -> Roll | None:
-    async with db.reading(request) as server:
-        return await server.rolls.get(id_)
-
-
 async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: bool) -> Amendable:
     """Load a roll or a call by its id, with its difficulty, for its table's SysAdmin."""
     roll = await _original(server, id_)

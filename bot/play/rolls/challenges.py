@@ -11,6 +11,7 @@ from bot.play.request import Job, Request
 from bot.play.rolls import saving, targets
 from bot.play.rolls.contests import actor_check, opposing_check, opposing_line
 from bot.play.rolls.copies import RollCard
+from bot.play.tables import threads
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Challenge
 from bot.records.roll import Roll, Throw
@@ -32,10 +33,15 @@ class Answered(NamedTuple):
 @dataclass(frozen=True)
 class ChallengeCard(Subject, kind="challenge_card"):
     challenge: int
+    newcomers: tuple[int, ...] = ()
 
     @property
     def about(self) -> int:
         return self.challenge
+
+    @property
+    def invited(self) -> tuple[int, ...]:
+        return self.newcomers
 
     async def load(self, server: GuildStore, _row: OutboxRow) -> OpenChallenge | None:
         waiting = await server.prompts.get(self.challenge)
@@ -72,6 +78,7 @@ class AnsweredCard(RollCard, kind="answered_card"):
 async def challenge(request: Request, what: str, opponent: int, against: str | None) -> None:
     if opponent == request.member:
         raise Refusal("A contest takes two. Choose another member as the opponent.")
+    outside = await request.directory.outside_this_thread([opponent])
     async with db.changing(request) as server:
         state = await request.state(server)
         character = await access.active(server, state, request.member)
@@ -83,6 +90,7 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
         line = opposing_line(against, [rival], state.table) if against else None
         if line:
             opposing_check(line, rival, state.table)
+        threads.check_invited(request, [rival], outside)
         actor = access.roller_for(request, character)
         issued = Challenge(
             request.id, state.table.id, actor, check, access.as_roller(rival), line, valid_note(remark)
@@ -90,7 +98,7 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
         await server.prompts.save(issued, request.now)
         if character and access.joins_by_rolling(request, state, character):
             await server.tables.activate(state.table.id, character, request.location)
-        await outbox.answer(server, request, state.table.id, ChallengeCard(issued.id))
+        await outbox.answer(server, request, state.table.id, ChallengeCard(issued.id, request.invited))
 
 
 async def check_may_answer(request: Request, id_: int) -> None:

@@ -40,6 +40,11 @@ class RollCard(AboutRoll, kind="roll_card"):
     async def posted(self, server: GuildStore, _job: Job, message: int) -> None:
         await server.rolls.link(self.roll, message)
 
+    async def not_edited(self, server: GuildStore, job: Job, row: OutboxRow) -> None:
+        """Show the card again as an answer, which takes no permission."""
+        if isinstance(job, Request) and job.channel == row.channel:
+            await outbox.follow_up(server, job, row.table_id, RollCard(self.roll))
+
     def failure(self, cause: str) -> list[str]:
         return [f"I couldn't post a roll's card, though the roll is in /history: {cause}"]
 
@@ -54,6 +59,9 @@ class HiddenCard(AboutRoll, kind="hidden_card"):
         hidden, table = await server.hidden.get(self.roll), await server.tables.at(row.table_id)
         return Secret(hidden, table.sysadmins) if hidden else None
 
+    def failure(self, _cause: str) -> list[str]:
+        return []  # its reader has left the server, and the other SysAdmins have their own copies
+
 
 class OwnRoll(NamedTuple):
     roll: Roll
@@ -65,7 +73,7 @@ class PrivateCard(AboutRoll, kind="private_card"):
     """One member's part of a roll that only they and the SysAdmins see."""
 
     occasion: Occasion = "rolled"
-    if_undelivered = "hold"
+    if_undelivered = "wait"
 
     async def load(self, server: GuildStore, row: OutboxRow) -> Secret[OwnRoll] | None:
         hidden = await server.hidden.get(self.roll)

@@ -93,6 +93,14 @@ async def export(
         yield file
 
 
+async def count_unreadable(request: Request, table: Table) -> int:
+    """Count the rolls that the member's export of a table leaves out."""
+    scope = await _scope(request, Filter(), table)
+    async with db.reading(request) as server:
+        counts = await server.rolls.count_by_channel(table.id)
+    return sum(count for channel, count in counts.items() if channel not in scope.channels)
+
+
 async def tallies(request: Request, member: int | None) -> list[Tally]:
     """Count every d6 and d20 thrown in the open. Without the discards, fair dice would look loaded."""
     scope = await _scope(request, Filter())

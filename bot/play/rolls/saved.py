@@ -99,7 +99,8 @@ async def _checked(
     table, is_sysadmin = state.table, request.is_sysadmin(state.table)
     named_ones = await targets.for_line(server, request, table, what)
     if is_sysadmin and {";", ":"} & set(what.partition("#")[0]):
-        approaches.read(what, await server.characters.party(table), table, request, named_ones)
+        members = await server.characters.party(table)
+        approaches.read(what, members, members, table, request, named_ones)
         return names.clean(what), True
     own = await access.active(server, state, request.member)
     sheets = [each.sheet for each in (usable if is_sysadmin or own is None else [own])]

@@ -78,24 +78,20 @@ def check_audience(table: Table, audience: Audience) -> None:
         )
 
 
-async def log_openly(
-    request: Request, state: MemberState, roll: Roll, *, hide_difficulty: bool = False
-) -> Roll | None:
+async def log_openly(request: Request, state: MemberState, roll: Roll) -> Roll | None:
     """Save a public roll. Return it if the caller is to show it, and None if its card is owed."""
-    is_plain = not (roll.joined_party or roll.is_against_npc or hide_difficulty)
+    is_plain = not (roll.joined_party or roll.is_against_npc)
     if is_plain and (saved := await db.store(request).log(roll, state, request.token)):
         return saved
     async with db.writing(request) as server:
         if await server.rolls.get(roll.id) is None:
             await _recheck(server, request, state, roll)
-            await save_open(server, roll, hide_difficulty=hide_difficulty)
+            await save_open(server, roll)
             await outbox.answer(server, request, roll.table_id, RollCard(roll.id))
     return None
 
 
-async def log_for_sysadmins(
-    request: Request, state: MemberState, roll: Roll, hiding: Hiding, *, hide_difficulty: bool = False
-) -> None:
+async def log_for_sysadmins(request: Request, state: MemberState, roll: Roll, hiding: Hiding) -> None:
     """Save a blind or private roll. If its interaction was seen before, the first roll stands."""
     async with db.writing(request) as server:
         if hiding == "private":
@@ -103,12 +99,7 @@ async def log_for_sysadmins(
         if await server.hidden.get(roll.id) is None:
             table = await _recheck(server, request, state, roll)
             check_audience(table, "blind")
-            await save_hidden(
-                server,
-                HiddenRoll(
-                    roll, hiding, hidden_difficulty=hide_difficulty, secret_note=request.is_sysadmin(table)
-                ),
-            )
+            await save_hidden(server, HiddenRoll(roll, hiding, secret_note=request.is_sysadmin(table)))
             await send_to_sysadmins(server, request, table, roll)
 
 

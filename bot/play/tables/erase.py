@@ -35,6 +35,7 @@ class Closing(NamedTuple):
     draft: int
     table: Table
     may_export: bool
+    left_out: int  # the open rolls that the export can't hold
 
 
 async def ask_to_forget(request: Request) -> int:
@@ -77,17 +78,19 @@ async def forget(request: Request, draft: int) -> None:
 async def ask_to_close(request: Request) -> Closing:
     async with db.reading(request) as server:
         table = await settings.managed_table(server, request)
-    return Closing(await drafts.keep(request, _Intent(table.id)), table, request.is_sysadmin(table))
+    may_export = request.is_sysadmin(table)
+    left_out = await history.count_unreadable(request, table) if may_export else 0
+    return Closing(await drafts.keep(request, _Intent(table.id)), table, may_export, left_out)
+
+
+async def left_out_of_export(request: Request, table_id: int | None = None) -> int:
+    return await history.count_unreadable(request, await _table_to_export(request, table_id))
 
 
 async def export_all(request: Request, table_id: int | None = None) -> AsyncIterator[Secret[File]]:
     """Export everything that erasing a table would remove. The default is the nearest table."""
+    table = await _table_to_export(request, table_id)
     async with db.reading(request) as server:
-        table = await (
-            request.sysadmin_table(server)
-            if table_id is None
-            else request.sysadmin_table_by_id(server, table_id)
-        )
         sheets = await transfer.table_sheets(server, table, "json")
     for file in sheets:
         yield Secret(file, table.sysadmins)
@@ -97,6 +100,13 @@ async def export_all(request: Request, table_id: int | None = None) -> AsyncIter
     ):
         async for file in files:
             yield Secret(file, table.sysadmins)
+
+
+async def _table_to_export(request: Request, table_id: int | None) -> Table:
+    async with db.reading(request) as server:
+        if table_id is None:
+            return await request.sysadmin_table(server)
+        return await request.sysadmin_table_by_id(server, table_id)
 
 
 async def deleted_tables(request: Request) -> list[Table]:
@@ -117,8 +127,3 @@ async def close(request: Request, draft: int) -> None:
             server, request, table.id, TableClosed(Table(table.id, table.scope), request.member)
         )
         await erase_rolls.begin(server, request, table_id=table.id)
-
-
-async def scrub(request: Request) -> None:
-    """Once the rolls are gone, clear the last traces from the database's files."""
-    await db.store(request).scrub()

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from bot.play import db
+from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Timer
 from bot.play.request import Job, Request
 from bot.records.roll import AnyResult, HiddenRoll, Roll, Roller, Throw
 from bot.rules.games import Line
 from bot.rules.targets import Target
+from bot.rules.times import DAY
 from bot.store.guild import GuildStore
 from bot.store.queries.erasing import Position
 from bot.store.rows import new_id_at
@@ -17,24 +20,44 @@ _NO_TABLE = -1  # so that closing a table leaves the timer's row alone
 
 
 @dataclass(frozen=True)
-class EraseSlice(Timer, kind="erase_slice"):
+class _Erasing(Timer):
+    async def abandoned(self, server: GuildStore, job: Job) -> None:
+        """Never give up erasing. The host's log has the fault, and the rolls stay hidden meanwhile."""
+        await outbox.post(server, job, _NO_TABLE, self, 0, at=job.now + DAY)
+
+
+@dataclass(frozen=True)
+class Scrub(_Erasing, kind="scrub"):
+    """Clears what was erased from the database's files, once no reader is in the way."""
+
+    async def is_ready(self, job: Job) -> bool:
+        return await db.store(job).scrub()
+
+
+@dataclass(frozen=True)
+class EraseSlice(_Erasing, kind="erase_slice"):
     up_to: int
     at: Position
 
     async def run(self, server: GuildStore, job: Job) -> None:
         member, theirs, following = await server.erasing.take_slice(self.up_to, self.at)
-        gone = []
+        gone, shared = [], []
         for each in theirs:
             roll = each.roll if isinstance(each, HiddenRoll) else each
             if all(throw.roller.member == member for throw in roll.throws):
                 gone.append(roll.id)
-            elif isinstance(each, HiddenRoll):
+                continue
+            shared.append(roll)
+            if isinstance(each, HiddenRoll):
                 await server.hidden.save(replace(each, roll=_without(roll, member)))
             else:
                 await server.rolls.save(_without(roll, member))
         await server.erasing.drop_messages_about(gone)
-        if following:
-            await outbox.post(server, job, _NO_TABLE, EraseSlice(self.up_to, following), 0)
+        if shared:
+            await board.restore_initiative(server, job, {roll.call for roll in shared if roll.call})
+        await outbox.post(
+            server, job, _NO_TABLE, EraseSlice(self.up_to, following) if following else Scrub(), 0
+        )
 
 
 async def begin(

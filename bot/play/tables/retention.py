@@ -110,4 +110,4 @@ async def sweep_tables(store: Store, presence: Presence, now: int) -> None:
 async def expire(store: Store, now: int) -> None:
     days = (limits.UNDO_DAYS, limits.DRAFT_DAYS, limits.PROMPT_DAYS, 1)
     await upkeep.expire(store.database, upkeep.Expiry(*(now - each * DAY for each in days)))
-    await store.scrub()
+    await store.scrub()  # if a reader is in the way, the next day's does it

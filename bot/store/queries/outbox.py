@@ -33,10 +33,10 @@ class Outbox(GuildQueries):
 
 
 def _read(rows: Sequence[AnyRow]) -> list[OutboxRow]:
-    return sorted(map(_row_from, rows), key=lambda row: row.made_at)
+    return sorted(map(row_from, rows), key=lambda row: row.made_at)
 
 
-def _row_from(row: AnyRow) -> OutboxRow:
+def row_from(row: AnyRow) -> OutboxRow:
     values = row._asdict()
     values["messages"] = tuple(map(int, row.messages.split()))
     return OutboxRow(**values)

@@ -157,6 +157,16 @@ class Rolls(_Log):
         )
         return [row.visible_in for row in await self._all(query)]
 
+    async def recent_channels(self, table_id: int) -> list[int]:
+        """Return the channels of a table's latest rolls. A public thread counts as its parent."""
+        rows = await self._look_up(_LATEST_ROLLERS, table_id=table_id)
+        return list(dict.fromkeys(row.visible_in for row in rows))
+
+    async def count_by_channel(self, table_id: int) -> dict[int, int]:
+        query = self._select(rolls, rolls.c.table_id == table_id).group_by(rolls.c.visible_in)
+        rows = await self._all(query.with_only_columns(rolls.c.visible_in, func.count()))
+        return {row[0]: row[1] for row in rows}
+
     async def page(
         self,
         scope: HistoryScope,

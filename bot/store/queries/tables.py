@@ -90,6 +90,10 @@ class Tables(GuildQueries):
             **location._asdict(),
         )
 
+    async def joined_in(self, table_id: int) -> list[int]:
+        """Return the channel in which each of a table's players chose their character."""
+        return [row.channel for row in await self._find(active_characters, table_id=table_id)]
+
     async def add_companion(self, table_id: int, character: Character) -> None:
         await self._put(companions, character_id=character.id, table_id=table_id)
 

@@ -1,0 +1,107 @@
+"""Asking Discord about members and threads: a few requests at a time for each server, and none cancelled."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+
+from bot.delivery.failures import REQUEST_ERRORS
+from bot.delivery.lanes import Lanes, Tasks
+
+T = TypeVar("T")
+
+AT_ONCE = 10  # requests for one server
+_PATIENCE = 1.5  # seconds
+_REMEMBER_SECONDS = 600
+
+
+class Thread(NamedTuple):
+    parent: int
+    is_private: bool
+
+
+class LookUps:
+    def __init__(self, client: discord.Client, tasks: Tasks) -> None:
+        self._client = client
+        self._tasks = tasks
+        self._servers = Lanes(AT_ONCE)
+        self._threads: OrderedDict[int, tuple[float, Thread | None]] = OrderedDict()
+
+    async def ask(self, guild: int, request: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """Make a request when its server has room. It goes on even if the caller is cancelled."""
+        lane = self._servers[guild]
+        await lane.acquire()
+        task = self._tasks.start(request())
+        task.add_done_callback(lambda _: lane.release())
+        await asyncio.wait([task])
+        return task.result()
+
+    async def member(self, guild: discord.Guild, id_: int) -> discord.Member:
+        return await self.ask(guild.id, lambda: guild.fetch_member(id_))
+
+    async def check_member(self, guild: int, id_: int) -> None:
+        """Raise Discord's error if someone is not in a server, which need not be in the cache."""
+
+        async def request() -> None:
+            await self._client.http.get_member(guild, id_)
+
+        await self.ask(guild, request)
+
+    async def is_in_thread(self, guild: int, thread: int, member: int) -> bool:
+        async def request() -> bool:
+            try:
+                await self._client.http.get_thread_member(thread, member)
+            except discord.NotFound:
+                return False
+            return True
+
+        return await self.ask(guild, request)
+
+    async def thread(self, guild: int, id_: int) -> Thread | None:
+        """Describe a thread, or return None for any other channel. An archived one has to be fetched."""
+        server = self._client.get_guild(guild)
+        if server and (cached := server.get_channel_or_thread(id_)):
+            return as_thread(cached)
+        expired = time.monotonic() - _REMEMBER_SECONDS
+        while self._threads and next(iter(self._threads.values()))[0] <= expired:
+            self._threads.popitem(last=False)
+        if id_ in self._threads:
+            return self._threads[id_][1]
+        return await self.ask(guild, lambda: self._fetch_thread(id_))
+
+    async def _fetch_thread(self, id_: int) -> Thread | None:
+        try:
+            found = as_thread(await self._client.fetch_channel(id_))
+        except (discord.Forbidden, discord.NotFound):
+            found = None
+        self._threads[id_] = (time.monotonic(), found)
+        return found
+
+
+async def answers_to(test: Callable[[int], Awaitable[bool]], ids: Collection[int]) -> dict[int, bool]:
+    """Test ids at the same time. One whose test fails or takes too long is missing from the result."""
+    results = {}
+
+    async def run(id_: int) -> None:
+        try:
+            async with asyncio.timeout(_PATIENCE):
+                results[id_] = await test(id_)
+        except REQUEST_ERRORS:  # a timeout is one of them
+            pass
+
+    await asyncio.gather(*map(run, ids))
+    return results
+
+
+async def those_that(test: Callable[[int], Awaitable[bool]], ids: Collection[int]) -> set[int]:
+    """Return the ids that are known to pass a test."""
+    return {id_ for id_, passed in (await answers_to(test, ids)).items() if passed}
+
+
+def as_thread(channel: object) -> Thread | None:
+    if isinstance(channel, discord.Thread):
+        return Thread(channel.parent_id, channel.is_private())
+    return None

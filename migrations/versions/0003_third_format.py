@@ -1,0 +1,25 @@
+"""The third format. It works on plain rows and JSON, so that later changes to the records can't reach it."""
+
+import re
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+EXPIRING_LINK = re.compile(
+    r"(https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/[\w-]*attachments/[^?]*)\?.*"
+)
+
+
+def upgrade() -> None:
+    keep_portraits_from_expiring()
+
+
+def keep_portraits_from_expiring() -> None:
+    characters = sa.table("characters", sa.column("id", sa.BigInteger), sa.column("portrait"))
+    signed = sa.select(characters).where(characters.c.portrait.contains("?"))
+    for id_, portrait in op.get_bind().execute(signed).all():
+        if found := EXPIRING_LINK.fullmatch(portrait):
+            op.execute(characters.update().where(characters.c.id == id_).values(portrait=found[1]))
