@@ -188,8 +188,8 @@ def left_out(rolls: int) -> str:
     if not rolls:
         return ""
     return (
-        f" The export leaves out {count(rolls, 'open roll')} from channels that you can't read. "
-        "Someone who can read them can save them with /history, as a file."
+        f" The export leaves out {count(rolls, 'open roll')} from channels that are gone, or that I can't "
+        "tell that you may read. Someone who can read a channel can save its rolls with /history."
     )
 
 

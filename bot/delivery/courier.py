@@ -1,6 +1,7 @@
 """One attempt at one owed message: draw it, send it, and record what became of it."""
 
 import asyncio
+import hashlib
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -63,7 +64,8 @@ class Courier:
         except Exception as error:  # noqa: BLE001
             failures.report(error)
             self._alarm.set_for(now() + AFTER_A_FAULT)
-            return None
+            cause = "my database is locked, full or out of reach."
+            return Outcome(outbox.subject_of(row), "delayed", is_edit=bool(row.messages), cause=cause)
         finally:
             self._under_way[row.id] -= 1
             if not self._under_way[row.id]:
@@ -100,10 +102,15 @@ class Courier:
         if isinstance(due.subject, Timer):
             await sending.run_timer(job, row, due.subject)
             return None
-        card = await self._without_outsiders(_card(due), due, reply)
-        may_dm = row.token is None or due.subject.if_undelivered != "drop"
-        sent = await self._transport.deliver(row, render(card, self.symbols), reply, may_dm=may_dm)
-        await sending.arrived(job, due, sent)
+        card = _card(due)
+        digest = hashlib.sha256(repr(card).encode()).hexdigest()[:16]
+        if row.digest == digest and reply is None:
+            sent = row  # even an edit that changes nothing could show that something secret has happened
+        else:
+            pages = render(await self._without_outsiders(card, due, reply), self.symbols)
+            may_dm = row.token is None or due.subject.if_undelivered != "drop"
+            sent = await self._transport.deliver(row, pages, reply, may_dm=may_dm)
+        await sending.arrived(job, due, replace(sent, digest=digest))
         return Outcome(due.subject, "arrived", is_edit=bool(row.messages))
 
     async def _without_outsiders(self, card: Card, due: Due, reply: Reply | None) -> Card:

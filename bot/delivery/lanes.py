@@ -53,10 +53,11 @@ class Tasks:
             task.exception()  # marks it as seen, since whoever asked may have stopped waiting
 
 
-def lane_of(row: OutboxRow) -> tuple[str, int | str]:
+def lane_of(row: OutboxRow) -> tuple[str | int, ...]:
     """Return the lane that an owed message goes in.
 
     Discord limits a channel's edits apart from its posts, so a new message never waits behind an edit.
+    A direct message starts with a look-up in its server, so each server has its own lane to a member.
     """
     if issubclass(Subject.KINDS[row.kind], Timer):
         return "timers", row.guild_id
@@ -65,5 +66,5 @@ def lane_of(row: OutboxRow) -> tuple[str, int | str]:
     if row.messages:
         return "edits", row.channel
     if row.member:
-        return "direct messages", row.member
+        return "direct messages", row.guild_id, row.member
     return "posts", row.channel

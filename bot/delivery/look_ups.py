@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Collection, Coroutine
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 import discord
@@ -82,17 +83,18 @@ class LookUps:
 
 
 async def answers_to(test: Callable[[int], Awaitable[bool]], ids: Collection[int]) -> dict[int, bool]:
-    """Test ids at the same time. One whose test fails or takes too long is missing from the result."""
+    """Test ids at the same time, for as long as answers keep coming. One with no answer is left out."""
     results = {}
 
     async def run(id_: int) -> None:
-        try:
-            async with asyncio.timeout(_PATIENCE):
-                results[id_] = await test(id_)
-        except REQUEST_ERRORS:  # a timeout is one of them
-            pass
+        with suppress(*REQUEST_ERRORS):
+            results[id_] = await test(id_)
+            if not patience.expired():
+                patience.reschedule(asyncio.get_running_loop().time() + _PATIENCE)
 
-    await asyncio.gather(*map(run, ids))
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_PATIENCE) as patience:
+            await asyncio.gather(*map(run, ids))
     return results
 
 

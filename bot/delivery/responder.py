@@ -45,6 +45,7 @@ class Responder:
         self._long_work = long_work
         self._dispatch = Dispatch(courier, request, reply)
         self._confirmation: _Confirmation | None = None
+        self._has_told_of_delay = False
 
     @property
     def clicked_in_private(self) -> bool:
@@ -181,14 +182,16 @@ class Responder:
 
     async def _tell_of_delay(self, matters: Callable[[Outcome], bool]) -> None:
         delayed = [each for each in self._dispatch.outcomes if each.state == "delayed" and matters(each)]
-        if delayed and self._reply.can_say_more:
-            self._dispatch.outcomes = [each for each in self._dispatch.outcomes if each not in delayed]
+        if delayed and self._reply.can_say_more and not self._has_told_of_delay:
+            self._has_told_of_delay = True
             await self.to_invoker(refusals.delayed(delayed[0]))
 
     async def _show_waiting(self) -> None:
         """Follow the answer with what could not reach this member by direct message."""
         reader = (self.request.guild, self.request.member)
-        if reader in self._courier.readers_waited_for and self._reply.can_say_more:
+        # A delayed answer may yet take the place of the interaction's first message, so none may follow it.
+        is_delayed = any(each.state == "delayed" for each in self._dispatch.outcomes)
+        if reader in self._courier.readers_waited_for and self._reply.can_say_more and not is_delayed:
             if not await waiting.release(self.request):
                 self._courier.readers_waited_for.discard(reader)
             await self._dispatch.send(wait_for=lambda _: False)

@@ -21,3 +21,4 @@ class OutboxRow:
     due_at: int | None
     attempts: int = 0
     version: int = 0  # counts the changes to what it shows
+    digest: str | None = None  # of the card that its messages are known to show

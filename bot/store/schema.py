@@ -176,6 +176,7 @@ outbox = Table(
     _number("due_at", optional=True),
     _number("attempts"),
     _number("version"),
+    _text("digest", optional=True),
     Index("outbox_by_record", "guild_id", "about"),
     _index_where_set("outbox_by_due_time", "due_at"),
     _index_where("outbox_waiting", "messages = '' AND due_at IS NULL", "guild_id", "member"),

@@ -14,6 +14,7 @@ EXPIRING_LINK = re.compile(
 
 
 def upgrade() -> None:
+    op.add_column("outbox", sa.Column("digest", sa.Text))
     keep_portraits_from_expiring()
 
 

@@ -13,7 +13,7 @@ from bot.cards.refusals import Cancel, Choose
 from bot.delivery import controls as components
 from bot.delivery.lanes import Tasks
 from bot.delivery.long_work import LongWork
-from bot.delivery.look_ups import AT_ONCE, LookUps
+from bot.delivery.look_ups import AT_ONCE, LookUps, answers_to
 from bot.delivery.render import render
 from bot.delivery.symbols import Symbols
 from bot.errors import StoreError
@@ -197,3 +197,48 @@ async def test_a_file_that_discord_will_not_take_holds_up_no_other_server(monkey
         order.append("the stuck one")
     async with work.file_turn():
         assert order == ["the next server's", "the stuck one"]
+
+
+async def test_look_ups_go_on_for_as_long_as_answers_come(monkeypatch):
+    monkeypatch.setattr("bot.delivery.look_ups._PATIENCE", 0.5)
+    look_ups = LookUps(None, tasks := Tasks())
+
+    def ask(id_):
+        return look_ups.ask(1, lambda: asyncio.sleep(0.05 if id_ else 60, result=True))
+
+    assert set(await answers_to(ask, range(20 * AT_ONCE))) == set(range(1, 20 * AT_ONCE))
+    tasks.close()
+
+
+async def test_a_delayed_card_takes_no_tells_place(table, monkeypatch):
+    table.ann.close_dms()
+    await tell(table, await table.sam.run("gm check", what="intellect", character="Jerra"), "First.")
+    with monkeypatch.context() as patch:
+        patch.setattr("bot.delivery.reply.DEFER_AFTER", 0)
+        table.env.inject_error("PATCH", "/webhooks/*", status=503)
+        await table.ann.run("check", what="strike", audience="private")
+    await table.env.advance_time(120)
+    await table.ann.run("help")
+    private = "".join(text_of(each) for each in table.ann.seen if each.flags.ephemeral)
+    assert (private.count("Only you and the SysAdmin"), private.count("First.")) == (1, 1)
+
+
+async def test_nothing_is_confirmed_while_the_database_keeps_it_from_being_sent(table, monkeypatch, caplog):
+    async def locked(*_):
+        raise StoreError
+
+    monkeypatch.setattr("bot.delivery.courier.AFTER_A_FAULT", 60)
+    monkeypatch.setattr("bot.play.messages.sending.load", locked)
+    answers = [await table.sam.run("gm call", what="might")]
+    answers.append(await table.ann.click(await table.ann.run("forget"), "Erase my data"))
+    assert all(each.refused("I'll keep trying") for each in answers)
+    assert ["Posted" in each.text or "Erased" in each.text for each in answers] == [False, False]
+    caplog.clear()
+
+
+async def test_switching_to_a_companion_leaves_nobody_out_of_a_call(table):
+    await bring_owl(table)
+    await table.sam.run("gm call", what="might")
+    await table.ann.run("character use", character="Owl")
+    await table.sam.click(board(table), "Roll for the rest")
+    assert text_of(board(table)).count("rolled by the SysAdmin") == 3

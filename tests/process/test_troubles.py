@@ -88,16 +88,35 @@ async def test_a_long_rate_limit_becomes_a_later_retry(gateway, launch, empty_ur
     assert row["due_at"] - row["made_at"] in range(600, 660)
 
 
-async def test_an_edit_in_an_archived_thread_reopens_it_with_a_post(gateway, launch):
+@pytest.mark.parametrize(("audience", "is_reopened"), [("everyone", True), ("blind", False)])
+async def test_an_archived_thread_is_reopened_only_for_a_change_that_shows(
+    gateway, launch, empty_url, audience, is_reopened
+):
+    async def is_settled():
+        return not any(row["due_at"] for row in (await contents(empty_url))["outbox"])
+
     await launch()
     stage = await seated(gateway, GUILDS[0])
-    await stage.run(stage.sam, "gm call", what="might", audience="blind")
+    await stage.run(stage.sam, "gm call", what="might vs 9", audience=audience, hide_difficulty=True)
     await stage.press(stage.ann, "Roll Might")
-    amendment = gateway.submit(await stage.press(stage.sam, "Amend", in_dm=True), redo="guile")
+    await stage.run(stage.sam, "gm log")
+    await stage.press(stage.sam, "#1")
+    amendment = gateway.submit(await stage.press(stage.sam, "Amend"), bonus="2")
+    await until(is_settled, SOON)
     gateway.troubles.archived.add(stage.guild + 1)
     await gateway.ask(amendment)
-    await shows(stage, "has been updated")
-    assert gateway.troubles.archived == set()
+    await until(is_settled, SOON)
+    assert ("has been updated" in str(stage.public), not gateway.troubles.archived) == (is_reopened,) * 2
+
+
+async def test_one_servers_trouble_holds_up_no_direct_message_from_another(gateway, launch):
+    await launch()
+    stricken, other = await seated(gateway, GUILDS[0]), await seated(gateway, GUILDS[1])
+    await other.run(other.sam, "table sysadmin add", member=stricken.sam)
+    gateway.troubles.fail(f"GET /api/guilds/{stricken.guild}/members/")
+    for stage in (stricken, other):
+        await stage.run(stage.ann, "check", what="might", audience="blind")
+    await until(lambda: gateway.posts[stricken.sam], SOON)
 
 
 @pytest.mark.parametrize("command", ["gm party", "history"])

@@ -28,5 +28,5 @@ class TableClose(Cog):
         await self._export(ctx, action.table)
 
     async def _export(self, ctx: Context, table_id: int | None) -> None:
-        left_out = cards.left_out(await erase.left_out_of_export(ctx.request, table_id))
-        await ctx.send_files(f"The sheets and both logs.{left_out}", erase.export_all(ctx.request, table_id))
+        export = await erase.export_all(ctx.request, table_id)
+        await ctx.send_files(f"The sheets and both logs.{cards.left_out(export.left_out)}", export.files)

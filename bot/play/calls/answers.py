@@ -119,16 +119,14 @@ async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
 
 
 async def _still_playing(server: GuildStore, call: Call, table: Table) -> list[Character]:
-    """Return the stragglers who are in the party, or whose player has only switched to another character."""
+    """Return the stragglers whose player is still in the party, even with another character."""
     in_party = await server.listing.party(table)
-    ids = {each.id for each in in_party}
-    already_called = {each.roller.character for each in call.called}
-    switched = {each.owner for each in in_party if each.id not in already_called and not each.is_companion}
-    wanted = [
-        each.character
-        for each in call.out
-        if each.character and (each.character in ids or (each.member in switched and not call.fight))
-    ]
+    if call.fight:
+        ids = {each.id for each in in_party}
+        wanted = [each.character for each in call.out if each.character and each.character in ids]
+    else:
+        players = {each.owner for each in in_party}
+        wanted = [each.character for each in call.out if each.character and each.member in players]
     found = {each.id: each for each in await server.characters.among(wanted)}
     return [found[id_] for id_ in wanted if id_ in found]
 

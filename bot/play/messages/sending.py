@@ -101,7 +101,7 @@ async def arrived(job: Job, due: Due, sent: OutboxRow) -> None:
         elif is_current:
             await server.outbox.save(sent)
         else:
-            await outbox.owe(server, job, replace(sent, due_at=job.now + outbox.HEAD_START))
+            await outbox.owe(server, job, replace(sent, due_at=job.now + outbox.HEAD_START, digest=None))
 
 
 async def run_timer(job: Job, row: OutboxRow, timer: Timer) -> None:
@@ -136,7 +136,7 @@ async def failed(job: Job, id_: int, failure: Failure) -> Outcome | None:
             return outcome._replace(state="redirected")
         if row.attempts < failure.retries:
             later = job.now + max(RETRY_SECONDS[row.attempts], failure.wait)
-            await server.outbox.save(replace(row, attempts=row.attempts + 1, due_at=later))
+            await server.outbox.save(replace(row, attempts=row.attempts + 1, due_at=later, digest=None))
             return outcome._replace(state="delayed", retry_at=later)
         if can_wait:
             await waiting.keep(server, row)

@@ -79,26 +79,26 @@ async def page(request: Request, only: Filter, number: int) -> HistoryPage:
     return HistoryPage(rolls[:PAGE], only, number, len(rolls) > PAGE)
 
 
-async def export(
-    request: Request, only: Filter, format_: Format, table: Table | None = None
-) -> AsyncIterator[File]:
-    scope = await _scope(request, only, table)
-
-    def fetch(server: GuildStore, first_id: int) -> Awaitable[list[Roll]]:
-        return server.rolls.page(
-            scope._replace(first_id=max(first_id, scope.first_id)), only.character, CHUNK, oldest_first=True
-        )
-
-    async for file in history_files(everything(request, fetch, lambda roll: roll.id), format_):
+async def export(request: Request, only: Filter, format_: Format) -> AsyncIterator[File]:
+    async for file in files(request, await _scope(request, only), only.character, format_):
         yield file
 
 
-async def count_unreadable(request: Request, table: Table) -> int:
-    """Count the rolls that the member's export of a table leaves out."""
+def files(request: Request, scope: HistoryScope, about: int, format_: Format) -> AsyncIterator[File]:
+    def fetch(server: GuildStore, first_id: int) -> Awaitable[list[Roll]]:
+        return server.rolls.page(
+            scope._replace(first_id=max(first_id, scope.first_id)), about, CHUNK, oldest_first=True
+        )
+
+    return history_files(everything(request, fetch, lambda roll: roll.id), format_)
+
+
+async def whole_table(request: Request, table: Table) -> tuple[HistoryScope, int]:
+    """Return as much of a table's history as the member may export, and how many rolls that leaves out."""
     scope = await _scope(request, Filter(), table)
     async with db.reading(request) as server:
         counts = await server.rolls.count_by_channel(table.id)
-    return sum(count for channel, count in counts.items() if channel not in scope.channels)
+    return scope, sum(count for channel, count in counts.items() if channel not in scope.channels)
 
 
 async def tallies(request: Request, member: int | None) -> list[Tally]:

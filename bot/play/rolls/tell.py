@@ -85,7 +85,8 @@ async def _recipients(server: GuildStore, roll: Roll) -> Recipients:
     if roll.kind in ("single", "repeats") and rolled:
         return Recipients(roll, rolled[:1], rolled[:1])
     party = map(access.as_roller, await server.characters.party(await server.tables.at(roll.table_id)))
-    possible = list({key_of(roller): roller for roller in (*party, *rolled)}.values())
+    by_key = {key_of(roller): roller for roller in party}  # first, since a character may have changed hands
+    possible = [*by_key.values(), *(roller for roller in rolled if key_of(roller) not in by_key)]
     if not possible:
         raise Refusal(access.NO_PARTY)
     usual = {key_of(roller) for roller in _those_who_learn(roll)}

@@ -38,6 +38,11 @@ class Closing(NamedTuple):
     left_out: int  # the open rolls that the export can't hold
 
 
+class Export(NamedTuple):
+    files: AsyncIterator[Secret[File]]
+    left_out: int
+
+
 async def ask_to_forget(request: Request) -> int:
     return await drafts.keep(request, _Intent())
 
@@ -79,34 +84,31 @@ async def ask_to_close(request: Request) -> Closing:
     async with db.reading(request) as server:
         table = await settings.managed_table(server, request)
     may_export = request.is_sysadmin(table)
-    left_out = await history.count_unreadable(request, table) if may_export else 0
+    left_out = 0
+    if may_export:
+        _, left_out = await history.whole_table(request, table)
     return Closing(await drafts.keep(request, _Intent(table.id)), table, may_export, left_out)
 
 
-async def left_out_of_export(request: Request, table_id: int | None = None) -> int:
-    return await history.count_unreadable(request, await _table_to_export(request, table_id))
-
-
-async def export_all(request: Request, table_id: int | None = None) -> AsyncIterator[Secret[File]]:
+async def export_all(request: Request, table_id: int | None = None) -> Export:
     """Export everything that erasing a table would remove. The default is the nearest table."""
-    table = await _table_to_export(request, table_id)
-    async with db.reading(request) as server:
-        sheets = await transfer.table_sheets(server, table, "json")
-    for file in sheets:
-        yield Secret(file, table.sysadmins)
-    for files in (
-        history.export(request, history.Filter(), "json", table),
-        log.files(request, table.id, "json"),
-    ):
-        async for file in files:
-            yield Secret(file, table.sysadmins)
-
-
-async def _table_to_export(request: Request, table_id: int | None) -> Table:
     async with db.reading(request) as server:
         if table_id is None:
-            return await request.sysadmin_table(server)
-        return await request.sysadmin_table_by_id(server, table_id)
+            table = await request.sysadmin_table(server)
+        else:
+            table = await request.sysadmin_table_by_id(server, table_id)
+    scope, left_out = await history.whole_table(request, table)
+
+    async def files() -> AsyncIterator[Secret[File]]:
+        async with db.reading(request) as server:
+            sheets = await transfer.table_sheets(server, table, "json")
+        for file in sheets:
+            yield Secret(file, table.sysadmins)
+        for each_log in (history.files(request, scope, 0, "json"), log.files(request, table.id, "json")):
+            async for file in each_log:
+                yield Secret(file, table.sysadmins)
+
+    return Export(files(), left_out)
 
 
 async def deleted_tables(request: Request) -> list[Table]:
