@@ -1,0 +1,70 @@
+"""How lines, dice and entries read. A change to `readings.jsonl` is a change to what players can type.
+
+An object in that file gives the sheets and targets for the rows below it. A row holds a grammar, some text,
+and how it reads.
+"""
+
+import json
+from pathlib import Path
+
+from bot.rules import free_line, games
+from bot.rules.refusal import Ambiguity, Refusal
+from bot.rules.remarks import with_remark
+from bot.rules.sheet_text import SheetText, read_entries
+from bot.rules.targets import Candidate, Target
+from bot.rules.tracking import Tracker
+from bot.store.rows import load
+
+READINGS = Path(__file__).with_name("readings.jsonl")
+
+
+def differences(before, after):
+    old, new = before.listing(), after.listing()
+    changed = [f"{label} {value}".strip() for label, value in new.items() if old.get(label) != value]
+    return "; ".join([*changed, *(f"no {label}" for label in old if label not in new)])
+
+
+def read(grammar, text, sheets, targets):
+    if grammar == "dice":
+        line = free_line.read(text)
+        return with_remark(line, line.remark)
+    if grammar in games.TITLES:
+        return with_remark(*games.read(grammar, text, sheets, targets=targets))
+    if grammar.startswith("new "):
+        rules = grammar.removeprefix("new ")
+        return differences(games.BLANK[rules], games.build(rules, SheetText(**json.loads(text)).entries()))
+    if grammar == "track":
+        tracker = Tracker(sheets[0], lambda _: 1)
+        for entry in read_entries(text):
+            tracker.apply(entry)
+        return differences(sheets[0], tracker.sheet)
+    return differences(
+        sheets[0], games.edit(sheets[0], read_entries(text, "burdens" if grammar == "burden" else None))
+    )
+
+
+def rows():
+    for row in map(json.loads, READINGS.read_text("utf-8").splitlines()):
+        if isinstance(row, dict):
+            sheets = [load(games.Sheet, json.dumps(each)) for each in row["sheets"]]
+            targets = {name: Candidate(Target(name, 1), numbers) for name, numbers in row["targets"].items()}
+        else:
+            yield *row, sheets, targets
+
+
+def reading_of(grammar, text, sheets, targets):
+    try:
+        return read(grammar, text, sheets, targets)
+    except Ambiguity:
+        return "(asks)"
+    except Refusal:
+        return "(refused)"
+
+
+def test_everything_reads_as_it_is_recorded():
+    wrong = [
+        f"{grammar}: {text!r} reads {found!r}, not {recorded!r}"
+        for grammar, text, recorded, *known in rows()
+        if (found := reading_of(grammar, text, *known)) != recorded
+    ]
+    assert not wrong, "\n".join(wrong)
