@@ -13,7 +13,7 @@ from bot.records.roll import HiddenRoll, Roll, Roller, Throw
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games
 from bot.rules.house import HouseRules
-from bot.rules.sheet_text import SheetText
+from bot.rules.sheets.sheet_text import SheetText
 from bot.store.migrate import migrate
 from bot.store.queries.characters import character_row
 from bot.store.queries.rolls import roll_row

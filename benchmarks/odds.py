@@ -9,7 +9,7 @@ from bot.play.rolls.odds import CheckOdds, ContestChances
 from bot.records.roll import Roller
 from bot.rules import games
 from bot.rules.house import HouseRules
-from bot.rules.sheet_text import SheetText
+from bot.rules.sheets.sheet_text import SheetText
 
 
 def check(line, luck):

@@ -13,8 +13,8 @@ from bot.interactions.bot_client import BotClient, Interaction
 from bot.play.request import Job
 from bot.play.rolls import copies
 from bot.play.tables import ownership, retention
-from bot.rules.dice import Die, fair_die
-from bot.rules.times import DAY
+from bot.rules.dice.die import Die, fair_die
+from bot.rules.text.times import DAY
 from bot.store.store import Store
 from bot.store.upkeep import Shards
 

@@ -18,7 +18,7 @@ from bot.cards import faces
 from bot.client import Checkwright
 from bot.config import Settings
 from bot.hosting import stop_signal
-from bot.rules.dice import Die, fair_die
+from bot.rules.dice.die import Die, fair_die
 from bot.store.migrate import migrate
 
 _CHARACTERS: dict[str, list[dict[str, Any]]] = {

@@ -3,12 +3,12 @@
 from hypothesis import strategies as st
 
 from bot.rules import games
-from bot.rules.entries import Entry, entry_name
 from bot.rules.house import HouseRules
-from bot.rules.names import key
+from bot.rules.lines.options import CheckOptions
 from bot.rules.refusal import Refusal
-from bot.rules.sheet_text import SheetText
-from bot.rules.words import CheckOptions
+from bot.rules.sheets.entries import Entry, entry_name
+from bot.rules.sheets.sheet_text import SheetText
+from bot.rules.text.names import key
 
 
 def sheet(rules="system", **sections):

@@ -8,8 +8,9 @@ from bot.cards.tables import house_rule
 from bot.cards.text import TextLine, bold, prose
 from bot.cards.topics import OTHER_NAMES, TOPICS
 from bot.records.table import Table
-from bot.rules import games, names
+from bot.rules import games
 from bot.rules.refusal import listed, quote, typed_in
+from bot.rules.text import names
 
 _CREDITS: dict[games.Rules, str] = {
     "system": "The System is by Michael Rizban.",

@@ -13,7 +13,7 @@ from bot.records.roll import Roller
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
 from bot.rules.house import HouseRules
-from bot.rules.times import DAY
+from bot.rules.text.times import DAY
 
 HOUSE_RULES = {
     "luck": ("Luck's score", {"added": "Added to the total", "dice_only": "Dice only"}),

@@ -11,7 +11,7 @@ from bot.interactions.options import (
 from bot.interactions.routes import handles
 from bot.play.rolls import again, checks
 from bot.play.rolls.checks import CheckInput
-from bot.rules.words import CheckOptions
+from bot.rules.lines.options import CheckOptions
 
 
 class Check(Cog):

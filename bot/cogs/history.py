@@ -14,7 +14,7 @@ from bot.interactions.options import (
 from bot.interactions.routes import handles
 from bot.play.rolls import history
 from bot.play.rolls.history import Filter
-from bot.rules import times
+from bot.rules.text import times
 
 
 class History(Cog):

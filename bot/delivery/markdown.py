@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from bot.cards.text import Command, Dice, Markup, MessageLink, Reference, Span, Styled, TextLine
-from bot.rules.names import visible
+from bot.rules.text.names import visible
 
 MOST_ELEMENTS = 150
 """Discord's clients stop drawing a text after about 200 styles, links, mentions and emoji, with no sign."""

@@ -11,7 +11,7 @@ from bot.delivery.look_ups import LookUps
 from bot.delivery.symbols import Symbols
 from bot.play.messages.sending import Schedule
 from bot.play.request import Job
-from bot.rules.times import DAY
+from bot.rules.text.times import DAY
 
 _BETWEEN_PROCESSES = 60  # seconds. Another process may have left a row for one of this one's servers.
 _LANES_A_SECOND = 40  # so that a backlog after downtime stays near Discord's limit of 50 requests

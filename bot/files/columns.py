@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 
 from bot.files.layout import ANY_NAME_HEADINGS, DEFENCE_HEADINGS, SECTION_HEADINGS, Column, score_heading
 from bot.rules import games
-from bot.rules.entries import Entry, Section, level_entry, short_for, split_parent
-from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation
 from bot.rules.refusal import Refusal, quote
-from bot.rules.sheet_text import read_entries
+from bot.rules.sheets.entries import Entry, Section, level_entry, short_for, split_parent
+from bot.rules.sheets.sheet_text import read_entries
 from bot.rules.system.sheet import ATTRIBUTES
+from bot.rules.text.names import clean, exactly, key, misspelt, plain_punctuation
 
 _SECTIONS: dict[games.Rules, Sequence[Section]] = {
     "system": ("level", "attributes", "abilities", "augments", "actions"),

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from bot.files.writing import File, Format, csv_line, csv_start
 from bot.records.roll import AnyResult, HiddenRoll, Roll
-from bot.rules import free
+from bot.rules.dice import rolling
 from bot.rules.limitless import check as limitless
 from bot.rules.system import check as system
 from bot.rules.system.contest import prevails, standing
@@ -109,7 +109,7 @@ def _result(result: AnyResult) -> Entry:
                 "outcome": result.outcome,
                 "intensity": result.intensity,
             }
-        case free.Result():
+        case rolling.Result():
             return {
                 "check": result.expression,
                 "dice": [[face for _, face in result.faces]],

@@ -6,8 +6,8 @@ from typing import Any
 
 from bot.files.layout import ANY_NAME_HEADINGS, SECTION_HEADINGS, Cell, Column, heading_key
 from bot.rules import limits
-from bot.rules.names import clean
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import clean
 
 Row = Mapping[str, object]
 _SCORES = ("stats", "attributes", "abilities", "scores", "abilityscores")

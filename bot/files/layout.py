@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.files.grid import Grid, column_letters
-from bot.rules.entries import Section, short_for, split_parent
 from bot.rules.games import USUAL_SCORES, Rules
-from bot.rules.names import clean, key
 from bot.rules.refusal import Refusal, quote
+from bot.rules.sheets.entries import Section, short_for, split_parent
+from bot.rules.text.names import clean, key
 
 _KINDS = ("character", "char", "npc", "pc", "monster", "creature", "enemy", "hero", "adventurer")
 NAME_HEADINGS = ("name", "character", "fullname", *(f"{kind}name" for kind in _KINDS))

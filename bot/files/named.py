@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from bot.rules.games import Sheet
-from bot.rules.names import exactly, numbered
+from bot.rules.text.names import exactly, numbered
 
 
 @dataclass(frozen=True)

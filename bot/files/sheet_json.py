@@ -12,12 +12,12 @@ from bot.files.named import Contents, NamedSheet
 from bot.files.spreadsheet import read_columns
 from bot.files.writing import as_json
 from bot.rules import games, limits
-from bot.rules.entries import Entry, Score, level_entry
 from bot.rules.limitless import sheet as limitless
-from bot.rules.names import clean, exactly, valid_name
 from bot.rules.refusal import Refusal, Refusals, located, quote
-from bot.rules.status import Condition, Counter
+from bot.rules.sheets.entries import Entry, Score, level_entry
+from bot.rules.sheets.status import Condition, Counter
 from bot.rules.system import sheet as system
+from bot.rules.text.names import clean, exactly, valid_name
 
 VERSION = 2
 

@@ -8,9 +8,9 @@ from bot.files.layout import ANY_NAME_HEADINGS, NAME_HEADINGS, RULES_HEADINGS, C
 from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_csv
 from bot.rules import games, limits
-from bot.rules.entries import Entry
-from bot.rules.names import clean, valid_name
 from bot.rules.refusal import Refusal, Refusals, listed, located, quote
+from bot.rules.sheets.entries import Entry
+from bot.rules.text.names import clean, valid_name
 
 _SUMS = ("total", "totals", "grandtotal", "sum", "average")
 

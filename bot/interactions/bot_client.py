@@ -15,9 +15,9 @@ from bot.interactions.routes import Routes
 from bot.play.messages.sending import Schedule
 from bot.play.request import Request
 from bot.records.table import Location
-from bot.rules.dice import Die
-from bot.rules.names import clean
+from bot.rules.dice.die import Die
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import clean
 from bot.store.store import Store
 from bot.store.upkeep import Shards
 

@@ -17,9 +17,9 @@ from bot.play.rolls import history
 from bot.play.rolls.checks import CheckInput
 from bot.play.suggestions import Among, matching
 from bot.play.tables import settings
-from bot.rules.names import as_choices, starting
+from bot.rules.lines.options import CheckOptions
 from bot.rules.refusal import Choice, Refusal
-from bot.rules.words import CheckOptions
+from bot.rules.text.names import as_choices, starting
 
 Options = Mapping[str, Any]
 Source = Callable[[Request, Options, str], Awaitable[list[Choice]]]

@@ -7,7 +7,7 @@ from typing import Protocol
 from bot.records.outbox import OutboxRow
 from bot.records.roll import Roller
 from bot.records.table import Location, MemberState, Table
-from bot.rules.dice import Die, fair_die
+from bot.rules.dice.die import Die, fair_die
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 from bot.store.store import Store

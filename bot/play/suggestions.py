@@ -13,15 +13,17 @@ from bot.play.rolls.checks import CheckInput
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.table import MemberState
-from bot.rules import free_line, games, names
+from bot.rules import games
+from bot.rules.dice import roll_line
 from bot.rules.limitless.line import DIFFICULTIES
+from bot.rules.lines.options import NO_OPTIONS
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Ambiguity, Choice, Refusal
-from bot.rules.remarks import with_remark
 from bot.rules.system.difficulty import BANDS
 from bot.rules.system.sheet import LUCK
 from bot.rules.system.sheet_names import SheetNames
-from bot.rules.targets import Targets
-from bot.rules.words import NO_OPTIONS
+from bot.rules.text import names
+from bot.rules.text.remarks import with_remark
 
 Among = Literal["own", "playable", "visible", "npcs", "undoable"]
 
@@ -71,9 +73,9 @@ async def dice(request: Request, typed: str) -> list[Choice]:
     likely, _, typed = await _start(request, await db.member_state(request), CheckInput(typed), hidden=False)
 
     def read(text: str) -> Choice:
-        if not free_line.has_dice_first(text):
+        if not roll_line.has_dice_first(text):
             raise Refusal("That is a Check.")
-        line = free_line.read(text)
+        line = roll_line.read(text)
         return Choice(with_remark(line, line.remark), with_remark(line, line.remark))
 
     return _merged(likely.read_by(read), list(_readable([typed], read)))

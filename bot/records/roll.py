@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
-from bot.rules import free, games
+from bot.rules import games
+from bot.rules.dice import rolling
 from bot.rules.system import check as system
 from bot.rules.system.contest import prevails
 
-AnyResult = Annotated[games.Result | free.Result, Discriminator("kind")]
+AnyResult = Annotated[games.Result | rolling.Result, Discriminator("kind")]
 Audience = Literal["everyone", "private", "blind"]
 RollKind = Literal["single", "party", "contest", "repeats"]
 Hiding = Literal["silent", "blind", "private", "hidden_difficulty"]
@@ -39,7 +40,7 @@ class Throw:
     roller: Roller
     result: AnyResult
     amendments: tuple[Amendment, ...] = ()
-    then: free.Result | None = None  # kept once rolled, so that no amendment can roll them again
+    then: rolling.Result | None = None  # kept once rolled, so that no amendment can roll them again
     voided_by: Roller | None = None
     is_applied: bool = False  # its `then` dice have been taken from the target's counter
     carried_over: bool = False  # from a contest whose other side was redone
@@ -135,7 +136,7 @@ class Roll:
         """Return the same roll with no trace of its difficulties, or of those that are NPCs' numbers."""
 
         def hide(result: AnyResult) -> AnyResult:
-            return result if isinstance(result, free.Result) else result.without_difficulty()
+            return result if isinstance(result, rolling.Result) else result.without_difficulty()
 
         def hide_in(throw: Throw) -> Throw:
             if only_npcs and not (throw.line and games.is_against_npc(throw.line)):

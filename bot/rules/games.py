@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, assert_never
 
-from bot.rules import tracking
-from bot.rules.entries import Entry
 from bot.rules.house import HouseRules
 from bot.rules.limitless import check as limitless_check
 from bot.rules.limitless import editing as limitless_editing
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
-from bot.rules.names import distinct, exactly
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions
+from bot.rules.lines.targets import NO_TARGETS, Candidate, Targets
 from bot.rules.refusal import Refusal
+from bot.rules.sheets import tracking
+from bot.rules.sheets.entries import Entry
 from bot.rules.system import check as system_check
 from bot.rules.system import editing as system_editing
 from bot.rules.system import line as system_line
 from bot.rules.system import reading as system_reading
 from bot.rules.system import sheet as system_sheet
 from bot.rules.system.difficulty import BANDS, Difficulty
-from bot.rules.targets import NO_TARGETS, Candidate, Targets
-from bot.rules.words import NO_OPTIONS, CheckOptions
+from bot.rules.text.names import distinct, exactly
 
 Rules = Literal["system", "limitless"]
 Sheet = system_sheet.Sheet | limitless_sheet.Sheet

@@ -2,9 +2,9 @@
 
 import pytest
 
-from bot.rules import times
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.times import DAY, HOUR
+from bot.rules.text import times
+from bot.rules.text.times import DAY, HOUR
 from tests.commands.test_calls import board
 from tests.table import controls, text_of
 

@@ -8,7 +8,7 @@ from bot.errors import StoreError
 from bot.play import db
 from bot.play.tables import retention
 from bot.records.table import Location
-from bot.rules.times import DAY
+from bot.rules.text.times import DAY
 from tests.commands.test_calls import board
 from tests.database import contents
 from tests.table import controls

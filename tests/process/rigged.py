@@ -5,7 +5,7 @@ import secrets
 from bot import client
 from bot.cli import app
 from bot.play.messages import sending
-from bot.rules import times
+from bot.rules.text import times
 
 
 def main():

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.rules import games
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.sheet_text import SheetText, read_entries
+from bot.rules.sheets.sheet_text import SheetText, read_entries
 from tests.sheets import ARMED, JERRA, any_sheets, sheet
 
 

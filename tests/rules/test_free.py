@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules import free, free_line, notation
+from bot.rules.dice import notation, roll_line, rolling, values
 from bot.rules.refusal import Refusal
 from tests.dice import LoadedDice
 
@@ -39,7 +39,7 @@ from tests.dice import LoadedDice
 )
 def test_rolls(text, faces, total):
     dice = LoadedDice(*faces)
-    assert (free.roll(free_line.read(text).dice, dice).total, dice.rolled) == (total, len(faces))
+    assert (rolling.roll(roll_line.read(text).dice, dice).total, dice.rolled) == (total, len(faces))
 
 
 @pytest.mark.parametrize(
@@ -74,11 +74,11 @@ def test_rolls(text, faces, total):
 )
 def test_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
-        free_line.read(text)
+        roll_line.read(text)
 
 
 def test_a_die_that_always_explodes_still_stops():
-    assert free.roll(notation.read("d6!"), lambda sides: sides).total == 300
+    assert rolling.roll(notation.read("d6!"), lambda sides: sides).total == 300
 
 
 PIECES = [
@@ -114,10 +114,10 @@ PIECES = [
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_any_text_is_refused_or_reads_back_as_itself(text):
     try:
-        line = free_line.read(text)
+        line = roll_line.read(text)
     except Refusal:
         return
-    rolled = free.roll(line.dice, LoadedDice())
-    again = free_line.read(str(line))
-    assert (str(again), free.roll(again.dice, LoadedDice()).total) == (str(line), rolled.total)
-    assert rolled.expression == free.written(line.dice)
+    rolled = rolling.roll(line.dice, LoadedDice())
+    again = roll_line.read(str(line))
+    assert (str(again), rolling.roll(again.dice, LoadedDice()).total) == (str(line), rolled.total)
+    assert rolled.expression == values.written(line.dice)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.rules import free_line, games
+from bot.rules import games
+from bot.rules.dice import roll_line
+from bot.rules.lines.targets import Candidate, Target
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.targets import Candidate, Target
 from tests.sheets import sheet
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -23,7 +24,7 @@ TARGETS = {"Bandit": Candidate(Target("Bandit", 1), {"Evasion": 9, "Difficulty":
 
 def read(grammar, text):
     if grammar == "dice":
-        line = free_line.read(text)
+        line = roll_line.read(text)
         return str(line), line.remark
     line, remark = games.read(grammar, text, SHEETS, targets=TARGETS)
     return str(line), remark

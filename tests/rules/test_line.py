@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.rules import games
+from bot.rules.lines.options import CheckOptions
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.words import CheckOptions
 from tests.sheets import ARMED, CHARLIE, JERRA, any_sheets, check, sheet
 
 ODD = sheet(abilities="Fight with Honor 1 (Might), Mk-2 Cannon 2 (Guile), Épée 3 (Agility), Fight 4 (Might)")

@@ -7,8 +7,8 @@ from itertools import product
 import icepool
 import pytest
 
-from bot.rules.chance import as_uneven_by_chance, percent
-from bot.rules.dice import fair_die
+from bot.rules.dice.chance import as_uneven_by_chance, percent
+from bot.rules.dice.die import fair_die
 from bot.rules.house import HouseRules
 from bot.rules.system.contest import contest_odds, prevails, standing
 from bot.rules.system.odds import luck_distribution, pool_distribution

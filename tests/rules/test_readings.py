@@ -7,12 +7,13 @@ and how it reads.
 import json
 from pathlib import Path
 
-from bot.rules import free_line, games
+from bot.rules import games
+from bot.rules.dice import roll_line
+from bot.rules.lines.targets import Candidate, Target
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.remarks import with_remark
-from bot.rules.sheet_text import SheetText, read_entries
-from bot.rules.targets import Candidate, Target
-from bot.rules.tracking import Tracker
+from bot.rules.sheets.sheet_text import SheetText, read_entries
+from bot.rules.sheets.tracking import Tracker
+from bot.rules.text.remarks import with_remark
 from bot.store.rows import load
 
 READINGS = Path(__file__).with_name("readings.jsonl")
@@ -26,7 +27,7 @@ def differences(before, after):
 
 def read(grammar, text, sheets, targets):
     if grammar == "dice":
-        line = free_line.read(text)
+        line = roll_line.read(text)
         return with_remark(line, line.remark)
     if grammar in games.TITLES:
         return with_remark(*games.read(grammar, text, sheets, targets=targets))

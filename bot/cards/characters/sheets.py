@@ -14,14 +14,14 @@ from bot.play.characters.lifecycle import Roster, SheetView
 from bot.play.tables.settings import Overview
 from bot.records.character import Character, Listed
 from bot.rules import games
-from bot.rules.entries import Score
 from bot.rules.house import HouseRules
-from bot.rules.names import as_choices, distinct
 from bot.rules.refusal import Choice
+from bot.rules.sheets.entries import Score
 from bot.rules.system import sheet as system
 from bot.rules.system.check import from_sheet
 from bot.rules.system.difficulty import standard_dt
 from bot.rules.system.line import Line
+from bot.rules.text.names import as_choices, distinct
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from bot.cards.card import Action, Button, Card, draw
 from bot.cards.rolls import free
 from bot.cards.text import TextLine, bold, italic, joined
 from bot.play.characters.tracking import Tracked, TrackedInPrivate, TrackedInPublic
-from bot.rules.status import Condition, Counter
+from bot.rules.sheets.status import Condition, Counter
 
 _MOST_BUTTONS = 20
 

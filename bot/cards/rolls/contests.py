@@ -7,7 +7,7 @@ from bot.cards.rolls import rolls, system
 from bot.cards.text import TextLine, bold, member
 from bot.play.rolls.challenges import Answered, ChallengeEnded, OpenChallenge
 from bot.rules import limits
-from bot.rules.names import as_choices
+from bot.rules.text.names import as_choices
 
 
 @dataclass(frozen=True)

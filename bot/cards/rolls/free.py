@@ -2,7 +2,7 @@
 
 from bot.cards.rolls.summary import DIE, Summary
 from bot.cards.text import Dice, TextLine, joined
-from bot.rules.free import Result, Rolled
+from bot.rules.dice.rolling import Result, Rolled
 
 
 def summarise(result: Result) -> Summary:

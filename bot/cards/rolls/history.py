@@ -10,7 +10,7 @@ from bot.cards.card import Action, Card, Picture, notice, page_buttons
 from bot.cards.rolls import rolls
 from bot.cards.text import MessageLink, TextLine, channel, count, gap, joined, member, prose, when
 from bot.play.rolls.history import HistoryPage, Tally
-from bot.rules.chance import as_uneven_by_chance, percent
+from bot.rules.dice.chance import as_uneven_by_chance, percent
 
 
 @dataclass(frozen=True)

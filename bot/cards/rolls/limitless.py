@@ -3,7 +3,7 @@
 from bot.cards.card import Tone
 from bot.cards.rolls.summary import DIE, Summary
 from bot.cards.text import Dice, TextLine, bold, plain
-from bot.rules.chance import percent
+from bot.rules.dice.chance import percent
 from bot.rules.limitless.check import SIDES, Check, Result, label_of
 
 TONES: tuple[Tone, ...] = ("failure", "partial", "success")  # by the number of dice that succeed

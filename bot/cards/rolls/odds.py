@@ -10,7 +10,7 @@ from bot.cards.rolls import limitless, system
 from bot.cards.text import TextLine, bold, joined
 from bot.play.rolls.odds import AIMS, Aim, CheckOdds, ContestChances, PartyOdds
 from bot.rules import games
-from bot.rules.chance import percent
+from bot.rules.dice.chance import percent
 from bot.rules.limitless.check import Check as LimitlessCheck
 from bot.rules.system.check import Check as SystemCheck
 from bot.rules.system.contest import contest_odds

@@ -6,9 +6,9 @@ from bot.cards.card import Tone
 from bot.cards.rolls.summary import DIE, Summary
 from bot.cards.text import Dice, TextLine, bold, joined, plain
 from bot.rules import limits
-from bot.rules.chance import percent
-from bot.rules.entries import written_advantage
+from bot.rules.dice.chance import percent
 from bot.rules.refusal import listed
+from bot.rules.sheets.entries import written_advantage
 from bot.rules.system.check import SITUATIONAL, Check, Result
 from bot.rules.system.difficulty import band_of, standard_dt
 

@@ -23,7 +23,7 @@ from bot.play.characters.editing import EditConflict, SheetForm
 from bot.play.secret import Secret
 from bot.rules import games
 from bot.rules.refusal import Refusal
-from bot.rules.sheet_text import SheetText
+from bot.rules.sheets.sheet_text import SheetText
 
 
 class CharacterEditing(Cog):

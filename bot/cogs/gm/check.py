@@ -13,7 +13,7 @@ from bot.interactions.options import (
 from bot.play.rolls import checks, contests
 from bot.play.rolls.checks import CheckInput
 from bot.play.rolls.contests import Contest
-from bot.rules.words import CheckOptions
+from bot.rules.lines.options import CheckOptions
 
 
 class GmCheck(Cog):

@@ -13,7 +13,7 @@ from bot.interactions.options import (
 from bot.interactions.routes import handles
 from bot.play.characters import editing, lifecycle
 from bot.play.tables import party
-from bot.rules.sheet_text import SheetText
+from bot.rules.sheets.sheet_text import SheetText
 
 
 class GmNpc(Cog):

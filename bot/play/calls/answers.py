@@ -19,9 +19,10 @@ from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import HiddenRoll, Roll, Roller
 from bot.records.table import Table
-from bot.rules import games, limits, names
+from bot.rules import games, limits
 from bot.rules.refusal import Refusal, listed, quote
-from bot.rules.times import MINUTE
+from bot.rules.text import names
+from bot.rules.text.times import MINUTE
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id_at
 

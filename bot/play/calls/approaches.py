@@ -8,10 +8,11 @@ from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.prompt import Approach
 from bot.records.table import Table
-from bot.rules import limits, names
+from bot.rules import limits
 from bot.rules.games import Line
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Ambiguity, Choice, Refusal, quote, typed_in
-from bot.rules.targets import Targets
+from bot.rules.text import names
 
 _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
 

@@ -15,7 +15,7 @@ from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call, Called
 from bot.records.roll import Audience, Roller, Throw
 from bot.records.table import Table
-from bot.rules import free
+from bot.rules.dice import rolling
 from bot.store.guild import GuildStore
 
 
@@ -27,7 +27,7 @@ class BoardRow(NamedTuple):
 
     @property
     def score(self) -> int | None:
-        if self.throw is None or isinstance(self.throw.result, free.Result):
+        if self.throw is None or isinstance(self.throw.result, rolling.Result):
             return None
         return self.throw.result.initiative
 

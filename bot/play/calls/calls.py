@@ -14,9 +14,10 @@ from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import Audience
 from bot.records.table import Table
-from bot.rules import limits, times
-from bot.rules.names import valid_note
+from bot.rules import limits
 from bot.rules.refusal import Refusal
+from bot.rules.text import times
+from bot.rules.text.names import valid_note
 from bot.store.guild import GuildStore
 
 

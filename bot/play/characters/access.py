@@ -11,8 +11,8 @@ from bot.play.secret import Secret
 from bot.records.character import Character, Listed, Named
 from bot.records.roll import Roller
 from bot.records.table import MemberState, Table
-from bot.rules import names
 from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.text import names
 from bot.store.guild import GuildStore
 
 T = TypeVar("T")

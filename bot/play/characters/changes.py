@@ -12,8 +12,8 @@ from bot.records.character import ChangeKind, Character
 from bot.records.table import Table
 from bot.rules import games, limits
 from bot.rules.games import Sheet
-from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import exactly
 from bot.store.guild import GuildStore
 from bot.store.queries.characters import CharacterRows
 from bot.store.queries.revisions import Stamp

@@ -9,10 +9,11 @@ from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
-from bot.rules import games, limits, links, names
-from bot.rules.entries import Section
+from bot.rules import games, limits
 from bot.rules.refusal import Refusal, located, quote, typed_in
-from bot.rules.sheet_text import SheetText, read_entries
+from bot.rules.sheets.entries import Section
+from bot.rules.sheets.sheet_text import SheetText, read_entries
+from bot.rules.text import links, names
 
 
 @dataclass(frozen=True)

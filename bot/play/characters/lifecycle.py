@@ -14,9 +14,9 @@ from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import games, limits
-from bot.rules.names import valid_name
 from bot.rules.refusal import Refusal
-from bot.rules.sheet_text import SheetText
+from bot.rules.sheets.sheet_text import SheetText
+from bot.rules.text.names import valid_name
 from bot.store.guild import GuildStore
 
 

@@ -13,11 +13,12 @@ from bot.play.rolls import saving
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
-from bot.rules import free, limits
+from bot.rules import limits
+from bot.rules.dice import rolling
 from bot.rules.refusal import Refusal, located
-from bot.rules.sheet_text import read_entries
-from bot.rules.status import Condition, Counter
-from bot.rules.tracking import Tracker
+from bot.rules.sheets.sheet_text import read_entries
+from bot.rules.sheets.status import Condition, Counter
+from bot.rules.sheets.tracking import Tracker
 from bot.store.guild import GuildStore
 
 
@@ -29,7 +30,7 @@ class Tracked:
     owner: int | None
     counters: tuple[tuple[Counter, ...], tuple[Counter, ...]]
     conditions: tuple[tuple[Condition, ...], tuple[Condition, ...]]
-    rolled: tuple[free.Result, ...] = ()
+    rolled: tuple[rolling.Result, ...] = ()
 
     @property
     def ran_out(self) -> bool:
@@ -128,7 +129,7 @@ async def _save(
     server: GuildStore,
     request: Request,
     table: Table,
-    changed: Sequence[tuple[Character, Character, tuple[free.Result, ...]]],
+    changed: Sequence[tuple[Character, Character, tuple[rolling.Result, ...]]],
     channel: int,
     *,
     is_answer: bool,

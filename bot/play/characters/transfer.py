@@ -17,9 +17,9 @@ from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.table import MemberState, Table
 from bot.rules import games
-from bot.rules.meanings import NoRepeats
-from bot.rules.names import key
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.meanings import NoRepeats
+from bot.rules.text.names import key
 from bot.store.guild import GuildStore
 from bot.store.rows import dump, load
 

@@ -19,7 +19,7 @@ from bot.records.character import ChangeKind, Character, Revision
 from bot.rules import limits
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
-from bot.rules.times import DAY
+from bot.rules.text.times import DAY
 from bot.store.guild import GuildStore
 from bot.store.queries.characters import CharacterRows
 

@@ -18,9 +18,10 @@ from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.prompt import Call
 from bot.records.roll import Roll
-from bot.rules import games, names
+from bot.rules import games
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Choice, Refusal
-from bot.rules.targets import Targets
+from bot.rules.text import names
 from bot.store.guild import GuildStore
 
 _MOST_LINES = 25

@@ -19,8 +19,9 @@ from bot.play.tables import party, threads
 from bot.records.character import Character, Listed
 from bot.records.fight import Fight
 from bot.records.prompt import Called
-from bot.rules import games, limits, names
+from bot.rules import games, limits
 from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.text import names
 from bot.rules.turns import Combatant, Turns
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id

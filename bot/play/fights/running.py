@@ -14,8 +14,8 @@ from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.fight import Ended, Fight
 from bot.records.prompt import Called
-from bot.rules import status
 from bot.rules.refusal import Refusal
+from bot.rules.sheets import status
 from bot.store.guild import GuildStore
 from bot.store.queries.characters import CharacterRows
 

@@ -13,7 +13,7 @@ from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
 from bot.records.roll import Throw
 from bot.records.table import Table
-from bot.rules.status import Condition, Counter
+from bot.rules.sheets.status import Condition, Counter
 from bot.store.guild import GuildStore
 
 

@@ -9,7 +9,7 @@ from bot.play.messages.outbox import Stale, Subject, Timer
 from bot.play.messages.waiting import Undelivered
 from bot.play.request import Job, Request
 from bot.records.outbox import OutboxRow
-from bot.rules.dice import Die
+from bot.rules.dice.die import Die
 from bot.store import upkeep
 from bot.store.guild import GuildStore
 from bot.store.store import Store

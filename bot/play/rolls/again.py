@@ -10,7 +10,8 @@ from bot.play.rolls.saving import PreparedCheck
 from bot.records.character import Character
 from bot.records.roll import HiddenRoll, Roll, Throw
 from bot.records.table import Location, MemberState
-from bot.rules import free, games, notation
+from bot.rules import games
+from bot.rules.dice import notation, rolling
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
@@ -82,7 +83,7 @@ async def _throw(
 ) -> Throw:
     roller = access.roller_for(request, character)
     if old.result.kind == "free":
-        return Throw(roller, free.roll(notation.read(old.result.expression), request.die))
+        return Throw(roller, rolling.roll(notation.read(old.result.expression), request.die))
     line = await targets.refreshed(server, old.result.check.line)
     if old.result.kind == "system" and line.rules == "system":  # whoever lacks the Ability rolls it Untrained
         line = replace(line, key_attribute=old.result.check.attribute)

@@ -17,8 +17,8 @@ from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
 from bot.records.roll import Amendment, Roll, Roller, Throw
 from bot.rules import limits
-from bot.rules.names import clean, numbered, pick, plain_punctuation
 from bot.rules.refusal import Refusal, quote
+from bot.rules.text.names import clean, numbered, pick, plain_punctuation
 from bot.store.guild import GuildStore
 
 _NOT_A_ROLL = "That isn't a roll that I have in the open. Choose a roll's card; hidden ones are in /gm log."

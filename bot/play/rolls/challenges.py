@@ -16,8 +16,8 @@ from bot.records.outbox import OutboxRow
 from bot.records.prompt import Challenge
 from bot.records.roll import Roll, Throw
 from bot.rules import games
-from bot.rules.names import valid_note
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import valid_note
 from bot.store.guild import GuildStore
 
 

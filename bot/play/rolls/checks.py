@@ -14,11 +14,13 @@ from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.roll import Audience, Roll, Roller, RollKind, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import free, free_line, games, limits
-from bot.rules.names import valid_note
+from bot.rules import games, limits
+from bot.rules.dice import roll_line, rolling
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions
+from bot.rules.lines.targets import NO_TARGETS, Targets
 from bot.rules.refusal import Refusal
-from bot.rules.targets import NO_TARGETS, Targets
-from bot.rules.words import NO_OPTIONS, CheckOptions, is_bare
+from bot.rules.text.names import valid_note
+from bot.rules.text.words import is_bare
 from bot.store.guild import GuildStore
 
 
@@ -89,12 +91,12 @@ async def roll_silently(request: Request, given: CheckInput, *, by_dm: bool) -> 
 async def roll_free(
     request: Request, dice: str, audience: Audience, note: str | None
 ) -> Roll | Receipt | None:
-    line = free_line.read(dice)
+    line = roll_line.read(dice)
     note = valid_note(note, line.remark)
     state = await db.member_state(request)
     saving.check_audience(state.table, audience)
     roller = access.roller_for(request, state.character)
-    throws = [Throw(roller, free.roll(line.dice, request.die)) for _ in range(line.repeats)]
+    throws = [Throw(roller, rolling.roll(line.dice, request.die)) for _ in range(line.repeats)]
     made = saving.new_roll(request, state.table, throws, note, "repeats" if line.repeats > 1 else "single")
     return await _log(request, state, made, audience, str(line))
 

@@ -12,13 +12,13 @@ from bot.records.character import Character
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games, limits
-from bot.rules.names import numbered, valid_note
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal, located, quote, typed_in
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line
 from bot.rules.system.reading import read
-from bot.rules.targets import Targets
-from bot.rules.words import is_bare
+from bot.rules.text.names import numbered, valid_note
+from bot.rules.text.words import is_bare
 
 
 @dataclass(frozen=True)

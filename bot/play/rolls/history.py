@@ -9,8 +9,8 @@ from bot.play import db
 from bot.play.request import Request
 from bot.records.roll import Roll
 from bot.records.table import Table
-from bot.rules import names
 from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.text import names
 from bot.store.guild import GuildStore
 from bot.store.queries.rolls import COUNTED, HistoryScope
 from bot.store.rows import first_id_at

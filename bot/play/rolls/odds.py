@@ -19,11 +19,11 @@ from bot.records.character import Character
 from bot.records.roll import Roller
 from bot.records.table import Table
 from bot.rules import games
-from bot.rules.chance import at_least_one
+from bot.rules.dice.chance import at_least_one
 from bot.rules.refusal import Refusal, typed_in
 from bot.rules.system import check as system
 from bot.rules.system.sheet import LUCK, Sheet
-from bot.rules.words import is_bare
+from bot.rules.text.words import is_bare
 
 AIMS = (Fraction(3, 4), Fraction(1, 2), Fraction(1, 4))
 

@@ -10,7 +10,8 @@ from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll, Throw
 from bot.records.table import Table
-from bot.rules import free, free_line, games
+from bot.rules import games
+from bot.rules.dice import roll_line, rolling
 from bot.rules.refusal import Refusal, quote
 from bot.rules.system.check import Check as SystemCheck
 from bot.store.guild import GuildStore
@@ -52,11 +53,11 @@ async def redo(server: GuildStore, request: Request, old: Roll, index: int, text
 async def _throw_again(server: GuildStore, request: Request, table: Table, old: Throw, text: str) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty and `then` dice unless it has its own."""
     if old.line is None:
-        dice = free_line.read(text)
+        dice = roll_line.read(text)
         if dice.repeats > 1:
             raise Refusal("A redo is one roll. Take out the repeats.")
         _refuse_remark(dice.remark)
-        return Throw(old.roller, free.roll(dice.dice, request.die))
+        return Throw(old.roller, rolling.roll(dice.dice, request.die))
     character = await server.characters.get(old.roller.character or 0)
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")

@@ -11,11 +11,14 @@ from bot.play.rolls import targets
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import MemberState, SavedLine
-from bot.rules import free_line, games, limits, names, shortcuts
-from bot.rules.keywords import KEYWORDS, SPELLINGS, VERSUS
+from bot.rules import games, limits
+from bot.rules.dice import roll_line
+from bot.rules.lines import saved as shortcuts
 from bot.rules.refusal import Refusal, quote, typed_in
-from bot.rules.remarks import with_remark
-from bot.rules.words import is_bare
+from bot.rules.text import names
+from bot.rules.text.keywords import KEYWORDS, SPELLINGS, VERSUS
+from bot.rules.text.remarks import with_remark
+from bot.rules.text.words import is_bare
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
 
@@ -81,7 +84,7 @@ def _valid_name(typed: str, characters: Sequence[Character]) -> str:
         not name[0].isalpha()
         or set(name) & set(",;:#+")
         or first in (*KEYWORDS, *SPELLINGS, "stat")
-        or free_line.has_dice_first(name)
+        or roll_line.has_dice_first(name)
     ):
         raise Refusal(
             f"{quote(name)} would be read as part of a line. Use a plain word or two, such as “opener”."
@@ -104,9 +107,9 @@ async def _checked(
         return names.clean(what), True
     own = await access.active(server, state, request.member)
     sheets = [each.sheet for each in (usable if is_sysadmin or own is None else [own])]
-    if free_line.has_dice_first(what) and not (is_bare(what) and set(what.lower().split()) & set(VERSUS)):
+    if roll_line.has_dice_first(what) and not (is_bare(what) and set(what.lower().split()) & set(VERSUS)):
         with typed_in("what"):
-            dice = free_line.read(what)
+            dice = roll_line.read(what)
         return with_remark(dice, dice.remark), False
     line, remark = games.read(own.sheet.rules if own else table.rules, what, sheets, targets=named_ones)
     return with_remark(line, remark), is_sysadmin and line.difficulty is not None

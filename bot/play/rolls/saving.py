@@ -13,8 +13,9 @@ from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.records.character import Character
 from bot.records.roll import Audience, HiddenRoll, Hiding, Roll, Roller, RollKind, Skipped, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import free, games, notation
-from bot.rules.dice import Die
+from bot.rules import games
+from bot.rules.dice import notation, rolling
+from bot.rules.dice.die import Die
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
@@ -63,7 +64,7 @@ def new_roll(
 def with_then_dice(roll: Roll, die: Die) -> Roll:
     """Roll the `then` dice of each throw that has earned them and not rolled them yet."""
     throws = tuple(
-        replace(throw, then=free.roll(notation.read(throw.line.then), die))
+        replace(throw, then=rolling.roll(notation.read(throw.line.then), die))
         if throw.line and throw.line.then and throw.then is None and roll.is_hit(at)
         else throw
         for at, throw in enumerate(roll.throws)

@@ -8,9 +8,9 @@ from bot.play.request import Request
 from bot.records.character import Listed
 from bot.records.table import Table
 from bot.rules import games, limits
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions
+from bot.rules.lines.targets import NO_TARGETS, Candidate, Target, Targets, may_name_one
 from bot.rules.refusal import Refusal
-from bot.rules.targets import NO_TARGETS, Candidate, Target, Targets, may_name_one
-from bot.rules.words import NO_OPTIONS, CheckOptions
 from bot.store.guild import GuildStore
 
 

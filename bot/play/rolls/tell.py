@@ -13,7 +13,8 @@ from bot.play.rolls import log
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
 from bot.records.roll import Roll, Roller
-from bot.rules import free, limits
+from bot.rules import limits
+from bot.rules.dice import rolling
 from bot.rules.refusal import Refusal, listed
 from bot.rules.system.contest import prevails
 from bot.store.guild import GuildStore
@@ -105,5 +106,5 @@ def _those_who_learn(roll: Roll) -> list[Roller]:
         throw.roller
         for throw in roll.throws
         if not throw.voided_by
-        and (isinstance(throw.result, free.Result) or throw.result.succeeded is not False)
+        and (isinstance(throw.result, rolling.Result) or throw.result.succeeded is not False)
     ]

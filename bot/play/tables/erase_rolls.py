@@ -9,8 +9,8 @@ from bot.play.messages.outbox import Timer
 from bot.play.request import Job, Request
 from bot.records.roll import AnyResult, HiddenRoll, Roll, Roller, Throw
 from bot.rules.games import Line
-from bot.rules.targets import Target
-from bot.rules.times import DAY
+from bot.rules.lines.targets import Target
+from bot.rules.text.times import DAY
 from bot.store.guild import GuildStore
 from bot.store.queries.erasing import Position
 from bot.store.rows import new_id_at

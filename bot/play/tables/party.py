@@ -13,8 +13,8 @@ from bot.records.character import Character, Listed
 from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal
-from bot.rules.targets import Targets
 
 
 class PreparedParty(NamedTuple):

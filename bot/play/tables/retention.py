@@ -11,7 +11,7 @@ from bot.play.request import Job
 from bot.play.tables import erase_rolls
 from bot.records.table import Table
 from bot.rules import limits
-from bot.rules.times import DAY
+from bot.rules.text.times import DAY
 from bot.store import upkeep
 from bot.store.store import Store
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from bot.rules.chance import percent
-from bot.rules.dice import Die
-from bot.rules.entries import Score
+from bot.rules.dice.chance import percent
+from bot.rules.dice.die import Die
 from bot.rules.house import HouseRules
 from bot.rules.limitless.line import NO_BONUSES, NO_SHEET, Line, parse_difficulty
 from bot.rules.limitless.sheet import Sheet
-from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Score
+from bot.rules.text.names import exactly
 
 SIDES = 20
 OUTCOMES = ("Failure", "Partial Success", "Success")  # by the number of dice that succeed

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import Amount, Entry, Score, TypedName, written
 from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
-from bot.rules.meanings import NoRepeats, is_burden, is_defence, score_name
-from bot.rules.names import exactly, key, pick, similar
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, typed_in
-from bot.rules.status import Condition
+from bot.rules.sheets.entries import Amount, Entry, Score, TypedName, written
+from bot.rules.sheets.meanings import NoRepeats, is_burden, is_defence, score_name
+from bot.rules.sheets.status import Condition
+from bot.rules.text.names import exactly, key, pick, similar
 
 
 def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules import limits, names, phrases
-from bot.rules.keywords import ADVANTAGE, DISADVANTAGE, FILLER, OPENERS, VERSUS
+from bot.rules import limits
 from bot.rules.limitless.sheet import DIFFICULTY, STATS, Sheet
+from bot.rules.lines import phrases
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions, agreed, whole_option
+from bot.rules.lines.targets import NO_TARGETS, Target, Targets, read_named
 from bot.rules.refusal import Refusal, listed, quote
-from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
-from bot.rules.words import NO_OPTIONS, CheckOptions, Phrase, Words, agreed, is_dice, is_signed, whole_option
+from bot.rules.text import names
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, FILLER, OPENERS, VERSUS
+from bot.rules.text.words import Phrase, Words, is_dice, is_signed
 
 EXAMPLE = "agility vs 5"
 DIFFICULTIES = {"Standard": 1, "Difficult": 3, "Challenging": 8, "Daunting": 11}

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.entries import Score, written_scores
-from bot.rules.names import key
-from bot.rules.sheet_text import SheetText
-from bot.rules.status import Condition, Counter, without_counter
+from bot.rules.sheets.entries import Score, written_scores
+from bot.rules.sheets.sheet_text import SheetText
+from bot.rules.sheets.status import Condition, Counter, without_counter
+from bot.rules.text.names import key
 
 DIFFICULTY = "Difficulty"
 STATS = ("Strength", "Agility", "Dexterity", "Endurance", "Vigor", "Intelligence", "Wisdom", "Charisma")

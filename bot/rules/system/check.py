@@ -5,17 +5,17 @@ from fractions import Fraction
 from typing import Literal
 
 from bot.rules import limits
-from bot.rules.chance import Distribution, percent
-from bot.rules.dice import Die
-from bot.rules.entries import Score
+from bot.rules.dice.chance import Distribution, percent
+from bot.rules.dice.die import Die
 from bot.rules.house import HouseRules
-from bot.rules.names import exactly
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Score
 from bot.rules.system.difficulty import Difficulty, parse_difficulty, standard_dt
 from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.odds import luck_distribution, pool_distribution
 from bot.rules.system.pool import Pass, roll_luck, roll_pool
 from bot.rules.system.sheet import LUCK, Sheet
+from bot.rules.text.names import exactly
 
 SITUATIONAL = "situational"
 

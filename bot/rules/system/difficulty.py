@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from bot.rules import limits
-from bot.rules.keywords import VERSUS
+from bot.rules.lines.options import whole_option
+from bot.rules.lines.targets import NO_TARGETS, Target, Targets, read_named
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.sheet import EVASION
-from bot.rules.targets import NO_TARGETS, Target, Targets, read_named
-from bot.rules.words import Words, whole_option
+from bot.rules.text.keywords import VERSUS
+from bot.rules.text.words import Words
 
 STANDARD = "Standard"
 BANDS = {

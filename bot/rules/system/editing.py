@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.entries import Amount, Entry, Score, run_together, short_for, written
-from bot.rules.meanings import NoRepeats, is_defence, score_name
-from bot.rules.names import by_key, exactly, key, near, pick, plain_punctuation, similar, starting
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
+from bot.rules.sheets.entries import Amount, Entry, Score, run_together, short_for, written
+from bot.rules.sheets.meanings import NoRepeats, is_defence, score_name
 from bot.rules.system.sheet import ALSO_ABILITIES, ATTRIBUTES, EVASION, LUCK, Ability, Augment, Sheet
+from bot.rules.text.names import by_key, exactly, key, near, pick, plain_punctuation, similar, starting
 
 _AUGMENTS = ("augments", "actions")
 

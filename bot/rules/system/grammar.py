@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from bot.rules import limits, names, phrases
-from bot.rules.entries import Score
-from bot.rules.keywords import ADVANTAGE, DISADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS
+from bot.rules import limits
+from bot.rules.lines import phrases
+from bot.rules.lines.targets import Target, Targets
 from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
-from bot.rules.remarks import Remark
+from bot.rules.sheets.entries import Score
 from bot.rules.system.difficulty import BANDS, Difficulty, read_difficulty
 from bot.rules.system.sheet_names import SheetNames
-from bot.rules.targets import Target, Targets
-from bot.rules.words import Phrase, Words, is_dice, is_signed
+from bot.rules.text import names
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS
+from bot.rules.text.remarks import Remark
+from bot.rules.text.words import Phrase, Words, is_dice, is_signed
 
 EXAMPLE = "strike +1 adv vs 12"
 _EITHER = (*ADVANTAGE, *DISADVANTAGE)

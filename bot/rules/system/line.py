@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules import limits
-from bot.rules.entries import Score, written_advantage
+from bot.rules.lines.targets import Target
+from bot.rules.sheets.entries import Score, written_advantage
 from bot.rules.system.difficulty import Difficulty, parse_difficulty
-from bot.rules.targets import Target
 
 NO_SHEET = "Make one with /character create, choose one with /character use, or roll a bare “+5 vs 12”."
 

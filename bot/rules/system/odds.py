@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from math import comb
 
-from bot.rules.chance import Distribution
+from bot.rules.dice.chance import Distribution
 from bot.rules.system.pool import HIGH_FIRST, KEPT, LOW_FIRST, luck_faces
 
 

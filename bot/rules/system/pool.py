@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.rules.dice import Die
+from bot.rules.dice.die import Die
 
 KEPT = 3
 LOW_FIRST = (1, 2, 3, 4, 5, 6)

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.rules import limits, names
-from bot.rules.keywords import HIDING
+from bot.rules import limits
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions, agreed
+from bot.rules.lines.targets import NO_TARGETS, Targets
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.difficulty import parse_difficulty
 from bot.rules.system.grammar import EXAMPLE, Parts, split
 from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.sheet import EVASION, LUCK, Sheet
 from bot.rules.system.sheet_names import SheetNames
-from bot.rules.targets import NO_TARGETS, Targets
-from bot.rules.words import NO_OPTIONS, CheckOptions, Phrase, agreed
+from bot.rules.text import names
+from bot.rules.text.keywords import HIDING
+from bot.rules.text.words import Phrase
 
 
 def read(

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.entries import Score, written, written_effect, written_scores
-from bot.rules.names import distinct, key
 from bot.rules.refusal import Refusal, listed
-from bot.rules.sheet_text import SheetText
-from bot.rules.status import Condition, Counter, without_counter
+from bot.rules.sheets.entries import Score, written, written_effect, written_scores
+from bot.rules.sheets.sheet_text import SheetText
+from bot.rules.sheets.status import Condition, Counter, without_counter
+from bot.rules.text.names import distinct, key
 
 LUCK = "Luck"
 EVASION = "Evasion"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from bot.rules.names import distinct, key
 from bot.rules.system.sheet import Sheet
+from bot.rules.text.names import distinct, key
 
 
 class SheetNames:

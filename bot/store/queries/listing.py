@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, literal, select, union_all
 
 from bot.records.character import Listed, Named
 from bot.records.table import Table
-from bot.rules.names import key
+from bot.rules.text.names import key
 from bot.store.engine.session import Query
 from bot.store.rows import Condition, GuildQueries, keyed
 from bot.store.schema import active_characters, characters, companions

@@ -4,11 +4,21 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
 
-from bot.rules import free, names, notation
-from bot.rules.keywords import ADVANTAGE, DIFFICULTY, DISADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS, VERSUS
+from bot.rules.dice import notation, values
 from bot.rules.refusal import Choice, Refusal, typed_in
-from bot.rules.remarks import Meanings, Remark
-from bot.rules.words import Phrase, Words, is_dice, is_signed
+from bot.rules.text import names
+from bot.rules.text.keywords import (
+    ADVANTAGE,
+    DIFFICULTY,
+    DISADVANTAGE,
+    FILLER,
+    HIDING,
+    KEYWORDS,
+    OPENERS,
+    VERSUS,
+)
+from bot.rules.text.remarks import Meanings, Remark
+from bot.rules.text.words import Phrase, Words, is_dice, is_signed
 
 WATCHED: Meanings = {
     **dict.fromkeys(ADVANTAGE, "adv"),
@@ -53,7 +63,7 @@ def read_then(words: Words) -> str:
     with typed_in("what", before):
         dice, end = notation.read_start(text)
     words.consume(Phrase(text[:end], before, text[end:]))
-    return free.written(dice)
+    return values.written(dice)
 
 
 def read_marked_remark(words: Words) -> str:

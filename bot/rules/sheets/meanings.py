@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.rules.entries import Amount, TypedName, run_together, short_for, written
-from bot.rules.names import exactly, key, misspelt, plain_punctuation
 from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
+from bot.rules.sheets.entries import Amount, TypedName, run_together, short_for, written
+from bot.rules.text.names import exactly, key, misspelt, plain_punctuation
 
 
 def is_defence(named: TypedName, defence: str) -> bool:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from bot.rules import limits
-from bot.rules.names import clean
 from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
+from bot.rules.text.names import clean
 
 MINUTE, HOUR, DAY = 60, 60 * 60, 24 * 60 * 60
 _UNITS = {

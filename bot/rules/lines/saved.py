@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from bot.rules.keywords import VERSUS
-from bot.rules.names import clean, key
+from bot.rules.text.keywords import VERSUS
+from bot.rules.text.names import clean, key
 
 _VERSUS = rf"(?i)(?:^| )(?:{'|'.join(VERSUS)})\b"
 _LONGEST_NAME = 8  # in words

@@ -6,14 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
-from bot.rules import free, limits, names, notation
-from bot.rules.dice import Die
-from bot.rules.entries import Entry, entry_name, written
+from bot.rules import limits
+from bot.rules.dice import notation, rolling
+from bot.rules.dice.die import Die
 from bot.rules.limitless import sheet as limitless
 from bot.rules.limitless.line import NO_ADVANTAGE
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
-from bot.rules.status import Condition, Counter
+from bot.rules.sheets.entries import Entry, entry_name, written
+from bot.rules.sheets.status import Condition, Counter
 from bot.rules.system import sheet as system
+from bot.rules.text import names
 
 Sheet = system.Sheet | limitless.Sheet
 T = TypeVar("T", Counter, Condition)
@@ -68,7 +70,7 @@ class Tracker:
     """Applies /track's entries to one sheet. `rolled` gains the result of any dice among them."""
 
     def __init__(self, sheet: Sheet, die: Die, rounds: int | None = None, *, is_late: bool = False) -> None:
-        self.sheet, self.rolled = sheet, list[free.Result]()
+        self.sheet, self.rolled = sheet, list[rolling.Result]()
         self._die, self._rounds, self._is_late = die, rounds, is_late and rounds is not None
 
     def apply(self, entry: Entry) -> None:
@@ -132,7 +134,7 @@ class Tracker:
         dice, end = notation.read_start(size) if has_dice else (None, len(size) * size.isdecimal())
         if end != len(size):
             raise Refusal(f"{quote(amount)} isn't one number or roll. Write “{name} -5” or “{name} +1d6”.")
-        self.rolled += [free.roll(dice, self._die)] if dice else []
+        self.rolled += [rolling.roll(dice, self._die)] if dice else []
         by = max(self.rolled[-1].total, 0) if dice else limits.whole(size)
         self._put_counter(counter.at(counter.value + (by if amount[0] == "+" else -by), limits.COUNT))
         return True

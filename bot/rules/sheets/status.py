@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.rules.entries import written, written_effect
+from bot.rules.sheets.entries import written, written_effect
 
 
 @dataclass(frozen=True)

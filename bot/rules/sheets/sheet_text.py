@@ -4,10 +4,10 @@ import re
 from dataclasses import astuple, dataclass
 
 from bot.rules import limits
-from bot.rules.entries import SECTIONS, Entry, Section, level_entry, split_parent
-from bot.rules.names import clean, plain_punctuation
 from bot.rules.refusal import Refusal, quote
-from bot.rules.words import Phrase
+from bot.rules.sheets.entries import SECTIONS, Entry, Section, level_entry, split_parent
+from bot.rules.text.names import clean, plain_punctuation
+from bot.rules.text.words import Phrase
 
 _MOST_ENTRIES = 2 + limits.COUNTERS + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
 _LONGEST_ENTRY = 4 * limits.NAME

@@ -1,45 +1,17 @@
-"""Free dice, for damage and tables: what an expression is made of, and rolling it."""
+"""Rolling free dice, and what came of it."""
 
 import operator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.dice import Die
+from bot.rules.dice import values
+from bot.rules.dice.die import Die
+from bot.rules.dice.values import Expression, Operation, Term
 from bot.rules.refusal import Refusal
 
 # Even a d2 reaches this once in 2**50 tries. It is there so that no roll can run for ever.
 _LONGEST_CHAIN = 50
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
-
-
-@dataclass(frozen=True)
-class Term:
-    """Dice of one kind or, with no `sides`, the number `count`."""
-
-    sign: int
-    count: int
-    sides: int | None = None
-    explodes: bool = False
-    rule: str = ""  # kh, kl, dh or dl
-    many: int = 0
-    compounds: bool = False  # a die and those that it explodes into are kept or dropped as one
-    is_tens: bool = False  # a d10 that is marked 00 to 90
-
-    def __str__(self) -> str:
-        if self.sides is None:
-            return str(self.count)
-        dice = f"{self.count}d{'00' if self.is_tens else self.sides}{'!' * (self.explodes + self.compounds)}"
-        return f"{dice}{self.rule}{self.many}" if self.rule else dice
-
-
-@dataclass(frozen=True)
-class Operation:
-    operator: str
-    left: "Expression"
-    right: "Expression"
-
-
-Expression = Term | Operation
 
 
 @dataclass(frozen=True)
@@ -83,7 +55,7 @@ class Result:
     @property
     def faces(self) -> list[tuple[int, int]]:
         """The sides and face of every die thrown."""
-        return [(each.term.sides or 0, face) for each in self.terms for face in each.faces]
+        return [(each.term.sides, face) for each in self.terms if each.term.sides for face in each.faces]
 
     def amended(self, bonus: int, difficulty: str) -> "Result":
         if difficulty:
@@ -91,15 +63,6 @@ class Result:
         added = Rolled(Term(1 if bonus > 0 else -1, abs(bonus)))
         formula = self.formula and self.formula + ("+{}" if bonus > 0 else "-{}")
         return replace(self, terms=(*self.terms, added), total=self.total + bonus, formula=formula)
-
-
-def terms_of(dice: Expression) -> list[Term]:
-    return [dice] if isinstance(dice, Term) else [*terms_of(dice.left), *terms_of(dice.right)]
-
-
-def written(dice: Expression) -> str:
-    """Return dice in their plainest form, which reads back as itself."""
-    return _formula(dice).format(*terms_of(dice))
 
 
 def roll(dice: Expression, die: Die) -> Result:
@@ -111,25 +74,8 @@ def roll(dice: Expression, die: Die) -> Result:
         rolled.append(_roll_term(part, die))
         return rolled[-1].value
 
-    total, formula = value(dice), _formula(dice)
+    total, formula = value(dice), values.formula(dice)
     return Result(tuple(rolled), total, formula if set(formula) & set("(*/") else "")
-
-
-def _formula(dice: Expression) -> str:
-    if isinstance(dice, Term):
-        return "{}" if dice.sign > 0 else "-{}"
-
-    def side(part: Expression, bracketed: str) -> str:
-        return (
-            f"({_formula(part)})"
-            if isinstance(part, Operation) and part.operator in bracketed
-            else _formula(part)
-        )
-
-    if dice.operator in "*/":
-        return side(dice.left, "+-") + dice.operator + side(dice.right, "+-*/")
-    is_signed = isinstance(dice.right, Term) and dice.right.sign < 0
-    return _formula(dice.left) + dice.operator * (not is_signed) + side(dice.right, "+-")
 
 
 def _roll_term(term: Term, die: Die) -> Rolled:

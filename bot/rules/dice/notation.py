@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.free import Expression, Operation, Term, terms_of
-from bot.rules.keywords import ADVANTAGE, DISADVANTAGE
-from bot.rules.names import plain_punctuation
+from bot.rules.dice.values import Expression, Operation, Term, terms_of
 from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
+from bot.rules.text.names import plain_punctuation
 
 EXAMPLES = "Dice read like 2d10+3, d20 adv, 4d6kh3, (2d6+3)*2, d10! or 6x 4d6d1."
 ADVANTAGE_WORD = rf"(?:(?:with|w/|at) )?(?P<advantage>{'|'.join(ADVANTAGE + DISADVANTAGE)})\b"

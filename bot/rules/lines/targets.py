@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from bot.rules.keywords import VERSUS
-from bot.rules.names import distinct, pick
-from bot.rules.phrases import read_name
+from bot.rules.lines.phrases import read_name
 from bot.rules.refusal import Refusal, quote
-from bot.rules.words import Words
+from bot.rules.text.keywords import VERSUS
+from bot.rules.text.names import distinct, pick
+from bot.rules.text.words import Words
 
 
 @dataclass(frozen=True)

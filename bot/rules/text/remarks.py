@@ -7,9 +7,9 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
-from bot.rules.keywords import HIDING, OPENERS
-from bot.rules.names import clean, key, plain_punctuation
 from bot.rules.refusal import Ambiguity, Choice, quote
+from bot.rules.text.keywords import HIDING, OPENERS
+from bot.rules.text.names import clean, key, plain_punctuation
 
 _AUDIENCES = {"private": "Me and the SysAdmin", "blind": "SysAdmin only", "everyone": "Everyone"}
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")

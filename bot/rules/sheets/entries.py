@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from bot.rules import limits
-from bot.rules.keywords import ADVANTAGE, DISADVANTAGE
-from bot.rules.names import clean, exactly, key, misspelt, plain_punctuation, similar, valid_name
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, located, quote, typed_in
-from bot.rules.words import Phrase
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
+from bot.rules.text.names import clean, exactly, key, misspelt, plain_punctuation, similar, valid_name
+from bot.rules.text.words import Phrase
 
 Section = Literal["level", "attributes", "abilities", "augments", "actions", "burdens"]
 SECTIONS: tuple[Section, ...] = ("level", "attributes", "abilities", "augments", "actions", "burdens")

@@ -1,17 +1,14 @@
-"""What both games' check lines are read with: a cursor over the words, and the named options."""
+"""The words of a check line, and a cursor that reads them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from bot.rules import limits
-from bot.rules.keywords import DIFFICULTY, KEYWORDS, SPELLINGS, VERSUS
-from bot.rules.names import by_key, clean, key, plain_punctuation
-from bot.rules.refusal import Refusal, quote, typed_in
-
-T = TypeVar("T")
+from bot.rules.refusal import typed_in
+from bot.rules.text.keywords import DIFFICULTY, KEYWORDS, SPELLINGS, VERSUS
+from bot.rules.text.names import by_key, clean, key, plain_punctuation
 
 _TOKEN = re.compile(
     r"(?:[+-] ?)?(?<![^\W\d])\d*d\d+|[+-] ?\d+|\d+|w/o\b|w/|//|[^\W\d_]+(?:['-][^\W\d_]+)*|\S", re.IGNORECASE
@@ -21,20 +18,6 @@ _PUNCTUATION = frozenset(",.:;!?=)")
 _HINT = re.compile(
     r"\[(?:3d6[+-]\d+|2d20 under \d+)(?: · [<>]?[\d.]+%(?: partial or better| at Standard)?)?\]"
 )
-
-
-@dataclass(frozen=True)
-class CheckOptions:
-    """The named options, which say the same things as the line."""
-
-    difficulty: str | None = None
-    attribute: str | None = None
-    advantage: int | None = None
-    disadvantage: int | None = None
-    bonus: int | None = None
-
-
-NO_OPTIONS = CheckOptions()
 
 
 class Phrase(NamedTuple):
@@ -212,28 +195,11 @@ class Words:
         return phrase
 
 
-@contextmanager
-def whole_option(text: str, example: str) -> Iterator[Words]:
-    """Read a named difficulty, which may repeat the line's "vs" and must hold nothing else."""
-    words = Words(text)
-    words.take(*VERSUS)
-    with typed_in("difficulty"):
-        yield words
-    if words.next:
-        raise Refusal(f"{quote(text)} is more than a difficulty. Give just that, such as {example}.")
-
-
 def is_bare(line: str) -> bool:
     """Return whether a line opens as one that needs no sheet does."""
     return bool(
         re.match(r"\s*([+-]|stat\b|3d6\b(?! ?\+? ?[^\W\d]{3}))", plain_punctuation(line), re.IGNORECASE)
     )
-
-
-def agreed(what: str, in_line: T | None, in_option: T | None) -> T | None:
-    if in_line is not None and in_option is not None and in_line != in_option:
-        raise Refusal(f"The line and the {what} option disagree. Give it in one place only.")
-    return in_option if in_line is None else in_line
 
 
 def is_signed(word: str) -> bool:

@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.rules import free, limits, notation
-from bot.rules.keywords import ADVANTAGE, DISADVANTAGE
-from bot.rules.names import clean, plain_punctuation
-from bot.rules.notation import ADVANTAGE_WORD, DICE
+from bot.rules import limits
+from bot.rules.dice import notation, values
+from bot.rules.dice.notation import ADVANTAGE_WORD, DICE
 from bot.rules.refusal import Ambiguity, Choice, Refusal, typed_in
-from bot.rules.remarks import Remark
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
+from bot.rules.text.names import clean, plain_punctuation
+from bot.rules.text.remarks import Remark
 
 _CLOSE = {
     **dict.fromkeys(("reroll", "explode", "exploding", "keep", "drop", "highest", "lowest"), ""),
@@ -21,12 +22,12 @@ _WORD = r"[^\W\d_][^\s\d]*"
 
 
 class FreeLine(NamedTuple):
-    dice: free.Expression
+    dice: values.Expression
     repeats: int = 1
     remark: str = ""
 
     def __str__(self) -> str:
-        return f"{self.repeats}x " * (self.repeats > 1) + free.written(self.dice)
+        return f"{self.repeats}x " * (self.repeats > 1) + values.written(self.dice)
 
 
 def read(text: str) -> FreeLine:
@@ -70,7 +71,7 @@ def _read(text: str) -> FreeLine:
     if not counted and (counted := re.compile(r"(?i),? (\d+) times\b").match(text, end)):
         end = counted.end()
     repeats = limits.within("Repeats", limits.whole(counted[1]), 1, limits.REPEATS) if counted else 1
-    thrown = sum(term.count for term in free.terms_of(dice) if term.sides)
+    thrown = sum(term.count for term in values.terms_of(dice) if term.sides)
     limits.within("The number of dice", repeats * thrown, 1, limits.FREE_DICE)
     remark = Remark(text[end:].strip(), text[:end])
     if re.fullmatch(
@@ -102,10 +103,10 @@ def _ask_if_bots_differ(text: str) -> None:
     )
 
 
-def _advantage_moved(text: str, end: int, dice: free.Expression) -> str | None:
+def _advantage_moved(text: str, end: int, dice: values.Expression) -> str | None:
     """Return `d20+5 adv` as `d20 adv+5`, if the first dice are the only ones, or a d20."""
     said = re.compile(rf"(?i),? {ADVANTAGE_WORD}").match(text, end)
-    first, *others = (term for term in free.terms_of(dice) if term.sides)
+    first, *others = (term for term in values.terms_of(dice) if term.sides)
     where = re.search(rf"(?i){DICE}!*", text)
     if not (said and where) or first.rule or (others and first.sides != 20):
         return None
@@ -121,5 +122,5 @@ def _added(remark: Remark) -> list[Choice]:
         dice, end = notation.read_start(whole)
         if end == len(whole) and re.search(r"(?i)[-+*/] ?\d|d\d", remark.bare):
             labels = " ".join(re.findall(words, remark.bare))
-            return [Choice(f"Roll {free.written(dice)}", whole + f" {labels}" * bool(labels))]
+            return [Choice(f"Roll {values.written(dice)}", whole + f" {labels}" * bool(labels))]
     return []

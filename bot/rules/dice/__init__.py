@@ -1,0 +1,1 @@
+"""Free dice: their notation, their values, and rolling them."""

@@ -1,0 +1,1 @@
+"""What every grammar reads with: names, words, keywords, remarks, times and links."""
