@@ -11,8 +11,9 @@ import typer
 from bot.records.character import Character
 from bot.records.roll import HiddenRoll, Roll, Roller, Throw
 from bot.records.table import SERVER_TABLE, Table
-from bot.rules import games
+from bot.rules import games, reading
 from bot.rules.house import HouseRules
+from bot.rules.sheets import editor
 from bot.rules.sheets.sheet_text import SheetText
 from bot.store.migrate import migrate
 from bot.store.queries.characters import character_row
@@ -42,9 +43,9 @@ def player(guild, seat):
 
 async def fill(path, servers):
     await migrate(str(path))
-    sheet = games.build("system", SHEET.entries())
+    sheet = editor.build("system", SHEET.entries())
     check, seeded = (
-        games.prepare(games.read("system", "strike vs 14", [sheet])[0], sheet, HouseRules()),
+        games.prepare(reading.read("system", "strike vs 14", [sheet])[0], sheet, HouseRules()),
         random.Random(1),
     )
     results = [check.roll(lambda sides: seeded.randint(1, sides)) for _ in range(ROLLS)]
@@ -107,8 +108,8 @@ async def fill_one_table(path, size):
     typed = replace(
         SHEET, attributes=f"{SHEET.attributes}, Evasion 5, HP 900/900", abilities=abilities(size.abilities)
     )
-    sheet, seeded = games.build("system", typed.entries()), random.Random(size.rolls)
-    checks = [games.prepare(games.read("system", line, [sheet])[0], sheet, HouseRules()) for line in LINES]
+    sheet, seeded = editor.build("system", typed.entries()), random.Random(size.rolls)
+    checks = [games.prepare(reading.read("system", line, [sheet])[0], sheet, HouseRules()) for line in LINES]
     members = [(guild, player(guild, seat)) for seat in range(1, size.players + 1)]
     players = [
         _character(*each, _own(sheet, each[1])) | {"name": name}
@@ -124,7 +125,7 @@ async def fill_one_table(path, size):
         _insert(
             database,
             "characters",
-            [*players, _character(other, player(other, 1), games.build("system", SHEET.entries()))],
+            [*players, _character(other, player(other, 1), editor.build("system", SHEET.entries()))],
         )
         _insert(database, "characters", npcs)
         _insert(

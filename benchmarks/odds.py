@@ -7,14 +7,15 @@ import time
 from bot.cards.rolls import odds
 from bot.play.rolls.odds import CheckOdds, ContestChances
 from bot.records.roll import Roller
-from bot.rules import games
+from bot.rules import games, reading
 from bot.rules.house import HouseRules
+from bot.rules.sheets import editor
 from bot.rules.sheets.sheet_text import SheetText
 
 
 def check(line, luck):
-    sheet = games.build("system", SheetText(attributes=f"Luck {luck}").entries())
-    return games.prepare(games.read("system", line, [sheet])[0], sheet, HouseRules())
+    sheet = editor.build("system", SheetText(attributes=f"Luck {luck}").entries())
+    return games.prepare(reading.read("system", line, [sheet])[0], sheet, HouseRules())
 
 
 if __name__ == "__main__":

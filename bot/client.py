@@ -7,6 +7,7 @@ from bot.cogs import all_cogs
 from bot.config import Settings
 from bot.delivery.alarm import now
 from bot.delivery.failures import REQUEST_ERRORS, explain, report
+from bot.delivery.transport import application_of
 from bot.errors import StoreError, log
 from bot.interactions import components
 from bot.interactions.bot_client import BotClient, Interaction
@@ -35,8 +36,8 @@ class Checkwright(BotClient):
         self._last_used: dict[int, int] = {}  # the day, for servers that have only the commands
 
     async def setup_hook(self) -> None:
-        await ownership.check(self.store.database, self.application_id or 0)
-        await ownership.claim_if_empty(self.store.database, self.application_id or 0)
+        await ownership.check(self.store.database, application_of(self))
+        await ownership.claim_if_empty(self.store.database, application_of(self))
         await copies.recover(self.store, self.shards_here, now())
         await self.add_cogs()
         self.find_faces.start()
@@ -61,7 +62,7 @@ class Checkwright(BotClient):
             self.upkeep.start()
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        """Start the clock on a server's data. An outage is another event, and starts none."""
+        """Start the grace period for a server's data. Discord reports an outage by a different event."""
         self._last_used.pop(guild.id, None)
         await retention.left(self.store, guild.id, now())
 
@@ -76,7 +77,7 @@ class Checkwright(BotClient):
     @tasks.loop(hours=24)
     async def upkeep(self) -> None:
         try:
-            if await ownership.claim_if_recognised(self.store.database, self.application_id or 0, self):
+            if await ownership.claim_if_recognised(self.store.database, application_of(self), self):
                 await retention.sweep_servers(self.store, self, now())
             await retention.sweep_tables(self.store, self, now())
             await retention.expire(self.store, now())

@@ -179,9 +179,8 @@ def _point_out_typed_commands(env: simcord.Env, commands: Sequence[str]) -> None
             name = max(
                 (each for each in commands if f"{typed} ".lower().startswith(f"{each} ")), key=len, default=""
             )
-            rest = f", and then put `{typed[len(name) :].strip()[:300]}` in its boxes" * (
-                len(typed) > len(name) > 0
-            )
+            options = typed[len(name) :].strip()[:300]
+            rest = f", and then put `{options}` in its boxes" if name and options else ""
             words = f"That went as plain text. Type just `/{name}`, pick it from the list{rest}."
             _whisper(env, int(payload["channel_id"]), int(payload["author"]["id"]), words, {})
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from bot.client import invite_link
 from bot.config import Settings
+from bot.delivery.transport import application_of
 from bot.errors import SetupError, StoreError
 from bot.hosting import PORTAL, explaining_the_database, identify
 from bot.play.tables import ownership
@@ -44,5 +45,5 @@ async def _token(settings: Settings) -> str:
     with suppress(StoreError):  # which the first finding has reported
         async with opened(settings.database_url) as database:
             if (not database.path or database.path.exists()) and await examine(database) == formats()[0]:
-                await ownership.check(database, client.application_id or 0)
-    return f"The token belongs to {client.user}. Invite it with {invite_link(client.application_id or 0)}"
+                await ownership.check(database, application_of(client))
+    return f"The token belongs to {client.user}. Invite it with {invite_link(application_of(client))}"

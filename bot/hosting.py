@@ -12,6 +12,7 @@ import discord
 
 from bot.client import Checkwright, invite_link
 from bot.config import Settings
+from bot.delivery.transport import application_of
 from bot.errors import SetupError, StoreError, log
 from bot.store.migrate import migrate, opened
 from bot.store.upkeep import set_application
@@ -106,7 +107,7 @@ async def adopt(settings: Settings) -> str:
     with explaining_the_database():
         await migrate(settings.database_url)
         async with opened(settings.database_url) as database:
-            await set_application(database, client.application_id or 0)
+            await set_application(database, application_of(client))
     return str(client.user)
 
 
@@ -115,7 +116,7 @@ async def _serve(bot: Checkwright, settings: Settings) -> None:
     with explaining_discord(), explaining_the_database():
         await bot.login(settings.token.get_secret_value())
         print(f"Checkwright is running as {bot.user}. Its data is in {bot.store.database.name}.")
-        print(f"Invite it to a server: {invite_link(bot.application_id or 0)}", flush=True)
+        print(f"Invite it to a server: {invite_link(application_of(bot))}", flush=True)
         tuning = asyncio.create_task(_tune_garbage_collector(bot))
         try:
             await bot.connect()

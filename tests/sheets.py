@@ -2,21 +2,28 @@
 
 from hypothesis import strategies as st
 
-from bot.rules import games
+from bot.rules import games, reading
 from bot.rules.house import HouseRules
 from bot.rules.lines.options import CheckOptions
 from bot.rules.refusal import Refusal
-from bot.rules.sheets.entries import Entry, entry_name
+from bot.rules.sheets import editor
+from bot.rules.sheets.entries import Set
 from bot.rules.sheets.sheet_text import SheetText
+from bot.rules.sheets.writing import entry_name
 from bot.rules.text.names import key
 
 
 def sheet(rules="system", **sections):
-    return games.build(rules, SheetText(**sections).entries())
+    return editor.build(rules, SheetText(**sections).entries())
+
+
+def edited(on, text, hint="sheet", **occasion):
+    """A sheet after a command's entries. Every die shows 1."""
+    return editor.edit(on, text, editor.Occasion(hint=hint, die=lambda _: 1, **occasion)).sheet
 
 
 def check(text, on=None, house=None, rules="system", **fields):
-    line, _ = games.read(on.rules if on else rules, text, [on] if on else [], CheckOptions(**fields))
+    line, _ = reading.read(on.rules if on else rules, text, [on] if on else [], CheckOptions(**fields))
     return games.prepare(line, on, house or HouseRules())
 
 
@@ -57,12 +64,24 @@ _PIECES = [
     "then",
     "Night",
     "Dex",
+    "HP",
+    "max",
+    "Lvl",
+    "Counter",
+    "heal",
+    "off",
+    "no",
+    "rounds",
     "2",
     "-1",
     "(x)",
     *'é+"’剣=.',
 ]
 awkward_names = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=3).map(" ".join).filter(_is_name)
+
+
+def _entry(name, number, section, **more):
+    return Set(name=name, is_quoted=True, number=number, section=section, **more)
 
 
 @st.composite
@@ -72,16 +91,18 @@ def any_sheets(draw):
     number, count = draw(st.integers(-999, 999)), draw(st.integers(1, 999))
     if draw(st.booleans()):
         rules = "limitless"
-        entries = [Entry(f'"{first}" {count}', None, "attributes"), Entry(f'"{second}" 2', None, "burdens")]
+        entries = [_entry(first, count, "attributes"), _entry(second, 2, "burdens")]
     else:
         rules = "system"
-        edge = draw(st.sampled_from(["", "adv", "dis 3"]))
+        section, advantage = draw(st.sampled_from(["augments", "actions"])), draw(st.sampled_from([0, 1, -3]))
         entries = [
-            Entry(f'"{first}" {number}', None, "attributes"),
-            Entry(f'"{second}" {count}', first, "abilities"),
-            Entry(
-                f'"{third}" {number:+} {edge}'.strip(), second, draw(st.sampled_from(["augments", "actions"]))
-            ),
-            Entry(f"Evasion {count}", None, "attributes"),
+            _entry(first, number, "attributes"),
+            _entry(second, count, "abilities", parent=first),
+            _entry(third, number, section, parent=second, advantage=advantage),
+            Set(name="Evasion", number=count, section="attributes"),
         ]
-    return games.build(rules, entries)
+    if draw(st.booleans()):
+        entries.append(
+            _entry(third, 3, "attributes", parent="counter", maximum=draw(st.sampled_from([None, 8])))
+        )
+    return editor.build(rules, entries)

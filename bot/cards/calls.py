@@ -18,7 +18,18 @@ from bot.cards.card import (
 )
 from bot.cards.fights import turns as fights
 from bot.cards.rolls import rolls
-from bot.cards.text import MessageLink, TextLine, bold, channel, countdown, italic, joined, member, prose
+from bot.cards.text import (
+    MessageLink,
+    TextLine,
+    bold,
+    channel,
+    countdown,
+    italic,
+    joined,
+    member,
+    pinging,
+    prose,
+)
 from bot.play.calls.answers import AnswerOptions
 from bot.play.calls.board import Answered, Board, BoardRow
 from bot.play.calls.deadlines import Stragglers
@@ -85,16 +96,11 @@ def board(shown: Board, page: int = 0) -> Card:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     if out and shown.deadline and not shown.closed:
         lines.append(["Ends ", countdown(shown.deadline), ", when the rest are rolled for."])
-    state = "Closed." if shown.closed else "" if out else "Everyone has rolled."
-    if shown.opening:
-        state = (
-            "Act rolls against a target. " * bool(out and not shown.takes_words) + "Next begins the round."
-        )
-    called = list(dict.fromkeys(row.roller.member for row in shown.rows if row.roller.member))
+    called = pinging(row.roller for row in shown.rows)
     return Card(
         lines or [["Nobody is left in this call."]],
         _title(shown),
-        footnote=f"{state} {_AUDIENCES[shown.audience]}".strip(),
+        footnote=f"{_state(shown, anyone_out=bool(out))} {_AUDIENCES[shown.audience]}".strip(),
         lead=[*joined(map(member, called), " "), " The SysAdmin calls for a roll."],
         pings=called,
         rows=[] if shown.closed else _controls(shown, anyone_out=bool(out)),
@@ -106,14 +112,14 @@ def board(shown: Board, page: int = 0) -> Card:
 @draw.register
 def reminder(shown: Stragglers) -> Card:
     call = shown.board
-    out = list(dict.fromkeys(row.roller.member for row in call.rows if row.roller.member and not row.rolled))
+    out = pinging(row.roller for row in call.rows if not row.rolled)
     line = [
         "⏳ ",
         *joined(map(member, out), " "),
         " ",
         *_link(call, "The call"),
         " ends ",
-        countdown(call.deadline or 0),
+        countdown(call.deadline) if call.deadline else "soon",
     ]
     return Card([[*line, ", when you will be rolled for."]], pings=out)
 
@@ -137,9 +143,8 @@ def roll_with_form(shown: AnswerOptions) -> Form:
         fields.append(Box("whose", "For whom, by name", longest=limits.NAME, required=True))
     elif shown.absent:
         choices = [Choice(each.name, str(each.character)) for each in shown.absent]
-        fields.append(
-            Pick("whose", "For whom", choices, [choices[0].value] * (len(choices) == 1), required=True)
-        )
+        chosen = [choices[0].value] if len(choices) == 1 else []
+        fields.append(Pick("whose", "For whom", choices, chosen, required=True))
     if len(shown.approaches) > 1:
         fields.append(
             Pick(
@@ -164,10 +169,20 @@ def roll_with_form(shown: AnswerOptions) -> Form:
 
 def posted(call: Call) -> Card:
     lines = [call.label(each, each.line) for each in call.approaches]
-    hidden = prose(" Players don't see the difficulty; the margins are in `/gm log`.") * any(
-        call.line_shown(each) != each.line for each in call.approaches
-    )
-    return notice("Posted: ", *joined(lines, "; "), ".", *hidden)
+    said = ["Posted: ", *joined(lines, "; "), "."]
+    if any(call.line_shown(each) != each.line for each in call.approaches):
+        said += prose(" Players don't see the difficulty; the margins are in `/gm log`.")
+    return notice(*said)
+
+
+def _state(shown: Board, *, anyone_out: bool) -> str:
+    if shown.opening and anyone_out and not shown.takes_words:
+        return "Act rolls against a target. Next begins the round."
+    if shown.opening:
+        return "Next begins the round."
+    if shown.closed:
+        return "Closed."
+    return "" if anyone_out else "Everyone has rolled."
 
 
 def _title(shown: Board) -> str:
@@ -191,7 +206,8 @@ def _in_brief(shown: Board) -> Card:
 
 
 def _ranked(shown: Board) -> list[BoardRow]:
-    return sorted((row for row in shown.rows if row.throw), key=lambda row: -(row.score or 0))
+    scored = [(row.score, row) for row in shown.rows if row.score is not None]
+    return [row for _, row in sorted(scored, key=lambda each: -each[0])]
 
 
 def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
@@ -202,7 +218,7 @@ def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
             head = joined(
                 [
                     [f"▫️ {rank}. ", bold(row.roller.name), f" ({row.score})"],
-                    told.verdict * (told.tone != "plain"),
+                    "" if told.tone == "plain" else told.verdict,
                 ]
             )
             yield from rolls.row(row.throw, head, row.remark)
@@ -225,4 +241,6 @@ def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     if not fight:
         return [answers, [*running, Button("Close", CloseCall(shown.id))]]
     act, *others = fights.buttons(shown.id, fight.step)
-    return [answers, [*[act] * (anyone_out and not shown.takes_words), *running, *others]]
+    if anyone_out and not shown.takes_words:
+        running.insert(0, act)
+    return [answers, [*running, *others]]

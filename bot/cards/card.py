@@ -60,7 +60,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Card:
-    """With a title, a framed card; without, a plain message.
+    """A message. With a title it is drawn as a framed card.
 
     One that is too long continues in further messages or, if it has a `pager`, behind buttons.
     """

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from bot.cards.card import MENU_SIZE, Action, Button, Card, notice
+from bot.cards.card import Action, Button, Card, notice
 from bot.cards.text import TextLine, channel, member, prose, with_commands
 from bot.play.messages.sending import Outcome
-from bot.rules.refusal import Ambiguity, Refusal
+from bot.rules.refusal import MOST_CHOICES, Ambiguity, Refusal
 
 STORE_DOWN = notice(
     "⚠️ My database is locked, full or out of reach, so I couldn't finish that. "
@@ -37,15 +37,17 @@ class Cancel(Action, id="keep"):
 
 
 def refusal(refused: Refusal) -> Card:
-    without_buttons = " Try again, and spell it out." * str(refused).endswith("?")
-    first, *others = f"{refused}{without_buttons}".split("\n")
+    words = str(refused)
+    if words.endswith("?"):  # a question that has no buttons
+        words += " Try again, and spell it out."
+    first, *others = words.split("\n")
     return Card(
         [["⚠️ ", *_about(refused), *with_commands(first)], *(with_commands(f"⚠️ {line}") for line in others)]
     )
 
 
 def question(ambiguity: Ambiguity, draft: int) -> Card:
-    choices = enumerate(ambiguity.choices[:MENU_SIZE])
+    choices = enumerate(ambiguity.choices[:MOST_CHOICES])
     buttons = [Button(label, Choose(draft, at)) for at, (label, _) in choices]
     cancel = [Button("Cancel", Cancel())] if len(buttons) == 1 else []
     return notice("❓ ", *_about(ambiguity), *with_commands(str(ambiguity)), buttons=buttons + cancel)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.cards.card import Action, Button, Card, draw, notice
-from bot.cards.text import TextLine, bold, channel, count, joined, member, prose, when, with_commands
+from bot.cards.text import TextLine, bold, channel, count, joined, member, mention, prose, when, with_commands
 from bot.play.characters.access import as_roller
 from bot.play.tables.erase import Closing, TableClosed
 from bot.play.tables.retention import ChannelDeleted
@@ -87,7 +87,7 @@ def set_up(shown: SetUp) -> Card:
 
 
 def _with_owners(characters: Iterable[Roller]) -> TextLine:
-    return joined(([each.name, " (", member(each.member or 0), ")"] for each in characters), ", ")
+    return joined(([each.name, " (", mention(each), ")"] for each in characters), ", ")
 
 
 def deleted(table: Table) -> Card:
@@ -103,7 +103,7 @@ def _deleted(table: Table) -> TextLine:
     return [
         f"The {table.scope} of a table where you ran {games.TITLES[table.rules]} has been deleted. ",
         "Its NPCs and logs will be erased on ",
-        when((table.deleted_at or 0) + limits.GRACE_DAYS * DAY),
+        when(table.deleted_at + limits.GRACE_DAYS * DAY) if table.deleted_at else "a later day",
         ".",
     ]
 

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, LiteralString
 
+from bot.records.roll import Roller
+
 
 @dataclass(frozen=True)
 class Styled:
@@ -73,6 +75,15 @@ def member(id_: int) -> Span:
     return Reference(id_, "member")
 
 
+def mention(roller: Roller) -> Span:
+    """Mention a character's player or, for an NPC, name it."""
+    return roller.name if roller.member is None else member(roller.member)
+
+
+def pinging(rollers: Iterable[Roller]) -> list[int]:
+    return list(dict.fromkeys(each.member for each in rollers if each.member is not None))
+
+
 def channel(id_: int) -> Span:
     return Reference(id_, "channel")
 
@@ -123,4 +134,4 @@ def joined(parts: Iterable[Span | TextLine], separator: str = " · ") -> TextLin
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -22,7 +22,8 @@ _TRACKING = Topic("""
     Neither game's text has rules for these, so they only keep the numbers that you type.
 
     `/track HP 8/8` sets a counter, and `HP -5` changes it. `/track Prone` adds a condition, which shows on
-    every Check. With a number it is a bonus or, in LIMITLESS, Burden. `Prone off` removes it.
+    every Check. With a number it is a bonus or, in LIMITLESS, Burden. `Prone off` removes it, and
+    `Dazed dis for 2 rounds` ends by itself.
     """)
 _SYSTEM = {
     "Checks": Topic(

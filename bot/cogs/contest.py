@@ -9,7 +9,7 @@ from bot.interactions.options import (
     Member,
 )
 from bot.interactions.routes import handles
-from bot.play.rolls import challenges, saved
+from bot.play.rolls import challenges
 
 
 class Contest(Cog):
@@ -28,7 +28,7 @@ class Contest(Cog):
     @handles(AnswerChallenge)
     async def answer(self, ctx: Context, action: AnswerChallenge) -> None:
         """Take the answer from the button, the menu or the form."""
-        typed = await saved.expand(ctx.request, "".join([*ctx.chosen, *ctx.filled.values()]))
+        typed = "".join([*ctx.chosen, *ctx.filled.values()])
         await challenges.answer(ctx.request, action.challenge, typed)
 
     @handles(TypeAnswer)

@@ -14,7 +14,6 @@ from bot.interactions.options import (
 from bot.interactions.routes import handles
 from bot.play.rolls import history
 from bot.play.rolls.history import Filter
-from bot.rules.text import times
 
 
 class History(Cog):
@@ -23,7 +22,7 @@ class History(Cog):
         "format: CSV",
         character="Only this character's rolls",
         format_="Get them all as a file",
-        since="A recap from then on, as in: 3h, yesterday, 2026-03-14",
+        since="A recap from then on, as in: last session, 3h, Monday, 2026-03-14",
         here="A recap of just this channel or thread",
     )
     async def history(
@@ -35,9 +34,10 @@ class History(Cog):
         here: bool = False,
     ) -> None:
         """See this table's open rolls."""
-        start = times.since(since, ctx.request.now) if since else 0
         only = Filter(
-            await history.character_named(ctx.request, character), start, ctx.request.channel * here
+            character=await history.character_named(ctx.request, character),
+            since=await history.start_of(ctx.request, since),
+            channel=ctx.request.channel if here else 0,
         )
         if format_:
             await ctx.send_files(

@@ -15,6 +15,7 @@ from bot.play.characters import lifecycle
 from bot.play.rolls import checks
 from bot.records.character import Character
 from bot.rules.refusal import Refusal
+from bot.rules.system.line import Line
 
 
 class Sheet(Cog):
@@ -44,23 +45,25 @@ class Sheet(Cog):
 
     @handles(RollFromSheet)
     async def roll(self, ctx: Context, action: RollFromSheet) -> None:
-        await self._roll(ctx, action.character, action.page, lambda _: "")
+        await self._roll(ctx, action.character, action.page, lambda _: Line())
 
     @handles(RollWithExtras)
     async def roll_with_extras(self, ctx: Context, action: RollWithExtras) -> None:
-        def words(character: Character) -> str:
+        def extras_for(character: Character) -> Line:
             if character.version != action.version:
                 raise Refusal(
                     "That sheet has changed since it was opened, so nothing was rolled. Open it again with "
                     "/sheet."
                 )
-            return cards.extra_words(character.sheet, action.page, action.extras)
+            return cards.chosen_extras(character.sheet, action.page, action.extras)
 
-        await self._roll(ctx, action.character, action.page, words)
+        await self._roll(ctx, action.character, action.page, extras_for)
 
-    async def _roll(self, ctx: Context, character: int, page: int, words: Callable[[Character], str]) -> None:
+    async def _roll(
+        self, ctx: Context, character: int, page: int, extras_for: Callable[[Character], Line]
+    ) -> None:
         """Draw the sheet again first: a menu that still shows its last pick won't send that pick twice."""
-        view, roll = await checks.roll_from_sheet(ctx.request, character, ctx.chosen[0], words)
+        view, roll = await checks.roll_from_sheet(ctx.request, character, ctx.chosen[0], extras_for)
         try:
             await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, page)), in_place=True)
         finally:

@@ -49,7 +49,7 @@ def length(text: str) -> int:
 
 
 def fit(text: str, limit: int) -> str:
-    """Shorten a label. Nothing that is shown only in a label is ever this long."""
+    """Shorten a label to Discord's limit. Any text that is this long is also shown whole elsewhere."""
     if length(text) <= limit:
         return text
     return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore").rstrip("\\") + "…"

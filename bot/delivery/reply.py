@@ -87,9 +87,9 @@ class Reply:
         if not self.has_responded:
             return await self._respond_with(message, private=False)
         interaction = self.interaction
-        if not failures.obstacle(interaction.channel, interaction.app_permissions):
+        if interaction.channel_id and not failures.obstacle(interaction.channel, interaction.app_permissions):
             with suppress(discord.Forbidden, discord.RateLimited):
-                channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
+                channel = interaction.client.get_partial_messageable(interaction.channel_id)
                 posted: discord.Message = await channel.send(**message.to_send(), nonce=nonce)
                 return posted.id
         return await self._follow_up(message, private=False)

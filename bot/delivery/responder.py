@@ -109,7 +109,7 @@ class Responder:
                 words = ""
 
     async def _send_next(self, words: str, files: AsyncIterator[File | Secret[File]]) -> bool:
-        """Each file takes its own turn, so that another server waits for one and not for a whole history."""
+        """Write and send one file. Each takes a turn, so another server never waits for a whole history."""
         async with self._long_work.file_turn():
             if file := await anext(files, None):
                 await self.to_invoker(with_files(words, [opened_for(self.request.member, file)]))
@@ -121,7 +121,7 @@ class Responder:
             raise Refusal("I was too slow for Discord to open the form. Please try again.")
 
     async def show(self, rolled: Roll | Receipt | None) -> None:
-        """Show what a roll's use case returned. An open roll is owed only if one quick answer won't do."""
+        """Show a roll or receipt. An open roll goes through the outbox only if one quick answer fails."""
         if isinstance(rolled, Receipt):
             await self.to_invoker(draw(rolled))
         elif rolled:

@@ -161,7 +161,7 @@ class _Ephemeral:
 
     def __init__(self, client: discord.Client, token: str) -> None:
         self._http = client.http
-        self._webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+        self._webhook = discord.Webhook.partial(application_of(client), token, client=client)
         self._webhook.type = discord.WebhookType.application
 
     async def original(self) -> _Original | None:
@@ -187,3 +187,10 @@ class _Ephemeral:
 
     async def delete(self, id_: int) -> None:
         await self._webhook.delete_message(id_)
+
+
+def application_of(client: discord.Client) -> int:
+    """Return the id of a client's application, which discord.py learns when it logs in."""
+    if client.application_id is None:
+        raise RuntimeError("The client has not logged in.")
+    return client.application_id

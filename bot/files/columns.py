@@ -3,12 +3,18 @@
 import re
 import string
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from bot.files.layout import ANY_NAME_HEADINGS, DEFENCE_HEADINGS, SECTION_HEADINGS, Column, score_heading
 from bot.rules import games
 from bot.rules.refusal import Refusal, quote
-from bot.rules.sheets.entries import Entry, Section, level_entry, short_for, split_parent
+from bot.rules.sheets import editor
+from bot.rules.sheets.entries import Entry, Section, Set
+from bot.rules.sheets.parsing import read_amount
+from bot.rules.sheets.scores import LEVEL, short_for
 from bot.rules.sheets.sheet_text import read_entries
+from bot.rules.sheets.status import POOLS
+from bot.rules.sheets.writing import entry_name, split_parent
 from bot.rules.system.sheet import ATTRIBUTES
 from bot.rules.text.names import clean, exactly, key, misspelt, plain_punctuation
 
@@ -21,7 +27,7 @@ _BOOKKEEPING = re.compile(
     r"(player|note|comment|discord|total).*|current(hp|health|hitpoints|mana)"
     r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight"
 )
-_COUNTER = re.compile(r"(max)?(hp|health|hitpoints|mana)(max)?")
+_COUNTER = re.compile(f"(max)?({'|'.join(map(key, POOLS))})(max)?")
 _NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
 _BROKEN = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|ERROR!)")
 _NOTHING = ("-", "--", "n/a")
@@ -49,7 +55,7 @@ def misfit(column: Column, games_played: Collection[games.Rules]) -> str | None:
     for cell in (each for each in column.cells.values() if first_of_each[each.text] is each):
         try:
             for rules in games_played:
-                games.build(rules, entries_in(column, cell.text))
+                editor.build(rules, entries_in(column, cell.text))
         except Refusal as refusal:
             return f"{cell.where}: {re.split(r'(?<=[.?]) (?=[A-Z])', str(refusal))[0]}"
     return None
@@ -84,9 +90,9 @@ def entries_in(column: Column, text: str) -> list[Entry]:
     if plain_punctuation(text).lower() in _NOTHING:
         return []
     if section == "level":
-        return [level_entry(_whole(text))]
+        return [Set(name=LEVEL, number=_whole(text), section=section)]
     if section == "burdens" and _number(text) is not None:
-        return [Entry(f"Burden {_whole(text)}", None, section)]
+        return [Set(name="Burden", number=_whole(text), section=section)]
     if section:
         return read_entries(text, section)
     if _COUNTER.fullmatch(column.key):
@@ -96,24 +102,37 @@ def entries_in(column: Column, text: str) -> list[Entry]:
         string.capwords(heading) if heading.isupper() or heading.islower() else heading
     )
     if parent is None:
-        spelling = f'"{name}"' if re.search(r"\d", name) else name
-        return [Entry(f"{spelling} {_whole(text)}", None, "attributes")]
-    if _number(text) == 0 and not short_for(parent, ATTRIBUTES):
+        has_digit = any(each.isdecimal() for each in name)
+        return [Set(name=entry_name(name), is_quoted=has_digit, number=_whole(text), section="attributes")]
+    return _under_parent(name, parent, text)
+
+
+def _under_parent(name: str, parent: str, text: str) -> list[Entry]:
+    """Read a cell under a heading such as `Strike (Might)` or `Action Feint (Dueling)`."""
+    if short_for(parent, ATTRIBUTES):
+        return [Set(name=entry_name(name), is_quoted=True, number=_whole(text), parent=parent)]
+    if _number(text) == 0:
         return []  # an Augment that does nothing, perhaps to an Ability that this character lacks
-    has_advantage = re.search("adv|dis", text, re.IGNORECASE)
-    action = None if short_for(parent, ATTRIBUTES) else re.fullmatch(r"action[ :]+(.+)", name, re.IGNORECASE)
-    effect = clean(text) if has_advantage else _whole(text)
-    return [
-        Entry(f'"{action[1]}" {effect}', parent, "actions") if action else Entry(f'"{name}" {effect}', parent)
-    ]
+    action = re.fullmatch(r"action[ :]+(.+)", name, re.IGNORECASE)
+    name = entry_name(action[1] if action else name)
+    if re.search("adv|dis", text, re.IGNORECASE):
+        entry = read_amount(name, text, "bonus")
+    else:
+        entry = Set(name=name, is_quoted=True, number=_whole(text))
+    return [replace(entry, parent=parent, section="actions" if action else None)]
 
 
 def _counter(column: Column, text: str) -> list[Entry]:
     """Read `5/8`, or `22` or `22 (5d8)` as a counter that is full."""
-    amount = re.sub(r"\(.*\)$", "", plain_punctuation(clean(text))).strip()
-    name = re.sub(r"(?i)^max[ _]*|[ _]*max$", "", column.heading.rstrip(":* "))
-    amount = amount if "/" in amount else f"{_whole(amount)}/{_whole(amount)}"
-    return [] if amount == "0/0" else [Entry(f"{name} {amount}", "counter", "attributes")]
+    amount, _ = split_parent(clean(text))
+    name = entry_name(re.sub(r"(?i)^max[ _]*|[ _]*max$", "", column.heading.rstrip(":* ")))
+    if "/" in plain_punctuation(amount):
+        entry = read_amount(name, amount, "value for a counter")
+    else:
+        entry = Set(name=name, number=_whole(amount), maximum=_whole(amount))
+    if entry.amount == "0/0":
+        return []
+    return [replace(entry, is_quoted=False, parent="counter", section="attributes")]
 
 
 def _is_usual(column: Column) -> bool:
@@ -136,10 +155,10 @@ def _number(text: str) -> float | None:
     return float(plain.replace(",", ".").replace(" ", "")) if _NUMBER.fullmatch(plain) else None
 
 
-def _whole(text: str) -> str:
+def _whole(text: str) -> int:
     number = _number(text)
     if _BROKEN.fullmatch(text):
         raise Refusal(f"{text} is a broken formula. Mend it, or type the number.")
     if number is None or not number.is_integer():
         raise Refusal(f"{quote(text)} isn't a whole number. Write one such as 2 or -1, or leave it empty.")
-    return str(int(number))
+    return int(number)

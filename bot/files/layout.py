@@ -8,7 +8,9 @@ from typing import NamedTuple
 from bot.files.grid import Grid, column_letters
 from bot.rules.games import USUAL_SCORES, Rules
 from bot.rules.refusal import Refusal, quote
-from bot.rules.sheets.entries import Section, short_for, split_parent
+from bot.rules.sheets.entries import Section
+from bot.rules.sheets.scores import short_for
+from bot.rules.sheets.writing import split_parent
 from bot.rules.text.names import clean, key
 
 _KINDS = ("character", "char", "npc", "pc", "monster", "creature", "enemy", "hero", "adventurer")

@@ -14,10 +14,13 @@ from bot.files.writing import as_json
 from bot.rules import games, limits
 from bot.rules.limitless import sheet as limitless
 from bot.rules.refusal import Refusal, Refusals, located, quote
-from bot.rules.sheets.entries import Entry, Score, level_entry
-from bot.rules.sheets.status import Condition, Counter
+from bot.rules.sheets import editor
+from bot.rules.sheets.entries import Entry, Section, Set
+from bot.rules.sheets.scores import LEVEL, Score
+from bot.rules.sheets.status import Condition
+from bot.rules.sheets.writing import entry_name
 from bot.rules.system import sheet as system
-from bot.rules.text.names import clean, exactly, valid_name
+from bot.rules.text.names import exactly, valid_name
 
 VERSION = 2
 
@@ -66,30 +69,38 @@ class _Character(_Open):
 
     def entries(self) -> Iterator[Entry]:
         if self.level is not None:
-            yield level_entry(str(self.level))
-        defence, number = (
-            ("Evasion", self.evasion) if self.rules == "system" else ("Difficulty", self.difficulty)
-        )
+            yield _entry(LEVEL, self.level, "level")
+        yield from self._scores()
+        for ability in self.abilities:
+            yield _entry(ability.name, ability.rank, "abilities", ability.attribute)
+        for each in self.augments:
+            yield replace(_entry(each.name, each.bonus, "augments", each.ability), advantage=each.advantage)
+        for each in self.actions:
+            yield replace(_entry(each.name, each.bonus, "actions", each.ability), advantage=each.advantage)
+        for name, value in self.burdens.items():
+            yield _entry(name, value, "burdens")
+        for counter in self.counters:
+            yield replace(
+                _entry(counter.name, counter.value, "attributes", "counter"), maximum=counter.maximum
+            )
+
+    def _scores(self) -> Iterator[Entry]:
+        """Yield the Attributes or Stats, and the Evasion or Difficulty, which version 1 held among them."""
+        defence = games.DEFENCES[self.rules]
+        number = self.evasion if self.rules == "system" else self.difficulty
         keys = [ability.attribute for ability in self.abilities]
         for name, value in [*self.attributes.items(), *self.stats.items()]:
-            is_defence = number is None and value >= 0 and exactly(name, [defence])  # as version 1 held it
-            number = value if is_defence else number
+            is_defence = number is None and value >= 0 and exactly(name, [defence])
+            if is_defence:
+                number = value
             if not is_defence or exactly(name, keys):
-                yield Entry(f'"{name}" {value}', None, "attributes")
+                yield _entry(name, value, "attributes")
         if number is not None:
-            yield Entry(f"{defence} {number}", None, "attributes")
-        for ability in self.abilities:
-            yield Entry(f'"{ability.name}" {ability.rank}', ability.attribute, "abilities")
-        for at, each in enumerate([*self.augments, *self.actions]):
-            effect = system.Augment(each.name, each.ability, each.bonus, each.advantage).effect
-            yield Entry(
-                f'"{each.name}" {effect}', each.ability, "augments" if at < len(self.augments) else "actions"
-            )
-        for name, value in self.burdens.items():
-            yield Entry(f'"{name}" {value}', None, "burdens")
-        for counter in self.counters:
-            amount = Counter(counter.name, counter.value, counter.maximum).amount
-            yield Entry(f'"{counter.name}" {amount}', "counter", "attributes")
+            yield Set(name=defence, number=number, section="attributes")
+
+
+def _entry(name: str, number: int, section: Section, parent: str | None = None) -> Set:
+    return Set(name=entry_name(name), is_quoted=True, number=number, section=section, parent=parent)
 
 
 def read_json(text: str, rules: games.Rules) -> Contents:
@@ -103,8 +114,7 @@ def read_json(text: str, rules: games.Rules) -> Contents:
     for number, raw in enumerate(characters, 1):
         with wrong.noting(), located(f"Character {number}"):
             character = _validated(raw)
-            entries = [replace(entry, body=clean(entry.body)) for entry in character.entries()]
-            sheet = games.build(character.rules, entries)
+            sheet = editor.build(character.rules, list(character.entries()))
             sheets.append(NamedSheet(valid_name(character.name), sheet))
             for part in (
                 character,

@@ -9,6 +9,7 @@ from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_csv
 from bot.rules import games, limits
 from bot.rules.refusal import Refusal, Refusals, listed, located, quote
+from bot.rules.sheets import editor
 from bot.rules.sheets.entries import Entry
 from bot.rules.text.names import clean, valid_name
 
@@ -17,43 +18,75 @@ _SUMS = ("total", "totals", "grandtotal", "sum", "average")
 
 def read_columns(columns: Sequence[Column], rules: games.Rules) -> Contents:
     """Make a sheet of each character's cells. `rules` is the table's, for a file that shows none."""
-    by_key = {column.key: column for column in columns}
-    names = _name_column(columns)
-    stated = next((by_key[heading] for heading in RULES_HEADINGS if heading in by_key), None)
-    wanted = [column for column in columns if column not in (names, stated) and is_wanted(column, columns)]
-    _refuse_repeats([column for column in wanted if not is_unknown(column)])
-    rules = likely_rules(wanted, rules)
-    ignored = {column.heading or column.where for column in columns if column not in (names, stated, *wanted)}
-    wrong = Refusals()
-    played: dict[int, games.Rules] = {}
-    for record, cell in stated.cells.items() if stated else ():
-        with wrong.noting():
-            played[record] = _stated_rules(cell)
-    wanted, left_out = _without_misfits(wanted, {*played.values()} or {rules})
+    return _Reader(columns, rules).read()
 
-    filled = {record for column in (*wanted, stated) if column for record in column.cells}
-    sheets: list[NamedSheet] = []
-    for count, record in enumerate(sorted({*filled, *names.cells})):
-        cells = [(column, column.cells[record]) for column in wanted if record in column.cells]
-        name, game = names.cells.get(record), played.get(record, rules)
-        if name and (
-            (filled and record not in filled) or (record not in played and heading_key(name.text) in _SUMS)
-        ):
-            ignored.add(f"{quote(clean(name.text))} (no character's numbers)")
-            continue
-        if count - len(ignored) > limits.FILE_CHARACTERS or len(sheets) >= limits.FILE_CHARACTERS:
+
+class _Reader:
+    def __init__(self, columns: Sequence[Column], at_table: games.Rules) -> None:
+        by_key = {column.key: column for column in columns}
+        self.names = _name_column(columns)
+        self.stated = next((by_key[heading] for heading in RULES_HEADINGS if heading in by_key), None)
+        others = [column for column in columns if column not in (self.names, self.stated)]
+        wanted = [column for column in others if is_wanted(column, columns)]
+        _refuse_repeats([column for column in wanted if not is_unknown(column)])
+        self.ignored = {column.heading or column.where for column in others if column not in wanted}
+        self.wrong = Refusals()
+        self.usual_game = likely_rules(wanted, at_table)
+        self.games = self._stated_games()
+        self.wanted, self.left_out = _without_misfits(wanted, {*self.games.values()} or {self.usual_game})
+
+    def read(self) -> Contents:
+        sheets: list[NamedSheet] = []
+        records = self._records()
+        if len(records) > limits.FILE_CHARACTERS:
             raise Refusal(f"The limit is {limits.FILE_CHARACTERS} characters in a file. Split it in two.")
-        ignored.update(column.heading for column, _ in cells if not is_in_game(column, game))
-        sheet = _sheet(game, [each for each in cells if is_in_game(each[0], game)], wrong)
-        with wrong.noting():
-            if name is None:
-                where = cells[0][1].where if cells or not stated else stated.cells[record].where
-                raise Refusal(f"{where}: this character has no name. Add one, or clear its cells.")
+        for record in records:
+            sheet = self._sheet(record)
+            with self.wrong.noting():
+                sheets.append(NamedSheet(self._name(record), sheet))
+        self.wrong.raise_any()
+        assumed = tuple(column.heading for column in self.wanted if is_unknown(column))
+        return Contents(tuple(sheets), tuple(sorted(self.ignored)), assumed, tuple(self.left_out))
+
+    def _stated_games(self) -> dict[int, games.Rules]:
+        """Return the game of each record that has a cell under Rules."""
+        found = {}
+        if self.stated:
+            for record, cell in self.stated.cells.items():
+                with self.wrong.noting():
+                    found[record] = _stated_rules(cell)
+        return found
+
+    def _records(self) -> list[int]:
+        """Return the records that are characters. A name with no numbers, or a row of totals, is ignored."""
+        filled = {record for column in (*self.wanted, self.stated) if column for record in column.cells}
+        records = []
+        for record in sorted({*filled, *self.names.cells}):
+            name = self.names.cells.get(record)
+            is_footnote = bool(filled) and record not in filled
+            is_total = name is not None and record not in self.games and heading_key(name.text) in _SUMS
+            if name and (is_footnote or is_total):
+                self.ignored.add(f"{quote(clean(name.text))} (no character's numbers)")
+            else:
+                records.append(record)
+        return records
+
+    def _sheet(self, record: int) -> games.Sheet:
+        game, cells = self.games.get(record, self.usual_game), []
+        for column in self.wanted:
+            if record in column.cells and is_in_game(column, game):
+                cells.append((column, column.cells[record]))
+            elif record in column.cells:
+                self.ignored.add(column.heading)
+        return _sheet(game, cells, self.wrong)
+
+    def _name(self, record: int) -> str:
+        if name := self.names.cells.get(record):
             with located(name.where):
-                sheets.append(NamedSheet(valid_name(name.text), sheet))
-    wrong.raise_any()
-    assumed = tuple(column.heading for column in wanted if is_unknown(column))
-    return Contents(tuple(sheets), tuple(sorted(ignored)), assumed, tuple(left_out))
+                return valid_name(name.text)
+        cells = (column.cells.get(record) for column in (*self.wanted, self.stated) if column)
+        first = next(filter(None, cells))
+        raise Refusal(f"{first.where}: this character has no name. Add one, or clear its cells.")
 
 
 def write_csv(sheets: Sequence[NamedSheet]) -> bytes:
@@ -109,20 +142,17 @@ def _without_misfits(columns: Sequence[Column], played: set[games.Rules]) -> tup
     """Leave out each unknown column that can't be taken whole, and say why."""
     kept, reasons, taken = [], [], set[str]()
     for column in columns:
-        why = None
-        if is_unknown(column):
-            is_full = len(taken) >= limits.ATTRIBUTES - len(games.USUAL["system"])
-            why = (
-                f"{column.heading}: a sheet has no room for more scores."
-                if is_full
-                else misfit(column, played)
-            )
-            why = f"{column.heading}: {column.where} repeats that heading." if column.key in taken else why
-            taken.update([] if why else [column.key])
-        if why:
+        if not is_unknown(column):
+            kept.append(column)
+        elif column.key in taken:
+            reasons.append(f"{column.heading}: {column.where} repeats that heading.")
+        elif len(taken) >= limits.ATTRIBUTES - len(games.USUAL["system"]):
+            reasons.append(f"{column.heading}: a sheet has no room for more scores.")
+        elif why := misfit(column, played):
             reasons.append(why)
         else:
             kept.append(column)
+            taken.add(column.key)
     return kept, reasons
 
 
@@ -134,7 +164,7 @@ def _sheet(rules: games.Rules, cells: Sequence[tuple[Column, Cell]], wrong: Refu
             entries += [replace(entry, where=cell.where) for entry in entries_in(column, cell.text)]
     while True:
         with wrong.noting():
-            return games.build(rules, entries)
+            return editor.build(rules, entries)
         rest = [entry for entry in entries if not wrong.last.startswith(f"{entry.where}:")]
         entries = rest if len(rest) < len(entries) and not wrong.is_full else []
 

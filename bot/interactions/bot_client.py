@@ -51,9 +51,14 @@ class BotClient(commands.AutoShardedBot):
 
     async def new_request(self, interaction: "Interaction", named_guild: int | None = None) -> Request:
         """Describe an interaction for `play`. In a direct message, the button names the server."""
-        user, here, channel = interaction.user, interaction.channel, interaction.channel_id or 0
+        user, here, channel = interaction.user, interaction.channel, interaction.channel_id
+        if channel is None:
+            raise Refusal("Discord didn't say which channel that came from. Try it again.")
         guild = interaction.guild_id or await self._check_member(named_guild, user.id)
         parent = here.parent_id if isinstance(here, discord.Thread) and not here.is_private() else None
+        location = (
+            await self._locate(interaction, guild, channel) if interaction.guild_id else Location(channel)
+        )
         return Request(
             _store=self._store,
             guild=guild,
@@ -64,7 +69,7 @@ class BotClient(commands.AutoShardedBot):
             token=interaction.token,
             channel=channel,
             parent=parent,
-            location=await self._locate(interaction, guild) if interaction.guild_id else Location(channel),
+            location=location,
             in_dm=interaction.guild_id is None,
             message=interaction.message.id if interaction.message else None,
             member=user.id,
@@ -72,14 +77,14 @@ class BotClient(commands.AutoShardedBot):
             manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         )
 
-    async def _locate(self, interaction: "Interaction", guild: int) -> Location:
-        """Fetch what isn't cached, and never guess: the wrong table would mean the wrong SysAdmin."""
+    async def _locate(self, interaction: "Interaction", guild: int, channel_id: int) -> Location:
+        """Find the channel and category, asking Discord if need be. A guess could pick the wrong table."""
 
         async def fetch(id_: int) -> discord.abc.Snowflake:
             return await self.sender.look_ups.ask(guild, lambda: self.fetch_channel(id_))
 
         try:
-            channel = interaction.channel or await fetch(interaction.channel_id or 0)
+            channel = interaction.channel or await fetch(channel_id)
             if isinstance(channel, discord.Thread):
                 channel = channel.parent or await fetch(channel.parent_id)
         except discord.Forbidden:

@@ -10,20 +10,17 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cards import refusals
-from bot.cards.card import MENU_SIZE
 from bot.interactions.bot_client import BotClient, Interaction
 from bot.interactions.context import Context
 from bot.interactions.guard import serve
 from bot.interactions.options import DESCRIPTIONS
 from bot.play import drafts
-from bot.play.rolls import saved
+from bot.play.characters import access
 from bot.play.tables.threads import Outsiders
-from bot.rules.refusal import Ambiguity, Refusal
+from bot.rules.refusal import MOST_CHOICES, Ambiguity, Refusal
 
 Command = app_commands.Command[Any, ..., None]
 Options = dict[str, Any]
-
-_LINES = ("what", "dice", "against")  # the options in which a saved line's name works
 
 
 class Cog(commands.Cog):
@@ -45,6 +42,7 @@ class Question(drafts.Draft):
     option: str
     values: list[str]
     also: list[dict[str, str]] = field(default_factory=list)
+    character: int | None = None  # who was active, in case the member switches before they answer
 
     def answered(self, index: int) -> Options:
         return self.options | {self.option: self.values[index]} | (self.also[index] if self.also else {})
@@ -95,10 +93,10 @@ async def run(invoked: Command, ctx: Context, options: Options) -> None:
         also = [dict(each) for each in ambiguity.also]
         if not ambiguity.choices or {ambiguity.option}.union(*also) - options.keys():
             raise
-        values = [choice.value for choice in ambiguity.choices[:MENU_SIZE]]
-        draft = await drafts.keep(
-            ctx.request, Question(invoked.qualified_name, options, ambiguity.option, values, also)
-        )
+        values = [choice.value for choice in ambiguity.choices[:MOST_CHOICES]]
+        character = await access.active_id(ctx.request)
+        question = Question(invoked.qualified_name, options, ambiguity.option, values, also, character)
+        draft = await drafts.keep(ctx.request, question)
         await ctx.to_invoker(refusals.question(ambiguity, draft))
 
 
@@ -107,5 +105,4 @@ async def _invoke(interaction: Interaction, ctx: Context, options: Options) -> N
         if getattr(value, "bot", False):
             raise Refusal("is a bot. Choose a person.", about=value.id)
     if isinstance(interaction.command, app_commands.Command):
-        lines = {name: await saved.expand(ctx.request, options[name]) for name in _LINES if options.get(name)}
-        await run(interaction.command, ctx, options | lines)
+        await run(interaction.command, ctx, options)

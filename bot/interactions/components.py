@@ -31,6 +31,7 @@ class Components(Cog):
         """Run the ambiguous command again, from the top, with the reading that was chosen."""
         question = await drafts.take(ctx.request, action.draft, Question)
         ctx.replace_clicked()
+        ctx.request = replace(ctx.request, asked_about=question.character)
         await run(self._command(question.command), ctx, question.answered(action.index))
 
     @handles(Invite)

@@ -11,7 +11,7 @@ from bot.delivery.failures import report
 from bot.delivery.markdown import length
 from bot.interactions.bot_client import Interaction
 from bot.play import suggestions
-from bot.play.characters.access import names_several
+from bot.play.characters.choosing import names_several
 from bot.play.request import Request
 from bot.play.rolls import history
 from bot.play.rolls.checks import CheckInput

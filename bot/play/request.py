@@ -54,6 +54,7 @@ class Request(Job):
     name: str
     manages_server: bool
     invited: tuple[int, ...] = ()  # those whom the member has agreed to bring into this private thread
+    asked_about: int | None = None  # in the answer to a question, who was active when it was asked
     _first_state: list[MemberState] = field(default_factory=list, init=False)  # kept by `play.db`
 
     @property

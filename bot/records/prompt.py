@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.records.roll import Audience, Roller
-from bot.rules.games import Line, is_against_npc
+from bot.rules.games import GAMES, Game, Line, is_against_npc
 from bot.rules.system import check, line
 
 
@@ -53,14 +53,19 @@ class Call:
     def label(self, approach: Approach, line: Line | None = None) -> str:
         """Return an approach as players read it, or with another `line` in its place."""
         names = ", ".join(each.roller.name for each in self.called if each.roller.character in approach.only)
-        return f"{names}{': ' * bool(names)}{line or self.line_shown(approach)}"
+        shown = str(line or self.line_shown(approach))
+        return f"{names}: {shown}" if names else shown
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.approaches[0].line.rules]
 
     @property
     def labels(self) -> list[str]:
         return [self.label(each) for each in self.approaches]
 
     @property
-    def out(self) -> list[Roller]:
+    def unanswered(self) -> list[Roller]:
         return [each.roller for each in self.called if each.roll is None]
 
     @property

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bot.records.character import Character
-from bot.rules.games import Rules
+from bot.rules.games import GAMES, Game, Rules
 from bot.rules.house import HouseRules
+from bot.rules.lines.saved import SavedLine
 
 Scope = Literal["server", "category", "channel"]
 
@@ -29,13 +30,9 @@ class Table:
     house: HouseRules = field(default_factory=HouseRules)
     deleted_at: int | None = None  # when its channel or category was found to be gone
 
-
-@dataclass(frozen=True)
-class SavedLine:
-    id: int
-    name: str
-    text: str
-    is_hidden: bool = False  # it holds a SysAdmin's difficulty, so only /gm commands suggest it
+    @property
+    def game(self) -> Game:
+        return GAMES[self.rules]
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,18 @@
 """The one place that chooses between the two rule sets. Their dataclasses share the rest of their methods."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Literal, assert_never
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from bot.rules.house import HouseRules
 from bot.rules.limitless import check as limitless_check
-from bot.rules.limitless import editing as limitless_editing
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
-from bot.rules.lines.options import NO_OPTIONS, CheckOptions
-from bot.rules.lines.targets import NO_TARGETS, Candidate, Targets
-from bot.rules.refusal import Refusal
-from bot.rules.sheets import tracking
-from bot.rules.sheets.entries import Entry
+from bot.rules.lines.targets import Candidate
+from bot.rules.refusal import Refusal, listed
+from bot.rules.sheets.status import HEALTH, Counter, named
 from bot.rules.system import check as system_check
-from bot.rules.system import editing as system_editing
 from bot.rules.system import line as system_line
-from bot.rules.system import reading as system_reading
 from bot.rules.system import sheet as system_sheet
 from bot.rules.system.difficulty import BANDS, Difficulty
 from bot.rules.text.names import distinct, exactly
@@ -28,7 +23,50 @@ Line = system_line.Line | limitless_line.Line
 Check = system_check.Check | limitless_check.Check
 Result = system_check.Result | limitless_check.Result
 
-TITLES: dict[Rules, str] = {"system": "The System", "limitless": "LIMITLESS"}
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    """The ways in which a game's play differs from the other's."""
+
+    title: str
+    score: str  # what it calls Might or Strength
+    condition: str
+    has_burden: bool  # a condition's number adds to every Difficulty, and is no bonus
+    health: tuple[str, ...]  # the usual names of the counter that damage takes from, likeliest first
+    has_abilities: bool  # so a name that a sheet lacks can be rolled Untrained
+    takes_words: bool  # a player can add Advantage, a bonus or Luck to a Check that was called for
+    npcs_roll: bool
+    rolls_each_round: bool  # a round's Checks are its initiative, and nothing carries over to the next
+    players_are_targets: bool
+
+
+GAMES: dict[Rules, Game] = {
+    "system": Game(
+        title="The System",
+        score="Attribute",
+        condition="condition",
+        has_burden=False,
+        health=HEALTH,
+        has_abilities=True,
+        takes_words=True,
+        npcs_roll=True,
+        rolls_each_round=False,
+        players_are_targets=True,
+    ),
+    "limitless": Game(
+        title="LIMITLESS",
+        score="Stat",
+        condition="burden",
+        has_burden=True,
+        health=(*HEALTH, "Stamina"),
+        has_abilities=False,
+        takes_words=False,
+        npcs_roll=False,
+        rolls_each_round=True,
+        players_are_targets=False,
+    ),
+}
+TITLES: dict[Rules, str] = {rules: game.title for rules, game in GAMES.items()}
 USUAL: dict[Rules, Sequence[str]] = {"system": system_sheet.ATTRIBUTES, "limitless": limitless_sheet.STATS}
 USUAL_SCORES = tuple(distinct(name for usual in USUAL.values() for name in usual))
 DIFFICULTY_NAMES = tuple(distinct([*BANDS, *limitless_line.DIFFICULTIES]))
@@ -40,77 +78,54 @@ def rules_named(text: str) -> Rules | None:
     return next((rules for rules, title in TITLES.items() if exactly(text, (rules, title))), None)
 
 
-def edit(sheet: Sheet, entries: Sequence[Entry]) -> Sheet:
-    """Change or add a few entries."""
-    return _apply(sheet, entries, sheet)
-
-
-def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None) -> Sheet:
-    """Make a whole sheet. Signed numbers change those of the one that it is `replacing`, if any."""
-    sheet = _apply(BLANK[rules], entries, replacing)
-    return keeping_conditions(sheet, replacing) if replacing else sheet
-
-
-def keeping_conditions(sheet: Sheet, was: Sheet) -> Sheet:
-    """Give a sheet that was typed or imported whole the conditions that its text can't hold."""
-    if sheet.rules != was.rules:
-        return sheet
-    typed = {each.name: each.value for each in sheet.conditions}
-    kept = [
-        replace(each, value=typed.pop(each.name, each.value))
-        for each in was.conditions
-        if sheet.rules == "system" or not each.value or each.name in typed
-    ]
-    return sheet.with_conditions([*kept, *(each for each in sheet.conditions if each.name in typed)])
-
-
 def with_status(sheet: Sheet, of: Sheet) -> Sheet:
     """Return a sheet with another's counters and conditions."""
     return replace(sheet, counters=of.counters).with_conditions(of.conditions)
 
 
-def _apply(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
-    counters = [each for each in entries if tracking.counter_in(each, sheet)]
-    others = [each for each in entries if each not in counters]
-    return tracking.with_counters(_apply_in_game(sheet, others, was), counters)
+def health(sheet: Sheet) -> Counter | None:
+    """Return the counter that damage takes from, if one has a usual name for that."""
+    found = (named(name, sheet.counters) for name in GAMES[sheet.rules].health)
+    return next(filter(None, found), None)
 
 
-def _apply_in_game(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
-    match sheet:
-        case system_sheet.Sheet():
-            return system_editing.edit(sheet, entries, was if isinstance(was, system_sheet.Sheet) else None)
-        case limitless_sheet.Sheet():
-            return limitless_editing.edit(
-                sheet, entries, was if isinstance(was, limitless_sheet.Sheet) else None
-            )
-        case _:
-            assert_never(sheet)
+def line_for(sheet: Sheet, name: str) -> Line:
+    """Return the line that rolls one of a sheet's `rollable` names."""
+    if sheet.rules == "limitless":
+        return limitless_line.Line(name)
+    return system_line.Line(ability=name) if sheet.ability(name) else system_line.Line(attribute=name)
 
 
-def read(
-    rules: Rules,
-    text: str,
-    sheets: Sequence[Sheet],
-    options: CheckOptions = NO_OPTIONS,
-    targets: Targets = NO_TARGETS,
-) -> tuple[Line, str]:
-    """Read a line and its remark in one game's grammar, for those of `sheets` that belong to that game."""
-    match rules:
-        case "system":
-            return system_reading.read(text, [s for s in sheets if s.rules == "system"], options, targets)
-        case "limitless":
-            return limitless_line.read(text, [s for s in sheets if s.rules == "limitless"], options, targets)
-        case _:
-            assert_never(rules)
-
-
-def add_words(line: Line, text: str, sheet: Sheet) -> Line:
-    """Add a player's own words to a line that was called for."""
-    if not text.strip():
+def with_extras(line: Line, extras: system_line.Line, sheet: Sheet) -> Line:
+    """Return a line with what was picked from a sheet's menu of extras, which only The System has."""
+    if line.rules != "system" or sheet.rules != "system":
         return line
-    if line.rules == "system" and sheet.rules == "system":
-        return system_reading.add_words(line, text, sheet)
-    raise Refusal("LIMITLESS has no Advantage, bonuses or Luck to add. Just choose a Stat.")
+    own = [each.name for each in sheet.augments if each.ability == line.ability]
+    for action in extras.actions:
+        if action not in own:
+            abilities = [each.ability for each in sheet.augments if each.name == action]
+            raise Refusal(f"{action} belongs to {listed(abilities)}, so it can't be used here.")
+    return line.merged(extras)
+
+
+def in_place_of(line: Line, old: Line) -> Line:
+    """Return a line that has an old one's difficulty and `then` dice, unless it has its own."""
+    if line.rules == "system" and old.rules == "system":
+        kept = system_line.Line(difficulty=old.difficulty, target=old.target, then=old.then).merged(line)
+        return replace(line, difficulty=kept.difficulty, target=kept.target, then=kept.then)
+    if line.rules == "limitless" and old.rules == "limitless":
+        return replace(old, stat=line.stat, without=()).merged(line)
+    return line
+
+
+def lines_on(sheet: Sheet) -> list[Line]:
+    """Return a line for each of a sheet's Actions, and then for all else that it can roll."""
+    lines: list[Line] = []
+    if sheet.rules == "system":
+        lines += [
+            system_line.Line(each.ability, actions=(each.name,)) for each in sheet.augments if each.is_action
+        ]
+    return [*lines, *(line_for(sheet, name) for name in sheet.rollable())]
 
 
 def aimed(line: Line, at: Candidate) -> Line:
@@ -122,9 +137,33 @@ def aimed(line: Line, at: Candidate) -> Line:
     return replace(line, difficulty=at.number(limitless_sheet.DIFFICULTY), target=at.target)
 
 
+def names_a_new_ability(line: Line, sheets: Sequence[Sheet]) -> bool:
+    if line.rules != "system" or line.ability is None:
+        return False
+    return not any(line.ability in each.rollable() for each in sheets)
+
+
 def is_against_npc(line: Line) -> bool:
     """Return whether a line's difficulty is an NPC's number, which players may not see."""
     return line.target is not None and line.target.is_npc
+
+
+def as_rolled(check: Check) -> Line:
+    """Return a Check's line for rolling again. Whoever lacks its Ability then rolls the same Attribute."""
+    if isinstance(check, system_check.Check):
+        return replace(check.line, key_attribute=check.attribute)
+    return check.line
+
+
+def answers(line: Line, called: Line) -> bool:
+    """Return whether a line rolls a called line's Stat, and keeps all that the SysAdmin set in it."""
+    if not (isinstance(line, limitless_line.Line) and isinstance(called, limitless_line.Line)):
+        return False
+    if line.stat != called.stat or called.then not in ("", line.then):
+        return False
+    if called.target:  # whose number may have changed since it was named
+        return line.target is not None and line.target.character == called.target.character
+    return called.difficulty is None or (line.target is None and line.difficulty == called.difficulty)
 
 
 def prepare(line: Line, sheet: Sheet | None, house: HouseRules, *, npc: bool = False) -> Check:

@@ -1,9 +1,12 @@
 """The errors for input that can't be acted on: a refusal, or an ambiguity to ask about."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+T = TypeVar("T")
+
+MOST_CHOICES = 25  # as many buttons as a message holds
 _LONGEST_ECHO = 80
 
 
@@ -14,6 +17,10 @@ class Refusal(Exception):
         super().__init__(message)
         self.about = about  # a member, whose name goes before the message
         self.channel = channel  # likewise, a channel
+
+
+class NeedsSheet(Refusal):
+    """A line names something from a sheet, and was read without one."""
 
 
 class Choice(NamedTuple):
@@ -52,6 +59,29 @@ def typed_in(option: str, before: str = "", after: str = "") -> Iterator[None]:
         raise Ambiguity(str(ambiguity), choices, option, also=ambiguity.also) from None
 
 
+def without_dead_ends(read: Callable[[str], T], text: str) -> T:
+    """Read a text. If it is in doubt, offer only the choices that wouldn't be refused in their turn."""
+    try:
+        return read(text)
+    except Ambiguity as doubt:
+        offered = doubt.choices[:MOST_CHOICES]
+        refusals = [_refusal_of(read, choice.value) for choice in offered]
+        working = [choice for choice, refusal in zip(offered, refusals, strict=True) if refusal is None]
+        if doubt.also or not any(refusals):
+            raise
+        if not working:
+            raise next(filter(None, refusals)) from None
+        raise Ambiguity(str(doubt), working, doubt.option) from None
+
+
+def _refusal_of(read: Callable[[str], object], text: str) -> Refusal | None:
+    try:
+        read(text)
+    except Refusal as refusal:
+        return None if isinstance(refusal, Ambiguity) else refusal
+    return None
+
+
 @contextmanager
 def located(where: str) -> Iterator[None]:
     """Start any refusal with the line or cell that it is about."""
@@ -88,10 +118,11 @@ class Refusals:
             self._found.append(str(refusal))
 
     def raise_any(self) -> None:
-        if self._found:
-            raise Refusal(
-                "\n".join([*self._found[: self._MOST], *["There are more like these."] * self.is_full])
-            )
+        shown = self._found[: self._MOST]
+        if self.is_full:
+            shown.append("There are more like these.")
+        if shown:
+            raise Refusal("\n".join(shown))
 
 
 def quote(text: str) -> str:

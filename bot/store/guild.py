@@ -79,7 +79,7 @@ class GuildStore(GuildQueries):
         return await self._session.change(_mark_handled(self._session.dialect), row) == 1
 
     async def mark_left(self, now: int) -> bool:
-        """Start the clock on this server's data. Return False if it was already running."""
+        """Start the grace period for this server's data. Return False if it had already started."""
         await self._update(schema.servers, used_at=None)
         if await self.has_left():
             return False

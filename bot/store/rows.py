@@ -28,6 +28,8 @@ from bot.store.engine.session import AnyRow, Query, Session, Values
 T = TypeVar("T")
 Condition = ColumnElement[bool]
 
+_DISCORD_EPOCH = 1_420_070_400_000
+
 GUILD = bindparam("guild", type_=BigInteger)
 
 
@@ -55,7 +57,11 @@ def first_id_at(time: int) -> int:
 
     A roll's id is one, so it tells its time.
     """
-    return max(time * 1000 - 1_420_070_400_000, 0) << 22
+    return max(time * 1000 - _DISCORD_EPOCH, 0) << 22
+
+
+def time_of(id_: int) -> int:
+    return ((id_ >> 22) + _DISCORD_EPOCH) // 1000
 
 
 def new_id_at(time: int) -> int:
@@ -112,7 +118,7 @@ class GuildQueries:
         return and_(table.c.guild_id == self._guild, *conditions)
 
     def _here_by_id(self, table: Table, *conditions: Condition) -> Condition:
-        """Do the same for conditions on a key. The sum keeps SQLite from going through the server's index."""
+        """Match this server's rows by their key. The sum keeps SQLite from using the server's index."""
         return and_(table.c.guild_id + 0 == self._guild, *conditions)
 
     def _select(self, table: Table, *conditions: Condition) -> Select[Any]:

@@ -8,6 +8,7 @@ from alembic import op
 revision = "0003"
 down_revision = "0002"
 
+HOLDING_CONDITIONS = {"characters": "sheet", "revisions": "sheet", "outbox": "subject", "drafts": "record"}
 EXPIRING_LINK = re.compile(
     r"(https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/[\w-]*attachments/[^?]*)\?.*"
 )
@@ -16,6 +17,16 @@ EXPIRING_LINK = re.compile(
 def upgrade() -> None:
     op.add_column("outbox", sa.Column("digest", sa.Text))
     keep_portraits_from_expiring()
+    rename_field("is_new", "skips_next_tick")
+
+
+def rename_field(old: str, new: str) -> None:
+    """Rename a condition's field wherever sheets are kept. In a JSON string its quotes would be escaped."""
+    for name, column in HOLDING_CONDITIONS.items():
+        table = sa.table(name, sa.column(column, sa.Text))
+        renamed = sa.func.replace(table.c[column], f',"{old}":', f',"{new}":')
+        has_it = table.c[column].contains(f',"{old}":', autoescape=True)
+        op.execute(table.update().where(has_it).values({column: renamed}))
 
 
 def keep_portraits_from_expiring() -> None:

@@ -250,13 +250,14 @@ async def test_a_secret_can_not_be_rendered_or_printed():
 
 @pytest.mark.parametrize("mistake", ["a blind roll to its roller", "a private roll to the table"])
 async def test_a_secret_that_is_sent_the_wrong_way_is_not_opened(table, monkeypatch, caplog, mistake):
-    async def misdirected(server, request, table_, roll, **_):
+    async def misdirected(server, request, table_, hidden, **_):
+        roll = hidden.roll
         if mistake == "a blind roll to its roller":
             await outbox.answer(server, request, table_.id, HiddenCard(roll.id), private=True)
         else:
             await outbox.post(server, request, table_.id, PrivateCard(roll.id), roll.channel)
 
-    monkeypatch.setattr("bot.play.rolls.saving.send_to_sysadmins", misdirected)
+    monkeypatch.setattr("bot.play.rolls.saving._owe_copies", misdirected)
     await table.ann.run("check", [6] * 3, what="might", audience=mistake.split()[1])
     seen = all_that_reached(table.ben if "table" in mistake else table.ann)
     assert ("Total 20" in seen, "Leak at" in caplog.text) == (False, "table" in mistake)

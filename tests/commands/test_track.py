@@ -32,9 +32,9 @@ async def test_a_players_change_is_public(table, typed, shown):
         ({"entries": "HP -5"}, "no counter named HP"),
         ({"entries": "Vigour -1"}, "Did you mean Vigor"),
         ({"entries": "Vigor full"}, "no maximum"),
-        ({"entries": "Might +1"}, "on the sheet itself"),
+        ({"entries": "Might +1"}, "Set it to 1, or change it by +1?"),
         ({"entries": "HP 9/8"}, "from 0 to 8"),
-        ({"entries": "Icy off"}, "isn't a counter or condition"),
+        ({"entries": "Icy off"}, "no counter or condition named Icy"),
         ({"entries": "Vigor -1", "rounds": 2}, "Only a condition"),
         ({"entries": "Prone", "character": "Stephan"}, "isn't yours"),
     ],
@@ -56,7 +56,7 @@ async def test_conditions_apply_to_every_check_unless_left_out(table):
 
 async def test_in_limitless_a_conditions_number_is_burden(limitless):
     ann = limitless.ann
-    await ann.click(await ann.run("track", entries="Wounded 2, Prone"), "Burden")
+    await ann.click(await ann.run("track", entries="Wounded 2, Prone"), "A burden")
     await ann.run("character burden", entries="Wounded +1")
     assert "1 + Burden 3 (Wounded 3, Prone)" in (await ann.run("check", what="agility")).text
     assert "Difficulty 1 " in (await ann.run("check", what="agility without wounded")).text

@@ -31,7 +31,7 @@ async def test_a_sysadmins_remark_stays_as_secret_as_their_note(table):
     card = await table.sam.run("gm check", what="intellect vs 14 # the duke is lying")
     assert "the duke is lying" in card.text
     await table.sam.click(card, "Reveal")
-    assert (await table.sam.run("gm call", what="might # the duke is lying")).refused("under prompt")
+    assert (await table.sam.run("gm call", what="might # the duke is lying")).refused("as the prompt?")
     exported = await (await table.ann.run("history", format="json")).json()
     assert exported
     assert "duke" not in str([exported, *map(text_of, table.ann.seen)])

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from bot.files.named import NamedSheet
 from bot.files.sheet_json import VERSION
 from bot.files.sheets import read_sheets, sheet_files
+from bot.rules import games
 from bot.rules.refusal import Refusal
 from tests.sheets import ARMED, any_sheets, sheet
 from tests.test_store import holds
@@ -235,13 +236,14 @@ def test_version_1s_names_that_now_mean_more(format_):
         "augments": [{"name": "Action Surge", "ability": "Presence", "bonus": 1}],
     }
     (named,) = sheets = read(json.dumps({"version": 1, "characters": [old]})).sheets
-    assert (named.sheet.evasion, len(named.sheet.attributes), named.sheet.actions()) == (9, 8, [])
+    assert (named.sheet.evasion, len(named.sheet.attributes)) == (9, 8)
+    assert not any(each.is_action for each in named.sheet.augments)
     assert read(sheet_files("x", sheets, format_)[0].data).sheets == sheets
 
 
 def test_evasion_difficulty_and_actions_as_columns():
     (named,) = read("Name,Evasion,Dueling (Might),Action Feint (Dueling)\nA,9,2,adv").sheets
-    assert (named.sheet.evasion, named.sheet.actions()) == (9, ["Dueling with Feint"])
+    assert (named.sheet.evasion, str(games.lines_on(named.sheet)[0])) == (9, "Dueling with Feint")
     assert read("Name,Difficulty\nA,5", "limitless").sheets[0].sheet.difficulty == 5
 
 

@@ -253,6 +253,7 @@ async def test_two_processes_migrate_once_and_a_dm_button_crosses_shards(gateway
     )
     dm = copy.deepcopy(await gateway.posted_in(SAM))
     await gateway.ask(*(gateway.click(None, SAM, dm, "Reveal") for _ in range(5)))
+    await until(lambda: len(gateway.posts[OTHER_GUILD + 1]) > 1, 60)
     _, revealed = gateway.posts[OTHER_GUILD + 1]
     assert "the secret" in str(revealed)
     assert "the secret" in (await gateway.ask(gateway.command(OTHER_GUILD, ANN, "history"))).text

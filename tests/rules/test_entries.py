@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 
 from bot.rules import games
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.sheets.sheet_text import SheetText, read_entries
-from tests.sheets import ARMED, JERRA, any_sheets, sheet
+from bot.rules.sheets import editor
+from bot.rules.sheets.sheet_text import SheetText
+from tests.sheets import ARMED, JERRA, any_sheets, edited, sheet
 
 
 def changes(text, on=ARMED):
-    after = games.edit(on, read_entries(text)).listing()
+    after = edited(on, text).listing()
     return dict(after.items() - on.listing().items())
 
 
@@ -75,14 +76,14 @@ def test_refused(sections, cause):
 def test_a_new_name_without_brackets_asks_what_it_is():
     with pytest.raises(Ambiguity) as ambiguity:
         changes("Level 2, Strke 4, Luck 3")
-    meant, *_, attribute = ambiguity.value.choices
+    meant, *_, attribute, _counter, _condition = ambiguity.value.choices
     assert changes(meant.value) == {"Level": "2", "Strike": "4 (Might)", "Luck": "3"}
     assert changes(attribute.value) == {"Level": "2", "Strke": "4", "Luck": "3"}
 
 
 def test_a_mistake_in_a_form_names_its_line():
     with pytest.raises(Refusal, match="Attributes, line 3"):
-        games.edit(JERRA, SheetText(attributes="Might 1\n\nLuck x").entries(by_line=True))
+        editor.build("system", SheetText(attributes="Might 1\n\nLuck x").entries(by_line=True))
 
 
 def test_removing():
@@ -94,15 +95,15 @@ def test_removing():
 
 @given(any_sheets())
 def test_a_sheet_reads_back_as_itself(original):
-    assert games.build(original.rules, original.typed().entries()) == original
+    assert editor.build(original.rules, original.typed().entries()) == original
 
 
 @given(st.text() | st.text('ab 12+-(),"\n.adv'), st.sampled_from(list(games.BLANK)))
 def test_any_text_is_refused_or_gives_a_sheet_that_reads_back(text, rules):
-    edited = games.BLANK[rules]
+    after = games.BLANK[rules]
     with suppress(Refusal):
-        edited = games.edit(edited, read_entries(text))
-    assert games.build(rules, edited.typed().entries()) == edited
+        after = edited(after, text)
+    assert editor.build(rules, after.typed().entries(), replacing=after) == after
 
 
 @pytest.mark.parametrize(
@@ -115,19 +116,19 @@ def test_set_does_not_guess(typed, cause):
 
 def test_a_burden_is_cleared_by_the_start_of_its_name():
     laden = sheet("limitless", burdens="Heavy pack 1, Wounded 2")
-    assert games.edit(laden, read_entries("heavy 0", "burdens")).listing() == {"Wounded (burden)": "2"}
+    assert edited(laden, "heavy 0", "burden").listing() == {"Wounded (burden)": "2"}
 
 
 WREN = sheet("limitless", attributes="Dex 14, Faith 9", burdens="Wounded 2, Heavy armor 3")
-VETERAN = games.edit(ARMED, read_entries("Level 5"))
+VETERAN = edited(ARMED, "Level 5")
 
 
-def readings(text, on=VETERAN, section=None):
+def readings(text, on=VETERAN, hint="sheet"):
     """What each of a question's buttons would change."""
     with pytest.raises(Ambiguity) as ambiguity:
-        games.edit(on, read_entries(text, section))
+        edited(on, text, hint)
     return [
-        dict(games.edit(on, read_entries(choice.value, section)).listing().items() - on.listing().items())
+        dict(edited(on, choice.value, hint).listing().items() - on.listing().items())
         for choice in ambiguity.value.choices
     ]
 
@@ -153,27 +154,32 @@ def test_a_sign_changes_a_number_that_can_not_be_negative(on, typed, changed):
 
 
 @pytest.mark.parametrize(
-    ("on", "typed", "section", "changed"),
+    ("on", "typed", "hint", "changed"),
     [
-        (VETERAN, "Might +1", None, [{"Might": "1"}, {"Might": "3"}]),
-        (VETERAN, "luc -1", None, [{"Luck": "-1"}, {"Luck": "0"}]),
-        (VETERAN, "Strke 4 (Might)", None, [{"Strike": "4 (Might)"}, {"Strke": "4 (Might)"}]),
-        (VETERAN, "Strike+ 1 (Might)", None, [{"Strike": "4 (Might)"}, {"Strike+": "1 (Might)"}]),
-        (VETERAN, "Keen +2 (Strike)", None, [{"Keen Edge (Strike)": "+2"}, {"Keen (Strike)": "+2"}]),
+        (VETERAN, "Might +1", "sheet", [{"Might": "1"}, {"Might": "3"}]),
+        (VETERAN, "luc -1", "sheet", [{"Luck": "-1"}, {"Luck": "0"}]),
+        (VETERAN, "Strke 4 (Might)", "sheet", [{"Strike": "4 (Might)"}, {"Strke": "4 (Might)"}]),
+        (VETERAN, "Strike+ 1 (Might)", "sheet", [{"Strike": "4 (Might)"}, {"Strike+": "1 (Might)"}]),
+        (VETERAN, "Keen +2 (Strike)", "sheet", [{"Keen Edge (Strike)": "+2"}, {"Keen (Strike)": "+2"}]),
         (
             JERRA,
             "Cloak +1 (Agility)",
-            None,
+            "sheet",
             [{"Cloak": "1 (Agility)"}, {"Cloak (Strike)": "+1"}, {"Cloak (Dueling)": "+1"}],
         ),
-        (WREN, "Poisoned 3", None, [{"Poisoned (burden)": "3"}, {"Poisoned": "3"}]),
-        (WREN, "Arm 1", "burdens", [{"Heavy armor (burden)": "1"}, {"Arm (burden)": "1"}]),
-        (WREN, "Wonded -1", "burdens", [{"Wounded (burden)": "1"}]),
-        (WREN, "Wonded 0", "burdens", [{}]),
+        (
+            WREN,
+            "Poisoned 3",
+            "sheet",
+            [{"Poisoned": "3"}, {"Poisoned (counter)": "3"}, {"Poisoned (burden)": "3"}],
+        ),
+        (WREN, "Arm 1", "burden", [{"Heavy armor (burden)": "1"}, {"Arm (burden)": "1"}]),
+        (WREN, "Wonded -1", "burden", [{"Wounded (burden)": "1"}]),
+        (WREN, "Wonded 0", "burden", [{}]),
     ],
 )
-def test_an_entry_with_two_readings_asks(on, typed, section, changed):
-    assert readings(typed, on, section) == changed
+def test_an_entry_with_two_readings_asks(on, typed, hint, changed):
+    assert readings(typed, on, hint) == changed
 
 
 @pytest.mark.parametrize(
@@ -181,7 +187,7 @@ def test_an_entry_with_two_readings_asks(on, typed, section, changed):
     [
         (VETERAN, "Strike -4", "is 3 and stops at 0"),
         (VETERAN, "HP 14/", "needs a name and a whole number"),
-        (VETERAN, "Damage 1d6", "needs a name and a whole number"),
+        (VETERAN, "Bite 1d6", "needs a name and a whole number"),
         (WREN, "Wisdom +1", "no Wisdom to change"),
         (WREN, "Cursed 0 (burden)", "no burden named Cursed"),
     ],
@@ -193,3 +199,37 @@ def test_an_entry_with_no_reading_is_refused(on, typed, cause):
 
 def test_on_a_new_sheet_a_sign_changes_nothing():
     assert sheet(attributes="Level +3", abilities="Strike +3 (Might)").listing()["Level"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("typed", "hint", "changed"),
+    [
+        ("Action Points 3", "status", {"Action Points (counter)": "3"}),
+        ("Action Points 3/3", "sheet", {"Action Points (counter)": "3/3"}),
+        ("Combat Advantage 2 Guile", "sheet", {"Combat Advantage": "2 (Guile)"}),
+        (
+            "Counter 1 (Agility), Riposte +1 (Counter)",
+            "sheet",
+            {"Counter": "1 (Agility)", "Riposte (Counter)": "+1"},
+        ),
+        ("Max HP 9, HP 4, - 1 hit points", "status", {"HP (counter)": "3/9"}),
+        ("Dazed dis, 2 rounds", "status", {"Dazed (condition)": "dis (2 rounds)"}),
+    ],
+)
+def test_keywords_in_and_around_names(typed, hint, changed):
+    assert dict(edited(ARMED, typed, hint).listing().items() - ARMED.listing().items()) == changed
+
+
+def test_tracking_an_augments_name_asks():
+    assert readings("feint adv 2", hint="status") == [
+        {"Feint (Dueling)": "adv 2"},
+        {"feint (condition)": "adv 2"},
+    ]
+
+
+def test_a_counters_name_stays_a_score_where_it_can_only_be_one():
+    made = sheet(attributes='Valor -1, Life 2, "Gold" 3, HP 1, HP 5/8', abilities="Mend 1 (Life)")
+    assert ([each.name for each in made.attributes[8:]], len(made.counters)) == (
+        ["Valor", "Life", "Gold", "HP"],
+        1,
+    )

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.rules import games
+from bot.rules import reading
 from bot.rules.dice import roll_line
+from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.targets import Candidate, Target
 from bot.rules.refusal import Ambiguity, Refusal
 from tests.sheets import sheet
@@ -26,7 +27,7 @@ def read(grammar, text):
     if grammar == "dice":
         line = roll_line.read(text)
         return str(line), line.remark
-    line, remark = games.read(grammar, text, SHEETS, targets=TARGETS)
+    line, remark = reading.read(grammar, text, SHEETS, nameable=Nameable(TARGETS))
     return str(line), remark
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.rules import games
+from bot.rules import games, reading
 from bot.rules.house import HouseRules
 from bot.rules.limitless.check import label_of
 from bot.rules.refusal import Refusal
@@ -80,6 +80,6 @@ def test_what_the_game_lacks_is_refused_with_the_reason(line, fields, reason):
 
 def test_npcs_make_no_checks_and_there_are_no_contests():
     with pytest.raises(Refusal, match="never make Checks"):
-        games.prepare(games.read("limitless", "agility", [WREN])[0], WREN, HouseRules(), npc=True)
+        games.prepare(reading.read("limitless", "agility", [WREN])[0], WREN, HouseRules(), npc=True)
     with pytest.raises(Refusal, match="no contests"):
         games.contested(WREN, "system")

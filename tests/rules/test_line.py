@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules import games
+from bot.rules import games, reading
 from bot.rules.lines.options import CheckOptions
 from bot.rules.refusal import Ambiguity, Refusal
 from tests.sheets import ARMED, CHARLIE, JERRA, any_sheets, check, sheet
@@ -122,10 +122,10 @@ def test_an_option_that_conflicts_is_refused(fields):
 
 def test_a_party_agrees_on_the_attribute_or_asks():
     guile, might = (sheet(abilities=f"Stealth 2 ({name})") for name in ("Guile", "Might"))
-    assert games.read("system", "stea", [guile, JERRA])[0].key_attribute == "Guile"
-    assert games.read("system", "stealth", [guile, might])[0].key_attribute is None
+    assert reading.read("system", "stea", [guile, JERRA])[0].key_attribute == "Guile"
+    assert reading.read("system", "stealth", [guile, might])[0].key_attribute is None
     with pytest.raises(Ambiguity, match="Which Attribute"):
-        games.read("system", "stealth", [guile, might, JERRA])
+        reading.read("system", "stealth", [guile, might, JERRA])
 
 
 WORDS = ["strike", "luck", "with", "without", "vs", "adv", "dis", "untrained", "stat", "hard", "keen"]
@@ -136,12 +136,12 @@ WORDS += ["then", "d6", "feint", "no", "and", "to", "secret", "3d6", "2", "-1", 
 def test_any_text_is_refused_or_reads_back_as_itself(text, rules):
     sheets = [ARMED, sheet("limitless", attributes="Strike 12")]
     with suppress(Refusal):
-        games.read(rules, "strike", sheets, CheckOptions(difficulty=text, attribute=text))
+        reading.read(rules, "strike", sheets, CheckOptions(difficulty=text, attribute=text))
     try:
-        line, _ = games.read(rules, text, sheets)
+        line, _ = reading.read(rules, text, sheets)
     except Refusal:
         return
-    assert games.read(rules, str(line), sheets) == (line, "")
+    assert reading.read(rules, str(line), sheets) == (line, "")
 
 
 @given(any_sheets())

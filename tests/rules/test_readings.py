@@ -7,14 +7,16 @@ and how it reads.
 import json
 from pathlib import Path
 
-from bot.rules import games
+from bot.rules import games, reading
 from bot.rules.dice import roll_line
+from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.targets import Candidate, Target
 from bot.rules.refusal import Ambiguity, Refusal
-from bot.rules.sheets.sheet_text import SheetText, read_entries
-from bot.rules.sheets.tracking import Tracker
+from bot.rules.sheets import editor
+from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.text.remarks import with_remark
 from bot.store.rows import load
+from tests.sheets import edited
 
 READINGS = Path(__file__).with_name("readings.jsonl")
 
@@ -30,18 +32,12 @@ def read(grammar, text, sheets, targets):
         line = roll_line.read(text)
         return with_remark(line, line.remark)
     if grammar in games.TITLES:
-        return with_remark(*games.read(grammar, text, sheets, targets=targets))
+        return with_remark(*reading.read(grammar, text, sheets, nameable=Nameable(targets)))
     if grammar.startswith("new "):
         rules = grammar.removeprefix("new ")
-        return differences(games.BLANK[rules], games.build(rules, SheetText(**json.loads(text)).entries()))
-    if grammar == "track":
-        tracker = Tracker(sheets[0], lambda _: 1)
-        for entry in read_entries(text):
-            tracker.apply(entry)
-        return differences(sheets[0], tracker.sheet)
-    return differences(
-        sheets[0], games.edit(sheets[0], read_entries(text, "burdens" if grammar == "burden" else None))
-    )
+        return differences(games.BLANK[rules], editor.build(rules, SheetText(**json.loads(text)).entries()))
+    hint = {"set": "sheet", "track": "status", "burden": "burden"}[grammar]
+    return differences(sheets[0], edited(sheets[0], text, hint))
 
 
 def rows():

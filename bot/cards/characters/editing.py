@@ -215,7 +215,8 @@ def _planned(change: Change) -> TextLine:
     before, after = change
     if before is None and after:
         entries = joined((f"{label} {value}" for label, value in after.sheet.listing().items()), ", ")
-        kind = f"{games.TITLES[after.sheet.rules]}{', NPC' * after.is_npc}"
+        game = games.TITLES[after.sheet.rules]
+        kind = f"{game}, NPC" if after.is_npc else game
         return ["➕ ", bold(after.name), f" ({kind}): ", *entries]
     return ["✏️ " if before != after else "➖ ", *_change(change)]
 

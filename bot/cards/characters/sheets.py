@@ -16,7 +16,7 @@ from bot.records.character import Character, Listed
 from bot.rules import games
 from bot.rules.house import HouseRules
 from bot.rules.refusal import Choice
-from bot.rules.sheets.entries import Score
+from bot.rules.sheets.scores import Score
 from bot.rules.system import sheet as system
 from bot.rules.system.check import from_sheet
 from bot.rules.system.difficulty import standard_dt
@@ -73,7 +73,7 @@ def shared(shown: SheetView) -> Card:
 
 
 def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
-    """Show a sheet a page of Abilities at a time, so that the menu offers the ones shown."""
+    """Show a sheet a page of Abilities at a time, so that its menu can offer all that are shown."""
     character = shown.character
     abilities = [each.name for each in character.sheet.abilities] if character.sheet.rules == "system" else []
     page = min(page, max(len(abilities) - 1, 0) // MENU_SIZE)
@@ -166,26 +166,30 @@ def best_totals(of: games.Sheet, house: HouseRules) -> list[str]:
     return [f"{each.name} {_total(of, each, house)}" for each in best]
 
 
-def extra_words(of: games.Sheet, page: int, extras: int) -> str:
-    """Return what the chosen extras add to a line."""
-    return " ".join(words for at, words in enumerate(_extras(of, page).values()) if extras >> at & 1)
+def chosen_extras(of: games.Sheet, page: int, extras: int) -> Line:
+    """Return what the chosen extras add to a line. `extras` has a bit for each."""
+    added = Line()
+    for at, extra in enumerate(_extras(of, page).values()):
+        if extras & (1 << at):
+            added = added.merged(extra)
+    return added
 
 
-def _extras(of: games.Sheet, page: int) -> dict[str, str]:
+def _extras(of: games.Sheet, page: int) -> dict[str, Line]:
     if of.rules != "system":
         return {}
-    shown = [each.name for each in of.abilities[page * MENU_SIZE : (page + 1) * MENU_SIZE]]
-    usual = {
-        "Advantage": "adv 1",
-        "Advantage 2": "adv 2",
-        "Disadvantage": "dis 1",
-        "Disadvantage 2": "dis 2",
-        "With Luck": "with Luck",
+    extras = {
+        "Advantage": Line(advantage=1),
+        "Advantage 2": Line(advantage=2),
+        "Disadvantage": Line(disadvantage=1),
+        "Disadvantage 2": Line(disadvantage=2),
+        "With Luck": Line(attribute=system.LUCK),
     }
-    actions = [
-        (each.label, f"with {each.name}") for each in of.augments if each.is_action and each.ability in shown
-    ]
-    return dict([*usual.items(), *actions][:MENU_SIZE])
+    shown = [each.name for each in of.abilities[page * MENU_SIZE : (page + 1) * MENU_SIZE]]
+    for each in of.augments:
+        if each.is_action and each.ability in shown and len(extras) < MENU_SIZE:
+            extras[each.label] = Line(actions=(each.name,))
+    return extras
 
 
 def _menus(rollable: Sequence[str], action: Pager) -> Iterator[Menu]:
@@ -260,9 +264,9 @@ def _ability(of: system.Sheet, ability: system.Ability, house: HouseRules) -> It
         f" · Rank {ability.rank}, {ability.attribute}",
     ]
     if augments := of.augments_of(ability):
-        yield [
-            "↳ ",
-            *joined(
-                f"{'Action: ' * augment.is_action}{augment.name} {augment.effect}" for augment in augments
-            ),
-        ]
+        yield ["↳ ", *joined(map(_augment, augments))]
+
+
+def _augment(augment: system.Augment) -> str:
+    words = f"{augment.name} {augment.effect}"
+    return f"Action: {words}" if augment.is_action else words

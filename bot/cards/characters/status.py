@@ -41,7 +41,7 @@ def in_private(shown: TrackedInPrivate) -> Card:
 
 
 def _amount(counter: Counter) -> str:
-    return f"{counter.amount}{' 🔻' * (counter.value == 0)}"
+    return f"{counter.amount} 🔻" if counter.value == 0 else counter.amount
 
 
 def _condition(condition: Condition) -> str:
@@ -50,7 +50,9 @@ def _condition(condition: Condition) -> str:
 
 def _changes(tracked: Tracked) -> TextLine:
     dice: list[TextLine] = [[f"{each.expression}: ", *free.summarise(each).brief] for each in tracked.rolled]
-    return [bold(tracked.name), ": ", *joined([*(list(_differences(tracked)) or ["no change"]), *dice])]
+    differences = [*_differences(tracked), *tracked.others] or ["no change"]
+    remark = [italic(tracked.remark)] if tracked.remark else []
+    return [bold(tracked.name), ": ", *joined([*differences, *dice, *remark])]
 
 
 def _differences(tracked: Tracked) -> Iterator[str]:

@@ -96,9 +96,9 @@ class SendNpcs(Action, id="fight_type_send"):
 def act(shown: Panel) -> Card:
     acting, draft = shown.acting, shown.draft
     versus = f" vs {shown.targets[acting.target]}" if acting.target in shown.targets else ""
-    rows: list[ControlRow] = [[Button(_aimed(acting.lines[0].value, versus), Repeat(draft), "primary")]] * (
-        acting.has_last and bool(versus or not acting.was_aimed)
-    )
+    rows: list[ControlRow] = []
+    if shown.repeat:
+        rows.append([Button(shown.repeat, Repeat(draft), "primary")])
     if len(shown.actors) > 1:
         rows.append(Menu("Act as someone else…", PickActor(draft), _choices(shown.actors)[:MENU_SIZE]))
     if shown.targets:
@@ -123,16 +123,17 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             ]
         )
     else:
-        is_out = any(
+        has_unrolled = any(
             each.score is None and not scene.characters[each.id].is_npc for each in fight.turns.order
         )
         buttons = [
             Button("Add", PickNpcs(fight.id, 0)),
             Button("Back a turn", ChangeTurn(fight.id, fight.step, is_forward=False)),
             Button("Next", ChangeTurn(fight.id, fight.step, is_forward=True)),
-            *[Button("Roll for the rest", RollTheRest(fight.call))] * is_out,
-            Button("End", End(fight.id, is_sure=False), "danger"),
         ]
+        if has_unrolled:
+            buttons.append(Button("Roll for the rest", RollTheRest(fight.call)))
+        buttons.append(Button("End", End(fight.id, is_sure=False), "danger"))
         rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), _choices(names)), buttons]
     return Card(
         [
@@ -164,9 +165,10 @@ def picker(shown: Picker, page: int = 0) -> Card:
     menu = Menu(
         "Add…", AddNpcs(shown.fight), [Choice(each.name, str(each.id)) for each in some], several=True
     )
+    buttons = [Button("Add copies", TypeNpcs(shown.fight)), *paging]
     return Card(
         [["Who else is in this fight? The players will see those you add."]],
-        rows=[*[menu] * bool(some), [Button("Add copies", TypeNpcs(shown.fight)), *paging]],
+        rows=[menu, buttons] if some else [buttons],
     )
 
 
@@ -177,11 +179,6 @@ def npcs_form(fight: int) -> Form:
     return Form("Add to the fight", SendNpcs(fight), [box])
 
 
-def _aimed(line: str, versus: str) -> str:
-    check, then, dice = line.partition(" then ")
-    return f"{check.partition(' vs ')[0] if versus else check}{versus}{then}{dice}"
-
-
 def _choices(names: dict[int, str]) -> list[Choice]:
     return [Choice(name, str(id_)) for id_, name in names.items()]
 
@@ -189,7 +186,9 @@ def _choices(names: dict[int, str]) -> list[Choice]:
 def _menus(placeholder: str, action: Callable[[int], Action], choices: Sequence[Choice]) -> Iterator[Menu]:
     for start in range(0, len(choices), MENU_SIZE):
         yield Menu(
-            f"{placeholder}{' (more)' * bool(start)}", action(start), choices[start : start + MENU_SIZE]
+            f"{placeholder} (more)" if start else placeholder,
+            action(start),
+            choices[start : start + MENU_SIZE],
         )
 
 
@@ -199,7 +198,7 @@ def _numbers(character: Character, house: HouseRules, *, is_up: bool) -> TextLin
     defences = [f"{name} {number}" for name, number in sheet.defences().items() if number is not None]
     return joined(
         [
-            ["▶️ " * is_up, bold(character.name)],
+            ["▶️ " if is_up else "", bold(character.name)],
             *defences,
             status.line(sheet.counters, sheet.conditions),
             *totals,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, ControlRow, Form, Menu, draw, notice
 from bot.cards.rolls import rolls, system
-from bot.cards.text import TextLine, bold, member
+from bot.cards.text import TextLine, bold, mention, pinging
 from bot.play.rolls.challenges import Answered, ChallengeEnded, OpenChallenge
 from bot.rules import limits
 from bot.rules.text.names import as_choices
@@ -28,7 +28,6 @@ class Decline(Action, id="contest_off"):
 @draw.register
 def challenge(issued: OpenChallenge) -> Card:
     waiting = issued.challenge
-    opponent = waiting.opponent.member or 0
     hurdle: TextLine = (
         [] if waiting.check.dt is None else [" and must also meet ", *system.dt_words(waiting.check)]
     )
@@ -52,8 +51,8 @@ def challenge(issued: OpenChallenge) -> Card:
         lines,
         "⚔️ Contest",
         footnote="Both are rolled when this is answered.",
-        lead=[member(opponent), ", you are challenged."],
-        pings=[opponent],
+        lead=[mention(waiting.opponent), ", you are challenged."],
+        pings=pinging([waiting.opponent]),
         rows=rows,
     )
 
@@ -75,9 +74,9 @@ def ended(shown: ChallengeEnded) -> Card:
 @draw.register
 def answered(shown: Answered) -> Card:
     """Make a contest's card, with a ping for a challenger who may have waited days."""
-    challenger = shown.contest.throws[0].roller.member or 0
+    challenger = shown.contest.throws[0].roller
     return replace(
         rolls.roll(shown.contest),
-        lead=[member(challenger), ", your challenge is answered."],
-        pings=[challenger],
+        lead=[mention(challenger), ", your challenge is answered."],
+        pings=pinging([challenger]),
     )

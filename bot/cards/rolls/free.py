@@ -6,10 +6,10 @@ from bot.rules.dice.rolling import Result, Rolled
 
 
 def summarise(result: Result) -> Summary:
-    thrown = [each for each in result.terms if each.term.sides]
-    details = [_term(each, is_alone=len(thrown) == 1) for each in thrown]
-    working = f"{result.working}{', rounded down' * ('/' in result.working)}"
-    dice = joined((Dice(each.term.sides or 0, each.faces, each.discarded) for each in thrown), " | ")
+    thrown = [(each, each.term.sides) for each in result.terms if each.term.sides]
+    details = [_term(each, sides, is_alone=len(thrown) == 1) for each, sides in thrown]
+    working = f"{result.working}, rounded down" if "/" in result.working else result.working
+    dice = joined((Dice(sides, each.faces, each.discarded) for each, sides in thrown), " | ")
     brief: TextLine = dice if len(result.faces) <= 12 else [f"{len(result.faces)} dice"]
     return Summary(
         result.expression,
@@ -17,10 +17,10 @@ def summarise(result: Result) -> Summary:
         "plain",
         details,
         brief,
-        workings=[working] * (len(result.terms) > 1),
+        workings=[working] if len(result.terms) > 1 else [],
     )
 
 
-def _term(rolled: Rolled, *, is_alone: bool) -> TextLine:
-    dice = Dice(rolled.term.sides or 0, rolled.faces, rolled.discarded, DIE)
+def _term(rolled: Rolled, sides: int, *, is_alone: bool) -> TextLine:
+    dice = Dice(sides, rolled.faces, rolled.discarded, DIE)
     return [dice] if is_alone else [dice, f" ({rolled.term})"]

@@ -70,10 +70,10 @@ def hidden(entry: HiddenRoll) -> Card:
         Button("Tell", Tell(roll.guild, roll.id), "primary"),
         *([] if entry.revealed else [Button("Reveal", Reveal(roll.guild, roll.id))]),
         Button("Amend", Amend(roll.guild, roll.id)),
-        *rolls.again(roll, in_private=True) * (entry.hiding == "silent"),
+        *(rolls.again(roll, in_private=True) if entry.hiding == "silent" else []),
         *rolls.apply(roll),
     ]
-    kept_back = ", without its note" * bool(entry.secret_note and roll.note)
+    kept_back = ", without its note" if entry.secret_note and roll.note else ""
     state = f"Revealed to the table{kept_back}." if entry.revealed else meaning
     lead = ["🔒 ", bold(kind), " roll in ", channel(roll.channel), ", ", when(roll.at), f". {state}"]
     return replace(rolls.roll(roll), lead=lead, rows=[buttons])
@@ -87,7 +87,11 @@ def page(shown: LogPage) -> Card:
     for number, entry in enumerate(shown.entries, 1):
         roll = entry.roll
         card = rolls.roll(roll)
-        state = [_HIDINGS[entry.hiding][0], "told" * entry.told, "revealed" * entry.revealed]
+        state = [
+            _HIDINGS[entry.hiding][0],
+            "told" if entry.told else "",
+            "revealed" if entry.revealed else "",
+        ]
         lines += [
             [bold(f"#{number}"), " ", *joined([when(roll.at), *state])],
             card.headline,

@@ -58,12 +58,13 @@ def party(found: PartyOdds) -> Card:
     lines: list[TextLine] = []
     if found.anyone is not None:
         lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check, _ in everyone]
-        partly = " at least in part" * any(isinstance(each.check, LimitlessCheck) for each in everyone)
+        has_partial_success = any(isinstance(each.check, LimitlessCheck) for each in everyone)
+        partly = " at least in part" if has_partial_success else ""
         lines.append([f"At least one succeeds{partly}: ", bold(percent(found.anyone))])
     if found.aims:
-        lines += [[]] * bool(lines) + [
-            [f"Difficulties nearest to {', '.join(f'{aim * 100}%' for aim in AIMS)}:"]
-        ]
+        if lines:
+            lines.append([])
+        lines.append([f"Difficulties nearest to {', '.join(f'{aim * 100}%' for aim in AIMS)}:"])
         names = [*(each.roller.name for each in everyone), "At least one"]
         for name, aims in zip(names, found.aims, strict=True):
             lines += [[bold(name)], _aims(aims)]

@@ -120,20 +120,14 @@ def note(text: str) -> list[TextLine]:
 def _single(made: Roll) -> Card:
     throw = made.throws[0]
     told = summarise(throw.result)
+    footnotes = ["" if told.read_as == told.title else told.read_as, told.odds]
+    if made.joined_party:
+        footnotes.append("Joined the party")
     return Card(
         [*told.details, *_then(throw), *_amendments(throw)],
         f"{MARKS[told.tone]} {told.title}: {told.verdict}",
         throw.roller.name,
-        " · ".join(
-            filter(
-                None,
-                (
-                    told.read_as * (told.read_as != told.title),
-                    told.odds,
-                    "Joined the party" * made.joined_party,
-                ),
-            )
-        ),
+        " · ".join(filter(None, footnotes)),
         told.tone,
         workings=told.workings,
     )
@@ -189,7 +183,7 @@ def _contest(made: Roll) -> Card:
     lines += [*_then(made.throws[0]), *_amendments(made.throws[0])]
     for throw, (_, result) in zip(made.throws[1:], opponents, strict=True):
         how = {"win": "loses", "tie": "ties", "loss": "wins"}[standing(actor, result)]
-        lines += [_side(throw, how * (len(opponents) > 1)), *_amendments(throw)]
+        lines += [_side(throw, how if len(opponents) > 1 else ""), *_amendments(throw)]
 
     wins = sum(prevails(actor, result) for _, result in opponents)
     tone = _overall(wins, len(opponents))
@@ -222,7 +216,7 @@ def _then(throw: Throw) -> list[TextLine]:
                 ["💥 ", bold(f"Then {throw.then.total}")],
                 throw.then.expression,
                 free.summarise(throw.then).brief,
-                "applied" * throw.is_applied,
+                "applied" if throw.is_applied else "",
             ]
         )
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.cards.card import Action, Button, Card, notice
 from bot.cards.refusals import Cancel
 from bot.cards.text import TextLine, bold, prose
-from bot.records.table import SavedLine
+from bot.rules.lines.saved import SavedLine
 
 
 @dataclass(frozen=True)

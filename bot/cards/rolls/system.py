@@ -8,7 +8,7 @@ from bot.cards.text import Dice, TextLine, bold, joined, plain
 from bot.rules import limits
 from bot.rules.dice.chance import percent
 from bot.rules.refusal import listed
-from bot.rules.sheets.entries import written_advantage
+from bot.rules.sheets.writing import written_net_advantage
 from bot.rules.system.check import SITUATIONAL, Check, Result
 from bot.rules.system.difficulty import band_of, standard_dt
 
@@ -50,10 +50,7 @@ def title(check: Check) -> str:
 def workings(check: Check) -> list[TextLine]:
     """Return each bonus and each source of Advantage, by name."""
     lines = [joined(f"{bonus.value:+} {bonus.name}" for bonus in check.bonuses)] if check.bonuses else []
-    sources = ", ".join(
-        f"{each.name} {written_advantage('adv' if each.value > 0 else 'dis', abs(each.value))}"
-        for each in check.advantages
-    )
+    sources = ", ".join(f"{each.name} {written_net_advantage(each.value)}" for each in check.advantages)
     is_plain = [each.name for each in check.advantages] == [SITUATIONAL]
     if check.advantages and check.luck is not None:
         lines.append([f"Luck cancels all Advantage and Disadvantage ({sources})."])
@@ -61,7 +58,7 @@ def workings(check: Check) -> list[TextLine]:
         lines.append(
             [
                 advantage_words(check.net_advantage) or "Advantage and Disadvantage cancel out",
-                f" ({sources})" * (not is_plain),
+                "" if is_plain else f" ({sources})",
             ]
         )
     if check.luck_may_be_denied:

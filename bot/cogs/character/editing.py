@@ -40,7 +40,7 @@ class CharacterEditing(Cog):
     )
     async def burden(self, ctx: Context, entries: str, character: CharacterNames | None = None) -> None:
         """LIMITLESS: set the burdens that add to every Difficulty."""
-        change = await editing.set_entries(ctx.request, entries, character, "burdens")
+        change = await editing.set_entries(ctx.request, entries, character, hint="burden")
         await ctx.to_invoker(change.map(cards.changed))
 
     @command(

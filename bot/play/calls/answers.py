@@ -12,14 +12,15 @@ from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
 from bot.play.rolls import saving
-from bot.play.rolls.copies import AnswerCard, HiddenCard, PrivateCard
+from bot.play.rolls.copies import AnswerCard
 from bot.play.rolls.saving import PreparedCheck, Receipt
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.prompt import Call, Called
-from bot.records.roll import HiddenRoll, Roll, Roller
+from bot.records.roll import Roll, Roller
 from bot.records.table import Table
-from bot.rules import games, limits
+from bot.rules import limits, reading
+from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
 from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.text import names
 from bot.rules.text.times import MINUTE
@@ -48,12 +49,12 @@ async def options(request: Request, id_: int) -> AnswerOptions:
     async with db.reading(request) as server:
         call = still_open(await board.clicked_call(server, request, id_))
         table = await server.tables.at(call.table_id)
-        absent = call.out if request.is_sysadmin(table) else []
+        absent = call.unanswered if request.is_sysadmin(table) else []
         own = None if absent else await _own_character(server, request, call, table)
     labels = {
         at: call.label(each) for at, each in enumerate(call.approaches) if not own or each.is_open_to(own.id)
     }
-    takes_words = call.approaches[0].line.rules == "system"
+    takes_words = call.game.takes_words
     if own and not takes_words:
         raise Refusal(
             "LIMITLESS has no words to add, so press a Stat. This is for a SysAdmin to answer for someone."
@@ -74,17 +75,14 @@ async def answer(
             else _own_character(server, request, call, table, approach)
         )
         saving.check_audience(table, call.audience)
-        attempt = _attempt(character, call, table, approach, words)
-        if character.owner != request.member:
-            await _roll_for_others(server, request, table, call, [attempt])
+        saved = (await request.state(server)).saved if words else ()
+        attempt = _attempt(character, call, table, approach, words, Nameable(saved=saved))
+        is_own = character.owner == request.member
+        roll = await record(server, request, table, call, [attempt], for_others=not is_own)
+        if not is_own:
             return None
-        if call.audience == "private":
-            await outbox.answer(server, request, table.id, PrivateCard(request.id), private=True)
-        roll = await record(server, request, table, call, [attempt])
         if call.audience == "everyone":
             await outbox.answer(server, request, table.id, AnswerCard(roll.id), private=True)
-        else:
-            await saving.send_to_sysadmins(server, request, table, roll)
     asked = attempt.prepared.check.line
     asked = asked.without_difficulty() if call.hide_difficulty else asked
     return Receipt(character.name, str(asked), call.prompt) if call.audience == "blind" else None
@@ -105,7 +103,7 @@ async def roll_the_rest(request: Request, id_: int) -> None:
             raise Refusal(
                 "Nobody is left in the party whose sheet can make this Check. You can close the call."
             )
-        await _roll_for_others(server, request, table, call, attempts)
+        await record(server, request, table, call, attempts, for_others=True)
 
 
 async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
@@ -113,7 +111,7 @@ async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
     table = await server.tables.at(call.table_id)
     call = replace(call, closed=True)
     if attempts := _first_attempts(await _still_playing(server, call, table), call, table):
-        await _roll_for_others(server, job, table, call, attempts)
+        await record(server, job, table, call, attempts, for_others=True)
     else:
         await board.save(server, job, call)
         await _tell_of_end(server, job, table, call)
@@ -124,10 +122,10 @@ async def _still_playing(server: GuildStore, call: Call, table: Table) -> list[C
     in_party = await server.listing.party(table)
     if call.fight:
         ids = {each.id for each in in_party}
-        wanted = [each.character for each in call.out if each.character and each.character in ids]
+        wanted = [each.character for each in call.unanswered if each.character and each.character in ids]
     else:
         players = {each.owner for each in in_party}
-        wanted = [each.character for each in call.out if each.character and each.member in players]
+        wanted = [each.character for each in call.unanswered if each.character and each.member in players]
     found = {each.id: each for each in await server.characters.among(wanted)}
     return [found[id_] for id_ in wanted if id_ in found]
 
@@ -139,7 +137,7 @@ def _first_attempts(characters: Sequence[Character], call: Call, table: Table) -
 def first_attempt(character: Character, call: Call, table: Table) -> Attempt | None:
     for index in range(len(call.approaches)):
         with suppress(Refusal):
-            return _attempt(character, call, table, index, "")
+            return _attempt(character, call, table, index, "", NOTHING_NAMEABLE)
     return None
 
 
@@ -156,35 +154,37 @@ async def record(
     by = job.member if isinstance(job, Request) else None
     throws = tuple(each.prepared.throw(job.die) for each in attempts)
     roll = Roll(
-        job.id if isinstance(job, Request) else new_id_at(job.now),
-        job.guild,
-        table.id,
-        call.channel,
-        job.now,
-        by,
-        throws,
-        "party" if len(throws) > 1 else "single",
-        names.valid_note(call.prompt, attempts[0].prepared.remark),
+        id=job.id if isinstance(job, Request) else new_id_at(job.now),
+        guild=job.guild,
+        table_id=table.id,
+        channel=call.channel,
+        at=job.now,
+        by=by,
+        throws=throws,
+        kind="party" if len(throws) > 1 else "single",
+        note=names.valid_note(call.prompt, attempts[0].prepared.remark),
         call=call.id,
         message=call.message,
         parent=job.parent if isinstance(job, Request) else call.parent,
     )
     roll = saving.with_then_dice(roll, job.die)
     called = {each.roller.character: each for each in call.called}
-    for (roller, *_), approach, words in attempts:
-        called[roller.character] = Called(
-            roller, roll.id, approach, for_others and by is not None, words, by is None
+    for attempt in attempts:
+        called[attempt.prepared.roller.character] = Called(
+            attempt.prepared.roller,
+            roll=roll.id,
+            approach=attempt.approach,
+            by_sysadmin=for_others and by is not None,
+            words=attempt.words,
+            at_deadline=by is None,
         )
     limits.at_most("characters in a call or fight", called, limits.CALLED)
-    if call.audience == "everyone":
-        await saving.save_open(server, roll, hide_difficulty=call.hide_difficulty)
-    else:
-        await saving.save_hidden(
-            server, HiddenRoll(roll, call.audience, hidden_difficulty=call.hide_difficulty)
-        )
+    await saving.save(
+        server, job, table, roll, call.audience, hide_difficulty=call.hide_difficulty, for_others=for_others
+    )
     call = replace(call, called=tuple(called.values()))
     await board.save(server, job, call)
-    if (call.closed or not call.out) and call.fight is None and by not in table.sysadmins:
+    if (call.closed or not call.unanswered) and call.fight is None and by not in table.sysadmins:
         await _tell_of_end(server, job, table, call)
     return roll
 
@@ -196,19 +196,9 @@ async def _tell_of_end(server: GuildStore, job: Job, table: Table, call: Call) -
             await outbox.send_dm(server, job, table.id, AllAnswered(call.id), member)
 
 
-async def _roll_for_others(
-    server: GuildStore, job: Job, table: Table, call: Call, attempts: Sequence[Attempt]
-) -> None:
-    roll = await record(server, job, table, call, attempts, for_others=True)
-    if call.audience != "everyone":
-        if isinstance(job, Request):
-            await outbox.answer(server, job, table.id, HiddenCard(roll.id), private=True)
-        await saving.send_to_sysadmins(server, job, table, roll, but=roll.by)
-    for member in dict.fromkeys(each.roller.member for each in roll.throws if call.audience == "private"):
-        await outbox.send_dm(server, job, table.id, PrivateCard(roll.id, "rolled_for"), member or 0)
-
-
-def _attempt(character: Character, call: Call, table: Table, approach: int | None, words: str) -> Attempt:
+def _attempt(
+    character: Character, call: Call, table: Table, approach: int | None, words: str, nameable: Nameable
+) -> Attempt:
     """Prepare one approach or, with none chosen, the only one that is open to the character."""
     own = [at for at, each in enumerate(call.approaches) if each.is_open_to(character.id)]
     approach = own[0] if approach is None and len(own) == 1 else approach
@@ -219,7 +209,7 @@ def _attempt(character: Character, call: Call, table: Table, approach: int | Non
             if own
             else f"{character.name} wasn't called for this one."
         )
-    line = games.add_words(call.approaches[approach].line, words, character.sheet)
+    line = reading.add_to_called(call.approaches[approach].line, words, character.sheet, nameable)
     return Attempt(saving.prepare_for(character, line, table), approach, names.clean(words))
 
 
@@ -257,6 +247,7 @@ async def _absent(server: GuildStore, request: Request, call: Call, table: Table
     found = by_id.get(whose) or called[names.pick(whose, called, f"Nobody named {quote(whose)} was called.")]
     if found.roll:
         raise board.stale(call, f"{found.roller.name} has already rolled for this call.")
-    return access.by_id(
-        found.roller.character or 0, await server.characters.among([found.roller.character or 0])
-    )
+    character = await server.characters.get(found.roller.character)
+    if character is None:
+        raise Refusal(access.GONE)
+    return character

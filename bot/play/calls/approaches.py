@@ -1,91 +1,151 @@
-"""Reading a call's approaches: `agility vs 12; might`, or `Jerra, Stephan: agility; Charlie: guile`."""
+"""Reading a call's approaches, and whom each is for: `Jerra, Stephan: agility vs 12; the others: might`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from bot.play.characters import access
+from bot.play.characters import choosing
 from bot.play.request import Request
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.prompt import Approach
 from bot.records.table import Table
-from bot.rules import limits
+from bot.rules import games, limits
 from bot.rules.games import Line
-from bot.rules.lines.targets import Targets
-from bot.rules.refusal import Ambiguity, Choice, Refusal, quote, typed_in
+from bot.rules.lines.approaches import Piece, is_a_call, split
+from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.saved import SavedLine, without_label
+from bot.rules.reading import Reader
+from bot.rules.refusal import Ambiguity, Choice, Refusal, located, quote
 from bot.rules.text import names
+from bot.rules.text.words import Phrase, Words
 
 _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
 
 
-def read(
-    what: str,
-    members: Sequence[Character],
-    nameable: Sequence[Character],
-    table: Table,
-    request: Request,
-    targets: Targets,
-) -> list[Approach]:
-    """Read approaches for `members`, or for those of `nameable` who are named before a colon."""
-    parts = [part for part in what.split(";") if part.strip()] or [""]
-    limits.at_most("approaches in a call", parts, limits.APPROACHES)
-    approaches: list[Approach] = []
-    for index, part in enumerate(parts):
-        with typed_in("what", ";".join([*parts[:index], ""]), ";".join(["", *parts[index + 1 :]])):
-            unnamed = [each for each in members if not any(each.id in earlier.only for earlier in approaches)]
-            group, prefix, text = _split(part, nameable, unnamed, table, request)
-            if not group and approaches and approaches[-1].only:
-                raise _whose(part, parts[index - 1].partition(":")[0].strip())
-            with typed_in("what", prefix):
-                line = _line(text, group or members, table, targets)
-        approaches.append(Approach(line, tuple(each.id for each in group)))
-    return approaches
+class Offered(NamedTuple):
+    approaches: list[Approach]
+    text: str  # all of them in their plainest form
+    remark: str
 
 
-def _split(
-    part: str, members: Sequence[Character], unnamed: list[Character], table: Table, request: Request
-) -> tuple[list[Character], str, str]:
-    """Return those named before a colon, that much of the text, and the rest. A line may hold a colon too."""
-    before, colon, text = part.partition(":")
-    if not colon:
-        return [], "", part
-    if names.exactly(before, _THE_REST) and not names.exactly(before, (each.name for each in members)):
-        if not unnamed:
-            raise Refusal(f"Everyone is named already, so nobody is left for {quote(part.strip())}.")
-        return unnamed, before + colon, text
-    try:
-        with typed_in("what", after=colon + text):
-            return access.choose_many(before, "what", members, members, request), before + colon, text
-    except Ambiguity:
-        raise
-    except Refusal as not_names:
+class _Group(NamedTuple):
+    """Those that an approach is for, as they were typed. With none, it is for everyone who is called."""
+
+    characters: Sequence[Character] = ()
+    typed: str = ""
+
+
+class _Found(NamedTuple):
+    group: _Group
+    line: Line
+    remark: str
+
+    def __str__(self) -> str:
+        return f"{self.group.typed}: {self.line}" if self.group.typed else str(self.line)
+
+
+@dataclass
+class ApproachReader:
+    request: Request
+    table: Table
+    called: Sequence[Character]  # whom an approach is for, unless it names others
+    party: Sequence[Character]  # who may be named before a colon
+    nameable: Nameable
+
+    def read(self, what: str) -> Offered:
+        found: list[_Found] = []
+        for piece in split(without_label(what, self.nameable.saved)):
+            self._read_piece(piece, found)
+        limits.at_most("approaches in a call", found, limits.APPROACHES)
+        for each in found:
+            party.prepare_party(each.group.characters or self.called, each.line, self.table)
+        return Offered(
+            [Approach(each.line, tuple(one.id for one in each.group.characters)) for each in found],
+            "; ".join(map(str, found)),
+            names.clean(" ".join(dict.fromkeys(each.remark for each in found))),
+        )
+
+    def _read_piece(self, piece: Piece, found: list[_Found]) -> None:
+        group, phrase = self._split(piece, found)
+        if not group.characters and found and found[-1].group.characters:
+            raise _whose(piece.whole, found[-1].group.typed)
+        with phrase.retyping():
+            words = Words(phrase.text)
+            saved = self._reader(group).read_saved_name(words)
+            if saved and is_a_call(saved.text):
+                self._read_saved_call(saved, group, words, found)
+            else:
+                found.append(_Found(group, *self._read_line(phrase.text, group)))
+
+    def _read_saved_call(self, saved: SavedLine, group: _Group, more: Words, found: list[_Found]) -> None:
+        """Read each approach of a saved call, and merge it with the words that follow its name."""
         try:
-            line, _ = party.read(part, members, table, {})
-        except Refusal:
-            raise not_names from None
-        if (
-            line.rules == "system"
-            and line.ability
-            and not any(line.ability in each.sheet.rollable() for each in members)
-        ):
+            for piece in split(saved.text):
+                with located(f"Your saved {saved.name}"):
+                    own_group, phrase = self._split(piece, found)
+                if group.characters and own_group.characters:
+                    raise Refusal(f"{saved.name} already says whom it is for. Take out {quote(group.typed)}.")
+                whose = own_group if own_group.characters else group
+                found.append(_Found(whose, *self._reader(whose).read_saved(saved.name, phrase.text, more)))
+        except Ambiguity as doubt:  # its choices would retype one approach, and not the whole call
+            raise Refusal(str(doubt)) from None
+
+    def _read_line(self, text: str, group: _Group) -> tuple[Line, str]:
+        try:
+            return self._reader(group).read(text)
+        except Refusal as refusal:
+            if "," in text or " or " in text:
+                refusal.args = (f"{refusal} Separate approaches with semicolons: “agility; might”.",)
             raise
-        return [], "", part
+
+    def _reader(self, group: _Group) -> Reader:
+        sheets = [each.sheet for each in group.characters or self.called]
+        return Reader(self.table.rules, sheets, self.nameable)
+
+    def _split(self, piece: Piece, earlier: Sequence[_Found]) -> tuple[_Group, Phrase]:
+        """Return those named before a colon, and the line. A line may hold a colon of its own."""
+        if piece.whom is None:
+            return _Group(), piece.whole
+        typed = names.clean(piece.whom.text)
+        if names.exactly(typed, _THE_REST) and not names.exactly(typed, (each.name for each in self.party)):
+            named = {one.id for each in earlier for one in each.group.characters}
+            if rest := [each for each in self.called if each.id not in named]:
+                return _Group(rest, typed), piece.line
+            raise Refusal(
+                f"Everyone is named already, so nobody is left for {quote(piece.whole.text.strip())}."
+            )
+        try:
+            with piece.whom.retyping():
+                chosen = choosing.choose_many(piece.whom.text, "what", self.party, self.party, self.request)
+        except Refusal as not_names:
+            if isinstance(not_names, Ambiguity) or not self._is_one_line(piece.whole.text):
+                raise
+            return _Group(), piece.whole
+        return _Group(chosen, typed), piece.line
+
+    def _is_one_line(self, text: str) -> bool:
+        """Return whether a text reads as a line, without taking the words before its colon for a new name."""
+        try:
+            line, _ = self._reader(_Group(self.party)).read(text)
+        except Refusal:
+            return False
+        return not games.names_a_new_ability(line, [each.sheet for each in self.party])
 
 
-def _line(text: str, characters: Sequence[Character], table: Table, targets: Targets) -> Line:
-    try:
-        line, remark = party.read(text, characters, table, targets)
-    except Refusal as refusal:
-        if "," in text or " or " in text:
-            refusal.args = (f"{refusal} Separate approaches with semicolons: “agility; might”.",)
-        raise
-    if remark:
-        raise Refusal(f"{quote(remark)} isn't part of a Check. Put words for the players under prompt.")
-    party.prepare_party(characters, line, table)
-    return line
+def ask_about_remark(offered: Offered, prompt: str | None) -> Ambiguity:
+    """Return the question for words that are no part of a Check, and may be meant for the players."""
+    return Ambiguity(
+        f"{quote(offered.remark)} isn't part of a Check. Should the players read it, as the prompt?",
+        [Choice("Show it as the prompt", offered.text), Choice("Leave it out", offered.text)],
+        also=[{"prompt": names.valid_note(prompt, offered.remark)}, {}],
+    )
 
 
-def _whose(part: str, last_group: str) -> Ambiguity:
+def _whose(approach: Phrase, last_group: str) -> Ambiguity:
+    line = approach.text.strip()
     choices = [
-        Choice(f"For {whom}", f" {whom}: {part.strip()}") for whom in (last_group, "the others", "everyone")
+        Choice(f"For {whom}", f"{approach.before} {whom}: {line}{approach.after}")
+        for whom in (last_group, "the others", "everyone")
     ]
-    return Ambiguity(f"Whom is {quote(part.strip())} for?", choices)
+    return Ambiguity(f"Whom is {quote(line)} for?", choices)

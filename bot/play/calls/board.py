@@ -186,11 +186,19 @@ async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
     }
 
     def row(called: Called) -> BoardRow:
-        roll, throw = public.get((called.roll or 0, called.roller.character), (None, None))
-        remarks = [f"“{called.words}”" * bool(called.words and throw), "redone" * bool(roll and roll.is_redo)]
-        remarks.append("rolled by the SysAdmin" * called.by_sysadmin)
-        remarks.append("rolled at the deadline" * called.at_deadline)
-        return BoardRow(called.roller, called.roll is not None, throw, " · ".join(filter(None, remarks)))
+        if called.roll is None:
+            return BoardRow(called.roller, rolled=False, throw=None, remark="")
+        roll, throw = public.get((called.roll, called.roller.character), (None, None))
+        remarks = []
+        if called.words and throw:
+            remarks.append(f"“{called.words}”")
+        if roll and roll.is_redo:
+            remarks.append("redone")
+        if called.by_sysadmin:
+            remarks.append("rolled by the SysAdmin")
+        if called.at_deadline:
+            remarks.append("rolled at the deadline")
+        return BoardRow(called.roller, rolled=True, throw=throw, remark=" · ".join(remarks))
 
     return [*map(row, call.called)]
 
@@ -199,18 +207,18 @@ async def board_of(server: GuildStore, call: Call) -> Board:
     fight, rows = await _fight_of(server, call), await _rows(server, call)
     scene = await fights.scene_of(server, fight) if fight and not fight.turns.up else None
     return Board(
-        call.id,
-        call.channel,
-        call.message,
-        call.prompt,
-        call.labels,
-        call.audience,
-        [row for row in rows if scene is None or row.roller.character in scene.characters],
-        call.fight is not None,
-        await fights.turn_order(server, scene) if scene else None,
-        call.closed,
-        call.approaches[0].line.rules == "system",
-        any(each.only for each in call.approaches),
-        server.guild,
-        call.deadline,
+        id=call.id,
+        channel=call.channel,
+        message=call.message,
+        prompt=call.prompt,
+        approaches=call.labels,
+        audience=call.audience,
+        rows=[row for row in rows if scene is None or row.roller.character in scene.characters],
+        is_initiative=call.fight is not None,
+        opening=await fights.turn_order(server, scene) if scene else None,
+        closed=call.closed,
+        takes_words=call.game.takes_words,
+        is_assigned=any(each.only for each in call.approaches),
+        guild=server.guild,
+        deadline=call.deadline,
     )

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bot.play import db
 from bot.play.calls import approaches, board, deadlines
-from bot.play.characters import access
+from bot.play.characters import access, choosing
 from bot.play.request import Request
-from bot.play.rolls import targets
+from bot.play.rolls import naming
 from bot.play.secret import Secret
 from bot.play.tables import party, threads
 from bot.records.character import Character
@@ -52,7 +52,7 @@ async def members_meant(
     if not everyone:
         raise Refusal(access.NO_PARTY)
     if players:
-        return access.choose_many(players, "players", everyone, everyone, request)
+        return choosing.choose_many(players, "players", everyone, everyone, request)
     inside = [each for each in everyone if each.owner not in outside]
     return inside or everyone  # if nobody is here, the SysAdmin is asked about them all
 
@@ -68,12 +68,15 @@ async def new_call(
     """Make a call for `members`. With no `players`, its approaches can name anyone else in the party too."""
     if not members:
         raise Refusal(access.NO_PARTY)
-    nameable = members if given.players else await server.characters.party(table)
-    named = await targets.for_line(server, request, table, given.what)
-    offered = approaches.read(given.what, members, nameable, table, request, named)
+    everyone = members if given.players else await server.characters.party(table)
+    nameable = await naming.for_line(server, request, await request.state(server), given.what)
+    read = approaches.ApproachReader(request, table, members, everyone, nameable).read(given.what)
+    if read.remark:
+        raise approaches.ask_about_remark(read, given.prompt)
+    offered = read.approaches
     singled_out = {id_ for approach in offered for id_ in approach.only}
     is_for_all = any(not approach.only for approach in offered)
-    called = [each for each in nameable if each.id in singled_out or (is_for_all and each in members)]
+    called = [each for each in everyone if each.id in singled_out or (is_for_all and each in members)]
     limits.at_most("characters in a call (name fewer under players)", called, limits.CALLED)
     call = Call(
         request.id,

@@ -29,7 +29,7 @@ class Reminder(Subject, kind="reminder"):
 
 @dataclass(frozen=True)
 class Deadline(Timer, kind="deadline"):
-    """Comes due twice: for the reminder, and at the end. After downtime, only the end is left."""
+    """A call's timer. It fires for the reminder and at the end. After downtime the reminder is skipped."""
 
     call: int
     is_end: bool = False
@@ -61,4 +61,4 @@ async def start(server: GuildStore, job: Job, call: Call) -> None:
 
 async def _waiting(server: GuildStore, id_: int) -> Call | None:
     call = await server.prompts.get(id_)
-    return call if isinstance(call, Call) and call.out and not call.closed else None
+    return call if isinstance(call, Call) and call.unanswered and not call.closed else None

@@ -1,17 +1,16 @@
-"""Which characters a member may name, and which one they mean. To a player, an NPC does not exist."""
+"""Which characters a member may use, and which one a command is about. To a player, an NPC does not exist."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from bot.play import db
+from bot.play.characters.choosing import by_label, choose, choose_many, is_one_name, names_several
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character, Listed, Named
 from bot.records.roll import Roller
 from bot.records.table import MemberState, Table
-from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.refusal import Refusal
 from bot.rules.text import names
 from bot.store.guild import GuildStore
 
@@ -21,9 +20,7 @@ NO_CHARACTER = "You have no active character here. Make one with /character crea
 NO_PARTY = (
     "Nobody has an active character at this table. Players join with /character create or /character use."
 )
-_GONE = "That character is gone, or isn't yours to use here. See /character list."
-_THE_PARTY = ("party", "theparty", "@everyone", "everyone")
-_MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
+GONE = "That character is gone, or isn't yours to use here. See /character list."
 
 
 def as_roller(character: Character) -> Roller:
@@ -35,12 +32,20 @@ def roller_for(request: Request, character: Character | None) -> Roller:
     return as_roller(character) if character else request.roller
 
 
-async def active(server: GuildStore, state: MemberState, member: int) -> Character | None:
-    """Return a member's active character or, failing that, their only one under this table's rules."""
+async def active(server: GuildStore, request: Request, state: MemberState) -> Character | None:
+    """Return the member's active character or, failing that, their only one under this table's rules."""
+    if request.asked_about is not None:
+        return await load(server, by_id(request.asked_about, await server.listing.owned_by(request.member)))
     if state.character:
         return state.character
-    fitting = [each for each in await server.listing.owned_by(member) if each.rules == state.table.rules]
+    owned = await server.listing.owned_by(request.member)
+    fitting = [each for each in owned if each.rules == state.table.rules]
     return await load(server, fitting[0]) if len(fitting) == 1 else None
+
+
+async def active_id(request: Request) -> int | None:
+    character = await rolling_as(request, await db.member_state(request), None)
+    return character.id if character else None
 
 
 def joins_by_rolling(request: Request, state: MemberState, character: Character | None) -> bool:
@@ -60,19 +65,30 @@ def secret(value: T, request: Request, table: Table, about: Iterable[Character |
     return Secret(value, table.sysadmins if has_npc else [request.member])
 
 
-def active_of(member: int, party: Sequence[Named]) -> Named:
-    character = next((each for each in party if each.owner == member and not each.is_companion), None)
-    if character is None:
-        raise Refusal("has no active character here. They need /character create or /character use.", member)
-    return character
-
-
 async def playable(server: GuildStore, request: Request, table: Table) -> list[Listed]:
     """Return those that the member may roll and edit: their own and, for a SysAdmin, the party and NPCs."""
     own = await server.listing.owned_by(request.member)
     if not request.is_sysadmin(table):
         return own
     return [*_once([*own, *await server.listing.party(table)]), *await server.listing.npcs(table.id)]
+
+
+async def in_play(
+    server: GuildStore, characters: Sequence[Listed], *, with_removed: bool = True
+) -> list[Listed]:
+    """Return characters as they are named in a roll or an entry.
+
+    An NPC whose copies are fighting without it gains "(original)", so that its bare name is asked about.
+    """
+    if not any(each.copy_of for each in characters):
+        return list(characters)
+    fighting = {id_ for fight in await server.fights.every() for id_ in fight.turns.ids}
+    benched = {each.copy_of for each in characters if each.id in fighting} - fighting
+    return [
+        each._replace(name=f"{each.name} (original)") if each.id in benched and each.is_npc else each
+        for each in characters
+        if with_removed or each.fight is None or each.id in fighting
+    ]
 
 
 async def visible(server: GuildStore, request: Request, table: Table) -> list[Listed]:
@@ -99,7 +115,7 @@ async def load_all(server: GuildStore, chosen: Sequence[Listed]) -> list[Charact
         for each in await server.characters.among({each.id for each in chosen}, even_deleted=True)
     }
     if any(each.id not in found for each in chosen):
-        raise Refusal(_GONE)
+        raise Refusal(GONE)
     return [found[each.id] for each in chosen]
 
 
@@ -108,16 +124,23 @@ async def playable_by_id(server: GuildStore, request: Request, table: Table, id_
 
 
 def may_give_or_delete(request: Request, character: Character | Listed) -> bool:
-    """Of those that they may edit, a member may give away or delete only their own and NPCs."""
+    """Return whether a character is the member's own or an NPC. A SysAdmin can't delete a player's."""
     return character.owner in (None, request.member)
 
 
 async def named_or_active(
     server: GuildStore, request: Request, state: MemberState, typed: str | None
 ) -> Character | None:
+    """Return the character that a roll or an entry is for."""
     if typed is None:
-        return await active(server, state, request.member)
-    allowed = await playable(server, request, state.table)
+        return await active(server, request, state)
+    allowed = await in_play(server, await playable(server, request, state.table))
+    return await _named(server, request, state, typed, allowed)
+
+
+async def _named(
+    server: GuildStore, request: Request, state: MemberState, typed: str, allowed: Sequence[Listed]
+) -> Character:
     if not request.is_sysadmin(state.table) and not names.exactly(typed, (each.name for each in allowed)):
         party = [each.name for each in await server.listing.party(state.table)]
         mine = names.starting(typed, (each.name for each in allowed))
@@ -130,32 +153,30 @@ async def named_or_active(
 
 async def rolling_as(request: Request, state: MemberState, typed: str | None) -> Character | None:
     """Return the character that a roll is for. The usual case needs no second query."""
-    if typed is None and state.character:
+    if typed is None and state.character and request.asked_about is None:
         return state.character
     async with db.reading(request) as server:
         return await named_or_active(server, request, state, typed)
 
 
 async def to_edit(server: GuildStore, request: Request, state: MemberState, typed: str | None) -> Character:
-    character = await named_or_active(server, request, state, typed)
+    """Return a character to show, rename or the like. An NPC's bare name means it, and not its copies."""
+    if typed is not None:
+        return await _named(server, request, state, typed, await playable(server, request, state.table))
+    character = await active(server, request, state)
     if character is None:
         raise Refusal(NO_CHARACTER)
     return character
 
 
-def names_several(typed: str) -> bool:
-    """Return whether a text may be a list of characters, or the party."""
-    return names.key(typed) in _THE_PARTY or bool(re.search(r"[,;]| and |<@", typed))
-
-
 async def several_to_edit(
     server: GuildStore, request: Request, state: MemberState, typed: str | None
 ) -> list[Character]:
-    if typed is None or not names_several(typed):
-        return [await to_edit(server, request, state, typed)]
-    allowed = await playable(server, request, state.table)
-    if names.exactly(typed, by_label(allowed, request)):
-        return [await load(server, choose(typed, allowed, request))]
+    if typed is None:
+        return [await to_edit(server, request, state, None)]
+    allowed = await in_play(server, await playable(server, request, state.table))
+    if not names_several(typed) or is_one_name(typed, by_label(allowed, request)):
+        return [await _named(server, request, state, typed, allowed)]
     chosen = _once(choose_many(typed, "character", allowed, await server.listing.party(state.table), request))
     if others := [each.name for each in chosen if all(each.id != own.id for own in allowed)]:
         raise Refusal(f"{others[0]} isn't yours. Only its owner or a SysAdmin can do that.")
@@ -164,67 +185,12 @@ async def several_to_edit(
     return await load_all(server, chosen)
 
 
-def by_id(id_: int, allowed: Iterable[Named]) -> Named:
+def by_id(id_: int | None, allowed: Iterable[Named]) -> Named:
     """Return the character behind a button, if the member still has the right to it."""
     character = next((each for each in allowed if each.id == id_), None)
     if character is None:
-        raise Refusal(_GONE)
+        raise Refusal(GONE)
     return character
-
-
-def by_label(characters: Sequence[Named], request: Request) -> dict[str, Named]:
-    """Return what each is called in a command: its name, with more only where two share one."""
-    counts = Counter(names.key(each.name) for each in characters)
-
-    def handle(character: Named) -> str:
-        if counts[names.key(character.name)] == 1:
-            return character.name
-        whose = {None: "NPC", request.member: "yours"}.get(character.owner, "player")
-        return f"{character.name} ({'deleted' if character.deleted_at else whose})"
-
-    return dict(zip(names.numbered(map(handle, characters)), characters, strict=True))
-
-
-def choose(typed: str, characters: Sequence[Named], request: Request) -> Named:
-    with typed_in("character"):
-        return _pick(typed, by_label(characters, request))
-
-
-def choose_many(
-    text: str, option: str, characters: Sequence[Named], party: Sequence[Named], request: Request
-) -> list[Named]:
-    """Read a list of names and mentions, in which "party" stands for all of it. An NPC may be repeated."""
-    called = by_label(characters, request)
-    chosen: list[Named] = []
-    pieces = [piece for piece in _MENTION_OR_NAME.finditer(text) if names.key(piece[0]) not in ("", "and")]
-    while pieces:
-        start, length = pieces[0].start(), _pieces_in_name(text, pieces, called)
-        member, end = pieces[0][1], pieces[length - 1].end()
-        typed, pieces = text[start:end].strip(), pieces[length:]
-        if member:
-            chosen.append(active_of(int(member), party))
-        elif names.key(typed) in _THE_PARTY and not names.exactly(typed, called):
-            chosen += party
-        else:
-            with typed_in(option, text[:start], text[end:]):
-                chosen.append(_pick(typed.removeprefix("@"), called))
-    ids = [each.id for each in chosen]
-    return [each for at, each in enumerate(chosen) if each.is_npc or ids.index(each.id) == at]
-
-
-def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:
-    """Count the pieces that make up the next name, which may hold a comma or an "and" itself."""
-    longest_first = reversed(list(enumerate(pieces[:3], 1)))
-    return next(
-        (n for n, last in longest_first if names.exactly(text[pieces[0].start() : last.end()], called)), 1
-    )
-
-
-def _pick(typed: str, called: dict[str, Named]) -> Named:
-    missing = (
-        f"There is no {quote(typed)} for you to use here. Pick from the suggestions, or see /table show."
-    )
-    return called[names.pick(typed, called, missing)]
 
 
 def _once(characters: Iterable[Listed]) -> list[Listed]:

@@ -9,7 +9,7 @@ from bot.play.fights import state as fights
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import ChangeKind, Character
-from bot.records.table import Table
+from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
@@ -42,10 +42,12 @@ def new_character(request: Request, table: Table, name: str, sheet: Sheet, *, np
 
 async def check_room(server: GuildStore, character: Character) -> None:
     """Refuse a repeated name, or one too many, among one owner's characters or one table's NPCs."""
-    if character.owner is None:
-        everyone = await server.listing.npcs(character.table_id or 0)
-    else:
+    if character.owner is not None:
         everyone = await server.listing.owned_by(character.owner)
+    else:
+        everyone = await server.listing.npcs(
+            SERVER_TABLE if character.table_id is None else character.table_id
+        )
     others = [each for each in everyone if each.id != character.id]
     whose = "This table already has an NPC" if character.is_npc else "Its owner already has a character"
     if taken := exactly(character.name, (each.name for each in others)):

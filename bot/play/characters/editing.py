@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.play import db, drafts
-from bot.play.characters import access, changes
+from bot.play.characters import access, changes, entries
 from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.rules import games, limits
 from bot.rules.refusal import Refusal, located, quote, typed_in
-from bot.rules.sheets.entries import Section
-from bot.rules.sheets.sheet_text import SheetText, read_entries
+from bot.rules.sheets import editor
+from bot.rules.sheets.sheet_text import SheetText
+from bot.rules.sheets.sorting import Hint
 from bot.rules.text import links, names
 
 
@@ -37,15 +38,14 @@ class EditConflict(Refusal):
 
 
 async def set_entries(
-    request: Request, text: str, character: str | None, section: Section | None = None
+    request: Request, text: str, character: str | None, hint: Hint = "sheet"
 ) -> Secret[list[Change]]:
-    def change(before: Character) -> Character:
-        entries = read_entries(text, section)
-        if not entries:
-            raise Refusal("Give at least one entry, as in “Level 6, Strike 4”.")
-        return replace(before, sheet=games.edit(before.sheet, entries))
-
-    return await _edit(request, character, change)
+    async with db.changing(request) as server:
+        state = await request.state(server)
+        applied = await entries.apply(server, request, state, text, character, hint=hint)
+        return await changes.save(
+            server, request, state.table, [(each.before, each.after) for each in applied]
+        )
 
 
 async def remove_entry(request: Request, entry: str, character: str | None) -> Secret[list[Change]]:
@@ -118,7 +118,7 @@ async def save_form(request: Request, form: SheetForm) -> Secret[list[Change]]:
         table = await request.table(server)
         before = await access.playable_by_id(server, request, table, form.character)
         typed = replace(form.typed, level=form.typed.level.strip() or before.sheet.typed().level)
-        sheet = games.build(form.rules, typed.entries(by_line=True), replacing=before.sheet)
+        sheet = editor.build(form.rules, typed.entries(by_line=True), replacing=before.sheet)
         after = replace(before, name=names.valid_name(form.name), sheet=sheet)
         if before.version != form.version and after != before:
             raise EditConflict(before, after)
@@ -129,11 +129,11 @@ async def save_form(request: Request, form: SheetForm) -> Secret[list[Change]]:
 async def _edit(
     request: Request, character: str | None, change: Callable[[Character], Character]
 ) -> Secret[list[Change]]:
-    """Change everyone who is named, or nobody."""
+    """Apply a change to each character that is named. If one is refused, none is changed."""
     async with db.changing(request) as server:
         state = await request.state(server)
         chosen, pairs = await access.several_to_edit(server, request, state, character), []
         for before in chosen:
-            with located(before.name * (len(chosen) > 1)):
+            with located(before.name if len(chosen) > 1 else ""):
                 pairs.append((before, change(before)))
         return await changes.save(server, request, state.table, pairs)

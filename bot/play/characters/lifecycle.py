@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access, changes
+from bot.play.characters import access, changes, choosing
 from bot.play.characters.changes import Change
 from bot.play.fights import state as fights
 from bot.play.messages import outbox
@@ -15,6 +15,7 @@ from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import games, limits
 from bot.rules.refusal import Refusal
+from bot.rules.sheets import editor
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.text.names import valid_name
 from bot.store.guild import GuildStore
@@ -33,8 +34,8 @@ class Roster(NamedTuple):
 
 class SheetView(NamedTuple):
     character: Character
-    may_play: bool
     table: Table
+    may_play: bool
 
 
 async def create(
@@ -49,14 +50,14 @@ async def create(
     """Make an NPC, or a character that becomes the member's active one."""
     async with db.changing(request) as server:
         table = await (request.sysadmin_table(server) if npc else request.table(server))
-        sheet = games.build(rules or table.rules, typed.entries(by_line=by_line))
+        sheet = editor.build(rules or table.rules, typed.entries(by_line=by_line))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
         await changes.check_room(server, character)
         await changes.begin(server, request, character)
         await changes.note(server, request, "edit")
         if not npc:
             await server.tables.activate(table.id, character, request.location)
-        return secret_view(request, SheetView(character, True, table))
+        return secret_view(request, SheetView(character, table, may_play=True))
 
 
 async def view(request: Request, typed: str | None, member: int | None) -> Secret[SheetView]:
@@ -70,11 +71,11 @@ async def share(request: Request, typed: str | None, member: int | None) -> Shee
         if typed is not None:
             allowed = await access.visible(server, request, state.table)
             theirs = [each for each in allowed if member in (None, each.owner)]
-            character = await access.load(server, access.choose(typed, theirs, request))
-        elif member in (None, request.member):
+            character = await access.load(server, choosing.choose(typed, theirs, request))
+        elif member is None or member == request.member:
             character = await access.to_edit(server, request, state, None)
         else:
-            character = access.active_of(member or 0, await server.characters.party(state.table))
+            character = choosing.active_of(member, await server.characters.party(state.table))
         return _view(request, state.table, character)
 
 
@@ -98,14 +99,14 @@ async def roster(request: Request) -> Roster:
 async def use(request: Request, typed: str, *, as_companion: bool = False) -> SheetView:
     async with db.changing(request) as server:
         table, active, *_ = await request.state(server)
-        character = access.choose(typed, await server.characters.owned_by(request.member), request)
+        character = choosing.choose(typed, await server.characters.owned_by(request.member), request)
         if as_companion:
             await _bring_along(server, request, table, character, active)
         else:
             await server.tables.activate(table.id, character, request.location)
         await changes.note(server, request, "party")
         await fights.redraw_those_with(server, request, [character.id, *([active.id] if active else [])])
-        return SheetView(replace(character, is_companion=as_companion), True, table)
+        return SheetView(replace(character, is_companion=as_companion), table, may_play=True)
 
 
 async def _bring_along(
@@ -183,4 +184,5 @@ async def _own_or_npc(server: GuildStore, request: Request, typed: str) -> Chara
 
 
 def _view(request: Request, table: Table, character: Character) -> SheetView:
-    return SheetView(character, character.owner == request.member or request.is_sysadmin(table), table)
+    may_play = character.owner == request.member or request.is_sysadmin(table)
+    return SheetView(character, table, may_play=may_play)

@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access, changes
+from bot.play.characters import changes, entries
+from bot.play.characters.entries import Applied
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Request
-from bot.play.rolls import saving
+from bot.play.rolls import stored
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
-from bot.rules import limits
+from bot.rules import games
 from bot.rules.dice import rolling
-from bot.rules.refusal import Refusal, located
-from bot.rules.sheets.sheet_text import read_entries
+from bot.rules.refusal import Refusal
 from bot.rules.sheets.status import Condition, Counter
-from bot.rules.sheets.tracking import Tracker
 from bot.store.guild import GuildStore
 
 
@@ -31,6 +30,8 @@ class Tracked:
     counters: tuple[tuple[Counter, ...], tuple[Counter, ...]]
     conditions: tuple[tuple[Condition, ...], tuple[Condition, ...]]
     rolled: tuple[rolling.Result, ...] = ()
+    others: tuple[str, ...] = ()  # what changed on the rest of the sheet
+    remark: str = ""
 
     @property
     def ran_out(self) -> bool:
@@ -53,29 +54,10 @@ class TrackedInPrivate(NamedTuple):
 async def track(
     request: Request, text: str, character: str | None, rounds: int | None
 ) -> Secret[TrackedInPrivate] | None:
-    """Change everyone who is named, or nobody. Return what only a SysAdmin is to see, if there is any."""
-    entries = read_entries(text)
-    if not entries:
-        raise Refusal("Give at least one entry, as in “HP -5” or “Icy dis”.")
-    if rounds is not None:
-        limits.within("Rounds", rounds, 1, limits.ROUNDS)
+    """Apply entries to the characters named, and announce it. Return any part for the SysAdmin alone."""
     async with db.changing(request) as server:
         state = await request.state(server)
-        chosen = await access.several_to_edit(server, request, state, character)
-        late = await _past_their_check(server, state.table)
-        changed = []
-        for before in chosen:
-            tracker = Tracker(before.sheet, request.die, rounds, is_late=before.id in late)
-            with located(before.name * (len(chosen) > 1)):
-                for entry in entries:
-                    tracker.apply(entry)
-            changed.append((before, replace(before, sheet=tracker.sheet), tuple(tracker.rolled)))
-        if rounds and not any(
-            each.rounds == rounds for _, after, _ in changed for each in after.sheet.conditions
-        ):
-            raise Refusal(
-                "Only a condition lasts for rounds. Give one, as in “Icy dis”, or leave rounds out."
-            )
+        changed = await entries.apply(server, request, state, text, character, hint="status", rounds=rounds)
         return await _save(server, request, state.table, changed, request.channel, is_answer=True)
 
 
@@ -92,20 +74,20 @@ async def apply(request: Request, id_: int) -> Secret[TrackedInPrivate] | None:
             raise Refusal("That has already been applied, or is no longer a hit.")
         damage: dict[int, int] = {}
         for throw in (roll.throws[at] for at in roll.unapplied):
-            if throw.line and throw.line.target and throw.then:
-                target = throw.line.target.character or 0
+            target = throw.line.target.character if throw.line and throw.line.target else None
+            if target is not None and throw.then:
                 damage[target] = damage.get(target, 0) + max(throw.then.total, 0)
         hit = await server.characters.among(damage)
         if not request.is_sysadmin(table) and (not hit or any(each.owner != request.member for each in hit)):
             raise Refusal("Only a SysAdmin, or the target's owner, can apply that.")
-        changed = [(each, _hurt(each, damage[each.id]), ()) for each in hit if each.sheet.counters]
+        changed = [Applied(each, _hurt(each, damage[each.id])) for each in hit if each.sheet.counters]
         if not changed:
             raise Refusal("The target is gone, or has no counter now. /track sets one, as in “HP 8/8”.")
         throws = tuple(
             replace(each, is_applied=True) if at in roll.unapplied else each
             for at, each in enumerate(roll.throws)
         )
-        await saving.save_changed(server, request, replace(roll, throws=throws))
+        await stored.save_changed(server, request, replace(roll, throws=throws))
         return await _save(server, request, table, changed, roll.channel, is_answer=False)
 
 
@@ -113,37 +95,20 @@ def _hurt(character: Character, amount: int) -> Character:
     first, *others = character.sheet.counters
     return replace(
         character,
-        sheet=replace(character.sheet, counters=(first.at(first.value - amount, limits.COUNT), *others)),
+        sheet=replace(character.sheet, counters=(first.at(first.value - amount), *others)),
     )
-
-
-async def _past_their_check(server: GuildStore, table: Table) -> set[int]:
-    """Return the combatants who have had this round, so that it won't count against a new condition."""
-    every = [fight.turns for fight in await server.fights.every() if fight.table_id == table.id]
-    if table.rules == "limitless":
-        return {each.id for turns in every for each in turns.order if each.score is not None}
-    return {id_ for turns in every for id_ in turns.done}
 
 
 async def _save(
     server: GuildStore,
     request: Request,
     table: Table,
-    changed: Sequence[tuple[Character, Character, tuple[rolling.Result, ...]]],
+    changed: Sequence[Applied],
     channel: int,
     *,
     is_answer: bool,
 ) -> Secret[TrackedInPrivate] | None:
-    told = [
-        Tracked(
-            new.name,
-            new.owner,
-            (old.sheet.counters, new.sheet.counters),
-            (old.sheet.conditions, new.sheet.conditions),
-            rolled,
-        )
-        for old, new, rolled in changed
-    ]
+    told = [_tracked(each) for each in changed]
     npcs = [each for each in told if each.owner is None]
     if players := tuple(each for each in told if each.owner):
         # A public answer would show the command's options, and so any NPC among them.
@@ -151,9 +116,28 @@ async def _save(
             await outbox.answer(server, request, table.id, TrackedInPublic(players))
         else:
             await outbox.post(server, request, table.id, TrackedInPublic(players), channel)
-    planned = changes.plan(request, [(before, after) for before, after, _ in changed])
+    planned = changes.plan(request, [(each.before, each.after) for each in changed])
     await changes.save_all(server, request, planned)
     fight = await server.fights.in_channel(channel, table.id) if request.is_sysadmin(table) else None
-    at_zero = (after for (_, after, _), each in zip(changed, told, strict=True) if each.ran_out)
+    at_zero = (each.after for each, tracked in zip(changed, told, strict=True) if tracked.ran_out)
     fallen = [(fight.id, each) for each in at_zero if fight and each.id in fight.turns.ids]
     return Secret(TrackedInPrivate(npcs, fallen), table.sysadmins) if npcs or fallen else None
+
+
+def _tracked(applied: Applied) -> Tracked:
+    old, new = applied.before.sheet, applied.after.sheet
+    was, now = games.with_status(old, new).listing(), new.listing()
+    others = (
+        f"{label} {was[label]} → {value}" if label in was else f"{label} {value}"
+        for label, value in now.items()
+        if was.get(label) != value
+    )
+    return Tracked(
+        name=applied.after.name,
+        owner=applied.after.owner,
+        counters=(old.counters, new.counters),
+        conditions=(old.conditions, new.conditions),
+        rolled=applied.rolled,
+        others=tuple(others),
+        remark=applied.remark,
+    )

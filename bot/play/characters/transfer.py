@@ -16,9 +16,9 @@ from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.table import MemberState, Table
-from bot.rules import games
 from bot.rules.refusal import Refusal
-from bot.rules.sheets.meanings import NoRepeats
+from bot.rules.sheets import editor
+from bot.rules.sheets.scores import NoRepeats
 from bot.rules.text.names import key
 from bot.store.guild import GuildStore
 from bot.store.rows import dump, load
@@ -26,7 +26,7 @@ from bot.store.rows import dump, load
 
 @dataclass(frozen=True)
 class _Pending(drafts.Draft):
-    """Its sheets are kept as a text each. Parsing hundreds in one piece would stop every other command."""
+    """An import that awaits confirmation. Each sheet is a JSON text, since parsing all at once is slow."""
 
     contents: Contents  # without them
     sheets: tuple[str, ...]
@@ -178,7 +178,7 @@ async def _plan(
     def change(named: NamedSheet) -> Change:
         if before := existing.get(key(named.name)):
             return Change(
-                before, replace(before, sheet=lambda: games.keeping_conditions(named.sheet, before.sheet))
+                before, replace(before, sheet=lambda: editor.keeping_conditions(named.sheet, before.sheet))
             )
         return Change(
             None, changes.new_character(request, state.table, named.name, named.sheet, npc=for_table)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.play import db
-from bot.play.characters import access, changes
+from bot.play.characters import access, changes, choosing
 from bot.play.characters.changes import Change
 from bot.play.fights import state as fights
 from bot.play.messages import outbox
@@ -72,7 +72,7 @@ async def _plan(
     since = request.now - limits.UNDO_DAYS * DAY
     allowed = await access.undoable(server, request, await request.table(server))
     if typed is not None:
-        allowed = [access.choose(typed, allowed, request)]
+        allowed = [choosing.choose(typed, allowed, request)]
     by_id = {each.id: each for each in allowed}
     revisions = await server.revisions.last(by_id, since)
     if typed is None:
@@ -81,7 +81,7 @@ async def _plan(
             each for each in revisions if each.changed_by == request.member or each.character_id in own
         ]
         await _check_nothing_came_since(server, request, revisions, since)
-    elif not revisions and (allowed[0].deleted_at or 0) >= since:
+    elif not revisions and allowed[0].deleted_at and allowed[0].deleted_at >= since:
         deleted = await access.load(server, allowed[0])
         return None, [(deleted, replace(deleted, deleted_at=None))]
     if not revisions:

@@ -12,19 +12,26 @@ from bot.play.fights import state
 from bot.play.fights.state import Scene
 from bot.play.messages import outbox
 from bot.play.request import Request
-from bot.play.rolls import saving, targets
+from bot.play.rolls import naming, saving
 from bot.play.rolls.copies import AnswerCard, RollCard
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.prompt import Call
 from bot.records.roll import Roll
-from bot.rules import games
-from bot.rules.lines.targets import Targets
-from bot.rules.refusal import Choice, Refusal
+from bot.rules import games, reading
+from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.targets import Target, Targets
+from bot.rules.refusal import Refusal
 from bot.rules.text import names
 from bot.store.guild import GuildStore
 
 _MOST_LINES = 25
+_NO_TARGET = 0
+
+
+class Offer(NamedTuple):
+    label: str
+    line: games.Line | str  # a saved line is kept as its text
 
 
 @dataclass(frozen=True)
@@ -33,8 +40,8 @@ class Acting(drafts.Draft):
 
     fight: int
     character: int
-    target: int  # 0 for none
-    lines: tuple[Choice, ...]  # each one's label and text
+    target: int
+    lines: tuple[Offer, ...]
     has_last: bool  # the first line is the last that they rolled
     was_aimed: bool  # so it is repeated only with a target
 
@@ -44,6 +51,7 @@ class Panel(NamedTuple):
     acting: Acting
     actors: dict[int, str]
     targets: dict[int, str]
+    repeat: str  # the last line at the chosen target, if that can be rolled
 
 
 async def open_panel(request: Request, id_: int, character: int | None = None) -> Secret[Panel] | None:
@@ -53,8 +61,8 @@ async def open_panel(request: Request, id_: int, character: int | None = None) -
         call = await board.call_of(server, scene.fight.call)
         actors = await _actors(server, request, scene, call)
         actor = next((each for each in actors if each.id == character), actors[0])
-        is_answering = _is_out(actor, call)
-        if is_answering and scene.table.rules == "system":
+        is_answering = _has_not_rolled(actor, call)
+        if is_answering and not scene.table.game.rolls_each_round:
             attempt = answers.first_attempt(actor, call, scene.table)
             if attempt is None:
                 raise Refusal(f"{actor.name}'s sheet can't roll this fight's initiative.")
@@ -95,14 +103,16 @@ async def roll(request: Request, draft: int, index: int) -> None:
         if actor is None:
             raise Refusal("That turn is over, so nothing was rolled. /check rolls at any time.")
         named = await _named(server, request, scene, call)
-        line, remark = games.read(scene.table.rules, acting.lines[index].value, [actor.sheet], targets=named)
-        if acting.target:
+        line, remark = _line_of(acting.lines[index], actor, named)
+        if acting.target == _NO_TARGET:
+            line = await naming.refreshed(server, line)
+        else:
             if acting.target not in scene.characters:
                 raise Refusal("That target has left the fight. Press Act again, and choose another.")
             target = scene.characters[acting.target]
-            line = games.aimed(line, targets.candidate(target.name, target.listed))
+            line = games.aimed(line, naming.candidate(target.name, target.listed))
         prepared = saving.prepare_for(actor, line, scene.table, remark)
-        if _is_out(actor, call):
+        if _has_not_rolled(actor, call):
             if (approach := _approach_of(line, call, actor)) is None:
                 raise Refusal(
                     "The SysAdmin has set this round's Checks. Roll one as it is offered, with “No target”."
@@ -115,11 +125,11 @@ async def roll(request: Request, draft: int, index: int) -> None:
             made = saving.new_roll(
                 request, scene.table, [prepared.throw(request.die)], names.valid_note(remark)
             )
-            await saving.save_open(server, made)
+            await saving.save(server, request, scene.table, made, "everyone")
         await outbox.answer(server, request, scene.table.id, RollCard(made.id))
 
 
-def _is_out(character: Character, call: Call) -> bool:
+def _has_not_rolled(character: Character, call: Call) -> bool:
     """Return whether a player's character has yet to roll for its place in the order."""
     return not character.is_npc and not any(
         each.roll and each.roller.character == character.id for each in call.called
@@ -129,7 +139,7 @@ def _is_out(character: Character, call: Call) -> bool:
 async def _actors(server: GuildStore, request: Request, scene: Scene, call: Call) -> list[Character]:
     """Return those that the member may act for now: whoever is up, and whoever has yet to roll."""
     up = sorted(scene.up, key=lambda each: not each.is_npc)
-    out = [each for each in await server.characters.party(scene.table) if _is_out(each, call)]
+    out = [each for each in await server.characters.party(scene.table) if _has_not_rolled(each, call)]
     actors = [each for each in (*up, *out) if each.owner == request.member]
     if request.is_sysadmin(scene.table):
         actors += up or [each for each in out if each.id in scene.characters]
@@ -142,31 +152,23 @@ async def _named(server: GuildStore, request: Request, scene: Scene, call: Call 
     """Return whom a line may name: those in the fight, and anyone that the round's call is against."""
     everyone = [*await server.listing.party(scene.table), *await server.listing.npcs(scene.table.id)]
     called = {each.line.target.character for each in call.approaches if each.line.target} if call else set()
-    return targets.among(
+    return naming.among(
         [each for each in everyone if each.id in scene.characters or each.id in called], request
     )
 
 
 def _approach_of(line: games.Line, call: Call, actor: Character) -> int | None:
     """Return which of a LIMITLESS round's approaches a line takes, if it keeps all that the SysAdmin set."""
-
-    def fits(called: games.Line) -> bool:
-        if called.rules != "limitless" or line.rules != "limitless":
-            return False
-        is_set = called.difficulty is not None
-        return (
-            line.stat == called.stat
-            and called.then in ("", line.then)
-            and (not is_set or _opposition(line) == _opposition(called))
-        )
-
-    open_ones = ((at, each) for at, each in enumerate(call.approaches) if each.is_open_to(actor.id))
-    return next((at for at, each in open_ones if fits(each.line)), None)
+    for at, approach in enumerate(call.approaches):
+        if approach.is_open_to(actor.id) and games.answers(line, approach.line):
+            return at
+    return None
 
 
-def _opposition(line: games.Line) -> object:
-    """Return whom or what a line is against. A target's number may have changed since it was named."""
-    return ("target", line.target.character) if line.target else line.difficulty
+def _line_of(offer: Offer, actor: Character, named: Targets) -> tuple[games.Line, str]:
+    if isinstance(offer.line, str):
+        return reading.read(actor.sheet.rules, offer.line, [actor.sheet], nameable=Nameable(named))
+    return offer.line, ""
 
 
 async def _new(
@@ -174,29 +176,29 @@ async def _new(
 ) -> Acting:
     """Gather recent and saved lines, and then the sheet's or, with `call`, its approaches."""
     past = await _past_lines(server, request, scene, actor)
-    again = [str(replace(each.without_difficulty(), target=None) if each.target else each) for each in past]
+    again = [replace(each.without_difficulty(), target=None) if each.target else each for each in past]
     saved = [each for each in (await request.state(server)).saved if not each.is_hidden]
-    plain = (
-        [str(each.line) for each in call.approaches]
-        if call
-        else [*actor.sheet.actions(), *actor.sheet.rollable()]
-    )
+    plain = [each.line for each in call.approaches] if call else games.lines_on(actor.sheet)
     offered = [
-        *names.as_choices(again),
-        *(Choice(f"{each.name}: {each.text}", each.text) for each in saved),
-        *names.as_choices(plain),
+        *(Offer(str(each), each) for each in again),
+        *(Offer(each.label, each.text) for each in saved),
+        *(Offer(str(each), each) for each in plain),
     ]
     usable = _usable(offered, await _named(server, request, scene, call), scene, actor, call)
-    has_last = bool(past) and usable[0].value == again[0]
+    has_last = bool(past) and usable[0].line == again[0]
     aimed_at = past[0].target if has_last else None
-    target = aimed_at.character if aimed_at and aimed_at.character in scene.characters else None
-    return Acting(scene.fight.id, actor.id, target or 0, tuple(usable), has_last, aimed_at is not None)
+    target = _NO_TARGET
+    if aimed_at and aimed_at.character in scene.characters:
+        target = aimed_at.character
+    return Acting(
+        scene.fight.id, actor.id, target, tuple(usable), has_last=has_last, was_aimed=aimed_at is not None
+    )
 
 
 async def _past_lines(
     server: GuildStore, request: Request, scene: Scene, actor: Character
 ) -> list[games.Line]:
-    """Return the lines that a character has rolled lately, newest first. One bandit repeats another's."""
+    """Return the lines that a character has rolled lately, newest first. A copy shares its siblings'."""
 
     async def rolled(mentioning: int, by: Collection[int]) -> list[Roll]:
         recent = await server.rolls.recent(scene.table.id, mentioning)
@@ -206,21 +208,24 @@ async def _past_lines(
     if actor.copy_of:
         kin = await server.characters.sharing_a_sheet(actor.copy_of)
         rolls += await rolled(request.member, {each.id for each in kin})
-    lines = (each.throws[0].line for each in rolls if not (each.call and scene.table.rules == "system"))
-    return [each for each in lines if each]
+    if not scene.table.game.rolls_each_round:  # where an answer to a call is no one's turn
+        rolls = [each for each in rolls if not each.call]
+    return [line for each in rolls if (line := each.throws[0].line)]
 
 
 def _usable(
-    offered: Sequence[Choice], named: Targets, scene: Scene, actor: Character, call: Call | None
-) -> list[Choice]:
-    usable: dict[str, Choice] = {}
-    for choice in offered:
+    offered: Sequence[Offer], named: Targets, scene: Scene, actor: Character, call: Call | None
+) -> list[Offer]:
+    """Return the first few offers that the character can roll now, each line once."""
+    usable: dict[str, Offer] = {}
+    for offer in offered:
+        if len(usable) == _MOST_LINES:
+            break
         with suppress(Refusal):
-            if len(usable) < _MOST_LINES and choice.value not in usable:
-                line, _ = games.read(scene.table.rules, choice.value, [actor.sheet], targets=named)
-                saving.prepare_for(actor, line, scene.table)
-                if call is None or _approach_of(line, call, actor) is not None:
-                    usable[choice.value] = choice
+            line, _ = _line_of(offer, actor, named)
+            saving.prepare_for(actor, line, scene.table)
+            if call is None or _approach_of(line, call, actor) is not None:
+                usable.setdefault(str(offer.line), offer)
     if not usable:
         raise Refusal(f"{actor.name} has nothing to roll here. Add to the sheet with /character set.")
     return list(usable.values())
@@ -233,8 +238,18 @@ async def _panel(
     others = [
         each
         for each in scene.characters.values()
-        if each.id != acting.character and (each.is_npc or scene.table.rules == "system")
+        if each.id != acting.character and (each.is_npc or scene.table.game.players_are_targets)
     ]
     foes_first = {each.id: each.name for each in sorted(others, key=lambda each: each.is_npc == is_npc)}
     draft = await server.drafts.add(request.member, request.now, acting)
-    return Secret(Panel(draft, acting, {each.id: each.name for each in actors}, foes_first), [request.member])
+    names_of_actors = {each.id: each.name for each in actors}
+    panel = Panel(draft, acting, names_of_actors, foes_first, _repeat(acting, foes_first.get(acting.target)))
+    return Secret(panel, [request.member])
+
+
+def _repeat(acting: Acting, target: str | None) -> str:
+    """Return the last line as it would be rolled again. One that was aimed is repeated only at a target."""
+    last = acting.lines[0].line
+    if not acting.has_last or isinstance(last, str) or (acting.was_aimed and target is None):
+        return ""
+    return str(replace(last, target=Target(target, acting.target)) if target else last)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.calls import answers, board, calls
 from bot.play.calls.calls import CallInput
-from bot.play.characters import access, changes
+from bot.play.characters import access, changes, choosing
 from bot.play.fights import state
 from bot.play.fights.state import Scene
 from bot.play.request import Request
@@ -38,7 +38,7 @@ class Started(NamedTuple):
 
 
 class Picker(NamedTuple):
-    """Those who could still join. No NPC does unasked, since the board would show it to players."""
+    """The characters that a SysAdmin can still add. NPCs never join by default, since players see them."""
 
     fight: int
     characters: list[Listed]
@@ -60,7 +60,7 @@ async def start(request: Request, what: str | None, players: str | None, npcs: s
             )
         given, id_ = CallInput(what or "; ".join(choices), players), new_id()
         call = replace(await calls.new_call(server, request, table, given, members, outside), fight=id_)
-        order = tuple(Combatant(each.roller.character or 0) for each in call.called)
+        order = tuple(Combatant(each.character) for each in call.unanswered if each.character)
         fight = Fight(id_, table.id, request.channel, call.id, Turns(order))
         await server.fights.save(fight, request.now)
         await server.prompts.save(call, request.now)
@@ -99,7 +99,7 @@ async def _candidates(server: GuildStore, scene: Scene) -> list[Listed]:
 async def _add_named(server: GuildStore, request: Request, scene: Scene, text: str) -> None:
     """Add a list such as `Bandit x4, Varg`. An NPC that is named more than once is copied too."""
     allowed = await _candidates(server, scene)
-    wanted = _counted(text, access.by_label(allowed, request))
+    wanted = _counted(text, choosing.by_label(allowed, request))
     size = len(scene.characters) + wanted.total()
     limits.at_most("combatants in a fight", range(size), limits.CALLED)
     joining = []
@@ -120,7 +120,8 @@ def _counted(text: str, labels: dict[str, Listed]) -> Counter[Listed]:
         typed = (times["name"] or times["after"]) if times else typed
         typed = typed if names.starting(typed, labels) else typed.removesuffix("s")
         if typed:
-            with typed_in("npcs", text[: piece.start()], f" x{number}" * bool(times) + text[piece.end() :]):
+            how_many = f" x{number}" if times else ""
+            with typed_in("npcs", text[: piece.start()], how_many + text[piece.end() :]):
                 name = names.pick(
                     typed, labels, f"There is no NPC named {quote(typed)}. /gm npc create makes one."
                 )
@@ -131,7 +132,7 @@ def _counted(text: str, labels: dict[str, Listed]) -> Counter[Listed]:
 async def _copies(
     server: GuildStore, request: Request, fight: Fight, npc: Character, number: int
 ) -> list[Character]:
-    source = await server.characters.get(npc.copy_of or 0)
+    source = await server.characters.get(npc.copy_of)
     original = source if source and source.is_npc else npc
     taken = {names.key(each.name) for each in await server.listing.npcs(fight.table_id)}
     numbered = (f"{original.name[: limits.NAME - 4]} {each}" for each in count(1))
@@ -146,7 +147,7 @@ async def _copies(
 async def _add(server: GuildStore, request: Request, scene: Scene, characters: Sequence[Character]) -> None:
     """Add characters.
 
-    In The System an NPC rolls at once; a player is called to, and so is never rolled for unasked.
+    An NPC's initiative is rolled at once, where NPCs roll. A player's character is called to roll its own.
     """
     joining = [each for each in characters if each.id not in scene.characters]
     limits.at_most("combatants in a fight", [*scene.characters, *joining], limits.CALLED)
@@ -162,7 +163,7 @@ async def _add(server: GuildStore, request: Request, scene: Scene, characters: S
     call = replace(
         call, called=(*call.called, *(Called(access.as_roller(each)) for each in new if not each.is_npc))
     )
-    rolling = [each for each in new if each.is_npc and scene.table.rules == "system"]
+    rolling = [each for each in new if each.is_npc and scene.table.game.npcs_roll]
     attempts = [answers.first_attempt(each, call, scene.table) for each in rolling]
     if None in attempts:
         raise Refusal(f"{rolling[attempts.index(None)].name}'s sheet can't roll this fight's initiative.")

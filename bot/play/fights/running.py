@@ -32,7 +32,7 @@ async def overview(request: Request, id_: int) -> Secret[Scene]:
 
 
 async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool = False) -> None:
-    """Move on, at the word of a SysAdmin or of whoever is up."""
+    """Start the next turn. Only a SysAdmin, or the player who is up, may do so."""
     async with db.changing(request) as server:
         scene = await state.load(server, id_)
         fight, call = scene.fight, await board.call_of(server, scene.fight.call)
@@ -40,8 +40,8 @@ async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool =
         if step != fight.step:
             why = "The turn has already moved on. Use the newest Next button."
             raise board.stale(call, why) if is_on_board else Stale(why)
-        is_anyone_out = any(each.character in scene.characters for each in call.out)
-        may_begin = not (fight.turns.up or is_anyone_out)  # once everyone has rolled
+        has_unrolled = any(each.character in scene.characters for each in call.unanswered)
+        may_begin = not (fight.turns.up or has_unrolled)  # once everyone has rolled
         allowed = scene.characters.values() if may_begin else scene.up
         if request.member not in (each.owner for each in allowed) and not request.is_sysadmin(scene.table):
             raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
@@ -59,7 +59,7 @@ async def go_back(request: Request, id_: int, step: int) -> None:
         scene = await state.load_for_sysadmin(server, request, id_)
         if step != scene.fight.step:
             raise Refusal("The turn has changed since this panel was opened. Press Manage again.")
-        turns = scene.fight.turns.back(across_rounds=scene.table.rules == "system")
+        turns = scene.fight.turns.back(across_rounds=not scene.table.game.rolls_each_round)
         await _post(
             server, request, scene.fight, replace(scene.fight, turns=turns, ended=()), as_answer=False
         )
@@ -102,7 +102,7 @@ async def _advance(server: GuildStore, request: Request, scene: Scene, *, as_ans
     fight = replace(before, turns=before.turns.next(), ended=())
     if not fight.turns.up:
         fight = await _count_round(server, scene, fight)
-        if scene.table.rules == "limitless":
+        if scene.table.game.rolls_each_round:
             fight = await _call_again(server, request, scene, fight)
         else:
             fight = replace(fight, turns=fight.turns.next())
@@ -125,7 +125,7 @@ async def _post(
 
 
 async def _count_round(server: GuildStore, scene: Scene, fight: Fight) -> Fight:
-    """Count the round that has ended off everyone's conditions, once even after going back."""
+    """Take a round off everyone's timed conditions. A round that is replayed is not counted again."""
     if scene.fight.turns.round <= fight.counted:
         return fight
     ended = []

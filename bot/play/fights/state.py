@@ -78,7 +78,7 @@ class TurnCard(Subject, kind="turn_card"):
         if fight and fight.step == self.step:
             return await turn_order(server, await scene_of(server, fight))
         return PastTurn(
-            self.round, [each.name for each in await server.characters.among(self.up)], fight is None
+            self.round, [each.name for each in await server.characters.among(self.up)], is_last=fight is None
         )
 
     def is_kept(self, shown: object) -> bool:
@@ -92,7 +92,7 @@ async def load(server: GuildStore, id_: int) -> Scene:
     """Load the fight behind a button, which holds its id or its call's."""
     fight = await server.fights.get(id_)
     if fight is None and isinstance(call := await server.prompts.get(id_), Call):
-        fight = await server.fights.get(call.fight or 0)
+        fight = await server.fights.get(call.fight)
     if fight is None:
         raise Stale("That fight is over. A SysAdmin can start another with /gm initiative.")
     return await scene_of(server, fight)
@@ -132,7 +132,7 @@ async def _redraw(server: GuildStore, job: Job, fight: Fight) -> None:
 
 async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
     fight, turns = scene.fight, scene.fight.turns
-    call = await server.prompts.get(fight.call) if scene.table.rules == "limitless" else None
+    call = await server.prompts.get(fight.call) if scene.table.game.rolls_each_round else None
     rolls = (
         await server.rolls.among({each.roll for each in call.called if each.roll})
         if isinstance(call, Call)
@@ -143,14 +143,14 @@ async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
     }
     standings = [
         Standing(
-            each.name,
-            each.owner,
-            combatant.score,
-            each.id in turns.up,
-            each.id in turns.done and each.id not in turns.up,
-            () if each.is_npc else each.sheet.counters,
-            each.sheet.conditions,
-            throws.get(each.id),
+            name=each.name,
+            member=each.owner,
+            score=combatant.score,
+            is_up=each.id in turns.up,
+            has_acted=each.id in turns.done and each.id not in turns.up,
+            counters=() if each.is_npc else each.sheet.counters,
+            conditions=each.sheet.conditions,
+            throw=throws.get(each.id),
         )
         for combatant, each in zip(turns.order, scene.characters.values(), strict=True)
     ]

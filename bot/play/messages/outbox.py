@@ -51,7 +51,7 @@ class Subject:
         """Record that the message has arrived."""
 
     async def abandoned(self, _server: GuildStore, _job: Job, /) -> None:
-        """Take back whatever makes no sense without the message."""
+        """Undo whatever depended on this message, which could not be sent."""
 
     async def not_edited(self, _server: GuildStore, _job: Job, _row: OutboxRow, /) -> None:
         """Make up for an edit that Discord refuses."""
@@ -101,7 +101,7 @@ async def owe(server: GuildStore, job: Job, row: OutboxRow) -> None:
 async def answer(
     server: GuildStore, request: Request, table_id: int, subject: Subject, *, private: bool = False
 ) -> None:
-    """Owe the request's own answer. If it can't be given, it goes to the channel or by direct message."""
+    """Queue the answer to a request. If it can't be given, it goes to the channel or by direct message."""
     row = replace(new_row(request, table_id, subject, request.channel), id=request.id, token=request.token)
     await owe(server, request, replace(row, member=request.member) if private else row)
 

@@ -10,7 +10,7 @@ from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
-from bot.play.rolls import redo, saved, saving
+from bot.play.rolls import redo, saving, stored
 from bot.play.rolls.copies import PrivateCard
 from bot.play.secret import Secret
 from bot.records.outbox import OutboxRow
@@ -140,7 +140,6 @@ async def hidden_roll(request: Request, id_: int) -> Secret[Amendable]:
 
 async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> None:
     """Change the part that was chosen, redraw every copy and tell the players."""
-    correction = correction._replace(redo=await saved.expand(request, correction.redo))
     async with db.changing(request) as server:
         target = await _load(server, request, id_, whole_call=whole_call)
         bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)
@@ -176,8 +175,8 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
 
 async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: bool) -> Amendable:
     """Load a roll or a call by its id, with its difficulty, for its table's SysAdmin."""
-    roll = await _original(server, id_)
-    prompt = await server.prompts.get((roll.call or 0) if roll else id_)
+    roll = await stored.original(server, id_)
+    prompt = await server.prompts.get(roll.call if roll else id_)
     call = prompt if isinstance(prompt, Call) else None
     found = roll or call
     if found is None:
@@ -186,7 +185,8 @@ async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: b
     rolls = [roll]
     if call and (whole_call or roll is None):
         rolls = [
-            await _original(server, id_) for id_ in sorted({each.roll for each in call.called if each.roll})
+            await stored.original(server, id_)
+            for id_ in sorted({each.roll for each in call.called if each.roll})
         ]
     return Amendable(
         request.guild, found.table_id, list(filter(None, rolls)), call, whole_call and call is not None
@@ -197,11 +197,6 @@ async def _secret(server: GuildStore, found: Amendable) -> Secret[Amendable]:
     if not found.parts:
         raise Refusal("That roll is void. Amend the one that replaced it.")
     return Secret(found, (await server.tables.at(found.table_id)).sysadmins)
-
-
-async def _original(server: GuildStore, id_: int) -> Roll | None:
-    hidden = await server.hidden.get(id_)
-    return hidden.roll if hidden else await server.rolls.get(id_)
 
 
 def _judged_again(
@@ -221,7 +216,7 @@ def _judged_again(
 
 
 async def _save(server: GuildStore, request: Request, roll: Roll, positions: Sequence[int]) -> None:
-    hidden = await saving.save_changed(server, request, roll)
+    hidden = await stored.save_changed(server, request, roll)
     if hidden and hidden.hiding == "private" and not hidden.revealed:
         readers = {roll.throws[at].roller.member for at in positions} if roll.call else {roll.by}
         for member in filter(None, readers - {request.member}):

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access
+from bot.play.characters import access, choosing
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
-from bot.play.rolls import saving, targets
+from bot.play.rolls import naming, saving
 from bot.play.rolls.contests import actor_check, opposing_check, opposing_line
 from bot.play.rolls.copies import RollCard
 from bot.play.tables import threads
@@ -47,7 +47,7 @@ class ChallengeCard(Subject, kind="challenge_card"):
         waiting = await server.prompts.get(self.challenge)
         if not isinstance(waiting, Challenge):
             return None
-        rival = await server.characters.get(waiting.opponent.character or 0)
+        rival = await server.characters.get(waiting.opponent.character)
         if games.is_against_npc(waiting.check.line):
             waiting = replace(waiting, check=waiting.check.without_difficulty())
         return OpenChallenge(waiting, rival.sheet.rollable()) if rival else None
@@ -81,13 +81,12 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
     outside = await request.directory.outside_this_thread([opponent])
     async with db.changing(request) as server:
         state = await request.state(server)
-        character = await access.active(server, state, request.member)
-        check, remark = actor_check(
-            what, character, state.table, await targets.for_line(server, request, state.table, what)
-        )
-        rival = access.active_of(opponent, await server.characters.party(state.table))
+        character = await access.active(server, request, state)
+        nameable = await naming.for_line(server, request, state, what)
+        check, remark = actor_check(what, character, state.table, nameable)
+        rival = choosing.active_of(opponent, await server.characters.party(state.table))
         games.contested(rival.sheet, state.table.rules)
-        line = opposing_line(against, [rival], state.table) if against else None
+        line = opposing_line(against, [rival], state.table, state.saved) if against else None
         if line:
             opposing_check(line, rival, state.table)
         threads.check_invited(request, [rival], outside)
@@ -111,17 +110,16 @@ async def answer(request: Request, id_: int, typed: str) -> None:
     async with db.changing(request) as server:
         waiting = await _addressed(server, request, id_)
         table = await server.tables.at(waiting.table_id)
-        rival = access.by_id(
-            waiting.opponent.character or 0, await server.characters.owned_by(request.member)
-        )
-        check = opposing_check(waiting.against or opposing_line(typed, [rival], table), rival, table)
+        rival = access.by_id(waiting.opponent.character, await server.characters.owned_by(request.member))
+        saved = (await request.state(server)).saved
+        check = opposing_check(waiting.against or opposing_line(typed, [rival], table, saved), rival, table)
         throws = [
             Throw(waiting.actor, waiting.check.roll(request.die)),
             Throw(access.as_roller(rival), check.roll(request.die)),
         ]
         roll = saving.new_roll(request, table, throws, waiting.note, "contest")
         await _end(server, request, waiting, answered=True)
-        await saving.save_open(server, roll)
+        await saving.save(server, request, table, roll, "everyone")
         await outbox.answer(server, request, table.id, AnsweredCard(roll.id))
 
 

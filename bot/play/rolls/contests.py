@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.play import db
-from bot.play.characters import access
+from bot.play.characters import access, choosing
 from bot.play.request import Request
-from bot.play.rolls import saving, targets
+from bot.play.rolls import naming, saving
 from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import games, limits
-from bot.rules.lines.targets import Targets
-from bot.rules.refusal import Refusal, located, quote, typed_in
+from bot.rules import games, limits, reading
+from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.saved import SavedLine
+from bot.rules.refusal import NeedsSheet, Refusal, located, quote, typed_in, without_dead_ends
 from bot.rules.system.check import Check, prepare
 from bot.rules.system.line import Line
-from bot.rules.system.reading import read
 from bot.rules.text.names import numbered, valid_note
-from bot.rules.text.words import is_bare
 
 
 @dataclass(frozen=True)
@@ -32,31 +31,46 @@ class Contest:
 
 
 async def roll_openly(request: Request, contest: Contest) -> Roll | None:
-    return await saving.log_openly(request, *await _roll(request, contest))
+    state, made = await _roll(request, contest)
+    return await saving.log(request, state, made, "everyone")
 
 
 async def roll_silently(request: Request, contest: Contest) -> None:
-    await saving.log_silently(request, *await _roll(request, contest))
+    state, made = await _roll(request, contest)
+    await saving.log(request, state, made, "silent")
 
 
-def actor_check(what: str, character: Character | None, table: Table, named: Targets) -> tuple[Check, str]:
+def actor_check(
+    what: str, character: Character | None, table: Table, nameable: Nameable
+) -> tuple[Check, str]:
     """Return the actor's Check, and the remark in its line."""
     sheet = games.contested(character.sheet if character else None, table.rules)
-    line, remark = read(what, [sheet] if sheet else [], targets=named)
+    line, remark = reading.read_contested(what, [sheet] if sheet else [], nameable)
     return prepare(line, sheet, table.house), remark
 
 
-def opposing_line(against: str, opponents: Sequence[Character], table: Table) -> Line:
+def opposing_line(
+    against: str, opponents: Sequence[Character], table: Table, saved: Sequence[SavedLine]
+) -> Line:
+    """Read the opponents' line. If it is in doubt, only the readings that they can roll are offered."""
     sheets = [sheet for each in opponents if (sheet := games.contested(each.sheet, table.rules))]
+
+    def read(text: str) -> Line:
+        line, remark = reading.read_contested(text, sheets, Nameable(saved=saved))
+        _check_opposing(line, remark)
+        return line
+
     with typed_in("against"):
-        line, remark = read(against, sheets)
+        return without_dead_ends(read, against)
+
+
+def _check_opposing(line: Line, remark: str) -> None:
     if remark:
         raise Refusal(f"{quote(remark)} isn't part of the opponent's Check. Take it out.")
     if line.then:
         raise Refusal("Only the actor's line takes “then” dice, which are rolled if they prevail.")
     if line.difficulty:
         raise Refusal("The opponent faces no DT. Put the DT in the actor's line, as in “stealth vs 12”.")
-    return line
 
 
 def opposing_check(line: Line, opponent: Character | None, table: Table) -> Check:
@@ -69,22 +83,25 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         table = state.table
-        actor = await access.to_edit(server, request, state, contest.character) if contest.character else None
-        named = await targets.for_line(server, request, table, contest.what)
+        actor = (
+            await access.named_or_active(server, request, state, contest.character)
+            if contest.character
+            else None
+        )
+        nameable = await naming.for_line(server, request, state, contest.what)
         members = [each for each in await server.characters.party(table) if each != actor]
         opponents = members
         if contest.opponents:
-            allowed = await access.playable(server, request, table)
+            allowed = await access.in_play(server, await access.playable(server, request, table))
             others = [each.listed for each in members]
-            chosen = access.choose_many(contest.opponents, "opponents", allowed, others, request)
+            chosen = choosing.choose_many(contest.opponents, "opponents", allowed, others, request)
             opponents = await access.load_all(server, chosen)
-    if actor is None:
-        games.contested(None, table.rules)
-        if not is_bare(contest.what):
-            raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.")
-    check, remark = actor_check(contest.what, actor, table, named)
+    try:
+        check, remark = actor_check(contest.what, actor, table, nameable)
+    except NeedsSheet:
+        raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.") from None
     note = valid_note(contest.note, remark)
-    line = opposing_line(contest.against, opponents, table)
+    line = opposing_line(contest.against, opponents, table, state.saved)
     if line.bare and not contest.opponents:
         rivals = [(Roller("Opponent"), opposing_check(line, None, table))]
     elif opponents and actor not in opponents:

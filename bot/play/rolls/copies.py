@@ -84,7 +84,7 @@ class PrivateCard(AboutRoll, kind="private_card"):
             return Secret(OwnRoll(seen, self.occasion), filter(None, (seen.by, seen.throws[0].roller.member)))
         own = tuple(throw for throw in seen.throws if throw.roller.member == row.member)
         part = OwnRoll(replace(seen, throws=own, kind="party" if len(own) > 1 else "single"), self.occasion)
-        return Secret(part, [row.member or 0]) if own else None
+        return Secret(part, [row.member]) if own and row.member else None
 
     def failure(self, cause: str) -> list[str]:
         return [f"I couldn't send a player their private result, which is in /gm log: {cause}"]

@@ -10,10 +10,10 @@ from bot.play.request import Request
 from bot.records.roll import Roll
 from bot.records.table import Table
 from bot.rules.refusal import Refusal, quote, typed_in
-from bot.rules.text import names
+from bot.rules.text import names, times
 from bot.store.guild import GuildStore
 from bot.store.queries.rolls import COUNTED, HistoryScope
-from bot.store.rows import first_id_at
+from bot.store.rows import first_id_at, time_of
 
 T = TypeVar("T")
 
@@ -56,6 +56,27 @@ async def character_named(request: Request, typed: str | None) -> int:
     missing = f"Nobody named {quote(typed)} has rolled in the open here. Pick from the suggestions."
     with typed_in("character"):
         return known[names.pick(typed, known, missing)]
+
+
+async def start_of(request: Request, since: str | None) -> int:
+    """Return the time that a recap starts from, or 0 for none."""
+    if not since:
+        return 0
+    sessions = times.sessions_back(since)
+    if sessions is None:
+        return times.since(since, request.now)
+    scope, earliest = await _scope(request, Filter()), None
+    while True:
+        async with db.reading(request) as server:
+            ids = await server.rolls.ids(scope, CHUNK, before=earliest)
+        for id_ in ids:
+            if earliest and time_of(earliest) - time_of(id_) >= times.SESSION_GAP:
+                sessions -= 1
+                if sessions == 0:
+                    return time_of(earliest)
+            earliest = id_
+        if len(ids) < CHUNK:
+            return time_of(earliest) if earliest else request.now
 
 
 async def characters(request: Request, *, ever: bool = False) -> dict[str, int]:

@@ -8,9 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access
+from bot.play.characters import access, choosing
 from bot.play.request import Request
-from bot.play.rolls import checks, contests, targets
+from bot.play.rolls import checks, contests, naming
 from bot.play.rolls.checks import CheckInput
 from bot.play.secret import Secret
 from bot.play.tables import party
@@ -20,10 +20,9 @@ from bot.records.roll import Roller
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.dice.chance import at_least_one
-from bot.rules.refusal import Refusal, typed_in
+from bot.rules.refusal import NeedsSheet, Refusal, typed_in
 from bot.rules.system import check as system
 from bot.rules.system.sheet import LUCK, Sheet
-from bot.rules.text.words import is_bare
 
 AIMS = (Fraction(3, 4), Fraction(1, 2), Fraction(1, 4))
 
@@ -58,9 +57,8 @@ class PartyOdds(NamedTuple):
 async def for_check(request: Request, given: CheckInput) -> Secret[CheckOdds]:
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
-    roller, check, _ = checks.prepare(
-        request, table, character, given, await targets.load_for_line(request, table, given.what)
-    )
+    nameable = await naming.load_for_line(request, state, given.what)
+    roller, check, _ = checks.prepare(request, table, character, given, nameable)
     if games.is_against_npc(check.line):
         check = games.prepare(
             check.line.without_difficulty(), character.sheet if character else None, table.house
@@ -80,16 +78,17 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
         character = await access.named_or_active(server, request, state, given.character)
         with typed_in("against", after=colon + text):
             visible = await access.visible(server, request, state.table)
-            rival = await access.load(server, access.choose(name, visible, request)) if name else None
-        named = await targets.for_line(server, request, state.table, given.what)
-    check, _ = contests.actor_check(given.what, character, state.table, named)
+            rival = await access.load(server, choosing.choose(name, visible, request)) if name else None
+        nameable = await naming.for_line(server, request, state, given.what)
+    check, _ = contests.actor_check(given.what, character, state.table, nameable)
     check = check.without_difficulty() if games.is_against_npc(check.line) else check
-    if not rival and not is_bare(text):
+    try:
+        with typed_in("against", before=name + colon):
+            line = contests.opposing_line(text, [rival] if rival else [], state.table, state.saved)
+    except NeedsSheet:
         raise Refusal(
             "Under against, give a bonus such as “+4 adv”, or a character and a line: “Stephan: guile”."
-        )
-    with typed_in("against", before=name + colon):
-        line = contests.opposing_line(text, [rival] if rival else [], state.table)
+        ) from None
     chances = ContestChances(
         access.roller_for(request, character),
         check,

@@ -9,7 +9,7 @@ _MOST = 8
 
 
 async def lines(request: Request, table: Table, *, hidden: bool = False) -> list[str]:
-    """With `hidden`, a SysAdmin's secret lines come first."""
+    """Return the member's latest lines. With `hidden`, a SysAdmin's secret ones come first."""
     async with db.reading(request) as server:
         rolls = await server.rolls.recent(table.id, request.member)
         if hidden and request.is_sysadmin(table):
@@ -20,5 +20,7 @@ async def lines(request: Request, table: Table, *, hidden: bool = False) -> list
 
 def _line(roll: Roll) -> str:
     first = roll.throws[0]
-    repeats = f"{len(roll.throws)}x " * (roll.kind == "repeats")
-    return repeats + first.result.expression if first.result.kind == "free" else str(first.line)
+    if first.result.kind != "free":
+        return str(first.line)
+    dice = first.result.expression
+    return f"{len(roll.throws)}x {dice}" if roll.kind == "repeats" else dice

@@ -5,13 +5,13 @@ from dataclasses import replace
 from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.request import Request
-from bot.play.rolls import saving, targets
-from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
+from bot.play.rolls import naming, saving, stored
+from bot.play.rolls.copies import RollCard
 from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll, Throw
 from bot.records.table import Table
-from bot.rules import games
-from bot.rules.dice import roll_line, rolling
+from bot.rules import games, reading
+from bot.rules.dice import rolling
 from bot.rules.refusal import Refusal, quote
 from bot.rules.system.check import Check as SystemCheck
 from bot.store.guild import GuildStore
@@ -35,8 +35,8 @@ async def redo(server: GuildStore, request: Request, old: Roll, index: int, text
         replace(each, voided_by=request.roller) if is_contest or at == index else each
         for at, each in enumerate(old.throws)
     )
-    hidden = await saving.save_changed(server, request, replace(old, throws=tuple(void)))
-    call = await server.prompts.get(old.call or 0)
+    hidden = await stored.save_changed(server, request, replace(old, throws=tuple(void)))
+    call = await server.prompts.get(old.call)
     if not isinstance(call, Call):
         new = replace(new, call=None, message=None)
     await _save(server, request, table, new, hidden)
@@ -52,22 +52,21 @@ async def redo(server: GuildStore, request: Request, old: Roll, index: int, text
 
 async def _throw_again(server: GuildStore, request: Request, table: Table, old: Throw, text: str) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty and `then` dice unless it has its own."""
+    state = await request.state(server)
+    nameable = await naming.for_line(server, request, state._replace(table=table), text)
     if old.line is None:
-        dice = roll_line.read(text)
+        dice = reading.read_dice(text, nameable)
         if dice.repeats > 1:
             raise Refusal("A redo is one roll. Take out the repeats.")
         _refuse_remark(dice.remark)
         return Throw(old.roller, rolling.roll(dice.dice, request.die))
-    character = await server.characters.get(old.roller.character or 0)
+    character = await server.characters.get(old.roller.character)
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
     sheet = character.sheet if character else None
-    named = await targets.for_line(server, request, table, text)
-    line, remark = games.read(old.line.rules, text, [sheet] if sheet else [], targets=named)
+    line, remark = reading.read(old.line.rules, text, [sheet] if sheet else [], nameable=nameable)
     _refuse_remark(remark)
-    if line.difficulty is None:
-        line = replace(line, difficulty=old.line.difficulty, target=old.line.target)  # type: ignore[arg-type]  # one game
-    check = games.prepare(replace(line, then=line.then or old.line.then), sheet, table.house)
+    check = games.prepare(games.in_place_of(line, old.line), sheet, table.house)
     was_passive = old.result.kind == "system" and not old.result.passes
     return Throw(
         old.roller,
@@ -83,18 +82,22 @@ def _refuse_remark(remark: str) -> None:
 async def _save(
     server: GuildStore, request: Request, table: Table, new: Roll, was: HiddenRoll | None
 ) -> None:
-    if was is None or was.public:
-        if was and was.revealed and was.public:
-            new = replace(new, note=was.public.note, channel=was.public.channel, parent=was.public.parent)
-        await saving.save_open(
-            server, new, hide_difficulty=bool(was and was.hidden_difficulty and not was.revealed)
+    """Save a redo for those who can see the roll that it replaces."""
+    if was and was.hiding != "hidden_difficulty" and not was.revealed:
+        await saving.save(
+            server,
+            request,
+            table,
+            new,
+            was.hiding,
+            hide_difficulty=was.hidden_difficulty,
+            secret_note=was.secret_note,
+            for_others=True,
         )
-        if not new.call:
-            await outbox.post(server, request, table.id, RollCard(new.id), new.channel)
         return
-    await saving.save_hidden(server, replace(was, roll=new, told=False))
-    await outbox.answer(server, request, table.id, HiddenCard(new.id), private=True)
-    if was.hiding != "silent":
-        await saving.send_to_sysadmins(server, request, table, new, but=request.member)
-    if was.hiding == "private" and (reader := new.throws[0].roller.member) not in (None, request.member):
-        await outbox.send_dm(server, request, table.id, PrivateCard(new.id, "amended"), reader or 0)
+    if was and was.revealed and was.public:
+        new = replace(new, note=was.public.note, channel=was.public.channel, parent=was.public.parent)
+    is_still_hidden = was is not None and was.hidden_difficulty and not was.revealed
+    await saving.save(server, request, table, new, "everyone", hide_difficulty=is_still_hidden)
+    if not new.call:
+        await outbox.post(server, request, table.id, RollCard(new.id), new.channel)

@@ -8,7 +8,7 @@ from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale
 from bot.play.request import Job, Request
-from bot.play.rolls import log, saving
+from bot.play.rolls import log, stored
 from bot.play.rolls.copies import HiddenCard, RollCard
 from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll
@@ -29,7 +29,7 @@ class RevealedCard(RollCard, kind="revealed_card"):
     async def abandoned(self, server: GuildStore, job: Job) -> None:
         if hidden := await server.hidden.get(self.roll):
             await server.rolls.erase(self.roll)
-            await saving.save_hidden(server, replace(hidden, revealed=False, revealed_in=None))
+            await stored.save_hidden(server, replace(hidden, revealed=False, revealed_in=None))
             await _redraw(server, job, hidden)
 
     def failure(self, cause: str) -> list[str]:
@@ -64,7 +64,7 @@ async def reveal(request: Request, id_: int, channel: int | None = None) -> Wher
             roll = replace(roll, message=earlier.message)
         parent = request.parent if channel == request.channel else None
         moved_to = None if channel == roll.channel else (channel, parent)
-        await saving.save_hidden(server, replace(hidden, roll=roll, revealed=True, revealed_in=moved_to))
+        await stored.save_hidden(server, replace(hidden, roll=roll, revealed=True, revealed_in=moved_to))
         await outbox.post(server, request, roll.table_id, RevealedCard(id_), channel)
     return None
 
@@ -124,5 +124,5 @@ async def _played_in(request: Request, roll: Roll) -> list[int]:
 
 async def _redraw(server: GuildStore, job: Job, hidden: HiddenRoll) -> None:
     await outbox.redraw_copies(server, job, hidden.roll.id)
-    if isinstance(call := await server.prompts.get(hidden.roll.call or 0), Call):
+    if isinstance(call := await server.prompts.get(hidden.roll.call), Call):
         await board.redraw(server, job, call)

@@ -3,37 +3,27 @@
 from collections.abc import Sequence
 
 from bot.play import db
-from bot.play.calls import approaches
+from bot.play.calls.approaches import ApproachReader
 from bot.play.characters import access
 from bot.play.messages.outbox import Stale
 from bot.play.request import Request
-from bot.play.rolls import targets
+from bot.play.rolls import naming
 from bot.play.secret import Secret
 from bot.records.character import Character
-from bot.records.table import MemberState, SavedLine
-from bot.rules import games, limits
+from bot.records.table import MemberState
+from bot.rules import games, limits, reading
 from bot.rules.dice import roll_line
-from bot.rules.lines import saved as shortcuts
+from bot.rules.lines.approaches import is_a_call
+from bot.rules.lines.saved import SavedLine, is_dice, without_label
 from bot.rules.refusal import Refusal, quote, typed_in
 from bot.rules.text import names
-from bot.rules.text.keywords import KEYWORDS, SPELLINGS, VERSUS
+from bot.rules.text.keywords import KEYWORDS, SPELLINGS
 from bot.rules.text.remarks import with_remark
-from bot.rules.text.words import is_bare
+from bot.rules.text.words import Words
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
 
 _SHEETS_READ = 25  # to check a line: the party's, and then those of the NPCs that changed last
-
-
-async def expand(request: Request, text: str) -> str:
-    """Put the member's saved lines in place of their names. A name that the sheet has since gained is its."""
-    state = await db.member_state(request)
-    if not state.saved or len(text) > limits.LINE * limits.APPROACHES:
-        return text
-    taken = {names.key(name) for name in _names_on([state.character] if state.character else [])}
-    return shortcuts.expand(
-        text, {each.name: each.text for each in state.saved if names.key(each.name) not in taken}
-    )
 
 
 async def every(request: Request) -> Secret[Sequence[SavedLine]]:
@@ -56,7 +46,8 @@ async def save(request: Request, name: str, what: str) -> Secret[SavedLine]:
         likeliest = sorted(playable, key=lambda each: (each.is_npc, -each.changed_at))[:_SHEETS_READ]
         usable = await access.load_all(server, likeliest)
         name = _valid_name(name, usable)
-        line = SavedLine(new_id(), name, *await _checked(server, request, state, what, usable))
+        text, is_hidden = await _checked(server, request, state, what, usable)
+        line = SavedLine(new_id(), name, text, is_hidden)
         lines = [*(each for each in state.saved if names.key(each.name) != names.key(name)), line]
         limits.at_most("saved lines", lines, limits.SAVED_LINES)
         await server.tables.save_lines(request.member, sorted(lines, key=lambda each: names.key(each.name)))
@@ -100,16 +91,18 @@ async def _checked(
 ) -> tuple[str, bool]:
     """Return a line in its plainest form, and whether it is a SysAdmin's secret."""
     table, is_sysadmin = state.table, request.is_sysadmin(state.table)
-    named_ones = await targets.for_line(server, request, table, what)
-    if is_sysadmin and {";", ":"} & set(what.partition("#")[0]):
+    nameable = await naming.for_line(server, request, state, what)
+    what = without_label(what, state.saved)
+    saved_calls = [each.name for each in state.saved if is_a_call(each.text)]
+    if is_sysadmin and (is_a_call(what) or Words(what).starts(saved_calls)):
         members = await server.characters.party(table)
-        approaches.read(what, members, members, table, request, named_ones)
-        return names.clean(what), True
-    own = await access.active(server, state, request.member)
-    sheets = [each.sheet for each in (usable if is_sysadmin or own is None else [own])]
-    if roll_line.has_dice_first(what) and not (is_bare(what) and set(what.lower().split()) & set(VERSUS)):
+        call = ApproachReader(request, table, members, members, nameable).read(what)
+        return with_remark(call.text, call.remark), True
+    if is_dice(what, nameable.dice):
         with typed_in("what"):
-            dice = roll_line.read(what)
+            dice = reading.read_dice(what, nameable)
         return with_remark(dice, dice.remark), False
-    line, remark = games.read(own.sheet.rules if own else table.rules, what, sheets, targets=named_ones)
+    own = await access.active(server, request, state)
+    sheets = [each.sheet for each in (usable if is_sysadmin or own is None else [own])]
+    line, remark = reading.read(own.sheet.rules if own else table.rules, what, sheets, nameable=nameable)
     return with_remark(line, remark), is_sysadmin and line.difficulty is not None

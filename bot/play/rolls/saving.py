@@ -1,23 +1,26 @@
-"""Saving rolls, open or hidden, with the messages that they owe."""
+"""Making new rolls and saving them, open or hidden, with the messages that they owe."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.play import db
 from bot.play.characters import access
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
-from bot.play.rolls import copies
+from bot.play.rolls import stored
 from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.records.character import Character
-from bot.records.roll import Audience, HiddenRoll, Hiding, Roll, Roller, RollKind, Skipped, Throw
+from bot.records.roll import Audience, HiddenRoll, Roll, Roller, RollKind, Skipped, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games
 from bot.rules.dice import notation, rolling
 from bot.rules.dice.die import Die
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
+
+Viewers = Audience | Literal["silent"]
+"""Who sees a roll. A silent one is for the SysAdmin who made it."""
 
 
 class PreparedCheck(NamedTuple):
@@ -56,9 +59,20 @@ def new_roll(
     kind: RollKind = "single",
     skipped: Sequence[Skipped] = (),
 ) -> Roll:
-    where = (request.guild, table.id, request.channel)
-    roll = Roll(request.id, *where, request.now, request.member, tuple(throws), kind, note, tuple(skipped))
-    return with_then_dice(replace(roll, parent=request.parent) if request.parent else roll, request.die)
+    roll = Roll(
+        id=request.id,
+        guild=request.guild,
+        table_id=table.id,
+        channel=request.channel,
+        at=request.now,
+        by=request.member,
+        throws=tuple(throws),
+        kind=kind,
+        note=note,
+        skipped=tuple(skipped),
+        parent=request.parent,
+    )
+    return with_then_dice(roll, request.die)
 
 
 def with_then_dice(roll: Roll, die: Die) -> Roll:
@@ -72,97 +86,99 @@ def with_then_dice(roll: Roll, die: Die) -> Roll:
     return roll if throws == roll.throws else replace(roll, throws=throws)
 
 
-def check_audience(table: Table, audience: Audience) -> None:
+def check_audience(table: Table, audience: Viewers) -> None:
     if audience != "everyone" and not table.sysadmins:
         raise Refusal(
             "This table has no SysAdmin to see that, so nothing was rolled. /table setup names one."
         )
 
 
-async def log_openly(request: Request, state: MemberState, roll: Roll) -> Roll | None:
-    """Save a public roll. Return it if the caller is to show it, and None if its card is owed."""
-    is_plain = not (roll.joined_party or roll.is_against_npc)
+async def save(
+    server: GuildStore,
+    job: Job,
+    table: Table,
+    roll: Roll,
+    audience: Viewers,
+    *,
+    hide_difficulty: bool = False,
+    secret_note: bool = False,
+    for_others: bool = False,
+    by_dm: bool = False,
+) -> None:
+    """Save a new roll where its audience can read it and, if it is hidden, owe each of them their copy.
+
+    An open roll's card is left to the caller. With `for_others`, a SysAdmin or a deadline rolled for players.
+    With `by_dm`, a SysAdmin's own copy is a direct message and not the answer to their command.
+    """
+    if audience == "everyone" and not (hide_difficulty or roll.is_against_npc):
+        await server.rolls.save(roll)
+        return
+    hiding = "hidden_difficulty" if audience == "everyone" else audience
+    hidden = HiddenRoll(roll, hiding, hidden_difficulty=hide_difficulty, secret_note=secret_note)
+    await stored.save_hidden(server, hidden)
+    if audience != "everyone":
+        await _owe_copies(server, job, table, hidden, for_others=for_others, by_dm=by_dm)
+
+
+async def log(
+    request: Request, state: MemberState, roll: Roll, audience: Viewers, *, by_dm: bool = False
+) -> Roll | None:
+    """Save a roll that was made outside a transaction. Return it if it is open and its card is not owed.
+
+    If its interaction was seen before, the first roll stands.
+    """
+    is_plain = audience == "everyone" and not (roll.joined_party or roll.is_against_npc)
     if is_plain and (saved := await db.store(request).log(roll, state, request.token)):
         return saved
     async with db.writing(request) as server:
-        if await server.rolls.get(roll.id) is None:
-            await _recheck(server, request, state, roll)
-            await save_open(server, roll)
-            await outbox.answer(server, request, roll.table_id, RollCard(roll.id))
+        if await stored.original(server, roll.id):
+            if audience in ("private", "silent") and not by_dm:  # its first answer may never have arrived
+                card = PrivateCard(roll.id) if audience == "private" else HiddenCard(roll.id)
+                await outbox.answer(server, request, roll.table_id, card, private=True)
+            return None
+        table = await _recheck(server, request, state, roll)
+        check_audience(table, audience)
+        if audience == "silent":
+            request.require_sysadmin(table)
+        secret_note = audience != "everyone" and request.is_sysadmin(table)
+        await save(server, request, table, roll, audience, secret_note=secret_note, by_dm=by_dm)
+        if audience == "everyone":
+            await outbox.answer(server, request, table.id, RollCard(roll.id))
     return None
 
 
-async def log_for_sysadmins(request: Request, state: MemberState, roll: Roll, hiding: Hiding) -> None:
-    """Save a blind or private roll. If its interaction was seen before, the first roll stands."""
-    async with db.writing(request) as server:
-        if hiding == "private":
-            await outbox.answer(server, request, roll.table_id, PrivateCard(roll.id), private=True)
-        if await server.hidden.get(roll.id) is None:
-            table = await _recheck(server, request, state, roll)
-            check_audience(table, "blind")
-            await save_hidden(server, HiddenRoll(roll, hiding, secret_note=request.is_sysadmin(table)))
-            await send_to_sysadmins(server, request, table, roll)
-
-
-async def log_silently(request: Request, state: MemberState, roll: Roll, *, by_dm: bool = False) -> None:
-    """Save a roll for the SysAdmin who made it. If its interaction was seen before, the first roll stands."""
-    async with db.writing(request) as server:
-        request.require_sysadmin(await _recheck(server, request, state, roll))
-        is_new = await server.hidden.get(roll.id) is None
-        if is_new:
-            await save_hidden(server, HiddenRoll(roll, "silent", secret_note=True))
-        if not by_dm:
-            await outbox.answer(server, request, roll.table_id, HiddenCard(roll.id), private=True)
-        elif is_new:
-            await outbox.send_dm(server, request, roll.table_id, HiddenCard(roll.id), request.member)
-
-
-async def send_to_sysadmins(
-    server: GuildStore, job: Job, table: Table, roll: Roll, *, but: int | None = None
+async def _owe_copies(
+    server: GuildStore, job: Job, table: Table, hidden: HiddenRoll, *, for_others: bool, by_dm: bool
 ) -> None:
+    """Owe a hidden roll's cards: to whoever asked for it, then to the SysAdmins, then to its players."""
+    roll, shown_whole = hidden.roll, None
+    if isinstance(job, Request) and (for_others or hidden.hiding == "silent"):
+        shown_whole = job.member
+        if by_dm:
+            await outbox.send_dm(server, job, table.id, HiddenCard(roll.id), job.member)
+        else:
+            await outbox.answer(server, job, table.id, HiddenCard(roll.id), private=True)
+    elif isinstance(job, Request) and hidden.hiding == "private":
+        await outbox.answer(server, job, table.id, PrivateCard(roll.id), private=True)
+    if hidden.hiding == "silent":
+        return
     for member in table.sysadmins:
-        if member != but:
+        if member != shown_whole:
             await outbox.send_dm(server, job, table.id, HiddenCard(roll.id), member)
-
-
-async def save_open(server: GuildStore, roll: Roll, *, hide_difficulty: bool = False) -> None:
-    """Save a roll that everyone sees. A difficulty that they may not see goes to the SysAdmins' log."""
-    if hide_difficulty or roll.is_against_npc:
-        await save_hidden(server, HiddenRoll(roll, "hidden_difficulty", hidden_difficulty=hide_difficulty))
-    else:
-        await server.rolls.save(roll)
-
-
-async def save_hidden(server: GuildStore, hidden: HiddenRoll) -> None:
-    """Save a hidden roll and as much of it as is public, which keeps the link to its own card."""
-    await server.hidden.save(hidden)
-    if public := hidden.public:
-        earlier = await server.rolls.get(public.id)
-        if earlier and earlier.was_hidden == public.was_hidden:
-            public = replace(public, message=earlier.message)
-        elif hidden.revealed:
-            public = replace(public, message=None)
-        await server.rolls.save(public)
-
-
-async def save_changed(server: GuildStore, job: Job, roll: Roll) -> HiddenRoll | None:
-    """Save a change to a roll, wherever it is kept, and redraw its cards.
-
-    Return its entry in the log, if any.
-    """
-    hidden = await server.hidden.get(roll.id)
-    await (save_hidden(server, replace(hidden, roll=roll)) if hidden else server.rolls.save(roll))
-    await copies.redraw(server, job, roll.id)
-    return hidden
+    if for_others and hidden.hiding == "private":
+        card = PrivateCard(roll.id, "amended" if roll.is_redo else "rolled_for")
+        for player in dict.fromkeys(throw.roller.member for throw in roll.throws):
+            if player is not None and player != shown_whole:
+                await outbox.send_dm(server, job, table.id, card, player)
 
 
 async def _recheck(server: GuildStore, request: Request, state: MemberState, roll: Roll) -> Table:
     """Refuse a roll whose table, roller or characters were erased since its state was read."""
     now = await request.state(server)
     if now.erasures != state.erasures:
-        rolled_for = [await server.characters.get(throw.roller.character or 0) for throw in roll.throws]
+        rolled_for = [await server.characters.get(throw.roller.character) for throw in roll.throws]
         if (now.table, now.character) != (state.table, state.character) or None in rolled_for:
             raise Refusal("Something at this table was erased just then, so nothing was rolled. Roll again.")
-    if roll.joined_party and (joining := await server.characters.get(roll.throws[0].roller.character or 0)):
+    if roll.joined_party and (joining := await server.characters.get(roll.throws[0].roller.character)):
         await server.tables.activate(state.table.id, joining, request.location)
     return now.table

@@ -39,7 +39,7 @@ class Telling(Subject, kind="telling"):
     if_undelivered = "wait"
 
     async def load(self, _server: GuildStore, row: OutboxRow) -> Secret["Telling"]:
-        return Secret(self, [row.member or 0])
+        return Secret(self, [row.member] if row.member else [])
 
     async def posted(self, server: GuildStore, _job: Job, _message: int) -> None:
         if hidden := await server.hidden.get(self.roll):

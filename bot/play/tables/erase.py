@@ -20,7 +20,7 @@ from bot.rules.refusal import Refusal
 
 @dataclass(frozen=True)
 class _Intent(drafts.Draft):
-    """A confirmation that is waiting. Being a draft, it can be given once, and not weeks later."""
+    """An erasing that awaits confirmation. It is kept as a draft, so it expires and works only once."""
 
     table_id: int | None = None
 

@@ -63,7 +63,7 @@ class EraseSlice(_Erasing, kind="erase_slice"):
 async def begin(
     server: GuildStore, job: Job, *, member: int | None = None, table_id: int | None = None
 ) -> None:
-    """Erase the rolls so far of a member, a table, or with neither the whole server."""
+    """Start erasing a member's or a table's rolls. If neither is given, erase the whole server's."""
     asked_at = job.id if isinstance(job, Request) else new_id_at(job.now)
     up_to = await server.erasing.begin(asked_at, member=member, table_id=table_id)
     await outbox.post(server, job, _NO_TABLE, EraseSlice(up_to, Position()), 0)

@@ -23,7 +23,10 @@ async def claim_if_empty(database: Database, application: int) -> None:
 
 
 async def claim_if_recognised(database: Database, application: int, presence: Presence) -> bool:
-    """Return whether the database is this application's. An unnamed one is, if most servers are."""
+    """Return whether the database is this application's.
+
+    One that names no application is claimed if the bot is in most of its servers.
+    """
     if owner := await upkeep.application(database):
         return owner == application
     departed = await upkeep.departures(database)

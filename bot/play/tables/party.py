@@ -1,10 +1,10 @@
-"""The party: who is in it, and one line read for all of their sheets."""
+"""The party: who is in it, and one line prepared for all of their sheets."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access
+from bot.play.characters import access, choosing
 from bot.play.request import Request
 from bot.play.rolls.saving import PreparedCheck, prepare_for
 from bot.play.secret import Secret
@@ -13,19 +13,12 @@ from bot.records.character import Character, Listed
 from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
-from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal
 
 
 class PreparedParty(NamedTuple):
     checks: list[PreparedCheck]
     skipped: list[Skipped]
-
-
-def read(
-    text: str, characters: Sequence[Character], table: Table, targets: Targets
-) -> tuple[games.Line, str]:
-    return games.read(table.rules, text, [each.sheet for each in characters], targets=targets)
 
 
 def prepare_party(
@@ -76,12 +69,15 @@ async def npcs_named(request: Request, typed: str, *, several: bool = False) -> 
     """Settle a name among the NPCs alone, and give it as the /character commands know it."""
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-        called = access.by_label(await access.playable(server, request, table), request)
-    typed, npcs = typed.replace(" (NPC)", ""), [each for each in called.values() if each.is_npc]
-    if several and access.names_several(typed):
-        chosen = access.choose_many(typed, "character", npcs, [], request)
+        allowed = await access.playable(server, request, table)
+        called = choosing.by_label(await access.in_play(server, allowed) if several else allowed, request)
+    npcs = [each for each in allowed if each.is_npc]
+    typed = typed.replace(" (NPC)", "")
+    if several and choosing.names_several(typed):
+        chosen = choosing.choose_many(typed, "character", npcs, [], request)
     else:
-        chosen = [access.choose(typed, npcs, request)]
+        chosen = [choosing.choose(typed, npcs, request)]
     if not chosen:
         raise Refusal("Name some NPCs. For the party, use /character set.")
-    return ", ".join(label for label, each in called.items() if each in chosen)
+    ids = {each.id for each in chosen}
+    return ", ".join(label for label, each in called.items() if each.id in ids)

@@ -54,7 +54,7 @@ async def used_without_the_bot(store: Store, guild: int, now: int) -> None:
 
 
 async def channel_deleted(job: Job, channel: int) -> None:
-    """Start the clock on a channel's or category's table, if it has one."""
+    """Start the grace period for a deleted channel's or category's table, if it has one."""
     async with db.writing(job) as server:
         table = await server.tables.get(channel)
         if table is None or table.deleted_at:
@@ -72,7 +72,7 @@ async def channel_deleted(job: Job, channel: int) -> None:
 
 
 async def sweep_servers(store: Store, presence: Presence, now: int) -> None:
-    """Start and stop the clocks of servers that came or went unnoticed, and erase those that have run out."""
+    """Catch up on servers that the bot joined or left unnoticed, and erase those past the grace period."""
     departures = await upkeep.departures(store.database)
     in_use = await upkeep.used_since(store.database, now - limits.IDLE_DAYS * DAY)
     for guild in await upkeep.known_servers(store.database):
@@ -90,7 +90,7 @@ async def sweep_servers(store: Store, presence: Presence, now: int) -> None:
 
 
 async def sweep_tables(store: Store, presence: Presence, now: int) -> None:
-    """Do the same for tables whose channel or category has been deleted."""
+    """Notice tables whose channel or category is gone, and erase those past the grace period."""
     for guild, table in await upkeep.channel_tables(store.database):
         exists = presence.has_channel(guild, table.id)
         if exists is False and not table.deleted_at:

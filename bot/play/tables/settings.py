@@ -164,7 +164,7 @@ async def set_house_rules(request: Request, changes: dict[str, Any]) -> None:
 
 
 async def managed_table(server: GuildStore, request: Request) -> Table:
-    """This table, for a member who may change it. That gives no right to its secrets."""
+    """Return this table if the member may change its settings. That gives no right to its secrets."""
     table = await request.table(server)
     if not (request.manages_server or request.is_sysadmin(table)):
         raise Refusal("Only this table's SysAdmin, or someone with Manage Server, can change it. Ask them.")

@@ -32,7 +32,7 @@ def at_least_one(chances: Iterable[Fraction]) -> Fraction:
 
 
 def percent(chance: Fraction) -> str:
-    """To one decimal, and never 0% or 100% unless it is so."""
+    """Write a chance to one decimal. It is never rounded to 0% or 100%."""
     if chance in (0, 1):
         return f"{chance * 100}%"
     tenths = floor(chance * 1000 + Fraction(1, 2))

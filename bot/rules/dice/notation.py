@@ -1,174 +1,277 @@
-"""Reading a dice expression: `2d10+3`, `4d6kh3`, `(2d6+3)*2`, `2d10!!kh1`, `d20 adv`."""
+"""Reading a dice expression: `2d10+3`, `(2d6+3)*2`, `d20+5 adv`, or `1d8 + dmg` with saved dice."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import accumulate
+from types import MappingProxyType
 
 from bot.rules import limits
-from bot.rules.dice.values import Expression, Operation, Term, terms_of
-from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
-from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
-from bot.rules.text.names import plain_punctuation
+from bot.rules.dice import values
+from bot.rules.dice.terms import another_games, ask, read_dice, unreadable
+from bot.rules.dice.tokens import Tokens, is_number, is_word
+from bot.rules.dice.values import Expression, Operation, Term
+from bot.rules.refusal import Refusal, quote
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, OPENERS, VERSUS
+from bot.rules.text.names import by_key, key
 
-EXAMPLES = "Dice read like 2d10+3, d20 adv, 4d6kh3, (2d6+3)*2, d10! or 6x 4d6d1."
-ADVANTAGE_WORD = rf"(?:(?:with|w/|at) )?(?P<advantage>{'|'.join(ADVANTAGE + DISADVANTAGE)})\b"
-DICE = r"(?P<count>\d*) ?d ?(?P<sides>\d+|%)"
+SavedDice = Mapping[str, str]
+"""A member's saved dice by name, each in its plainest form."""
 
-_EXPLODES = r"!!?| !!?(?! ?[a-z]{3})"
-_RULE = r" ?(?P<rule>k ?[hl]?|d ?[hl]|(?<! )d(?=\d)|d(?=1\b))(?: ?(?P<many>\d+))?(?![a-wyz])"
-_RULE_IN_WORDS = (
-    r",? ?(?P<verb>keep|drop)(?: the)?(?: (?P<many>\d+))?"
-    r"(?: (?P<end>highest|high|best|top|lowest|low|worst)\b)?(?: (?P<later>\d+))?"
-)
-_ATOM = r"(?=[-+ ]*(?:\(+[-+ ]*)*(?:\d|d ?[\d%]))"
+NO_SAVED_DICE: SavedDice = MappingProxyType({})
+TIMES = ("x", "×")
+
+_EITHER = (*ADVANTAGE, *DISADVANTAGE)
+_LONGEST_NAME = 16  # in tokens
 
 
 def read(text: str) -> Expression:
     """Read dice that are in their plainest form."""
-    return read_start(text)[0]
+    return Parser(Tokens(text)).read()
 
 
-def read_start(text: str, start: int = 0) -> tuple[Expression, int]:
-    """Read as much of a text as is dice, and return where they end."""
-    parser = _Parser(text, start)
-    dice = parser.sum()
-    thrown = sum(term.count for term in terms_of(dice) if term.sides)
-    if not thrown:
-        raise Refusal(f"There are no dice in that. {EXAMPLES}")
-    limits.within("The number of dice", thrown, 1, limits.FREE_DICE)
-    if _largest(dice) > limits.FREE_TOTAL:
-        raise Refusal(f"That could come to more than {limits.FREE_TOTAL:,}. Use smaller numbers.")
-    _refuse_other_games(text, parser.at)
-    return dice, parser.at
+class Parser:
+    """Reads as many of the tokens as are dice."""
 
+    def __init__(
+        self, tokens: Tokens, saved: SavedDice = NO_SAVED_DICE, *, is_whole_roll: bool = False
+    ) -> None:
+        """With `is_whole_roll` the dice stand alone, and so can be repeated or take "adv"."""
+        self.tokens = tokens
+        self.repeats: int | None = None
+        self.remarks: list[str] = []  # those that came with saved dice
+        self._saved = saved
+        self._is_whole_roll = is_whole_roll
+        self._dice: list[Term] = []
+        self._advantage: tuple[str, int] | None = None  # the word, and how many kinds of dice came before it
+        self._depth = self._terms = 0
+        self._is_sum = False
 
-class _Parser:
-    def __init__(self, text: str, start: int) -> None:
-        self.typed, self.text, self.at = text, plain_punctuation(text), start
-        self.depth = self.terms = 0
+    def read(self) -> Expression:
+        start = self.tokens.next_start
+        dice = self._sum()
+        if not values.count_dice(dice):
+            raise unreadable("")
+        if self._advantage:
+            dice = self._with_advantage(dice, start, *self._advantage)
+        if self._is_last_factor_next():
+            dice = self._with_last_factor(dice, start)
+        _check_limits(dice)
+        _refuse_what_follows(self.tokens, dice)
+        return dice
 
-    def sum(self) -> Expression:
-        total = self._product()
-        while sign := self._take(rf" ?([-+]|plus|minus){_ATOM}"):
-            right, is_minus = self._product(), sign[1].lower() in ("-", "minus")
+    def is_part_next(self, ahead: int = 0) -> bool:
+        """Return whether a number, dice or a saved name comes next, after any signs and brackets."""
+        while self.tokens.peek(ahead) in ("+", "-", "("):
+            ahead += 1
+        return is_number(self.tokens.peek(ahead)) or self.are_dice_next(ahead)
+
+    def are_dice_next(self, ahead: int = 0) -> bool:
+        """Return whether dice with no count before them come next, or the name of saved dice."""
+        is_written = self.tokens.are_dice_next(ahead) or self.tokens.peek(ahead) == "df"
+        return is_written or self._saved_name(ahead) is not None
+
+    def read_repeats(self) -> None:
+        """Read `6x`, `6#` or `6 times` before dice."""
+        tokens = self.tokens
+        if tokens.peek().isdecimal() and tokens.peek(1) in (*TIMES, "#", "times") and self.is_part_next(2):
+            self.repeats = tokens.number()
+            tokens.skip()
+
+    def read_advantage(self) -> bool:
+        tokens, length = self.tokens, 0
+        for glue in ((",",), ("with", "w/", "at")):
+            if tokens.peek(length) in glue:
+                length += 1
+        word = tokens.peek(length)
+        if word not in _EITHER or not self._is_whole_roll:
+            return False
+        if self._advantage:
+            raise Refusal("Say “adv” or “dis” once. For more dice, write them as in 3d20kh1.")
+        self._advantage = (word, len(self._dice))
+        tokens.skip(length + 1)
+        return True
+
+    def _sum(self) -> Expression:
+        tokens, total = self.tokens, self._product()
+        while tokens.peek() in ("+", "-", "plus", "minus") and self.is_part_next(1):
+            is_minus = tokens.take("+", "-", "plus", "minus") in ("-", "minus")
+            if tokens.peek() == "-" and tokens.peek(1) == "(":
+                is_minus = not is_minus
+                tokens.skip()
+            right = self._product()
             if is_minus and isinstance(right, Term):
-                right, is_minus = replace(right, sign=-right.sign), False
+                right, is_minus = self._negated(right), False
             total = Operation("-" if is_minus else "+", total, right)
+            self._is_sum = self._is_sum or not self._depth
         return total
 
     def _product(self) -> Expression:
-        product = self._signed()
-        while sign := self._take(rf" ?(?:(?P<divide>//?|÷)|[*x×]|times){_ATOM}"):
+        tokens, product = self.tokens, self._signed()
+        while (
+            self._is_operator_next(0, ("*", *TIMES, "times", "/", "//", "÷"))
+            and not self._is_last_factor_next()
+        ):
+            is_division = tokens.peek() in ("/", "//", "÷")
+            tokens.skip()
             right = self._signed()
-            if sign["divide"] and not (isinstance(right, Term) and right.sides is None and right.count):
+            if is_division and not (isinstance(right, Term) and right.sides is None and right.count):
                 raise Refusal("Divide by a plain number other than 0, as in 2d6/2.")
-            product = Operation("/" if sign["divide"] else "*", product, right)
+            product = Operation("/" if is_division else "*", product, right)
         return product
 
+    def _is_operator_next(self, ahead: int, operators: tuple[str, ...]) -> bool:
+        if self.tokens.peek(ahead) == "//" and not is_number(self.tokens.peek(ahead + 1)):
+            return False  # it starts a remark
+        return self.tokens.peek(ahead) in operators and self.is_part_next(ahead + 1)
+
     def _signed(self) -> Expression:
-        signs = self._take("[-+ ]*")
-        part = self._bracketed() if self._take(r"\(") else self._term()
-        if not signs or signs[0].count("-") % 2 == 0:
+        is_minus = False
+        while sign := self.tokens.take("+", "-"):
+            if sign == "-":
+                is_minus = not is_minus
+        part = self._bracketed() if self.tokens.take("(") else self._term()
+        self.read_advantage()
+        if not is_minus:
             return part
-        return replace(part, sign=-part.sign) if isinstance(part, Term) else Operation("*", Term(-1, 1), part)
+        return self._negated(part) if isinstance(part, Term) else Operation("*", Term(-1, 1), part)
+
+    def _negated(self, term: Term) -> Term:
+        negated = replace(term, sign=-term.sign)
+        self._dice = [negated if each is term else each for each in self._dice]
+        return negated
 
     def _bracketed(self) -> Expression:
-        self.depth = limits.within("The depth of brackets", self.depth + 1, 0, limits.BRACKETS)
-        inside = self.sum()
-        if not self._take(r" ?\)"):
-            raise Refusal(f"A bracket is never closed in {quote(self.typed)}. Add a “)”.")
-        self.depth -= 1
+        self._depth = limits.within("The depth of brackets", self._depth + 1, 0, limits.BRACKETS)
+        inside = self._sum()
+        if not self.tokens.take(")"):
+            raise Refusal(f"A bracket is never closed in {quote(self.tokens.text)}. Add a “)”.")
+        self._depth -= 1
         return inside
 
-    def _term(self) -> Term:
-        self.terms += 1
-        limits.at_most("terms in a roll", range(self.terms), limits.TERMS)
-        if dice := self._take(DICE):
-            return self._with_advantage(self._with_rules(self._plain_dice(dice)), dice.start())
-        if self._take(r"\d* ?df\b"):
-            raise _another_games("dF")
-        if number := self._take(r"\d+(?![.,]?\d)"):
-            return Term(1, limits.within("A number", limits.whole(number[0]), 0, limits.FREE_TOTAL))
-        rest = self.typed[self.at :].strip()
-        raise Refusal(
-            f"I can't read {quote(rest)}. {EXAMPLES}" if rest else f"There are no dice in that. {EXAMPLES}"
-        )
+    def _term(self) -> Expression:
+        tokens = self.tokens
+        self._terms += 1
+        limits.at_most("terms in a roll", range(self._terms), limits.TERMS)
+        after_count = 1 if tokens.peek().isdecimal() else 0
+        if tokens.are_dice_next(after_count):
+            self._dice.append(read_dice(tokens))
+            return self._dice[-1]
+        if tokens.peek(after_count) == "df":
+            raise another_games("dF")
+        if (number := tokens.number()) is not None:
+            return Term(1, limits.within("A number", number, 0, limits.FREE_TOTAL))
+        if found := self._saved_name(0):
+            return self._saved_dice(*found)
+        raise unreadable(tokens.text[tokens.next_start :])
 
-    def _plain_dice(self, dice: re.Match[str]) -> Term:
-        count = limits.within("The number of dice", limits.whole(dice["count"] or "1"), 1, limits.FREE_DICE)
-        if dice["sides"] == "00":
-            return Term(1, count, 10, is_tens=True)
-        sides = 100 if dice["sides"] == "%" else limits.whole(dice["sides"])
-        if sides in (66, 666) and not dice["count"]:
-            digits = "(d6*10+d6)" if sides == 66 else "(d6*100+d6*10+d6)"
-            choices = {"A d6 for each digit": digits, f"One die with {sides} sides": f"1d{sides}"}
-            raise self._ask(f"Dice bots read d{sides} differently. Which is it?", dice.start(), choices)
-        return Term(1, count, limits.within("The number of sides", sides, 1, limits.SIDES))
+    def _saved_name(self, ahead: int) -> tuple[str, int] | None:
+        """Return the longest saved name that starts at a token, and its length in tokens."""
+        tokens = self.tokens
+        if not (self._saved and is_word(tokens.peek(ahead))):
+            return None
+        some = tokens.tokens[tokens.at + ahead :][:_LONGEST_NAME]
+        for length in range(len(some), 0, -1):
+            name = by_key(self._saved).get(key(tokens.text[some[0].start : some[length - 1].end]))
+            if name and some[length - 1].text[-1].isalnum():
+                return name, length
+        return None
 
-    def _with_rules(self, term: Term) -> Term:
-        before = self._take(_EXPLODES)
-        term = self._keeping(term)
-        if explodes := before or self._take(_EXPLODES):
-            if term.sides == 1 or term.is_tens:
-                raise Refusal("That die would explode for ever, or never. Drop the “!”, or use another die.")
-            return replace(term, explodes=True, compounds="!!" in explodes[0])
-        return term
+    def _saved_dice(self, name: str, length: int) -> Expression:
+        """Read saved dice apart, so that they stay one term whatever stands around their name."""
+        inner = Parser(Tokens(self._saved[name]), is_whole_roll=True)
+        inner.read_repeats()
+        dice = inner.read()
+        if inner.repeats:
+            if not self._is_whole_roll or self.repeats or self._terms > 1:
+                raise Refusal(f"{name} is saved as {inner.repeats} rolls, so it can only start a /roll.")
+            self.repeats = inner.repeats
+        if inner.tokens.take("#"):
+            self.remarks.append(inner.tokens.text[inner.tokens.next_start :])
+        self._dice += [term for term in values.terms_of(dice) if term.sides]
+        self.tokens.skip(length)
+        return dice
 
-    def _keeping(self, term: Term) -> Term:
-        if words := self._take(_RULE_IN_WORDS):
-            end = {"": "", "l": "l", "w": "l"}.get((words["end"] or "")[:1].lower(), "h")
-            rule, digits = words["verb"][0].lower() + end, words["many"] or words["later"]
-        elif short := self._take(_RULE):
-            rule, digits = short["rule"].replace(" ", "").lower(), short["many"]
+    def _with_advantage(self, dice: Expression, start: int, word: str, dice_before: int) -> Expression:
+        """Give Advantage to the only d20 or the only dice, or else to the first that the word follows."""
+        twenties = [term for term in self._dice if term.sides == 20]
+        if len(twenties) == 1:
+            term = twenties[0]
+        elif len(self._dice) == 1 or dice_before == 1:
+            term = self._dice[0]
         else:
-            return term
-        rule, many = {"k": "kh", "d": "dl"}.get(rule, rule), limits.whole(digits or "1")
-        if not 0 < many <= term.count - (rule[0] == "d"):
-            verb = "keep" if rule[0] == "k" else "drop"
-            raise Refusal(f"You can't {verb} {many} of {term}. Roll more dice, as in 4d6kh3 or 4d6dl1.")
-        return replace(term, rule=rule, many=many)
-
-    def _with_advantage(self, term: Term, start: int) -> Term:
-        said = None if term.rule else self._take(rf" ?{ADVANTAGE_WORD}")
-        if said is None:
-            return term
-        rule, end = ("kh", "best") if said["advantage"].lower() in ADVANTAGE else ("kl", "worst")
-        extra = replace(term, count=term.count + 1, rule=rule, many=term.count)
+            raise Refusal(f"I can't tell which dice have “{word}”. Write them as in 2d8kh1 or 2d8kl1.")
+        if term.rule:
+            raise Refusal(f"{term} already says which dice count, so take out “{word}”.")
+        rule, end = ("kh", "best") if word in ADVANTAGE else ("kl", "worst")
+        one_more = values.swapped(dice, term, replace(term, count=term.count + 1, rule=rule, many=term.count))
         if term.count == 1:
-            return extra
-        one = replace(term, rule=rule, many=1)
-        choices = {
-            f"The {end} {term.count} of {extra.count}": str(extra),
-            f"The {end} of {term.count}": str(one),
+            return one_more
+        just_one = values.swapped(dice, term, replace(term, rule=rule, many=1))
+        readings = {
+            f"The {end} {term.count} of {term.count + 1}": values.written(one_more),
+            f"The {end} of {term.count}": values.written(just_one),
         }
-        raise self._ask(f"Which dice does {term} keep with “{said['advantage']}”?", start, choices)
+        if dice_before == 0:
+            start = 0  # the word came first, and must be retyped too
+        raise ask(f"Which dice does {term} keep with “{word}”?", self.tokens, start, readings)
 
-    def _ask(self, question: str, start: int, readings: dict[str, str]) -> Ambiguity:
-        before, after = self.typed[:start], self.typed[self.at :]
-        return Ambiguity(question, [Choice(label, before + each + after) for label, each in readings.items()])
+    def _is_last_factor_next(self) -> bool:
+        """Return whether the dice end with `x2`, which may repeat them, or double all or part of them."""
+        tokens, number = self.tokens, self.tokens.peek(1)
+        if self._depth or tokens.peek() not in TIMES or not number.isdecimal() or tokens.are_dice_next(2):
+            return False
+        goes_on = self._is_operator_next(2, ("+", "-", "*", "/", "//", *TIMES))
+        return not goes_on and 2 <= limits.whole(number) <= limits.REPEATS
 
-    def _take(self, pattern: str) -> re.Match[str] | None:
-        match = re.compile(pattern, re.IGNORECASE).match(self.text, self.at)
-        self.at = match.end() if match else self.at
-        return match
+    def _with_last_factor(self, dice: Expression, start: int) -> Expression:
+        tokens = self.tokens
+        is_tight = not (tokens.is_spaced() or tokens.is_spaced(1))
+        factor = Term(1, limits.whole(tokens.peek(1)))
+        tokens.skip(2)
+        whole = Operation("*", dice, factor)
+        readings = {}
+        is_multiplying = is_tight and not self._is_sum and not (isinstance(dice, Term) and dice.rule)
+        if self._is_whole_roll and not self.repeats and not is_multiplying:
+            readings[f"{factor} separate rolls"] = f"{factor}x {values.written(dice)}"
+        readings[f"Times {factor}"] = values.written(whole)
+        if self._is_sum and isinstance(dice, Operation):
+            last_part = values.written(replace(dice, right=Operation("*", dice.right, factor)))
+            readings[f"Only the last part: {last_part}"] = last_part
+        if len(readings) > 1:
+            raise ask("Dice bots read that differently. Which do you mean?", tokens, start, readings)
+        return whole
+
+
+def _check_limits(dice: Expression) -> None:
+    """Hold the dice to their limits as they will be stored, so that they read back."""
+    limits.within("The number of dice", values.count_dice(dice), 1, limits.FREE_DICE)
+    limits.at_most("terms in a roll", values.terms_of(dice), limits.TERMS)
+    steps = ({"(": 1, ")": -1}.get(each, 0) for each in values.formula(dice))
+    limits.within("The depth of brackets", max(accumulate(steps)), 0, limits.BRACKETS)
+    if _largest(dice) > limits.FREE_TOTAL:
+        raise Refusal(f"That could come to more than {limits.FREE_TOTAL:,}. Use smaller numbers.")
 
 
 def _largest(dice: Expression) -> int:
     if isinstance(dice, Term):
-        return dice.count * (dice.sides or 1)
+        return dice.count * dice.sides if dice.sides else dice.count
     left, right = _largest(dice.left), _largest(dice.right)
     return {"*": left * right, "/": left}.get(dice.operator, left + right)
 
 
-def _refuse_other_games(text: str, end: int) -> None:
+def _refuse_what_follows(tokens: Tokens, dice: Expression) -> None:
     """Stop notation that we don't roll from passing as a remark."""
-    rest = plain_punctuation(text[end:])
-    if other := re.match(
-        r"[^\W\d]\S*| ?[<>=]+ ?\d+| (?!vs|d|ac|tn)[a-z]{1,2}[<>=]*\d+\b", rest, re.IGNORECASE
-    ):
-        raise _another_games(other[0].strip())
-    if re.match(r"[\w(]| ?[+*/^%)](?!/)|-\w| -\S|\.\d", rest):
-        raise Refusal(f"I can't read {quote(text[end:].strip())}. {EXAMPLES}")
-
-
-def _another_games(notation: str) -> Refusal:
-    return Refusal(f"{quote(notation)} is another game's notation, which I don't roll. {EXAMPLES}")
+    first, length = tokens.peek(), 0
+    if is_word(first) and len(first) <= 2 and first not in (*OPENERS, *VERSUS, "v", "w/", "d", "ac"):
+        length = 1
+    while tokens.peek(length) in ("<", ">", "="):
+        length += 1
+    if length and is_number(tokens.peek(length)):
+        if dice == Term(1, 2, 20) and first == "<":
+            line = f"/check stat {tokens.peek(length)}"
+            raise Refusal(f"/roll doesn't count successes. For LIMITLESS's 2d20 under a Stat, use {line}.")
+        raise another_games(tokens.typed(length + 1))
+    is_joined = first == "(" and not tokens.is_spaced() and not is_word(tokens.peek(1))
+    is_minus = first == "-" and is_word(tokens.peek(1)) and not tokens.is_spaced(1)
+    if first in ("+", "*", "/", "^", "%", ")") or is_joined or is_minus:
+        raise unreadable(tokens.text[tokens.next_start :])

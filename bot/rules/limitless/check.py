@@ -10,7 +10,7 @@ from bot.rules.house import HouseRules
 from bot.rules.limitless.line import NO_BONUSES, NO_SHEET, Line, parse_difficulty
 from bot.rules.limitless.sheet import Sheet
 from bot.rules.refusal import Refusal
-from bot.rules.sheets.entries import Score
+from bot.rules.sheets.scores import Score
 from bot.rules.text.names import exactly
 
 SIDES = 20
@@ -43,9 +43,8 @@ class Check:
         """The faces that succeed: from the Difficulty up, and below the Stat."""
         if self.difficulty is None:
             return None
-        return range(
-            max(1, self.difficulty + (self.house.equal_die == "must_be_above")), min(self.stat, SIDES + 1)
-        )
+        lowest = self.difficulty + 1 if self.house.equal_die == "must_be_above" else self.difficulty
+        return range(max(1, lowest), min(self.stat, SIDES + 1))
 
     @property
     def odds(self) -> dict[str, Fraction]:
@@ -107,7 +106,7 @@ class Result:
 
     @property
     def succeeded(self) -> bool:
-        """At least in part."""
+        """Whether it was a Success or a Partial Success."""
         return self.successes > 0
 
     @property

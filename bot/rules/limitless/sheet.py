@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules.sheets.entries import Score, written_scores
+from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.sheets.status import Condition, Counter, without_counter
 from bot.rules.text.names import key
@@ -34,8 +34,9 @@ class Sheet:
     def rollable(self) -> list[str]:
         return [stat.name for stat in self.stats]
 
-    def actions(self) -> list[str]:
-        return []
+    def names_in_lines(self) -> list[str]:
+        """Return the names that can open a check line."""
+        return self.rollable()
 
     def defences(self) -> dict[str, int | None]:
         """Return the number that Checks against this character face, by its name."""

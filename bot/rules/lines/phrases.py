@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from copy import copy
 
-from bot.rules.dice import notation, values
-from bot.rules.refusal import Choice, Refusal, typed_in
+from bot.rules.dice import roll_line, values
+from bot.rules.dice.notation import Parser, SavedDice
+from bot.rules.dice.terms import another_games, ask
+from bot.rules.dice.tokens import Tokens
+from bot.rules.refusal import Ambiguity, Choice, Refusal, typed_in
 from bot.rules.text import names
 from bot.rules.text.keywords import (
     ADVANTAGE,
@@ -35,7 +39,7 @@ def read_name(
 ) -> Phrase | None:
     """Read the words up to the next keyword or number, or up to a remark.
 
-    With `split` there are no new names, so a known one is read whatever follows it.
+    With `split`, a known name is read whatever follows it. That suits a game that has no Untrained names.
     """
     run = words.run(until)
     for phrase in reversed(run):
@@ -48,22 +52,39 @@ def read_name(
     return words.consume(next(set_off, run[-1])) if run else None
 
 
-def take_then(words: Words) -> bool:
-    """Read the word that brings in dice. In "then I run" it doesn't."""
-    if is_dice(words.ahead(1)):
-        return words.take("then", "damage", "dmg")
-    return not words.ahead(1).isalpha() and words.take("then")
+def is_then_next(words: Words, saved: SavedDice) -> bool:
+    """Return whether the next word brings in dice. In "then I run" it doesn't."""
+    if words.next in ("damage", "dmg"):
+        return is_dice(words.ahead(1))
+    if words.next != "then":
+        return False
+    return not words.ahead(1).isalpha() or Parser(Tokens(words.rest.text), saved).is_part_next(1)
 
 
-def read_then(words: Words) -> str:
-    """Read the dice after "then", and return them in their plainest form."""
-    text, before, *_ = words.rest
-    if not text:
+def read_then(words: Words, saved: SavedDice, *, has_advantage: bool) -> str:
+    """Read "then" and its dice, and return them in their plainest form."""
+    words.skip()
+    if not words.next:
         raise Refusal("Give dice after “then”, as in “then 1d8+2”.")
-    with typed_in("what", before):
-        dice, end = notation.read_start(text)
-    words.consume(Phrase(text[:end], before, text[end:]))
+    start = len(words.rest.before)
+    tokens = Tokens(words.text, start)
+    with typed_in("what"):
+        dice = Parser(tokens, saved).read()
+        if tokens.is_flag_next():
+            raise another_games(tokens.typed(1))
+        if values.terms_of(dice)[-1].sides and (word := tokens.take(*ADVANTAGE, *DISADVANTAGE)):
+            raise _whose_advantage(tokens, start, values.written(dice), word, has_advantage=has_advantage)
+    words.consume(Phrase("", after=words.text[tokens.last_end :]))
     return values.written(dice)
+
+
+def _whose_advantage(tokens: Tokens, start: int, dice: str, word: str, *, has_advantage: bool) -> Ambiguity:
+    """Return the question for `then 1d8 adv`."""
+    readings = {"The Check": f"{dice}, {word}"} if has_advantage else {}
+    with suppress(Refusal):
+        kept = str(roll_line.read(f"{dice} {word}"))
+        readings[f"The dice: {kept}"] = kept
+    return ask(f"Is “{word}” for the Check, or for the dice after “then”?", tokens, start, readings)
 
 
 def read_marked_remark(words: Words) -> str:
@@ -81,19 +102,16 @@ def read_remark(words: Words, starts_part: Callable[[], bool]) -> tuple[Remark, 
     return Remark(phrase.text, phrase.before, phrase.after), is_plain
 
 
-def starts_shared_part(words: Words, targets: Collection[str], *, has_then: bool) -> bool:
+def starts_shared_part(words: Words, targets: Collection[str], saved: SavedDice, *, has_then: bool) -> bool:
     """Return whether a remark ends here, because what follows can only be a part of the line."""
     word, following = words.next, words.ahead(1)
     if word in (*ADVANTAGE, *DISADVANTAGE):
         return not following or following in KEYWORDS or following[-1].isdecimal()
     if word == "against":
-        return (
-            following.isdecimal()
-            or following in DIFFICULTY
-            or words.starts(targets, 1 + (following == "the"))
-        )
+        name_at = 2 if following == "the" else 1
+        return following.isdecimal() or following in DIFFICULTY or words.starts(targets, name_at)
     if word == "then":
-        return is_dice(following)
+        return is_dice(following) or words.starts(saved, 1)
     return word == "#" or (is_signed(word) and not has_then) or copy(words).take_versus()
 
 

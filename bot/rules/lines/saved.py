@@ -1,44 +1,77 @@
-"""Putting a saved line in place of its name."""
+"""Finding a member's saved line at the start of what they typed."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import dataclass
 
-from bot.rules.text.keywords import VERSUS
-from bot.rules.text.names import clean, key
-
-_VERSUS = rf"(?i)(?:^| )(?:{'|'.join(VERSUS)})\b"
-_LONGEST_NAME = 8  # in words
-
-
-def expand(text: str, saved: Mapping[str, str]) -> str:
-    """Replace a name that opens a line or one of a call's approaches, or that follows "then"."""
-    by_key = {key(name): line for name, line in saved.items()}
-    body, mark, remark = text.partition("#")
-    parts = []
-    for part in body.split(";"):
-        head, *rest = re.split(r"(?i)\b(then) ", part, maxsplit=1)
-        dice = _replaced(rest[1], by_key, "") if rest else None
-        typed = f"{head}then {dice}" if dice else part
-        whom, colon, line = typed.rpartition(":")
-        parts.append(_replaced(typed, by_key, "") or _replaced(line, by_key, whom + colon) or typed)
-    return ";".join(parts) + mark + remark
+from bot.rules.dice.notation import NO_SAVED_DICE, SavedDice
+from bot.rules.dice.roll_line import has_dice_first
+from bot.rules.lines import phrases
+from bot.rules.lines.targets import has_versus
+from bot.rules.refusal import Ambiguity, Choice, listed, quote
+from bot.rules.text import names
+from bot.rules.text.keywords import FILLER, HIDING
+from bot.rules.text.words import Words
 
 
-def _replaced(text: str, saved: Mapping[str, str], whom: str) -> str | None:
-    ends = [word.end() for word in re.finditer(r"[^\s,+]+", text)][:_LONGEST_NAME]
-    end = next((end for end in reversed(ends) if key(text[:end]) in saved), 0)
-    if not end:
+@dataclass(frozen=True)
+class SavedLine:
+    id: int
+    name: str
+    text: str
+    is_hidden: bool = False  # it holds a SysAdmin's difficulty, so only /gm commands suggest it
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}: {self.text}"
+
+
+def dice_among(saved: Sequence[SavedLine]) -> dict[str, str]:
+    return {each.name: each.text for each in saved if is_dice(each.text)}
+
+
+def is_dice(text: str, saved: SavedDice = NO_SAVED_DICE) -> bool:
+    """Return whether a text is free dice, and not a check line such as `3d6+5 vs 12`."""
+    words = Words(text)
+    return has_dice_first(text, saved) and not (words.next == "3d6" and has_versus(words))
+
+
+def without_label(text: str, saved: Sequence[SavedLine]) -> str:
+    """Return a text with just the name of a saved line's suggestion. Discord may send its whole label."""
+    for each in saved:
+        if f"{text} ".startswith(f"{each.label} "):
+            return each.name + text.removeprefix(each.label)
+    return text
+
+
+def read_name(
+    words: Words, saved: Sequence[SavedLine], on_sheets: Collection[str], *, has_untrained: bool
+) -> SavedLine | None:
+    """Read a saved line's name, if one is next. Names on the sheets take priority over saved names."""
+    by_name = {each.name: each for each in saved}
+    whole, own = copy(words).longest(by_name), copy(words).longest(on_sheets)
+    if whole and (own is None or len(own.text) < len(whole.text)):
+        return by_name[names.pick(words.consume(whole).text, by_name, "")]
+    phrase = phrases.read_name(copy(words), by_name)
+    if own or phrase is None or _may_be_on_sheets(phrase.text, on_sheets):
         return None
-    line, mark, remark = saved[key(text[:end])].partition("#")
-    return (
-        "; ".join(clean(f"{whom} {_with_words(each, text[end:])}") for each in line.split(";"))
-        + f" {mark}{remark}".rstrip()
+    begun = names.starting(phrase.text, by_name)
+    if len(begun) == 1 and not by_name[begun[0]].is_hidden:  # a slip must not show a hidden one to the table
+        words.consume(phrase)
+        return by_name[begun[0]]
+    if close := begun or names.near(phrase.text, by_name):
+        choices = names.as_choices(close)
+        if has_untrained:
+            choices.append(Choice(f"No, {phrase.text} Untrained", f"untrained {phrase.text}"))
+        with phrase.retyping():
+            raise Ambiguity(
+                f"{quote(phrase.text)} isn't on the sheet. Did you mean your saved {listed(close)}?", choices
+            )
+    return None
+
+
+def _may_be_on_sheets(typed: str, on_sheets: Collection[str]) -> bool:
+    first = typed.split()[0].lower()
+    return first in ("stat", *FILLER, *HIDING) or bool(
+        names.starting(first, on_sheets) or names.near(typed, on_sheets)
     )
-
-
-def _with_words(line: str, words: str) -> str:
-    """Add words to the Check, ahead of its dice. A difficulty or dice among them replace the line's own."""
-    check, then, dice = line.partition(" then ")
-    if re.search(_VERSUS, words):
-        check = re.split(_VERSUS, check)[0]
-    return f"{check} {words}" if re.search(r"(?i)\bthen ", words) else f"{check} {words}{then}{dice}"

@@ -1,15 +1,17 @@
 """Whom a Check is against: `strike vs bandit` takes its difficulty from that sheet."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
 from bot.rules.lines.phrases import read_name
-from bot.rules.refusal import Refusal, quote
-from bot.rules.text.keywords import VERSUS
-from bot.rules.text.names import distinct, pick
-from bot.rules.text.words import Words
+from bot.rules.refusal import Ambiguity, Refusal, listed, quote
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, VERSUS
+from bot.rules.text.names import as_choices, distinct, pick, starting
+from bot.rules.text.words import Phrase, Words
 
 
 @dataclass(frozen=True)
@@ -56,13 +58,55 @@ def read_named(
         phrase = words.longest(others) or words.keyword(difficulties) or read_name(words, every)
     if phrase is None:
         raise Refusal(f"The {what} is missing. {fix}")
+    if words.next.isdecimal() and words.gap == " " and (numbered := _read_number(words, phrase, targets)):
+        return numbered
     missing = f"{quote(phrase.text)} isn't a {what}, or anyone that you can name here. {fix}"
     with phrase.retyping():
         name = pick(phrase.text, every, missing)
     return name if name in difficulties else targets[name]
 
 
-def may_name_one(line: str, difficulties: Collection[str]) -> bool:
+def _read_number(words: Words, phrase: Phrase, targets: Targets) -> Candidate | None:
+    """Read the 2 of `band 2` as part of a name, so that a copy who has left isn't taken for another."""
+    npcs = [name for name in starting(phrase.text, targets) if targets[name].target.is_npc]
+    has_copies = any(name[-1].isdecimal() for name in npcs)
+    if (
+        not npcs
+        or phrase.text[-1].isdecimal()
+        or (not has_copies and words.ahead(1) in (*ADVANTAGE, *DISADVANTAGE))
+    ):
+        return None
+    number = words.unsigned()
+    found = [name for name in npcs if name.endswith(f" {number}")]
+    if not found:
+        raise Refusal(
+            f"{quote(f'{phrase.text} {number}')} is out of the fight, or was never in it. "
+            f"You can name {listed(npcs)}. A bonus needs its sign, as in “+{number}”."
+        )
+    with Phrase("", phrase.before, words.last(1).after).retyping():
+        if len(found) > 1:
+            raise Ambiguity(f"That could be {listed(found)}. Which one?", as_choices(found))
+    return targets[found[0]]
+
+
+def has_versus(words: Words) -> bool:
+    """Return whether the rest of a line gives a difficulty or a target. Nothing is read."""
+    words = copy(words)
+    while words.next not in ("", "#"):
+        if words.take_versus():
+            return True
+        words.skip()
+    return False
+
+
+def skip_versus(words: Words) -> None:
+    """Pass over the rest of a difficulty that can't be read, in a line in its plainest form."""
+    while words.next not in ("", "then", "#"):
+        words.skip()
+
+
+@lru_cache(maxsize=256)
+def may_name_one(line: str, difficulties: tuple[str, ...]) -> bool:
     """Return whether targets are needed to read a line: whether "vs" is followed by no plain difficulty."""
     words = Words(line)
     while words.next and words.next != "#":

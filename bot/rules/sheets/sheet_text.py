@@ -1,16 +1,21 @@
 """A sheet as text, and splitting that text into entries."""
 
 import re
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 from bot.rules import limits
-from bot.rules.refusal import Refusal, quote
-from bot.rules.sheets.entries import SECTIONS, Entry, Section, level_entry, split_parent
-from bot.rules.text.names import clean, plain_punctuation
+from bot.rules.refusal import Refusal, located, quote
+from bot.rules.sheets.entries import SECTIONS, Entry, Section
+from bot.rules.sheets.parsing import read_amount, read_entry, split_rounds
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
+from bot.rules.text.names import clean, plain_punctuation, valid_note
 from bot.rules.text.words import Phrase
 
 _MOST_ENTRIES = 2 + limits.COUNTERS + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
 _LONGEST_ENTRY = 4 * limits.NAME
+_PIECE = re.compile(r"[^,;\r\n]*[^,;\s.]")
+_REMARK = re.compile(r'(?P<entries>(?:"[^"]*"|[^"])*?\S)\s+#(?!\d)(?P<remark>.*)', re.DOTALL)
+_LINKS = ("from", "by", "to", "on", "vs", "against", *ADVANTAGE, *DISADVANTAGE)
 _MODIFIER = re.compile(r"(?<=\d) ?\([-+−–]\d+\)$")  # as in "14 (+2)"
 _PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+(?:/\d+)?"
 _STAT_LINES = [
@@ -37,7 +42,7 @@ class SheetText:
         return cls("" if level is None else str(level), attributes, abilities, augments, actions=actions)
 
     def entries(self, *, by_line: bool = False) -> list[Entry]:
-        found = [level_entry(self.level)] if self.level.strip() else []
+        found = [_level(self.level)] if self.level.strip() else []
         for section in SECTIONS[1:]:
             found += read_entries(getattr(self, section), section, option=section, by_line=by_line)
         return found
@@ -46,27 +51,72 @@ class SheetText:
         return max(map(len, astuple(self)))
 
 
+def read_command(text: str) -> tuple[list[Entry], str]:
+    """Read the entries that were typed in a command, and any remark after a "#"."""
+    remark = _REMARK.fullmatch(plain_punctuation(text))
+    if remark is None:
+        return read_entries(text), ""
+    return read_entries(text, end=remark.end("entries")), valid_note(text[remark.start("remark") :])
+
+
 def read_entries(
-    text: str, section: Section | None = None, *, option: str = "entries", by_line: bool = False
+    text: str,
+    section: Section | None = None,
+    *,
+    option: str = "entries",
+    by_line: bool = False,
+    end: int | None = None,
 ) -> list[Entry]:
-    """Split at commas, semicolons and line ends. With `by_line`, refusals name the line."""
-    plain = plain_punctuation(text)
-    pieces = [span for piece in re.finditer(r"[^,;\r\n]*[^,;\s.]", plain) for span in _stat_line(piece)]
+    """Read the entries between commas, semicolons and line ends. With `by_line`, refusals name the line."""
+    pieces = [
+        (span, piece)
+        for piece in _PIECE.finditer(plain_punctuation(text[:end]))
+        for span in _stat_line(piece)
+    ]
     limits.at_most("entries on a sheet", pieces, _MOST_ENTRIES)
-    entries = []
-    for start, end in pieces:
-        line = text.count("\n", 0, start) + 1
-        where = f"{option.capitalize()}, line {line}" if by_line else ""
-        typed = re.sub(r"^(?:[-*•]|[Aa]nd) ", "", clean(text[start:end]))
-        typed = _MODIFIER.sub("", typed) if section in (None, "attributes") else typed
-        if len(typed) > _LONGEST_ENTRY:
-            raise Refusal(
-                f"{quote(typed)} is too long for one entry: names stop at {limits.NAME} characters."
-            )
-        if typed:
-            source = Phrase(typed, text[:start], text[end:], option)
-            entries.append(Entry(*split_parent(typed), section, where, source))
+    entries: list[Entry] = []
+    for (start, stop), piece in pieces:
+        where = ""
+        if by_line:
+            line = text.count("\n", 0, start) + 1
+            where = f"{option.capitalize()}, line {line}"
+        if typed := _tidied(text[start:stop], section):
+            is_in_stat_line = (start, stop) != piece.span()
+            comma = ", " if is_in_stat_line else ""  # a retyped entry may no longer fit in one
+            source = Phrase(typed, text[:start] + comma, comma + text[stop:], option)
+            try:
+                _add(entries, source, section, where, is_in_stat_line=is_in_stat_line)
+            except Refusal:
+                with located(where), source.retyping():  # only now, since a file may have 100,000 entries
+                    raise
     return entries
+
+
+def _level(typed: str) -> Entry:
+    number = re.sub(r"(?i)^\s*(?:level|lvl)[ :]*", "", typed)
+    return replace(read_amount("Level", number, "Level"), section="level")
+
+
+def _add(
+    entries: list[Entry], source: Phrase, section: Section | None, where: str, *, is_in_stat_line: bool
+) -> None:
+    """Read a piece. One that is only a duration, as in `Icy dis, 2 rounds`, joins the entry before it."""
+    if entries and section in (None, "burdens"):
+        rest, rounds = split_rounds(source.text)
+        if not rest:
+            last = entries[-1]
+            entries[-1] = replace(last, rounds=rounds, source=last.source._replace(after=source.after))
+            return
+    entry = read_entry(source.text, section)
+    entries.append(replace(entry, where=where, source=source, is_unsure=entry.is_unsure or is_in_stat_line))
+
+
+def _tidied(piece: str, section: Section | None) -> str:
+    """Return a piece without a list's bullet, or the modifier that other games put after a score."""
+    typed = re.sub(r"^(?:-(?! \d+ )|[*•]|[Aa]nd) ", "", clean(piece))
+    if len(typed) > _LONGEST_ENTRY:
+        raise Refusal(f"{quote(typed)} is too long for one entry: names stop at {limits.NAME} characters.")
+    return _MODIFIER.sub("", typed) if section in (None, "attributes") else typed
 
 
 def _stat_line(piece: re.Match[str]) -> list[tuple[int, int]]:
@@ -77,6 +127,8 @@ def _stat_line(piece: re.Match[str]) -> list[tuple[int, int]]:
             while found := pattern.match(piece.string, at, piece.end()):
                 spans.append(found.span(1))
                 at = found.end()
-            if len(spans) > 1 and at == piece.end():
+            first_words = (piece.string[start:end].split()[0].lower() for start, end in spans[1:])
+            is_sentence = any(word in _LINKS for word in first_words)  # as in "HP -5 from bandit 2"
+            if len(spans) > 1 and at == piece.end() and not is_sentence:
                 return spans
     return [piece.span()]

@@ -2,8 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from bot.rules.sheets.entries import written, written_effect
+from bot.rules import limits
+from bot.rules.sheets.writing import written, written_effect, written_rounds
+from bot.rules.text.names import key
+
+HEALTH = ("HP", "Hit Points", "Hit Point", "HPs", "Health", "Health Points", "Life", "Life Points")
+POOLS = (*HEALTH, "MP", "Mana", "Stamina")
+"""The counters that start full, so that their first number is also their maximum."""
+
+USUAL_COUNTERS = (*POOLS, "Valor", "Valour", "Ammo", "Gold", "GP", "Coins", "XP", "EXP", "Experience")
 
 
 @dataclass(frozen=True)
@@ -20,24 +29,27 @@ class Counter:
     def label(self) -> str:
         return f"{self.name} (counter)"
 
-    def at(self, value: int, highest: int) -> "Counter":
+    def at(self, value: int) -> "Counter":
         """Return it at a value, held between 0 and its maximum."""
-        return replace(self, value=max(0, min(value, highest if self.maximum is None else self.maximum)))
+        highest = limits.COUNT if self.maximum is None else self.maximum
+        return replace(self, value=max(0, min(value, highest)))
 
     def __str__(self) -> str:
         """Return it as an entry on a sheet."""
-        return f"{written(self.name)} {self.amount}{' (counter)' * (self.maximum is None)}"
+        name = f'"{self.name}"' if self.name.islower() else written(self.name)  # or it would gain a capital
+        entry = f"{name} {self.amount}"
+        return f"{entry} (counter)" if self.maximum is None else entry
 
 
 @dataclass(frozen=True)
 class Condition:
-    """It applies to every Check. Its `value` is a bonus in The System, and Burden in LIMITLESS."""
+    """A state that applies to every Check. Its `value` is a bonus or, in LIMITLESS, Burden."""
 
     name: str
     value: int = 0
     advantage: int = 0
     rounds: int | None = None
-    is_new: bool = False  # it came after its bearer's Check in this round, which so doesn't count
+    skips_next_tick: bool = False  # it began after its bearer's turn, so this round doesn't count
 
     @property
     def effect(self) -> str:
@@ -46,17 +58,31 @@ class Condition:
     @property
     def summary(self) -> str:
         """What it does, and for how long."""
-        left = f"({self.rounds} round{'s' * (self.rounds != 1)})" if self.rounds else ""
-        return f"{self.effect} {left}".strip()
+        return f"{self.effect} ({written_rounds(self.rounds)})".strip() if self.rounds else self.effect
+
+
+T = TypeVar("T", Counter, Condition)
+
+
+def named(name: str, some: Iterable[T]) -> T | None:
+    return next((each for each in some if key(each.name) == key(name)), None)
+
+
+def with_one(some: Sequence[T], new: T) -> tuple[T, ...]:
+    """Put one in its namesake's place, or last."""
+    by_name = {key(each.name): each for each in some} | {key(new.name): new}
+    return tuple(by_name.values())
 
 
 def after_a_round(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     """Count a round off each condition that has rounds, and drop those that have none left."""
-    counted = (
-        each if each.rounds is None else replace(each, rounds=each.rounds - (not each.is_new), is_new=False)
-        for each in conditions
-    )
-    return tuple(each for each in counted if each.rounds != 0)
+    left = []
+    for each in conditions:
+        if each.rounds is None or each.skips_next_tick:
+            left.append(replace(each, skips_next_tick=False))
+        elif each.rounds > 1:
+            left.append(replace(each, rounds=each.rounds - 1))
+    return tuple(left)
 
 
 def without_counter(counters: Sequence[Counter], label: str) -> tuple[Counter, ...]:

@@ -9,7 +9,7 @@ from bot.rules.dice.chance import Distribution, percent
 from bot.rules.dice.die import Die
 from bot.rules.house import HouseRules
 from bot.rules.refusal import Refusal
-from bot.rules.sheets.entries import Score
+from bot.rules.sheets.scores import Score
 from bot.rules.system.difficulty import Difficulty, parse_difficulty, standard_dt
 from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.odds import luck_distribution, pool_distribution

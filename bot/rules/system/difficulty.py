@@ -26,7 +26,7 @@ _BRITISH = {"Favourable": "Favorable", "Unfavourable": "Unfavorable"}
 
 
 def standard_dt(level: int) -> int:
-    """10.5 plus half the Level, rounded down only after adding."""
+    """Return 10.5 plus half the Level, rounded down only after adding."""
     return (21 + level) // 2
 
 
@@ -77,7 +77,7 @@ def read_difficulty(words: Words, targets: Targets) -> tuple[Difficulty, Target 
         return base, target
     joined, spaced = not words.gap, words.gap == " " and words.next[1:2] == " "
     if base.band == STANDARD or (base.band and joined):
-        return base.plus(words.signed() or 0), None
+        return _with_offset(base, words), None
     if (joined or spaced) and (number := words.signed()) is not None:
         phrase = words.last(2)
         with phrase.retyping():
@@ -92,7 +92,7 @@ def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> tuple[Difficul
     """Read a DT that is given on its own, where no signed number can be a bonus."""
     with whole_option(text, "12, hard or standard+4") as words:
         base, target = _read_base(words, targets)
-        return base if target else base.plus(words.signed() or 0), target
+        return base if target else _with_offset(base, words), target
 
 
 def _read_base(words: Words, targets: Targets) -> tuple[Difficulty, Target | None]:
@@ -108,3 +108,8 @@ def _read_base(words: Words, targets: Targets) -> tuple[Difficulty, Target | Non
     if isinstance(named, str):
         return Difficulty(0, named), None
     return Difficulty(named.number(EVASION), is_evasion=True), named.target
+
+
+def _with_offset(base: Difficulty, words: Words) -> Difficulty:
+    offset = words.signed()
+    return base if offset is None else base.plus(offset)

@@ -1,4 +1,4 @@
-"""Typed entries, applied to a sheet of The System."""
+"""Entries applied to the Level, Attributes, Abilities and Augments of a sheet of The System."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,10 +6,23 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
-from bot.rules.sheets.entries import Amount, Entry, Score, run_together, short_for, written
-from bot.rules.sheets.meanings import NoRepeats, is_defence, score_name
+from bot.rules.sheets.entries import Change, Entry, Set
+from bot.rules.sheets.parsing import run_together
+from bot.rules.sheets.scores import (
+    LEVEL,
+    NoRepeats,
+    Score,
+    applied,
+    as_score,
+    ask_if_mistyped,
+    is_defence,
+    is_level,
+    is_plain_number,
+    score_name,
+)
+from bot.rules.sheets.writing import written
 from bot.rules.system.sheet import ALSO_ABILITIES, ATTRIBUTES, EVASION, LUCK, Ability, Augment, Sheet
-from bot.rules.text.names import by_key, exactly, key, near, pick, plain_punctuation, similar, starting
+from bot.rules.text.names import by_key, exactly, key, pick, plain_punctuation, starting
 
 _AUGMENTS = ("augments", "actions")
 
@@ -17,19 +30,10 @@ _AUGMENTS = ("augments", "actions")
 def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
     """Change or add entries. Signed numbers change those of `was`. An Augment may precede its Ability."""
     editor = _Editor(sheet, was)
-    entries = [entry.bracketed(editor.attributes) for entry in entries]
-    added = [re.sub(r"[ :=]*[+-]?\d+$", "", entry.body) for entry in entries if entry.parent]
-    abilities = [*editor.abilities, *added]
-    entries = [entry.bracketed(abilities) for entry in entries]
     editor.apply_all(entry for entry in entries if entry.parent is None and entry.section not in _AUGMENTS)
     rest = [entry for entry in entries if entry.parent is not None or entry.section in _AUGMENTS]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))
     return editor.finished()
-
-
-def _holds_a_number(name: str) -> bool:
-    """Return whether a name has a number between words, as when a comma is forgotten: “Strike 3 Dodge”."""
-    return bool(re.search(r" [+-]?\d+\.? ", plain_punctuation(name)))
 
 
 class _Editor:
@@ -69,207 +73,179 @@ class _Editor:
                     raise
 
     def _apply(self, entry: Entry) -> None:
-        entry = self._upright(entry)
-        if entry.section is None:
-            self._ask_if_unclear(entry)
-        match entry.section:
-            case "level" | "attributes" if entry.parent:
-                raise Refusal(f"{quote(entry.source.text)} looks like an Ability. Put it under abilities.")
-            case "level" | "attributes":
-                self._attribute(entry)
-            case "abilities":
-                self._ability(entry)
-            case "augments" | "actions":
-                self._augment(entry)
-            case "burdens":
-                raise Refusal("Burden is a rule of LIMITLESS. In The System, use Disadvantage or a penalty.")
-            case None:
-                self._unsorted(entry)
+        if entry.section in ("level", "attributes"):
+            if entry.parent:
+                raise Refusal(f"{quote(entry.typed)} looks like an Ability. Put it under abilities.")
+            self._attribute(as_score(entry))
+        elif entry.section == "abilities":
+            self._ability(as_score(entry))
+        elif entry.section in _AUGMENTS:
+            self._augment(entry)
+        elif entry.parent is None:
+            self._by_name(entry)
+        else:
+            self._by_parent(entry, entry.parent)
 
-    def _upright(self, entry: Entry) -> Entry:
-        if not (turned := entry.turned()):
-            return entry
-        parents = [*self.attributes, *self.abilities]
-        known = any(key(entry.body).startswith(key(name)) for name in parents if "(" in name)
-        return turned if not known and exactly(turned.parent or "", parents) else entry
-
-    def _ask_if_unclear(self, entry: Entry) -> None:
-        """Ask about a loose entry whose sign could mean two things."""
-        try:
-            named, amount = entry.score("")
-        except Refusal:
+    def _by_parent(self, entry: Entry, typed: str) -> None:
+        """Apply an entry of no stated kind, going by what its brackets hold."""
+        if entry.kind and exactly(typed, self.abilities):
+            self._augment(entry)
             return
-        entry.ask_if_sign_is_misplaced(named, amount, ["Level", *self.attributes, *self.abilities])
-        name = exactly(named.name, self.attributes) or (
-            not named.quoted and short_for(named.name, ATTRIBUTES)
-        )
-        if not name or entry.parent or amount.meaning != "signed" or exactly(named.name, self.abilities):
-            return
-        if now := self.attributes[name].value:
-            value, typed = amount.value, written(name)
-            raise Ambiguity(
-                f"{name} is {now}. Set it to {value}, or change it by {value:+}? "
-                f"You can type it too: “{typed} = {value}” or “{typed} = {now + value}”.",
-                [
-                    Choice(f"Set to {value}", f"{typed} = {value}"),
-                    Choice(f"Change by {value:+}, to {now + value}", f"{typed} += {value}"),
-                ],
+        parent = _parent(entry, [*self.attributes, *self.abilities], "an Attribute or Ability")
+        if parent in self.attributes:
+            self._ability(replace(as_score(entry), parent=parent))
+        elif key(parent) != key(typed) and isinstance(entry, Set) and is_plain_number(entry):
+            raise Refusal(
+                f"{quote(typed)} isn't an Attribute. Use {listed(list(self.attributes))}; "
+                f"or, for an Augment, write “({parent})” in full."
             )
+        else:
+            self._augment(replace(entry, parent=parent))
 
-    def _unsorted(self, entry: Entry) -> None:
-        """Apply an entry of no stated kind, going by what its brackets hold, or else by the sheet."""
-        if entry.parent is not None:
-            if entry.kind_of_augment()[1] is not None and exactly(entry.parent, self.abilities):
-                return self._augment(entry)
-            parent = self._parent(entry, [*self.attributes, *self.abilities], "an Attribute or Ability")
-            if (
-                parent in self.abilities
-                and key(parent) != key(entry.parent)
-                and re.search(r"[^+-] \d+$", entry.body)
-            ):
-                raise Refusal(
-                    f"{quote(entry.parent)} isn't an Attribute. Use {listed(list(self.attributes))}; "
-                    f"or, for an Augment, write “({parent})” in full."
-                )
-            apply = self._ability if parent in self.attributes else self._augment
-            return apply(replace(entry, parent=parent))
-        try:
-            named, value = entry.score("Strike 4")
-        except Refusal:
-            if self._namesakes(entry) or entry.kind_of_augment()[1] is not None:
-                return self._augment(entry)
-            raise
-        if exactly(named.name, self.abilities):
-            return self._ability(entry)
-        is_attribute = exactly(named.name, [*self.attributes, "Level"]) or is_defence(named, EVASION)
-        if not is_attribute and (self._namesakes(entry) or entry.kind_of_augment()[1] is not None):
-            return self._augment(entry)
-        if is_attribute or named.quoted or short_for(named.name, ATTRIBUTES):
-            return self._attribute(entry)
-        name = score_name(named, value, self.attributes, ATTRIBUTES)
-        close = list(dict.fromkeys(similar(name, [*self.abilities, "Level"]) + near(name, self.abilities)))
-        raise Ambiguity(
-            f"{name} isn't on the sheet. If it is a new Ability, which Attribute does it use? "
-            f'Write “{name} {value} (Might)” for an Ability, or "{name}" {value} for a new Attribute.',
-            [
-                *(Choice(f"I meant {ability}", f"{written(ability)} {value}") for ability in close),
-                *self._attribute_choices(entry),
-                Choice("It's a new Attribute", f'"{name}" {value}'),
-            ],
-        )
+    def _by_name(self, entry: Entry) -> None:
+        """Apply an entry of no stated kind, going by what the sheet has of that name."""
+        is_number = is_plain_number(entry)
+        if is_number and exactly(entry.name, self.abilities):
+            self._ability(as_score(entry))
+        elif is_number and (exactly(entry.name, [*self.attributes, LEVEL]) or is_defence(entry, EVASION)):
+            self._attribute(as_score(entry))
+        elif entry.kind or self._namesakes(entry):
+            self._augment(entry)
+        else:
+            self._attribute(as_score(entry))
 
-    def _attribute(self, entry: Entry) -> None:
-        named, value = entry.score("Level 5" if entry.section == "level" else "Might 2")
-        if key(named.name) == "level":
-            self.level = value.applied(self.once.add("Level"), self.was.level if self.was else None, low=1)
+    def _attribute(self, entry: Set | Change) -> None:
+        if is_level(entry) and not exactly(entry.name, self.attributes):
+            self.level = applied(entry, self.once.add(LEVEL), self.was.level if self.was else None, low=1)
             return
-        if is_defence(named, EVASION):
+        if is_defence(entry, EVASION):
             self.once.add("The Evasion")
-            self.evasion = value.applied(EVASION, self.was.evasion if self.was else None)
+            self.evasion = applied(entry, EVASION, self.was.evasion if self.was else None)
             return
-        name = score_name(named, value, self.attributes, ATTRIBUTES)
+        name = score_name(entry, self.attributes, ATTRIBUTES)
         self.once.add(f"The Attribute {name}" if name in ALSO_ABILITIES else name)
         if exactly(name, self.abilities) and name not in ALSO_ABILITIES:
             raise Refusal(f"{name} is already an Ability. Give the Attribute another name.")
+        score = entry.number
+        if isinstance(entry, Change) and self.was and (before := self.was.attribute(name)):
+            if entry.is_sure:
+                score += before.value
+            elif before.value and entry.section is None:
+                raise _to_or_by(before, entry.number)
         bound = limits.EXTRA_DICE if name == LUCK else limits.NUMBER
-        before = self.was.attribute(name) if self.was and value.meaning == "change" else None
-        score = value.value + (before.value if before else 0)
         self.attributes[name] = Score(name, limits.within(name, score, -bound, bound))
 
-    def _ability(self, entry: Entry) -> None:
-        named, rank = entry.score("Strike 3 (Might)")
-        name, quoted = named
-        if (taken := exactly(name, [*self.attributes, "Level"])) and taken not in ALSO_ABILITIES:
+    def _ability(self, entry: Set | Change) -> None:
+        name, known = entry.name, self.spellings.get(key(entry.name))
+        if (taken := exactly(name, [*self.attributes, LEVEL])) and taken not in ALSO_ABILITIES:
             raise Refusal(
-                f"{taken} can't also be an Ability. Set it as “{taken} {rank}” among the Attributes."
+                f"{taken} can't also be an Ability. Set it as “{taken} {entry.amount}” among the Attributes."
             )
-        known = self.spellings.get(key(name))
-        if not quoted and not known and _holds_a_number(name):
-            raise run_together(entry.body)
-        if entry.section is None and not known:
-            entry.ask_if_mistyped(named, rank, [each.name for each in self.sheet.abilities])
-            self._ask_if_an_augment(entry, name, rank)
+        if not known:
+            _refuse_number_in_name(entry)
+        if not known and entry.section is None:
+            ask_if_mistyped(entry, [each.name for each in self.sheet.abilities])
+            if isinstance(entry, Change):
+                raise self._ability_or_augment(entry)
         name = self.once.add(known or name)
         if entry.parent is not None:
-            attribute = self._parent(entry, list(self.attributes), "an Attribute")
+            attribute = _parent(entry, list(self.attributes), "an Attribute")
         elif name in self.abilities:
             attribute = self.abilities[name].attribute
         else:
-            question = f"Which Attribute does {name} use? Write its Key Attribute: “{name} {rank} (Might)”."
-            raise Ambiguity(question, self._attribute_choices(entry))
+            raise Ambiguity(
+                f"Which Attribute does {name} use? Write its Key Attribute: “{name} {entry.amount} (Might)”.",
+                [entry.choice(each, parent=each) for each in self.attributes],
+            )
         before = self.was.ability(name) if self.was else None
-        value = rank.applied(f"The Rank of {name}", before.rank if before else None)
-        self.abilities[name], self.spellings[key(name)] = Ability(name, value, attribute), name
+        rank = applied(entry, f"The Rank of {name}", before.rank if before else None)
+        self.abilities[name], self.spellings[key(name)] = Ability(name, rank, attribute), name
 
-    def _ask_if_an_augment(self, entry: Entry, name: str, rank: Amount) -> None:
-        """Ask about `Cloak +1 (Agility)`, which reads like an Augment but names an Attribute."""
-        if rank.meaning != "signed":
-            return
-        typed = f'"{name}"'
+    def _ability_or_augment(self, entry: Change) -> Ambiguity:
+        """Return the question for `Cloak +1 (Agility)`, which reads like an Augment of an Attribute."""
         own_first = sorted(self.abilities.values(), key=lambda each: each.attribute != entry.parent)
-        raise Ambiguity(
-            f"Is {name} a new Ability, or an Augment? One of those reads “{name} {rank} (Strike)”.",
-            [
-                *([entry.retyped(f"An Ability at Rank {rank.value}", typed, rank.value)] * (rank.value >= 0)),
-                *(
-                    Choice(f"An Augment of {each.name}", f"{typed} {rank} ({each.name})")
-                    for each in own_first
-                ),
-            ],
+        choices = [
+            entry.choice(f"An Augment of {each.name}", is_quoted=True, parent=each.name) for each in own_first
+        ]
+        if entry.number >= 0:
+            choices.insert(
+                0, entry.as_set(entry.number).choice(f"An Ability at Rank {entry.number}", is_quoted=True)
+            )
+        example = f"{entry.name} {entry.amount} (Strike)"
+        return Ambiguity(
+            f"Is {entry.name} a new Ability, or an Augment? One of those reads “{example}”.", choices
         )
 
-    def _augment(self, entry: Entry) -> None:
-        typed, (entry, is_action) = entry, self._without_kind(entry)
-        named, bonus, advantage = entry.effect()
-        name, quoted = named
+    def _augment(self, typed: Entry) -> None:
+        entry = _as_effect(typed)
         owners = [augment.ability for augment in self._namesakes(entry)]
-        if not quoted and not owners and _holds_a_number(name):
-            raise run_together(entry.body)
+        if not owners:
+            _refuse_number_in_name(entry)
         if entry.parent is not None:
-            ability = self._parent(typed, list(self.abilities), "an Ability")
+            ability = _parent(entry, list(self.abilities), "an Ability")
         elif len(owners) == 1:
             ability = owners[0]
         else:
             raise Ambiguity(
-                f"Which Ability does {name} belong to? Write it as in “{typed.body} (Strike)”.",
-                (Choice(ability, f"{typed.body} ({ability})") for ability in owners or self.abilities),
+                f"Which Ability does {entry.name} belong to? Write it as in “{entry} (Strike)”.",
+                (entry.choice(each, parent=each) for each in owners or self.abilities),
             )
-        limits.within(f"The bonus of {name}", bonus)
-        limits.within(f"The Advantage of {name}", advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
-        augment = Augment(name, ability, bonus, advantage)
         if entry.section is None:
-            siblings = [each.name for each in self.sheet.augments if each.ability == ability]
-            kind = {None: "", True: "Action ", False: "Augment "}[is_action]
-            with typed_in("entries", before=kind):
-                entry.ask_if_mistyped(named, augment.effect, siblings)
-        stored = self.augments.get(key(self.once.add(augment.label)), augment)
-        self.augments[key(augment.label)] = replace(
-            augment, name=stored.name, is_action=stored.is_action if is_action is None else is_action
-        )
-
-    def _without_kind(self, entry: Entry) -> tuple[Entry, bool | None]:
-        """Take off a leading "Action", unless it starts the name of an Augment that the sheet has."""
-        return (
-            (entry, None)
-            if entry.section != "actions" and self._namesakes(entry)
-            else entry.kind_of_augment()
+            ask_if_mistyped(entry, [each.name for each in self.sheet.augments if each.ability == ability])
+        new = Augment(entry.name, ability, entry.number, entry.advantage)
+        stored = self.augments.get(key(self.once.add(new.label)))
+        if stored and isinstance(entry, Change) and entry.is_sure:
+            new = replace(new, bonus=stored.bonus + new.bonus, advantage=stored.advantage + new.advantage)
+        limits.within(f"The bonus of {new.name}", new.bonus)
+        limits.within(f"The Advantage of {new.name}", new.advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
+        if entry.kind:
+            is_action = entry.kind == "action"
+        else:
+            is_action = entry.section == "actions" or (stored is not None and stored.is_action)
+        self.augments[key(new.label)] = replace(
+            new, name=stored.name if stored else new.name, is_action=is_action
         )
 
     def _namesakes(self, entry: Entry) -> list[Augment]:
-        try:
-            (name, _), _, _ = entry.effect()
-        except Refusal:
+        if entry.section and entry.parent:  # which says all, and a file's sheets may each have 200
             return []
-        return [augment for augment in self.augments.values() if key(augment.name) == key(name)]
+        return [augment for augment in self.augments.values() if key(augment.name) == key(entry.name)]
 
-    def _attribute_choices(self, entry: Entry) -> list[Choice]:
-        return [Choice(name, f"{entry.body} ({name})") for name in self.attributes]
 
-    @staticmethod
-    def _parent(entry: Entry, names: list[str], kind: str) -> str:
-        parent = entry.parent or ""
-        if parent in names:
-            return parent
-        fix = f"Use {listed(names)}, or add it first." if names else "Add it first."
-        with typed_in("entries", f"{entry.body} (", ")"):
-            return pick(parent, names, f"{quote(parent)} isn't {kind} on this sheet. {fix}")
+def _as_effect(entry: Entry) -> Set | Change:
+    """Return an entry that gives a bonus or Advantage and no more, or refuse it."""
+    if isinstance(entry, Set | Change):
+        is_bonus = is_plain_number(replace(entry, kind=None, advantage=0))
+        if is_bonus or (entry.advantage and not entry.trailing):
+            return entry
+    raise Refusal(
+        f"{quote(entry.typed)} needs a bonus or Advantage, "
+        "as in “Keen Edge +1 (Strike)” or “Action Feint adv (Dueling)”."
+    )
+
+
+def _parent(entry: Entry, names: list[str], kind: str) -> str:
+    parent = entry.parent or ""
+    if parent in names:
+        return parent
+    fix = f"Use {listed(names)}, or add it first." if names else "Add it first."
+    with typed_in("entries", f"{replace(entry, parent=None)} (", ")"):
+        return pick(parent, names, f"{quote(parent)} isn't {kind} on this sheet. {fix}")
+
+
+def _refuse_number_in_name(entry: Entry) -> None:
+    """Refuse a new name with a number between its words, as when a comma is forgotten: “Strike 3 Dodge”."""
+    if not entry.is_quoted and re.search(r" [+-]?\d+\.? ", plain_punctuation(entry.name)):
+        raise run_together(entry.typed)
+
+
+def _to_or_by(now: Score, number: int) -> Ambiguity:
+    typed = written(now.name)
+    return Ambiguity(
+        f"{now.name} is {now.value}. Set it to {number}, or change it by {number:+}? "
+        f"You can type it too: “{typed} = {number}” or “{typed} = {now.value + number}”.",
+        [
+            Choice(f"Set to {number}", f"{typed} = {number}"),
+            Choice(f"Change by {number:+}, to {now.value + number}", f"{typed} += {number}"),
+        ],
+    )

@@ -1,64 +1,66 @@
-"""Splitting a line of The System into its parts, with its names still as typed."""
+"""Splitting a line of The System into its parts."""
 
-from dataclasses import dataclass, field
+from copy import copy
 from itertools import pairwise
 
 from bot.rules import limits
 from bot.rules.lines import phrases
-from bot.rules.lines.targets import Target, Targets
-from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
-from bot.rules.sheets.entries import Score
-from bot.rules.system.difficulty import BANDS, Difficulty, read_difficulty
+from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.targets import skip_versus
+from bot.rules.refusal import Choice, Refusal, quote
+from bot.rules.sheets.scores import Score
+from bot.rules.system import advantage
+from bot.rules.system.difficulty import BANDS, read_difficulty
+from bot.rules.system.parts import Parts
 from bot.rules.system.sheet_names import SheetNames
 from bot.rules.text import names
-from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS
+from bot.rules.text.keywords import ADVANTAGE, FILLER, HIDING, KEYWORDS, OPENERS
 from bot.rules.text.remarks import Remark
 from bot.rules.text.words import Phrase, Words, is_dice, is_signed
 
 EXAMPLE = "strike +1 adv vs 12"
-_EITHER = (*ADVANTAGE, *DISADVANTAGE)
-_GLUE = ("with", "at", "and")
 _NEGATIONS = ("no", "not", "ignore", "ignoring")
-_COUNTS = {"one": 1, "two": 2, "double": 2, "three": 3, "triple": 3}
 _LONGEST_LABEL = 4  # in words
 
 
-@dataclass
-class Parts:
-    names: list[Phrase] = field(default_factory=list)  # an Ability, an Attribute and Actions, in any order
-    after_with: list[Phrase] = field(default_factory=list)
-    without: list[Phrase] = field(default_factory=list)
-    untrained: bool = False
-    no_luck: bool = False
-    bonus: int | None = None
-    labelled: list[Score] = field(default_factory=list)
-    advantage: int | None = None
-    disadvantage: int | None = None
-    versus: tuple[Difficulty, Target | None] | None = None
-    then: str = ""
-    says_3d6: bool = False
-    remarks: list[str] = field(default_factory=list)
+def split(
+    words: Words,
+    known: SheetNames,
+    nameable: Nameable,
+    *,
+    has_subject: bool = False,
+    skips_versus: bool = False,
+) -> Parts:
+    """Read the rest of a line.
 
-
-def split(text: str, known: SheetNames, targets: Targets, *, has_subject: bool = False) -> Parts:
-    """With `has_subject`, the text is more words for a line that already says what is rolled."""
-    reader = _Reader(Words(text), known, targets, has_subject=has_subject)
-    while reader.words.next:
+    With `has_subject`, these are more words for a line that already says what is rolled. With `skips_versus`
+    its difficulty is to be replaced, so it need not be one that can still be read.
+    """
+    reader = _Reader(words, known, nameable, has_subject=has_subject, skips_versus=skips_versus)
+    while words.next:
         reader.read_part()
     return reader.parts
 
 
 class _Reader:
-    def __init__(self, words: Words, known: SheetNames, targets: Targets, *, has_subject: bool) -> None:
-        self.words, self.known, self.targets, self.has_subject = words, known, targets, has_subject
+    def __init__(
+        self, words: Words, known: SheetNames, nameable: Nameable, *, has_subject: bool, skips_versus: bool
+    ) -> None:
+        self.words, self.known, self.nameable = words, known, nameable
+        self.has_subject, self.skips_versus = has_subject, skips_versus
         self.parts = Parts()
         self.every = [*known.subjects, *known.augments]
         self.extras = [*known.actions, *known.augments]
         self.optional = [*self.extras, *known.conditions]
 
+    @property
+    def is_named(self) -> bool:
+        """Whether the line has said what is rolled, after which no new name can follow."""
+        return self.has_subject or bool(self.parts.names)
+
     def read_part(self) -> None:
         words, parts = self.words, self.parts
-        if not parts.names and (exact := words.exact(self.known.subjects)):
+        if not self.is_named and (exact := words.exact(self.known.subjects)):
             parts.names.append(exact)
         elif words.next == "#" and not words.rest.before and names.starting("#", self.known.subjects):
             parts.names.append(words.until(lambda: words.next in KEYWORDS or words.next[-1].isdecimal()))
@@ -74,25 +76,14 @@ class _Reader:
             parts.remarks.append(self._checked(*phrases.read_remark(words, self._starts_part)))
 
     def _read_advantage(self) -> bool:
-        """Read "adv", with a count before or after it. In "adv, 12" there is none."""
-        words, parts = self.words, self.parts
-        lead = words.next in _GLUE
-        is_counted = words.ahead(lead).isdecimal() or words.ahead(lead) in _COUNTS
-        length = lead + is_counted + (is_counted and words.ahead(lead + 1) in ("x", "×"))
-        if (word := words.ahead(length)) not in _EITHER:
+        found, parts = advantage.read(self.words), self.parts
+        if found is None:
             return False
-        count = words.ahead(lead)
-        for _ in range(length + 1):
-            words.skip()
-        if is_counted:
-            times: int | None = _COUNTS.get(count) or limits.whole(count)
-        else:
-            words.take(*("x", "×") * words.ahead(1).isdecimal())
-            times = None if {",", ";"} & set(words.gap) else words.unsigned()
+        word, times = found
         if word in ADVANTAGE:
-            parts.advantage = (parts.advantage or 0) + (1 if times is None else times)
+            parts.advantage = _plus(parts.advantage, times)
         else:
-            parts.disadvantage = (parts.disadvantage or 0) + (1 if times is None else times)
+            parts.disadvantage = _plus(parts.disadvantage, times)
         return True
 
     def _read_bonus(self) -> bool:
@@ -105,42 +96,20 @@ class _Reader:
                 f"A Check is 3d6 and flat bonuses, so it can't take {quote(words.next)}. Roll that with "
                 "/roll and add what it shows, as in “+3”. Damage goes after “then”, as in “strike then 1d8”."
             )
-        words.take(*_GLUE * is_signed(words.ahead(1)))
+        if is_signed(words.ahead(1)):
+            words.take(*advantage.GLUE)
         if (bonus := words.signed()) is None:
             return False
-        parts.bonus = (parts.bonus or 0) + limits.within("A bonus", bonus)
-        if (
-            words.next in ("advantage", "disadvantage")
-            and words.gap == " "
-            and not words.ahead(1).isdecimal()
-        ):
-            self._ask_bonus_or_count(bonus)
+        parts.bonus = _plus(parts.bonus, limits.within("A bonus", bonus))
+        advantage.ask_if_count(words, bonus)
         if label := self._read_label():
             parts.labelled.append(Score(label, bonus))
         return True
 
-    def _ask_bonus_or_count(self, bonus: int) -> None:
-        word = self.words.next
-        short = word[:3]
-        self.words.skip()
-        phrase = self.words.last(2)
-        with phrase.retyping():
-            raise Ambiguity(
-                f"Is {quote(phrase.text)} a count, or a bonus as well?",
-                [
-                    Choice(f"{word.capitalize()} {abs(bonus)}", f"{short} {abs(bonus)}"),
-                    Choice(f"{bonus:+} and {word.capitalize()} 1", f"{bonus:+} {short}"),
-                ],
-            )
-
     def _read_label(self) -> str:
         """Read the few words after a bonus that say what it is for."""
         words = self.words
-        if (
-            words.gap != " "
-            or not (self.parts.names or self.parts.says_3d6 or self.has_subject)
-            or self._is_name_next()
-        ):
+        if words.gap != " " or not (self.is_named or self.parts.says_3d6) or self._is_name_next():
             return ""
         run = words.run((",", ";", "-", "and", *_NEGATIONS))
         if not run or len(run) > _LONGEST_LABEL or (words.next in OPENERS - {"for", "from"}):
@@ -157,12 +126,20 @@ class _Reader:
         elif words.take_all("no", "luck") or words.take_all("without", "luck"):
             parts.no_luck = True
         elif not parts.versus and words.take_versus():
-            parts.versus = read_difficulty(words, self.targets)
-        elif not parts.then and phrases.take_then(words):
-            parts.then = phrases.read_then(words)
+            self._read_versus()
+        elif not parts.then and phrases.is_then_next(words, self.nameable.dice):
+            parts.then = phrases.read_then(words, self.nameable.dice, has_advantage=True)
         else:
             return words.take("+")
         return True
+
+    def _read_versus(self) -> None:
+        try:
+            self.parts.versus = read_difficulty(self.words, self.nameable.targets)
+        except Refusal:
+            if not self.skips_versus:
+                raise
+            skip_versus(self.words)
 
     def _read_with_or_without(self) -> bool:
         words = self.words
@@ -171,8 +148,7 @@ class _Reader:
             and words.ahead(1) in ("a", "an", "my", "the")
             and words.starts(self.every, 2)
         ):
-            words.skip()
-            words.skip()
+            words.skip(2)
             self._read_with()
             return True
         is_name = words.starts(self.every, 1) or (
@@ -192,22 +168,23 @@ class _Reader:
 
     def _is_sentence(self) -> bool:
         """Return whether "with" or a bracket carries on in plain English, as in "with my sword"."""
-        return bool(self.parts.names) and (self.words.next == "(" or self.words.ahead(1) in OPENERS)
+        return self.is_named and (self.words.next == "(" or self.words.ahead(1) in OPENERS)
 
     def _read_name(self) -> bool:
         """Read the next of the names that may stand side by side. Only the first may be a new one."""
         words, parts = self.words, self.parts
-        if parts.names and words.next in ("and", "&") and self._is_name_next(skipping=1):
+        if self.is_named and words.next in ("and", "&") and self._is_name_next(skipping=1):
             words.skip()
         phrase = words.exact(self.every)
-        if phrase is None and (parts.names or words.starts(self.every, 1)):
+        if phrase is None and (self.is_named or words.starts(self.every, 1)):
             if words.take(*FILLER):
                 return True
             if words.next in HIDING and not words.starts(self.every):
                 return False
-        if phrase is None and (not parts.names or self._is_name_next()):
+        if phrase is None and (not self.is_named or self._is_name_next()):
             phrase = self._read_unsure_name()
-        parts.names += [phrase] if phrase else []
+        if phrase:
+            parts.names.append(phrase)
         return phrase is not None
 
     def _read_unsure_name(self) -> Phrase | None:
@@ -226,6 +203,8 @@ class _Reader:
                 names.starting(words.ahead(skipping), self.every)
             )
         run = words.run()
+        if len(words.next) == 1:  # too little to go by, and another bot's switch as likely
+            return False
         is_one = run and (names.starting(run[-1].text, self.every) or names.near(run[-1].text, self.every))
         return words.next not in OPENERS and bool(is_one or self._several(run))
 
@@ -267,7 +246,12 @@ class _Reader:
 
     def _read_listed(self, usable: list[str]) -> Phrase | None:
         words, until = self.words, ("and", "or", "no", ",")
-        return words.exact(usable, (*until, *OPENERS)) or phrases.read_name(words, usable, until)
+        if phrase := words.exact(usable, (*until, *OPENERS)):
+            return phrase
+        ahead = copy(words)
+        if (phrase := ahead.longest(usable)) and ahead.starts(self.every):  # as in "with luck feint"
+            return words.consume(phrase)
+        return phrases.read_name(words, usable, until)
 
     def _starts_part(self) -> bool:
         words = self.words
@@ -276,17 +260,25 @@ class _Reader:
             is_name = len(following) > 2 and names.starting(
                 following, [*self.known.attributes, *self.optional]
             )
-            if is_name or (words.next == "with" and following in _EITHER):
+            if is_name or (words.next == "with" and following in advantage.EITHER):
                 return True
-        is_counted = words.next.isdecimal() and words.ahead(1) in _EITHER
-        if words.last(1).text.lower() in HIDING and words.starts(self.every) and not self.parts.names:
+        is_counted = words.next.isdecimal() and words.ahead(1) in advantage.EITHER
+        if words.last(1).text.lower() in HIDING and words.starts(self.every) and not self.is_named:
             return True
-        targets = [*BANDS, *self.targets]
-        return is_counted or phrases.starts_shared_part(words, targets, has_then=bool(self.parts.then))
+        targets, has_then = [*BANDS, *self.nameable.targets], bool(self.parts.then)
+        return is_counted or phrases.starts_shared_part(words, targets, self.nameable.dice, has_then=has_then)
 
     def _checked(self, remark: Remark, is_plain: bool) -> str:
         close = {**phrases.WATCHED, **{name: f"with {name}" for name in self.extras}}
-        exact = {name: f"with {name}" for name in self.known.attributes}
+        said = [
+            name for phrase in self.parts.names for name in names.starting(phrase.text, self.known.abilities)
+        ]
+        exact = {
+            **{name: f"then {name}" for name in self.nameable.dice if not self.parts.then},
+            **{name: f"without {name}" for name in self.known.conditions},
+            **{name: "" if said else name for name in self.known.abilities if name not in said},
+            **{name: f"with {name}" for name in self.known.attributes},
+        }
         others = phrases.number_choices(remark, [("DT ", "vs "), ("A bonus of +", "+")])
         if not others and not self.parts.versus and (not is_plain or names.exactly(remark.bare, BANDS)):
             is_plain = False
@@ -297,3 +289,7 @@ class _Reader:
                 Choice(f"Roll {whole} Untrained", f"untrained {remark.before}{remark.text}{remark.after}")
             )
         return remark.checked(close, exact, is_plain=is_plain, others=others)
+
+
+def _plus(so_far: int | None, more: int) -> int:
+    return more if so_far is None else so_far + more

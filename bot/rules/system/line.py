@@ -5,8 +5,10 @@ from typing import Literal
 
 from bot.rules import limits
 from bot.rules.lines.targets import Target
-from bot.rules.sheets.entries import Score, written_advantage
+from bot.rules.sheets.scores import Score
+from bot.rules.sheets.writing import written_advantage
 from bot.rules.system.difficulty import Difficulty, parse_difficulty
+from bot.rules.text.names import distinct
 
 NO_SHEET = "Make one with /character create, choose one with /character use, or roll a bare “+5 vs 12”."
 
@@ -42,6 +44,25 @@ class Line:
 
     def without_difficulty(self) -> "Line":
         return replace(self, difficulty=None)
+
+    def merged(self, more: "Line") -> "Line":
+        """Return the line with more. Numbers add up; a difficulty, Attribute or dice replace its own."""
+        aim = more if more.difficulty else self
+        return replace(
+            self,
+            ability=self.ability or more.ability,
+            attribute=more.attribute or self.attribute,
+            bonus=limits.within("A bonus", self.bonus + more.bonus),
+            advantage=limits.within("Advantage", self.advantage + more.advantage, 0),
+            disadvantage=limits.within("Disadvantage", self.disadvantage + more.disadvantage, 0),
+            without=tuple(distinct([*self.without, *more.without])),
+            difficulty=aim.difficulty,
+            actions=tuple(distinct([*self.actions, *more.actions])),
+            no_luck=self.no_luck or more.no_luck,
+            target=aim.target,
+            then=more.then or self.then,
+            labelled=(*self.labelled, *more.labelled),
+        )
 
     def amended(self, bonus: int, difficulty: str) -> "Line":
         line = replace(self, bonus=limits.within("A bonus", self.bonus + bonus))

@@ -4,70 +4,60 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.lines.options import NO_OPTIONS, CheckOptions, agreed
-from bot.rules.lines.targets import NO_TARGETS, Targets
-from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
+from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.options import CheckOptions, agreed
+from bot.rules.lines.phrases import WATCHED
+from bot.rules.refusal import Ambiguity, Choice, NeedsSheet, Refusal, listed, quote
 from bot.rules.system.difficulty import parse_difficulty
-from bot.rules.system.grammar import EXAMPLE, Parts, split
+from bot.rules.system.grammar import EXAMPLE, split
 from bot.rules.system.line import NO_SHEET, Line
-from bot.rules.system.sheet import EVASION, LUCK, Sheet
+from bot.rules.system.parts import Parts
+from bot.rules.system.sheet import EVASION, Sheet
 from bot.rules.system.sheet_names import SheetNames
 from bot.rules.text import names
 from bot.rules.text.keywords import HIDING
-from bot.rules.text.words import Phrase
+from bot.rules.text.remarks import mentioned
+from bot.rules.text.words import Phrase, Words
 
 
 def read(
-    text: str, sheets: Sequence[Sheet], options: CheckOptions = NO_OPTIONS, targets: Targets = NO_TARGETS
+    words: Words,
+    sheets: Sequence[Sheet],
+    options: CheckOptions,
+    nameable: Nameable,
+    *,
+    skips_versus: bool = False,
 ) -> tuple[Line, str]:
     """Read a line for one sheet, for a whole party's, or for none. Return it, and any remark in it."""
     known = SheetNames.of(sheets)
-    parts = split(text, known, targets)
-    bonus = agreed("bonus", parts.bonus, options.bonus)
-    in_option = parse_difficulty(options.difficulty, targets) if options.difficulty else None
+    parts = split(words, known, nameable, skips_versus=skips_versus)
+    line = _Namer(known, parts, options.attribute).applied_to(numbers_of(parts, options, nameable))
+    if line.bare and parts.bonus is None and options.bonus is None and not parts.says_3d6:
+        raise Refusal(f"Name an Ability or Attribute, as in {quote(EXAMPLE)}, or give a bonus: “+5 vs 12”.")
+    return line, " ".join(parts.remarks)
+
+
+def numbers_of(parts: Parts, options: CheckOptions, nameable: Nameable) -> Line:
+    """Return all of a line but its names, with the options that say the same things."""
+
+    def number(what: str, in_line: int | None, in_option: int | None) -> int:
+        given = agreed(what, in_line, in_option)
+        return 0 if given is None else given
+
+    in_option = parse_difficulty(options.difficulty, nameable.targets) if options.difficulty else None
     difficulty, target = agreed("difficulty", parts.versus, in_option) or (None, None)
-    advantage = agreed("advantage", parts.advantage, options.advantage)
-    disadvantage = agreed("disadvantage", parts.disadvantage, options.disadvantage)
-    line = Line(
-        bonus=limits.within("A bonus", bonus or 0),
-        advantage=limits.within("Advantage", advantage or 0, 0),
-        disadvantage=limits.within("Disadvantage", disadvantage or 0, 0),
+    return Line(
+        bonus=limits.within("A bonus", number("bonus", parts.bonus, options.bonus)),
+        advantage=limits.within("Advantage", number("advantage", parts.advantage, options.advantage), 0),
+        disadvantage=limits.within(
+            "Disadvantage", number("disadvantage", parts.disadvantage, options.disadvantage), 0
+        ),
         difficulty=difficulty,
         no_luck=parts.no_luck,
         target=target,
         then=parts.then,
         labelled=tuple(parts.labelled),
     )
-    line = _Namer(known, parts, options.attribute).applied_to(line)
-    if line.bare and bonus is None and not parts.says_3d6:
-        raise Refusal(f"Name an Ability or Attribute, as in {quote(EXAMPLE)}, or give a bonus: “+5 vs 12”.")
-    return line, " ".join(parts.remarks)
-
-
-def add_words(called: Line, text: str, sheet: Sheet) -> Line:
-    """Add a player's own words to a line that was called for. They can't change what it is, or its DT."""
-    known = SheetNames([sheet])
-    parts = split(text, known, NO_TARGETS, has_subject=True)
-    if parts.versus or parts.untrained or (parts.then and called.then):
-        raise Refusal("The SysAdmin has set that part. Add only words such as “adv”, “+1” or “with luck”.")
-    line = replace(
-        called.amended(parts.bonus or 0, ""),
-        advantage=limits.within("Advantage", called.advantage + (parts.advantage or 0), 0),
-        disadvantage=limits.within("Disadvantage", called.disadvantage + (parts.disadvantage or 0), 0),
-        then=called.then or parts.then,
-        labelled=(*called.labelled, *parts.labelled),
-    )
-    own = known.belonging_to(None if called.untrained else called.ability)
-    usable = [LUCK, *own, *filter(None, (called.ability, called.attribute))]
-    fix = f"Use {listed(['adv', 'dis', 'a bonus', LUCK, *own])}."
-    for phrase in (*parts.names, *parts.after_with):
-        missing = f"{quote(phrase.text)} can't be added to {called.without_difficulty()}. {fix}"
-        name = names.pick(phrase.text, usable, missing)
-        if name == LUCK and not called.bare:
-            line = replace(line, attribute=LUCK)
-        elif name in own and name in known.actions:
-            line = replace(line, actions=tuple(names.distinct([*line.actions, name])))
-    return replace(line, without=tuple(names.distinct([*line.without, *_left_out(known, parts, line)])))
 
 
 class _Namer:
@@ -100,7 +90,7 @@ class _Namer:
                     f"{name} belongs to {listed(known.abilities_with(name))}, so it can't be used here."
                 )
         actions = names.distinct(name for _, name in self.extras if name in known.actions)
-        without = names.distinct(_left_out(known, parts, line))
+        without = names.distinct(left_out(known, parts, line))
         return replace(line, attribute=self.attribute, actions=tuple(actions), without=tuple(without))
 
     def _sort_names(self) -> Phrase | None:
@@ -157,7 +147,7 @@ class _Namer:
                 [*names.as_choices(close), Choice(f"No, {label} Untrained", f"untrained {label}")],
             )
         if not untrained:
-            _refuse_extra_words(typed, label, meant)
+            _ask_about_extra_words(typed, label, meant)
         if self.attribute is None:
             why = "is to be rolled Untrained" if untrained else "isn't on the sheet, so it is Untrained"
             raise self._which_attribute(f"{label} {why}.", label)
@@ -188,10 +178,11 @@ class _Namer:
 
     def _need_sheet(self, typed: str) -> None:
         if not self.known.sheets:
-            raise Refusal(f"{quote(typed)} needs a sheet, and no character is active here. {NO_SHEET}")
+            raise NeedsSheet(f"{quote(typed)} needs a sheet, and no character is active here. {NO_SHEET}")
 
 
-def _left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
+def left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
+    """Return the Augments and conditions that follow "without"."""
     if not parts.without:
         return []
     own = names.distinct([*known.belonging_to(None if line.untrained else line.ability), *known.conditions])
@@ -209,14 +200,19 @@ def _left_out(known: SheetNames, parts: Parts, line: Line) -> list[str]:
     return found
 
 
-def _refuse_extra_words(typed: str, label: str, known: list[str]) -> None:
+def _ask_about_extra_words(typed: str, label: str, known: list[str]) -> None:
     """Stop words that stand beside a name from being dropped, or from turning it into an Untrained Check."""
-    words = typed.lower().split()
-    if len(words) > 1 and words[-1] in HIDING:
-        raise Refusal(f"{quote(words[-1])} doesn't hide a roll. Take it out, and use the audience option.")
-    if found := names.with_extra_words(typed, known):
+    words = typed.split()
+    untrained = [Choice(f"Roll {label} Untrained", f"untrained {label}")]
+    if hiding := [word for word in words if word.lower() in HIDING]:
         raise Ambiguity(
-            f"{names.unplaced(*found)} “without” leaves an Augment out, and a remark goes last, after a "
-            "comma.",
-            [Choice(f"Roll {label} Untrained", f"untrained {label}")],
+            f"{quote(hiding[0])} doesn't hide a roll. Take it out, and use the audience option.", untrained
+        )
+    if found := names.with_extra_words(typed, known):
+        advice = "“without” leaves an Augment out, and a remark goes last, after a comma."
+        raise Ambiguity(f"{names.unplaced(*found)} {advice}", untrained)
+    keywords = [word for word in words[1:] if len(word) > 4 and names.misspelt(word, WATCHED)]
+    if inside := [*keywords, *(said for said, _ in mentioned(words, dict.fromkeys(known, "")))]:
+        raise Ambiguity(
+            f"I can't place {quote(inside[0])} in {quote(typed)}. Is that all one name?", untrained
         )

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules.refusal import Refusal, listed
-from bot.rules.sheets.entries import Score, written, written_effect, written_scores
+from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.sheets.status import Condition, Counter, without_counter
+from bot.rules.sheets.writing import written, written_effect
 from bot.rules.text.names import distinct, key
 
 LUCK = "Luck"
@@ -39,7 +40,7 @@ class Augment:
 
     @property
     def label(self) -> str:
-        """Two Abilities may each have an Augment of one name."""
+        """Its name with its Ability's, since two Abilities may each have an Augment of one name."""
         return f"{self.name} ({self.ability})"
 
     @property
@@ -47,7 +48,8 @@ class Augment:
         return written_effect(self.bonus, self.advantage)
 
     def __str__(self) -> str:
-        return f"{'Action ' * self.is_action}{written(self.name)} {self.effect} ({self.ability})"
+        entry = f"{written(self.name)} {self.effect} ({self.ability})"
+        return f"Action {entry}" if self.is_action else entry
 
 
 @dataclass(frozen=True)
@@ -80,9 +82,9 @@ class Sheet:
             [*(entry.name for entry in self.abilities), *(entry.name for entry in self.attributes)]
         )
 
-    def actions(self) -> list[str]:
-        """Return a line for each Action."""
-        return [f"{each.ability} with {each.name}" for each in self.augments if each.is_action]
+    def names_in_lines(self) -> list[str]:
+        """Return the names that can open a check line."""
+        return [*self.rollable(), *(each.name for each in self.augments if each.is_action)]
 
     def defences(self) -> dict[str, int | None]:
         """Return the number that Checks against this character face, by its name."""
@@ -96,7 +98,7 @@ class Sheet:
             **({} if self.evasion is None else {self._evasion_label: str(self.evasion)}),
             **{ability.name: f"{ability.rank} ({ability.attribute})" for ability in self.abilities},
             **{
-                augment.label: f"{augment.effect}{', an Action' * augment.is_action}"
+                augment.label: f"{augment.effect}, an Action" if augment.is_action else augment.effect
                 for augment in self.augments
             },
             **{each.label: each.amount for each in self.counters},

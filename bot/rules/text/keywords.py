@@ -20,6 +20,7 @@ HIDING = (
     *("secret", "secretly", "hidden", "blind", "private", "privately", "silent", "silently"),
     *("whisper", "gm", "dm", "sysadmin"),
 )
+COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 FILLER = ("check", "roll", "test", "save")
 OPENERS = frozenset(
     [

@@ -95,6 +95,14 @@ def starting(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in names if key(name).startswith(wanted) or (first in key(name) and fits(name))]
 
 
+def ranked(typed: str, names: Iterable[str]) -> list[str]:
+    """Return the names that `typed` could be: an exact one first, and then those that it opens."""
+    wanted = key(typed)
+    return sorted(
+        starting(typed, names), key=lambda name: (key(name) != wanted, not key(name).startswith(wanted))
+    )
+
+
 def misspelt(typed: str, names: Iterable[str]) -> list[str]:
     """Return the names that are a slip of the finger away. Another number, or one more word, is no slip."""
     wanted, words = key(typed), _words(typed)

@@ -12,7 +12,12 @@ from bot.rules.text.keywords import HIDING, OPENERS
 from bot.rules.text.names import clean, key, plain_punctuation
 
 _AUDIENCES = {"private": "Me and the SysAdmin", "blind": "SysAdmin only", "everyone": "Everyone"}
+_LONGEST_NAME = 4  # in words
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_WRAPPINGS = [
+    re.compile(each)
+    for each in (r"\(([^()]*)\)", r'"([^"]*)"', r"'(.*)'", r"""(?:!+(?= ?\w))?[-,:; ]*([^"]*?)[-,:;" ]*""")
+]
 
 Meanings = Mapping[str, str]
 """Words that a remark must not swallow, each with what to type for it, if that can be told."""
@@ -27,16 +32,18 @@ class Remark(NamedTuple):
 
     @property
     def bare(self) -> str:
-        """Without the dash, brackets or quotes that set it off."""
+        """Its text without the dash, brackets or quotes that set it off."""
         plain = plain_punctuation(self.text)
-        wrapped = re.fullmatch(r"""\(([^()]*)\)|"([^"]*)"|'(.*)'|[-,:; ]*([^"]*?)[-,:;" ]*""", plain)
-        return self.text[slice(*wrapped.span(wrapped.lastindex or 0))].strip() if wrapped else self.text
+        for pattern in _WRAPPINGS:
+            if wrapped := pattern.fullmatch(plain):
+                return self.text[wrapped.start(1) : wrapped.end(1)].strip()
+        return self.text
 
     def retyped(self, typed: str = "", *, keep: bool = True) -> str:
         """Return the line with `typed` in the remark's place, and the remark marked as one at the end."""
         rest, _, marked = self.after.partition("#")
-        note = clean(f"{self.bare * keep} {marked}")
-        return clean(f"{self.before} {typed} {rest}" + f" # {note}" * bool(note))
+        note = clean(f"{self.bare} {marked}" if keep else marked)
+        return with_remark(clean(f"{self.before} {typed} {rest}"), note)
 
     def checked(
         self, close: Meanings, exact: Meanings, *, is_plain: bool = True, others: Sequence[Choice] = ()
@@ -44,13 +51,7 @@ class Remark(NamedTuple):
         """Return the remark, unless it holds a number, one of `exact`, or anything near to one of `close`."""
         words = _WORD.findall(plain_punctuation(self.text))
         if hiding := _found(words, dict.fromkeys(HIDING, ""), {}):
-            line = self.retyped(keep=len(words) > 1)
-            raise Ambiguity(
-                f"{quote(hiding[0][0])} doesn't hide a roll, so nothing is rolled yet. "
-                "Take it out, and say who sees it under audience.",
-                [Choice(label, line) for label in _AUDIENCES.values()],
-                also=[{"audience": audience} for audience in _AUDIENCES],
-            )
+            raise self.ask_who_sees(hiding[0][0], keep=len(words) > 1)
         found = _found(words, close, exact)
         if is_plain and not found and not re.search(r"\d", self.text):
             return self.bare
@@ -61,7 +62,17 @@ class Remark(NamedTuple):
         ]
         raise Ambiguity(
             f"I can't place {quote(self.bare)}. Is it only a remark? Those can go last, after a #.",
-            [*meant, *([] if meant else others), Choice("It's a remark", self.retyped())],
+            [*(meant or others), Choice("It's a remark", self.retyped())],
+        )
+
+    def ask_who_sees(self, word: str, *, keep: bool) -> Ambiguity:
+        """Return the question for a word that may have been meant to hide the roll."""
+        line = self.retyped(keep=keep)
+        return Ambiguity(
+            f"{quote(word)} doesn't hide a roll, so nothing is rolled yet. "
+            "Take it out, and say who sees it under audience.",
+            [Choice(label, line) for label in _AUDIENCES.values()],
+            also=[{"audience": audience} for audience in _AUDIENCES],
         )
 
     def _meaning(self, said: str, typed: str) -> str:
@@ -76,13 +87,23 @@ def with_remark(line: object, remark: str) -> str:
     return f"{line} # {remark}" if remark else str(line)
 
 
+def mentioned(words: Sequence[str], names: Meanings) -> list[tuple[str, str]]:
+    """Return each run of words that is one of the names, with what to type for it."""
+    whole = {key(name): typed for name, typed in names.items()}
+    runs = (
+        " ".join(words[start:end])
+        for start in range(len(words))
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
+    )
+    return [(run, whole[key(run)]) for run in runs if key(run) in whole]
+
+
 def _found(words: Sequence[str], close: Meanings, exact: Meanings) -> list[tuple[str, str]]:
     """Return the words that match, each with what to type for it."""
     by_length: dict[int, dict[str, str]] = {}
     for name, typed in close.items():
         by_length.setdefault(len(name.split()), {})[key(name)] = typed
-    whole = {key(name): typed for name, typed in exact.items()}
-    found = [(word, whole[key(word)]) for word in words if key(word) in whole]
+    found = mentioned(words, exact)
     for length, names in by_length.items():
         for start in range(len(words) - length + 1):
             said = " ".join(words[start : start + length])
@@ -95,6 +116,11 @@ def _nearest(word: str, names: Sequence[str], *, is_first: bool) -> str | None:
     """Find the name that a word is, misspells, or adds an ending to. Short words have many neighbours."""
     if (stem := re.sub("(?<=....)(ing|ed|s)$", "", word)) in names:
         return stem
-    slips = max((len(word) > 4) + (len(word) > 8), is_first and len(word) > 2 and word not in OPENERS)
+    if len(word) > 8:
+        slips = 2
+    elif len(word) > 4 or (is_first and len(word) > 2 and word not in OPENERS):
+        slips = 1
+    else:
+        slips = 0
     best = process.extractOne(word, names, scorer=DamerauLevenshtein.distance, score_cutoff=slips)
     return best[0] if best and (not best[1] or len(best[0]) > 2) else None

@@ -17,7 +17,17 @@ _UNITS = {
     "days": DAY,
     "weeks": 7 * DAY,
     "wks": 7 * DAY,
+    "months": 30 * DAY,
+    "years": 365 * DAY,
 }
+SESSION_GAP = 6 * HOUR  # with no roll, after which a new session starts
+_SESSIONS = {
+    **dict.fromkeys(
+        ("session", "this session", "last session", "latest session", "last game", "last time", "tonight"), 1
+    ),
+    **dict.fromkeys(("previous session", "session before last"), 2),
+}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _PART = r"(\d{1,6}(?:\.\d{1,3})?|an? |one ) ?([a-z]+)"
 _DATES = ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
@@ -34,19 +44,42 @@ def deadline(text: str) -> int:
     return seconds
 
 
+def sessions_back(text: str) -> int | None:
+    """Return how many sessions a text such as "last session" reaches back, counting the latest as 1."""
+    return _SESSIONS.get(clean(text).lower().removeprefix("the "))
+
+
 def since(text: str, now: int) -> int:
     """Return the time in the past that a length, a day's name or a date means."""
-    said = clean(text).lower()
-    if said in ("today", "yesterday"):
-        return now - now % DAY - DAY * (said == "yesterday")
-    if (seconds := _length(said)) is not None:
+    said = clean(text).lower().removeprefix("since ").removeprefix("the ")
+    if (days := _days_ago(said, datetime.fromtimestamp(now, UTC))) is not None:
+        return now - now % DAY - days * DAY
+    if (seconds := _length(re.sub(r"^(?:last|past) (?=[a-z]{3,}$)", "1 ", said))) is not None:
         return max(now - seconds, 1)
     date = _date(re.sub(r"(?<=\d)(st|nd|rd|th)\b|,| of", "", said), now)
     if date is None:
-        raise Refusal(
-            f"{quote(text)} isn't a time in the past. Give one such as 3h, yesterday or 2026-03-14."
-        )
+        examples = "3h, Monday, last session or 2026-03-14"
+        raise Refusal(f"{quote(text)} isn't a time in the past. Give one such as {examples}.")
     return max(date, 1)
+
+
+def _days_ago(said: str, today: datetime) -> int | None:
+    """Read a day's name. On a Monday, "Monday" is today and "last Monday" is a week ago."""
+    named = {
+        "today": 0,
+        "yesterday": 1,
+        "last night": 1,
+        "this week": today.weekday(),
+        "this month": today.day - 1,
+    }
+    if said in named:
+        return named[said]
+    day = said.removeprefix("last ").removeprefix("on ")
+    for weekday, name in enumerate(_WEEKDAYS):
+        if len(day) > 2 and name.startswith(day):
+            days = (today.weekday() - weekday) % 7
+            return 7 if days == 0 and said.startswith("last ") else days
+    return None
 
 
 def _length(text: str) -> int | None:

@@ -43,6 +43,10 @@ class Words:
         self._at = 0
 
     @property
+    def text(self) -> str:
+        return self._line
+
+    @property
     def next(self) -> str:
         """The next word or number in lower case, or nothing at the end."""
         while self._at < len(self._words):
@@ -85,39 +89,40 @@ class Words:
 
     def take(self, *keywords: str) -> bool:
         found = self.next in keywords
-        self._at += found
+        if found:
+            self.skip()
         return found
 
     def take_all(self, *keywords: str) -> bool:
         """Read these words if they all come next, in this order."""
         found = bool(self.next) and all(self._word(self._at + at) == word for at, word in enumerate(keywords))
-        self._at += found * len(keywords)
+        if found:
+            self.skip(len(keywords))
         return found
 
     def take_versus(self) -> bool:
         """Read "vs", "at a DT of", or the words around the number in "with 5 difficulty"."""
-        lead = int(self.next in ("with", "at", *VERSUS))
-        if not (lead or self.next.isdecimal() or self.next in DIFFICULTY):
+        if self.next in ("with", "at", *VERSUS):
+            lead = 2 if self.ahead(1) in ("a", "an") else 1
+        elif self.next.isdecimal():
+            lead = 0
+        else:
             return False
-        lead += lead and self.ahead(1) in ("a", "an")
-        if (
-            self.ahead(lead).isdecimal()
-            and self.ahead(lead + 1) in DIFFICULTY
-            and not self.ahead(lead + 2).isdecimal()
-        ):
-            after = self._at + lead + 1
-            self._tokens = self._tokens[:after] + self._tokens[after + 1 :]
-            self._words = self._words[:after] + self._words[after + 1 :]
-            self._at += lead
+        is_number_first = self.ahead(lead).isdecimal() and self.ahead(lead + 1) in DIFFICULTY
+        if is_number_first and not self.ahead(lead + 2).isdecimal():
+            keyword = self._at + lead + 1
+            self._tokens = self._tokens[:keyword] + self._tokens[keyword + 1 :]
+            self._words = self._words[:keyword] + self._words[keyword + 1 :]
+            self.skip(lead)
         elif self.ahead(lead) in DIFFICULTY:
-            self._at += lead + 1
+            self.skip(lead + 1)
             self.take("of")
         else:
             return self.take(*VERSUS)
         return True
 
-    def skip(self) -> None:
-        self._at += 1
+    def skip(self, count: int = 1) -> None:
+        self._at += count
 
     def until(self, stops: Callable[[], bool]) -> Phrase:
         """Read the next word, and then the others until `stops` says so."""
@@ -193,13 +198,6 @@ class Words:
     def _advance(self, end: int) -> Phrase:
         phrase, self._at = self._phrase(self._at, end), end
         return phrase
-
-
-def is_bare(line: str) -> bool:
-    """Return whether a line opens as one that needs no sheet does."""
-    return bool(
-        re.match(r"\s*([+-]|stat\b|3d6\b(?! ?\+? ?[^\W\d]{3}))", plain_punctuation(line), re.IGNORECASE)
-    )
 
 
 def is_signed(word: str) -> bool:

@@ -74,7 +74,7 @@ def engine(address: Address, lock_seconds: float | None, **options: object) -> A
 
     @event.listens_for(made.sync_engine, "connect")
     def configure(connection: AdaptedConnection, _record: object) -> None:
-        milliseconds = round((lock_seconds or 0) * 1000)
+        milliseconds = 0 if lock_seconds is None else round(lock_seconds * 1000)  # 0 is no limit
         connection.run_async(lambda driver: driver.execute(f"SET lock_timeout = {milliseconds}"))
 
     return made

@@ -56,7 +56,9 @@ class CharacterRows:
 
 
 class Characters(GuildQueries):
-    async def get(self, id_: int) -> Character | None:
+    async def get(self, id_: int | None) -> Character | None:
+        if id_ is None:
+            return None
         return next(iter(await self.among([id_])), None)
 
     async def among(self, ids: Collection[int], *, even_deleted: bool = False) -> list[Character]:

@@ -21,7 +21,7 @@ class Position(NamedTuple):
 
 
 class Slice(NamedTuple):
-    member: int
+    member: int  # or 0, if all of the rolls are erased
     shared: list[Roll | HiddenRoll]  # a member's rolls, of which some part may have to stay
     next: Position | None
 
@@ -32,7 +32,7 @@ def _read(record: str, message: int | None, *, is_hidden: bool) -> Roll | Hidden
 
 class Erasing(GuildQueries):
     async def begin(self, at_least: int, *, member: int | None = None, table_id: int | None = None) -> int:
-        """Hide a member's rolls, a table's, or with neither all. Return the highest id that this covers.
+        """Hide a member's rolls, a table's or, given neither, all. Return the highest id that is hidden.
 
         A roll that was asked for a moment after the erasure may have been saved before it.
         """
@@ -56,7 +56,7 @@ class Erasing(GuildQueries):
         if not found:
             return Slice(0, [], None)
         log, (task,) = hidden_rolls if at.is_hidden else rolls, found
-        member = int(task.mention or 0)
+        member = int(task.mention) if task.mention else 0
         ahead = [log.c.table_id == at.table_id, log.c.id > at.id]
         last_ids = select(log.c.id).where(self._here(log, *ahead, log.c.id <= up_to)).order_by(log.c.id)
         last = next((row.id for row in await self._all(last_ids.offset(SLICE - 1).limit(1))), None)

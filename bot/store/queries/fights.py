@@ -21,7 +21,9 @@ class Fights(GuildQueries):
         await self._delete(characters, characters.c.fight == id_)
         await self._delete(fights, fights.c.id == id_)
 
-    async def get(self, id_: int) -> Fight | None:
+    async def get(self, id_: int | None) -> Fight | None:
+        if id_ is None:
+            return None
         return next(iter(await self._having(id=id_)), None)
 
     async def in_channel(self, channel: int, table_id: int) -> Fight | None:

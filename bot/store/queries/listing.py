@@ -57,4 +57,5 @@ class Listing(GuildQueries):
 
 
 def by_name(found: Iterable[Named]) -> list[Named]:
-    return sorted(found, key=lambda character: (key(character.name), character.owner or 0))
+    """Sort by name. Of namesakes an NPC comes first, and then the others by their owners."""
+    return sorted(found, key=lambda each: (key(each.name), not each.is_npc, each.owner))

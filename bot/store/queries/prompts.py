@@ -17,7 +17,9 @@ class Prompts(GuildQueries):
         await self._delete(prompts, prompts.c.id == id_)
         await self._delete(outbox, outbox.c.about == id_)
 
-    async def get(self, id_: int) -> Prompt | None:
+    async def get(self, id_: int | None) -> Prompt | None:
+        if id_ is None:
+            return None
         rows = await self._find(prompts, id=id_)
         return load(Prompt, rows[0].record) if rows else None
 

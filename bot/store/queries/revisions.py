@@ -55,7 +55,7 @@ class Revisions(GuildQueries):
         return [Revision(*row) for row in await self._all(query)]
 
     async def sheets_before(self, ids: Collection[int], change: int) -> dict[int, Callable[[], Sheet]]:
-        """Return what loads each character's sheet as it was before a change. One that was new has none."""
+        """Return a loader of each character's sheet from before a change, unless the change created it."""
         rows = await self._all(select(revisions).where(self._of(ids), revisions.c.change_id == change))
         return {row.character_id: partial(read_sheet, row.sheet) for row in rows if row.sheet}
 

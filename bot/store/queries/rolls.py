@@ -106,14 +106,14 @@ def _roll_from(row: AnyRow) -> Roll:
 
 
 def _faces(throw: Throw) -> list[object]:
-    """Return who threw, their d6s and their d20s. In order, so that many rolls share one text to count."""
+    """Return who threw, their d6s and their d20s. They are sorted, so that like throws count together."""
     thrown = sorted([*throw.result.faces, *(throw.then.faces if throw.then else ())])
     return [throw.roller.member, *([face for sides, face in thrown if sides == wanted] for wanted in COUNTED)]
 
 
 class _Log(GuildQueries):
     def _select(self, table: Table, *conditions: Condition) -> Select[Any]:
-        """Ask once whether anything is being erased, and only then about each roll."""
+        """Select rolls that aren't being erased. Each is checked only while some erasing is under way."""
         is_erasing = select(erasing.c.up_to).where(self._here(erasing)).exists()
         return super()._select(table, *conditions, ~is_erasing | _is_shown(table))
 
@@ -183,6 +183,13 @@ class Rolls(_Log):
         if about:
             query = query.where(mentioning(rolls, about))
         return await self._load(query.limit(size).offset(skip))
+
+    async def ids(self, scope: HistoryScope, size: int, *, before: int | None) -> list[int]:
+        """Return the ids of some rolls, newest first."""
+        query = self._select(rolls, _within(scope)).with_only_columns(rolls.c.id)
+        if before is not None:
+            query = query.where(rolls.c.id < before)
+        return [row.id for row in await self._all(query.order_by(rolls.c.id.desc()).limit(size))]
 
     async def rollers(self, table_id: int, *, ever: bool) -> list[Rolled]:
         """Return each character that has rolled lately, or `ever`, once for each name and channel."""

@@ -6,7 +6,8 @@ from functools import lru_cache
 from sqlalchemy import BigInteger, and_, bindparam, func, or_, select
 
 from bot.records.character import Character
-from bot.records.table import SERVER_TABLE, Location, MemberState, SavedLine, SavedLines, Table
+from bot.records.table import SERVER_TABLE, Location, MemberState, SavedLines, Table
+from bot.rules.lines.saved import SavedLine
 from bot.store.queries.characters import character_from
 from bot.store.queries.listing import LIVING
 from bot.store.rows import GUILD, GuildQueries, dump, load

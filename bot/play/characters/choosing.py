@@ -1,0 +1,123 @@
+"""Which characters a typed name, or a list of names, means."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.play.request import Request
+from bot.records.character import Named
+from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.text import names
+
+_THE_PARTY = ("party", "theparty", "@everyone", "everyone")
+_MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
+_ALL_BUT = re.compile(
+    r"\s*(?:(?:the party|party|@?everyone|everybody|all)[\s,]+)?"
+    r"(?:(?:but not|but|except for|except|not|without|minus)\s|(?=-))",
+    re.IGNORECASE,
+)
+
+
+def by_label(characters: Sequence[Named], request: Request) -> dict[str, Named]:
+    """Return what each is called in a command: its name, with more only where two share one."""
+    counts = Counter(names.key(each.name) for each in characters)
+
+    def handle(character: Named) -> str:
+        if counts[names.key(character.name)] == 1:
+            return character.name
+        whose = {None: "NPC", request.member: "yours"}.get(character.owner, "player")
+        return f"{character.name} ({'deleted' if character.deleted_at else whose})"
+
+    return dict(zip(names.numbered(map(handle, characters)), characters, strict=True))
+
+
+def active_of(member: int, party: Sequence[Named]) -> Named:
+    character = next((each for each in party if each.owner == member and not each.is_companion), None)
+    if character is None:
+        raise Refusal("has no active character here. They need /character create or /character use.", member)
+    return character
+
+
+def names_several(typed: str) -> bool:
+    """Return whether a text may be a list of characters, or the party."""
+    is_list = re.search(r"[,;]| and |<@", typed) or _ALL_BUT.match(names.plain_punctuation(typed))
+    return names.key(typed) in _THE_PARTY or is_list is not None
+
+
+def is_one_name(typed: str, called: Iterable[str]) -> bool:
+    """Return whether a text is just one of these names. A dash before it counts, as it may mean "not"."""
+    name = names.exactly(typed, called)
+    return name is not None and _has_dash(typed) == _has_dash(name)
+
+
+def choose(typed: str, characters: Sequence[Named], request: Request) -> Named:
+    with typed_in("character"):
+        return _pick(typed, by_label(characters, request))
+
+
+def choose_many(
+    text: str, option: str, characters: Sequence[Named], party: Sequence[Named], request: Request
+) -> list[Named]:
+    """Read a list of names and mentions, in which "party" stands for all of it. An NPC may be repeated.
+
+    `everyone but Vex` and `-Vex` are the party without those named.
+    """
+    called = by_label(characters, request)
+    all_but = _ALL_BUT.match(names.plain_punctuation(text))
+    if all_but is None or is_one_name(text, called):
+        return _read_list(text, 0, option, called, party, has_dashes=False)
+    left_out = _read_list(
+        text, all_but.end(), option, called, party, has_dashes=_has_dash(text[all_but.end() :])
+    )
+    ids = {each.id for each in left_out}
+    rest = [each for each in party if each.id not in ids]
+    if not rest:
+        raise Refusal(f"{quote(text.strip())} leaves nobody in the party. Name those that you mean.")
+    return rest
+
+
+def _read_list(
+    text: str, start: int, option: str, called: dict[str, Named], party: Sequence[Named], *, has_dashes: bool
+) -> list[Named]:
+    chosen: list[Named] = []
+    pieces = [
+        each for each in _MENTION_OR_NAME.finditer(text, start) if names.key(each[0]) not in ("", "and", "-")
+    ]
+    while pieces:
+        start, length = pieces[0].start(), _pieces_in_name(text, pieces, called)
+        member, end = pieces[0][1], pieces[length - 1].end()
+        typed, pieces = text[start:end].strip(), pieces[length:]
+        if member:
+            chosen.append(active_of(int(member), party))
+        elif _has_dash(typed) != has_dashes and not (_has_dash(typed) and is_one_name(typed, called)):
+            raise Refusal(
+                "Name either those who are in, or those who are out, as in “everyone but Vex, Mira”."
+            )
+        elif names.key(typed) in _THE_PARTY and not names.exactly(typed, called):
+            chosen += party
+        else:
+            with typed_in(option, text[:start] + ("-" if has_dashes else ""), text[end:]):
+                chosen.append(_pick(typed[1:].strip() if has_dashes else typed, called))
+    ids = [each.id for each in chosen]
+    return [each for at, each in enumerate(chosen) if each.is_npc or ids.index(each.id) == at]
+
+
+def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:
+    """Count the pieces that make up the next name, which may hold a comma or an "and" itself."""
+    for length in (3, 2):
+        if len(pieces) >= length and names.exactly(
+            text[pieces[0].start() : pieces[length - 1].end()], called
+        ):
+            return length
+    return 1
+
+
+def _has_dash(typed: str) -> bool:
+    return names.plain_punctuation(typed).lstrip().startswith("-")
+
+
+def _pick(typed: str, called: dict[str, Named]) -> Named:
+    missing = (
+        f"There is no {quote(typed)} for you to use here. Pick from the suggestions, or see /table show."
+    )
+    return called[names.exactly(typed, called) or names.pick(typed.removeprefix("@"), called, missing)]

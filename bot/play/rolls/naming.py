@@ -1,0 +1,92 @@
+"""What a member may name in a line. To a player, an NPC exists only once it is in the turn order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.play import db
+from bot.play.characters import access, choosing
+from bot.play.request import Request
+from bot.records.character import Listed
+from bot.records.table import MemberState, Table
+from bot.rules import games, limits
+from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions
+from bot.rules.lines.targets import Candidate, Target, Targets, may_name_one
+from bot.rules.refusal import Refusal
+from bot.store.guild import GuildStore
+
+
+async def for_line(
+    server: GuildStore, request: Request, state: MemberState, line: str, options: CheckOptions = NO_OPTIONS
+) -> Nameable:
+    """Return the member's saved lines, and whom they may roll against if a line could be naming someone."""
+    if not _needs_targets(state, line, options):
+        return Nameable(saved=state.saved)
+    return Nameable(await _targets(server, request, state.table), state.saved)
+
+
+async def load_for_line(
+    request: Request, state: MemberState, line: str, options: CheckOptions = NO_OPTIONS
+) -> Nameable:
+    """Return what a line may name, outside a transaction. The usual line needs no query."""
+    if not _needs_targets(state, line, options):
+        return Nameable(saved=state.saved)
+    async with db.reading(request) as server:
+        return Nameable(await _targets(server, request, state.table), state.saved)
+
+
+def among(characters: Sequence[Listed], request: Request) -> Targets:
+    return _Candidates(choosing.by_label(characters, request))
+
+
+def candidate(label: str, character: Listed) -> Candidate:
+    """Make a target. A player's character drops its "(player)", which would betray an NPC namesake."""
+    name = label if character.is_npc else character.name
+    return Candidate(
+        Target(name, character.id, character.owner, character.is_npc, bool(character.counters)),
+        {games.DEFENCES[character.rules]: character.defence},
+    )
+
+
+async def refreshed(server: GuildStore, line: games.Line) -> games.Line:
+    """Return a line with its target's number as it is now."""
+    if line.target is None:
+        return line
+    character = await server.characters.get(line.target.character)
+    if character is None:
+        raise Refusal(f"{line.target.name} is gone, so there is nobody to roll against.")
+    return games.aimed(line, candidate(line.target.name, character.listed))
+
+
+def _needs_targets(state: MemberState, line: str, options: CheckOptions) -> bool:
+    texts = [line, *(each.text for each in state.saved)]
+    if options.difficulty:
+        texts.append(f"vs {options.difficulty}")
+    parts = (part[: limits.LINE] for text in texts for part in text.split(";"))
+    return any(may_name_one(part, games.DIFFICULTY_NAMES) for part in parts)
+
+
+async def _targets(server: GuildStore, request: Request, table: Table) -> Targets:
+    if request.is_sysadmin(table):
+        npcs = await access.in_play(server, await server.listing.npcs(table.id), with_removed=False)
+    elif fight := await server.fights.in_channel(request.channel, table.id):
+        fighting = set(fight.turns.ids)
+        npcs = [each for each in await server.listing.npcs(table.id) if each.id in fighting]
+    else:
+        npcs = []
+    return among([*await server.listing.party(table), *npcs], request)
+
+
+class _Candidates(Mapping[str, Candidate]):
+    """Makes a Candidate only of the one who is named, since a table may have thousands of NPCs."""
+
+    def __init__(self, characters: Mapping[str, Listed]) -> None:
+        self._characters = characters
+
+    def __getitem__(self, label: str) -> Candidate:
+        return candidate(label, self._characters[label])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._characters)
+
+    def __len__(self) -> int:
+        return len(self._characters)

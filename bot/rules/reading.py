@@ -1,0 +1,114 @@
+"""Reading a check line in either game, with a saved line's name and the words after it parsed apart."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import copy
+from typing import cast
+
+from bot.rules.dice import roll_line
+from bot.rules.games import GAMES, Line, Rules, Sheet
+from bot.rules.limitless import reading as limitless
+from bot.rules.lines import saved
+from bot.rules.lines.approaches import split
+from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
+from bot.rules.lines.options import NO_OPTIONS, CheckOptions
+from bot.rules.lines.saved import SavedLine
+from bot.rules.lines.targets import has_versus
+from bot.rules.refusal import Ambiguity, Choice, Refusal, located
+from bot.rules.system import additions
+from bot.rules.system import reading as system
+from bot.rules.system.line import Line as SystemLine
+from bot.rules.text.names import clean
+from bot.rules.text.remarks import with_remark
+from bot.rules.text.words import Words
+
+
+def read(
+    rules: Rules,
+    text: str,
+    sheets: Sequence[Sheet],
+    options: CheckOptions = NO_OPTIONS,
+    nameable: Nameable = NOTHING_NAMEABLE,
+) -> tuple[Line, str]:
+    """Read a line and its remark in one game's grammar, for those of `sheets` that belong to that game."""
+    return Reader(rules, sheets, nameable).read(text, options)
+
+
+def read_contested(text: str, sheets: Sequence[Sheet], nameable: Nameable) -> tuple[SystemLine, str]:
+    """Read one side of a contest, which only The System has."""
+    line, remark = read("system", text, sheets, nameable=nameable)
+    return cast("SystemLine", line), remark
+
+
+def read_dice(text: str, nameable: Nameable) -> roll_line.FreeLine:
+    """Read free dice, in which the name of saved dice is one term."""
+    return roll_line.read(saved.without_label(text, nameable.saved), nameable.dice)
+
+
+def add_to_called(line: Line, text: str, sheet: Sheet, nameable: Nameable = NOTHING_NAMEABLE) -> Line:
+    """Add a player's own words to a line that was called for."""
+    if not text.strip():
+        return line
+    if line.rules == "system" and sheet.rules == "system":
+        return additions.add_to_called(line, Words(text), sheet, nameable)
+    raise Refusal("LIMITLESS has no Advantage, bonuses or Luck to add. Just choose a Stat.")
+
+
+class Reader:
+    """Reads lines of one game, for one sheet, a whole party's, or none."""
+
+    def __init__(self, rules: Rules, sheets: Sequence[Sheet], nameable: Nameable) -> None:
+        self._rules = rules
+        self._nameable = nameable
+        self._system = [each for each in sheets if each.rules == "system"]
+        self._limitless = [each for each in sheets if each.rules == "limitless"]
+
+    def read(self, text: str, options: CheckOptions = NO_OPTIONS) -> tuple[Line, str]:
+        words = Words(saved.without_label(text, self._nameable.saved))
+        found = self.read_saved_name(words)
+        if found is None:
+            return self._read_plain(words, options, self._nameable)
+        if len(split(found.text)) > 1:
+            raise Refusal(f"{found.name} is saved as a call with several approaches. Use it in /gm call.")
+        return self.read_saved(found.name, found.text, words, options)
+
+    def read_saved_name(self, words: Words) -> SavedLine | None:
+        if not self._nameable.saved:
+            return None
+        sheets = self._system if self._rules == "system" else self._limitless
+        on_sheets = [name for sheet in sheets for name in sheet.names_in_lines()]
+        has_untrained = GAMES[self._rules].has_abilities
+        return saved.read_name(words, self._nameable.saved, on_sheets, has_untrained=has_untrained)
+
+    def read_saved(
+        self, name: str, text: str, more: Words, options: CheckOptions = NO_OPTIONS
+    ) -> tuple[Line, str]:
+        """Read a saved text, and merge it with the words that were typed after its name."""
+        skips_versus = bool(options.difficulty) or has_versus(more)
+        try:
+            with located(f"Your saved {name}"):
+                line, remark = self._read_plain(
+                    Words(text), NO_OPTIONS, Nameable(self._nameable.targets), skips_versus=skips_versus
+                )
+        except Ambiguity as doubt:
+            raise Ambiguity(str(doubt), list(self._whole_lines(name, doubt.choices, more))) from None
+        line, more_remark = self._add(line, copy(more), options)
+        return line, clean(f"{remark} {more_remark}")
+
+    def _whole_lines(self, name: str, choices: Sequence[Choice], more: Words) -> Iterator[Choice]:
+        """Turn each reading of a saved text into a line that has the typed words in it too."""
+        for label, text in choices:
+            with suppress(Refusal):
+                yield Choice(label, with_remark(*self.read_saved(name, text, more)))
+
+    def _read_plain(
+        self, words: Words, options: CheckOptions, nameable: Nameable, *, skips_versus: bool = False
+    ) -> tuple[Line, str]:
+        if self._rules == "system":
+            return system.read(words, self._system, options, nameable, skips_versus=skips_versus)
+        return limitless.read(words, self._limitless, options, nameable, skips_versus=skips_versus)
+
+    def _add(self, line: Line, words: Words, options: CheckOptions) -> tuple[Line, str]:
+        if line.rules == "system":
+            return additions.add_to_saved(line, words, self._system, options, self._nameable)
+        return limitless.add_to_saved(line, words, self._limitless, options, self._nameable)

@@ -1,0 +1,204 @@
+"""The one editor, behind every command, form and file. It sends each entry to the thing that it names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from bot.rules import games, limits
+from bot.rules.dice import rolling
+from bot.rules.dice.die import Die
+from bot.rules.games import Rules, Sheet
+from bot.rules.limitless import editing as limitless
+from bot.rules.refusal import Refusal, without_dead_ends
+from bot.rules.sheets import conditions, counters, new_names, status
+from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
+from bot.rules.sheets.known import Known
+from bot.rules.sheets.scores import NoRepeats, ask_if_dash
+from bot.rules.sheets.sheet_text import read_command
+from bot.rules.sheets.sorting import Hint, Sorter
+from bot.rules.sheets.status import Condition, Counter
+from bot.rules.system import editing as system
+from bot.rules.text import names
+from bot.rules.text.remarks import Remark
+
+_EXAMPLES: dict[Hint, str] = {"sheet": "Level 6, Strike 4", "status": "HP -5, Icy dis", "burden": "Wounded 2"}
+_ONLY_CONDITIONS_LAST = "Only a condition lasts for rounds. Give one, as in “Icy dis”, or leave rounds out."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Occasion:
+    """What a command adds to its entries."""
+
+    hint: Hint = "sheet"
+    die: Die | None = None
+    rounds: int | None = None  # for each condition that doesn't give its own
+    is_late: bool = False  # the character has had its turn in this round
+
+
+class Edited(NamedTuple):
+    sheet: Sheet
+    rolled: tuple[rolling.Result, ...]
+    remark: str
+
+
+def edit(sheet: Sheet, text: str, occasion: Occasion) -> Edited:
+    """Apply what was typed in a command, to change, add or remove a few things."""
+
+    def apply(typed: str) -> Edited:
+        entries, remark = read_command(typed)
+        if not entries:
+            raise Refusal(f"Give at least one entry, as in “{_EXAMPLES[occasion.hint]}”.")
+        edited = _Editor(sheet, entries, sheet, occasion, is_whole=False).apply()
+        return edited._replace(remark=names.valid_note(edited.remark, remark))
+
+    return without_dead_ends(apply, text)
+
+
+def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None) -> Sheet:
+    """Make a whole sheet. Signed numbers change those of the one that it is `replacing`, if any."""
+    was = replacing if replacing and replacing.rules == rules else None
+    sheet = _Editor(games.BLANK[rules], entries, was, Occasion(), is_whole=True).apply().sheet
+    return keeping_conditions(sheet, was) if was else sheet
+
+
+def keeping_conditions(sheet: Sheet, was: Sheet) -> Sheet:
+    """Give a sheet that was typed or imported whole the conditions and rounds that its text doesn't hold."""
+    if sheet.rules != was.rules:
+        return sheet
+    typed = {each.name: each for each in sheet.conditions}
+    kept = []
+    for old in was.conditions:
+        if new := typed.pop(old.name, None):
+            kept.append(new if new.rounds else replace(old, value=new.value))
+        elif not (games.GAMES[sheet.rules].has_burden and old.value):
+            kept.append(old)
+    return sheet.with_conditions([*kept, *typed.values()])
+
+
+class _Editor:
+    def __init__(
+        self, sheet: Sheet, entries: Sequence[Entry], was: Sheet | None, occasion: Occasion, *, is_whole: bool
+    ) -> None:
+        self.entries, self.was, self.occasion, self.is_whole = entries, was, occasion, is_whole
+        self.known = Known(sheet, entries, was)
+        self.rolled: list[rolling.Result] = []
+        self.remarks: list[str] = []
+        self.scores: list[Entry] = []
+        self.conditions_set = NoRepeats()
+        self.has_condition = False
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.known.sheet
+
+    def apply(self) -> Edited:
+        """Apply counters and conditions in their order, and then the scores together."""
+        sorter = Sorter(self.known, self.occasion.hint, has_rounds=self.occasion.rounds is not None)
+        for entry in self.entries:
+            try:
+                self._apply(*sorter.sort(entry))
+            except Refusal:
+                with entry.locating_errors():  # only now, since a file may have 100,000 entries
+                    raise
+        if self.occasion.rounds and not self.has_condition:
+            raise Refusal(_ONLY_CONDITIONS_LAST)
+        return Edited(self._with_scores(), tuple(self.rolled), names.valid_note(*self.remarks))
+
+    def _with_scores(self) -> Sheet:
+        sheet, was = self.sheet, self.was
+        if not self.scores:
+            return sheet
+        if sheet.rules == "system":
+            return system.edit(sheet, self.scores, was if was and was.rules == "system" else None)
+        return limitless.edit(
+            sheet, self.scores, was if was and was.rules == "limitless" else None, is_whole=self.is_whole
+        )
+
+    def _apply(self, mark: Mark, entry: Entry) -> None:
+        if entry.rounds and mark != "condition":
+            raise Refusal(_ONLY_CONDITIONS_LAST)
+        if mark == "score":
+            self.scores.append(entry)
+        elif isinstance(entry, Remove):
+            self._remove(entry)
+        elif isinstance(entry, Set | Change):
+            self._take_remark(entry, may_be_unmarked=mark == "counter")
+            if mark == "counter":
+                self._counter(entry)
+            else:
+                self._condition(entry)
+
+    def _take_remark(self, entry: Entry, *, may_be_unmarked: bool) -> None:
+        """Keep the "fire" of `HP -5 fire`, unless it may be more than a remark."""
+        if not entry.trailing:
+            return
+        if not names.plain_punctuation(entry.trailing).startswith('"'):
+            has_number = any(each.isdecimal() for each in entry.trailing)
+            watched = [*self.known.every, *status.USUAL_COUNTERS, *new_names.KEYWORDS]
+            if not may_be_unmarked or has_number or new_names.held(entry.trailing, watched):
+                raise new_names.unplaced(entry)
+        self.remarks.append(Remark(entry.trailing, "").bare)
+
+    def _counter(self, entry: Set | Change) -> None:
+        counter = status.named(entry.name, self.sheet.counters) or self._earlier_counter(entry)
+        if self.is_whole:
+            ask_if_dash(entry)
+        if counter is None:
+            if self.is_whole and isinstance(entry, Change) and entry.dice is None:
+                entry = entry.as_set(entry.number)
+            counter = counters.started(replace(entry, name=new_names.titled(entry)))
+        elif isinstance(entry, Set) and entry.is_unsure and entry.typed[0].isdecimal():
+            raise counters.ask_which_way(counter, entry)
+        else:
+            counter = counters.changed(counter, self._rolled(entry))
+        self.known.sheet = replace(self.sheet, counters=status.with_one(self.sheet.counters, counter))
+        limits.at_most("counters on a sheet", self.sheet.counters, limits.COUNTERS)
+
+    def _earlier_counter(self, entry: Set | Change) -> Counter | None:
+        """Return what a new counter starts from: itself before a form, or a score that it replaces."""
+        if self.is_whole:
+            is_complete = isinstance(entry, Set) and (entry.maximum is not None or entry.mark == "counter")
+            return None if is_complete else status.named(entry.name, self.known.earlier_counters)
+        score = self.known.spare_score(entry.name)
+        if score is None or entry.is_quoted:
+            return None
+        self.known.sheet = self.sheet.without(score.name)
+        return counters.started(Set(name=score.name, number=max(score.value, 0)))
+
+    def _rolled(self, entry: Set | Change) -> Set | Change:
+        if not isinstance(entry, Change) or entry.dice is None:
+            return entry
+        if self.occasion.die is None:
+            raise Refusal(f"Dice can't be rolled here. Give {entry.name} a number, as in “{entry.name} 8/8”.")
+        result = rolling.roll(entry.dice, self.occasion.die)
+        self.rolled.append(result)
+        return replace(entry, number=entry.number * max(result.total, 0), dice=None)
+
+    def _condition(self, entry: Set | Change) -> None:
+        self.has_condition = True
+        carried = self.was.conditions if self.is_whole and self.was else self.sheet.conditions
+        before = status.named(entry.name, carried) or Condition(
+            entry.name if self.is_whole else new_names.titled(entry)
+        )
+        if isinstance(entry, Set) and entry.has_number:
+            self.conditions_set.add(before.name)
+        after = conditions.changed(before, entry, is_burden=self.known.game.has_burden)
+        if after is None:
+            self.known.sheet = self.sheet.with_conditions(
+                each for each in self.sheet.conditions if each.name != before.name
+            )
+            return
+        if rounds := entry.rounds or self.occasion.rounds:
+            after = replace(after, rounds=rounds, skips_next_tick=self.occasion.is_late)
+        self.known.sheet = self.sheet.with_conditions(status.with_one(self.sheet.conditions, after))
+        limits.at_most("conditions on a sheet", self.sheet.conditions, limits.CONDITIONS)
+
+    def _remove(self, entry: Remove) -> None:
+        sheet = self.sheet
+        kept_counters = tuple(
+            each for each in sheet.counters if each.name != entry.name or entry.mark == "condition"
+        )
+        kept_conditions = [
+            each for each in sheet.conditions if each.name != entry.name or entry.mark == "counter"
+        ]
+        self.known.sheet = replace(sheet, counters=kept_counters).with_conditions(kept_conditions)

@@ -1,0 +1,174 @@
+"""Questions about a name that a sheet lacks. Words become one only if they can mean nothing else."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
+from bot.rules.sheets.entries import Change, Entry, Mark, Set
+from bot.rules.sheets.known import Known, has_maximum
+from bot.rules.sheets.parsing import run_together
+from bot.rules.sheets.scores import is_plain_number, meant
+from bot.rules.sheets.status import USUAL_COUNTERS
+from bot.rules.text import names
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
+from bot.rules.text.remarks import mentioned
+
+_EFFECT_WORDS = (*ADVANTAGE, *DISADVANTAGE)
+_TIME_WORDS = ("round", "rounds", "turn", "turns", "until", "till", "minute", "minutes", "hour", "hours")
+KEYWORDS = (*_EFFECT_WORDS, *_TIME_WORDS, "max", "maximum", "vs")
+
+
+def titled(entry: Entry) -> str:
+    """Return a new name as it is kept: `hp` as HP, and `on fire` as On fire."""
+    if entry.is_quoted or not entry.name.islower():
+        return entry.name
+    return names.exactly(entry.name, USUAL_COUNTERS) or entry.name.capitalize()
+
+
+def held(text: str, known: Iterable[str]) -> str | None:
+    """Return the longest of the known names that stands among a text's words."""
+    found = mentioned(re.findall(r"[^\W_]+", text), {name: name for name in known})
+    return max((name for _, name in found), key=len, default=None)
+
+
+def check(entry: Set | Change, mark: Mark, known: Known) -> None:
+    """Stop the name of a new counter or condition that may be a slip, or that holds more than a name."""
+    if entry.is_quoted:
+        return
+    _refuse_number_in_name(entry)
+    if entry.mark == "counter":
+        return
+    name = titled(entry)
+    keep = entry.choice(f"Add {name}", name=name, is_quoted=True, parent=mark)
+    if has_maximum(entry) and known.spare_score(name):
+        raise counter_instead(entry, known)
+    slips = names.misspelt(name, known.every if entry.amount else known.status)
+    if len(name) > 3 and slips and not names.exactly(name, slips):
+        raise Ambiguity(f"Is {quote(name)} meant to be {listed(slips)}?", [*meant(entry, slips), keep])
+    if has_maximum(entry):
+        return
+    if counter := held(name, [*known.counters, *USUAL_COUNTERS]):
+        raise _which_counter(entry, counter, known)
+    if lasting := held(name, known.lasting):
+        if mark == "condition" and entry.amount:
+            raise _not_just(lasting, entry)
+        raise Ambiguity(
+            f"To change {lasting}, write as in “{lasting} 2”. Or is {quote(name)} a new {mark}?", [keep]
+        )
+    _ask_about_keywords(entry, keep)
+
+
+def what_is_it(entry: Set | Change, known: Known) -> Refusal:
+    """Return the question for a new name with a number, which could be nearly anything."""
+    _refuse_number_in_name(entry)
+    if entry.trailing:
+        return unplaced(entry)
+    name, game, sheet = titled(entry), known.game, known.sheet
+    if counter := held(name, known.counters):
+        return _which_counter(entry, counter, known)
+    if lasting := names.exactly(name, known.lasting):
+        return _not_just(lasting, entry)
+    new = replace(entry, name=name, is_quoted=True)
+    close = dict.fromkeys([*names.similar(name, known.every), *names.near(name, known.every)])
+    scores: list[Choice] = []
+    augments: list[Choice] = []
+    if is_plain_number(entry):
+        whole = new.as_set(new.number) if isinstance(new, Change) else new
+        attributes = sheet.attributes if sheet.rules == "system" and entry.number >= 0 else ()
+        scores = [whole.choice(each.name, parent=each.name) for each in attributes]
+        scores.append(whole.choice(f"A new {game.score}", parent=game.score))
+    if sheet.rules == "system" and (entry.advantage or isinstance(entry, Change)):
+        augments = [new.choice(f"An Augment of {each.name}", parent=each.name) for each in sheet.abilities]
+    others = _as_counter(entry, "A counter")
+    if not held(name, known.lasting):
+        others.append(new.choice(f"A {game.condition}", parent=game.condition))
+    question = f"{name} isn't on the sheet. {_question_for(entry, known)}"
+    return Ambiguity(question, [*meant(entry, close), *scores, *others, *augments])
+
+
+def ask_if_counter_is_meant(entry: Change, known: Known) -> None:
+    """Ask about `Val -1` before it becomes a condition."""
+    if not entry.is_quoted and (close := names.similar(entry.name, known.counters)):
+        raise Ambiguity(
+            f"There is no counter named {titled(entry)}. Did you mean {listed(close)}?",
+            [
+                *(entry.choice(each, name=each) for each in close),
+                entry.choice("It's a condition", parent="condition"),
+            ],
+        )
+
+
+def counter_instead(entry: Set | Change, known: Known) -> Ambiguity:
+    """Return the question for an Attribute or Stat that is being used as a counter."""
+    score = known.game.score
+    if has_maximum(entry):
+        other = entry.choice("Keep both", is_quoted=True)
+    else:
+        other = entry.choice(
+            f"Change the {score}", is_sure=isinstance(entry, Change), is_quoted=True, parent=score
+        )
+    return Ambiguity(
+        f"The {score} {titled(entry)} is for rolling. Make it a counter, which goes up and down in play?",
+        [entry.choice("Make it a counter", parent="counter"), other],
+    )
+
+
+def unplaced(entry: Entry) -> Ambiguity:
+    """Return the question for words after an amount that may be more than a remark."""
+    choices = [entry.choice("It's a remark", trailing=f'"{entry.trailing}"')]
+    whole = entry.readings()[-1]
+    if not whole.amount:
+        choices.append(whole.choice("It's all one name", is_quoted=True, parent="condition"))
+    advice = "Another entry goes after a comma, and a remark goes last, after a #."
+    return Ambiguity(f"I can't place {quote(entry.trailing)}. {advice}", choices)
+
+
+def _not_just(lasting: str, entry: Entry) -> Refusal:
+    whole = replace(entry, name=titled(entry), is_quoted=True, parent="condition")
+    return Refusal(
+        f"A condition applies to every Check, so it can't change just {lasting}. "
+        f"If you do mean every Check, write: {whole}"
+    )
+
+
+def _question_for(entry: Set | Change, known: Known) -> str:
+    if not known.game.has_abilities:
+        return "Is it a new Stat, a counter, or a burden, which makes every Check harder?"
+    if entry.advantage:
+        return "Is it a condition, which applies to every Check, or an Augment of one Ability?"
+    return "If it is a new Ability, which Attribute does it use?"
+
+
+def _refuse_number_in_name(entry: Entry) -> None:
+    if re.search(r"[ :=][+-]?\d+\.? ", names.plain_punctuation(entry.name)):
+        raise Refusal(f"{run_together(entry.typed)} A remark goes last, after a #.")
+
+
+def _ask_about_keywords(entry: Entry, keep: Choice) -> None:
+    _, *later = entry.name.split()
+    slips = [word for word in later if len(word) > 4 and names.misspelt(word, _EFFECT_WORDS)]
+    if later and (keyword := held(entry.name, [*slips, *KEYWORDS])):
+        raise Ambiguity(
+            f"I can't place {quote(keyword)} in {quote(entry.typed)}. An effect and its end read like "
+            "“Dazed dis for 2 rounds”. Or is it all one name?",
+            [keep],
+        )
+
+
+def _as_counter(entry: Set | Change, label: str) -> list[Choice]:
+    """Offer to start a counter, if the entry has a number that one could start at."""
+    if not is_plain_number(replace(entry, trailing="")) or entry.number < 0 or entry.rounds:
+        return []
+    start = entry.as_set(entry.number) if isinstance(entry, Change) else entry
+    return [start.choice(label, name=titled(entry), is_quoted=True, parent="counter")]
+
+
+def _which_counter(entry: Set | Change, counter: str, known: Known) -> Ambiguity:
+    """Return the question for `Temp HP +5`."""
+    name = titled(entry)
+    choices = _as_counter(entry, f"A new counter, {name}")
+    if entry.amount and not entry.advantage and names.exactly(counter, known.counters):
+        choices.append(entry.choice(f"{counter} {entry.amount}", name=counter))
+    choices.append(entry.choice(f"A {known.game.condition}", name=name, is_quoted=True, parent="condition"))
+    return Ambiguity(f"Is {quote(entry.typed)} about {counter}, or something new?", choices)
