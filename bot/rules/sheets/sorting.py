@@ -99,7 +99,10 @@ class Sorter:
     def _ask_if_no_score_is_meant(self, entry: Set | Change) -> None:
         known = self.known
         is_condition_expected = self.hint == "burden" and known.game.has_burden
-        if is_condition_expected or (self.hint == "status" and names.exactly(entry.name, known.augments)):
+        may_be_condition = (
+            self.hint == "status" and not entry.is_sure and names.exactly(entry.name, known.augments)
+        )
+        if is_condition_expected or may_be_condition:
             condition = known.game.condition
             raise Ambiguity(
                 f"{entry.name} is on the sheet. Change that, or add a {condition} of the same name?",
