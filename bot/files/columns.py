@@ -5,9 +5,16 @@ import string
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bot.files.layout import ANY_NAME_HEADINGS, DEFENCE_HEADINGS, SECTION_HEADINGS, Column, score_heading
+from bot.files.layout import (
+    ANY_NAME_HEADINGS,
+    DEFENCE_HEADINGS,
+    SECTION_HEADINGS,
+    Cell,
+    Column,
+    score_heading,
+)
 from bot.rules import games
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal, located, quote
 from bot.rules.sheets import editor
 from bot.rules.sheets.entries import Entry, Section, Set
 from bot.rules.sheets.parsing import read_amount
@@ -55,9 +62,9 @@ def misfit(column: Column, games_played: Collection[games.Rules]) -> str | None:
     for cell in (each for each in column.cells.values() if first_of_each[each.text] is each):
         try:
             for rules in games_played:
-                editor.build(rules, entries_in(column, cell.text))
+                editor.build(rules, entries_in(column, cell))
         except Refusal as refusal:
-            return f"{cell.where}: {re.split(r'(?<=[.?]) (?=[A-Z])', str(refusal))[0]}"
+            return re.split(r"(?<=[.?]) (?=[A-Z])", str(refusal))[0]
     return None
 
 
@@ -85,16 +92,23 @@ def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rule
     return at_table if at_table in telling or not telling else telling[0]
 
 
-def entries_in(column: Column, text: str) -> list[Entry]:
+def entries_in(column: Column, cell: Cell) -> list[Entry]:
     section = SECTION_HEADINGS.get(column.key)
-    if plain_punctuation(text).lower() in _NOTHING:
+    if plain_punctuation(cell.text).lower() in _NOTHING:
         return []
+    is_one_number = section == "level" or (section == "burdens" and _number(cell.text) is not None)
+    with located(cell.where):
+        if section and not is_one_number:
+            return read_entries(cell.text, section, where=cell.where)
+        return [replace(entry, where=cell.where) for entry in _under_heading(column, section, cell.text)]
+
+
+def _under_heading(column: Column, section: Section | None, text: str) -> list[Entry]:
+    """Read a cell that holds only an amount, for which its heading is the name."""
     if section == "level":
         return [Set(name=LEVEL, number=_whole(text), section=section)]
-    if section == "burdens" and _number(text) is not None:
+    if section == "burdens":
         return [Set(name="Burden", number=_whole(text), section=section)]
-    if section:
-        return read_entries(text, section)
     if _COUNTER.fullmatch(column.key):
         return _counter(column, text)
     heading = score_heading(column.heading)

@@ -1,7 +1,6 @@
 """Sheets as a spreadsheet, a character to a row."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from bot.files.columns import entries_in, is_in_game, is_unknown, is_wanted, likely_rules, misfit
 from bot.files.layout import ANY_NAME_HEADINGS, NAME_HEADINGS, RULES_HEADINGS, Cell, Column, heading_key
@@ -160,8 +159,8 @@ def _sheet(rules: games.Rules, cells: Sequence[tuple[Column, Cell]], wrong: Refu
     """Make a sheet of the cells that can be read, and note the others."""
     entries: list[Entry] = []
     for column, cell in cells:
-        with wrong.noting(), located(cell.where):
-            entries += [replace(entry, where=cell.where) for entry in entries_in(column, cell.text)]
+        with wrong.noting():
+            entries += entries_in(column, cell)
     while True:
         with wrong.noting():
             return editor.build(rules, entries)

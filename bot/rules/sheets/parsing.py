@@ -16,6 +16,7 @@ from bot.rules.sheets.entries import Change, Entry, Kind, Remove, Section, Set
 from bot.rules.sheets.writing import entry_name, split_parent
 from bot.rules.text.keywords import ADVANTAGE, COUNTS, DISADVANTAGE
 from bot.rules.text.names import clean, plain_punctuation
+from bot.rules.text.words import Phrase
 
 EXAMPLES: dict[Section | None, str] = {
     None: "Strike 4",
@@ -31,7 +32,8 @@ _GAP = r"(?P<gap>[ :=]*)"
 # In "Armour+ 2" the plus is the name's. "14/14" and "1d6" don't end in a number of their own.
 _NUMBER = r"(?:(?P<by>[+-])= ?)?(?P<number>(?:[+-]|(?<!\S)\+ |- )?\d+)(?:\.0*)?"
 _ALONE = r"(?<![\d.])(?<!\d[^\w\s])(?<![\d ]d)"
-_ADVANTAGE = rf"\b(?P<word>{'|'.join(ADVANTAGE + DISADVANTAGE)})(?: ?x?(?P<times>\d+))?"
+_ADVANTAGE_WORDS = "|".join(ADVANTAGE + DISADVANTAGE)
+_ADVANTAGE = rf"\b(?P<word>{_ADVANTAGE_WORDS})(?: ?x?(?P<times>\d+))?"
 _DICE = r"(?P<dice>[-+*/()\d ]*d[\d%].*)"
 _AMOUNTS = (
     r"[ :=]*(?P<number>\d+) ?(?:/|of|out of) ?(?P<maximum>\d+)",
@@ -43,7 +45,10 @@ _AMOUNTS = (
 )
 _QUOTED = [re.compile(f'(?P<name>".+"){amount}', re.IGNORECASE) for amount in _AMOUNTS]
 _UNQUOTED = [re.compile(f"(?P<name>.+?){amount}", re.IGNORECASE) for amount in _AMOUNTS]
-_PLAIN = re.compile(r"(?P<name>[^\W\d_]+) (?P<number>\d{1,9})")
+_PLAIN = re.compile(
+    rf"(?!.*(?:{_ADVANTAGE_WORDS}|rank) [+-]?\d+$)(?P<name>[^\W\d_]+(?: [^\W\d_]+)*) (?P<number>[+-]?\d+)",
+    re.IGNORECASE,
+)
 _TRAILING = re.compile(
     rf"(?P<entry>.+(?:[ :=+-][\d/]*\d|{_ADVANTAGE}))[ :/-]+(?P<trailing>\D+)", re.IGNORECASE
 )
@@ -68,9 +73,9 @@ _AMOUNT_FIRST = re.compile(
 )
 
 
-def read_entry(text: str, section: Section | None = None) -> Entry:
+def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
     """Read one entry. Only a condition has rounds, so they are looked for only where one can be typed."""
-    rounds = None
+    text, rounds = source.text, None
     if section in (None, "burdens"):
         text, rounds = split_rounds(text)
     body, parent = split_parent(text)
@@ -78,18 +83,18 @@ def read_entry(text: str, section: Section | None = None) -> Entry:
         body, rounds = split_rounds(body)
     readings: list[Entry] = []
     try:
-        with typed_in("entries", after=text[len(body) :]):
-            for reading in _readings(body):
-                readings.append(reading)  # noqa: PERF402 (those before a refusal are kept)
+        for reading in _readings(body):
+            readings.append(reading)  # noqa: PERF402 (those before a refusal are kept)
     except Refusal:  # a longer name may be no valid one
         if not readings:
-            raise
+            with typed_in("entries", after=source.text[len(body) :]):
+                raise
     if not readings:
         raise needs_a_number(text, EXAMPLES[section])
     entry = readings.pop()
     while readings:
         entry = replace(readings.pop(), other=entry)
-    return replace(entry, parent=parent, rounds=rounds, section=section)
+    return replace(entry, parent=parent, rounds=rounds, section=section, where=where, source=source)
 
 
 def split_rounds(text: str) -> tuple[str, int | None]:

@@ -66,6 +66,7 @@ def read_entries(
     option: str = "entries",
     by_line: bool = False,
     end: int | None = None,
+    where: str = "",
 ) -> list[Entry]:
     """Read the entries between commas, semicolons and line ends. With `by_line`, refusals name the line."""
     pieces = [
@@ -76,7 +77,6 @@ def read_entries(
     limits.at_most("entries on a sheet", pieces, _MOST_ENTRIES)
     entries: list[Entry] = []
     for (start, stop), piece in pieces:
-        where = ""
         if by_line:
             line = text.count("\n", 0, start) + 1
             where = f"{option.capitalize()}, line {line}"
@@ -87,7 +87,10 @@ def read_entries(
             try:
                 _add(entries, source, section, where, is_in_stat_line=is_in_stat_line)
             except Refusal:
-                with located(where), source.retyping():  # only now, since a file may have 100,000 entries
+                with (
+                    located(where if by_line else ""),
+                    source.retyping(),
+                ):  # only now, since a file may have 100,000 entries
                     raise
     return entries
 
@@ -107,8 +110,8 @@ def _add(
             last = entries[-1]
             entries[-1] = replace(last, rounds=rounds, source=last.source._replace(after=source.after))
             return
-    entry = read_entry(source.text, section)
-    entries.append(replace(entry, where=where, source=source, is_unsure=entry.is_unsure or is_in_stat_line))
+    entry = read_entry(source, section, where)
+    entries.append(replace(entry, is_unsure=True) if is_in_stat_line else entry)
 
 
 def _tidied(piece: str, section: Section | None) -> str:
