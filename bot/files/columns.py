@@ -13,7 +13,7 @@ from bot.files.layout import (
     Column,
     score_heading,
 )
-from bot.rules import games
+from bot.rules import games, limits
 from bot.rules.refusal import Refusal, located, quote
 from bot.rules.sheets import editor
 from bot.rules.sheets.entries import Entry, Section, Set
@@ -32,7 +32,7 @@ _SECTIONS: dict[games.Rules, Sequence[Section]] = {
 # These often hold numbers, and are never rolled.
 _BOOKKEEPING = re.compile(
     r"(player|note|comment|discord|total).*|current(hp|health|hitpoints|mana)"
-    r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|gold|money|height|weight"
+    r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|money|height|weight"
 )
 _COUNTER = re.compile(f"(max)?({'|'.join(map(key, POOLS))})(max)?")
 _NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
@@ -137,16 +137,17 @@ def _under_parent(name: str, parent: str, text: str) -> list[Entry]:
 
 
 def _counter(column: Column, text: str) -> list[Entry]:
-    """Read `5/8`, or `22` or `22 (5d8)` as a counter that is full."""
+    """Read `5/8`, or `22` or `22 (5d8)` as a counter that is full. A heading may make it just the maximum."""
     amount, _ = split_parent(clean(text))
-    name = entry_name(re.sub(r"(?i)^max[ _]*|[ _]*max$", "", column.heading.rstrip(":* ")))
+    heading = column.heading.rstrip(":* ")
+    name = entry_name(re.sub(r"(?i)^max[ _]*|[ _]*max$", "", heading))
     if "/" in plain_punctuation(amount):
         entry = read_amount(name, amount, "value for a counter")
-    else:
-        entry = Set(name=name, number=_whole(amount), maximum=_whole(amount))
-    if entry.amount == "0/0":
+        return [] if entry.amount == "0/0" else [replace(entry, is_quoted=False, section="attributes")]
+    number = limits.within(name, _whole(amount), 0, limits.COUNT)
+    if number == 0:
         return []
-    return [replace(entry, is_quoted=False, parent="counter", section="attributes")]
+    return [Set(name=name, number=number, kind=None if name == heading else "max", section="attributes")]
 
 
 def _is_usual(column: Column) -> bool:

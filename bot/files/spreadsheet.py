@@ -1,6 +1,7 @@
 """Sheets as a spreadsheet, a character to a row."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.files.columns import entries_in, is_in_game, is_unknown, is_wanted, likely_rules, misfit
 from bot.files.layout import ANY_NAME_HEADINGS, NAME_HEADINGS, RULES_HEADINGS, Cell, Column, heading_key
@@ -10,8 +11,23 @@ from bot.rules import games, limits
 from bot.rules.refusal import Refusal, Refusals, listed, located, quote
 from bot.rules.sheets import editor
 from bot.rules.sheets.entries import Entry
+from bot.rules.sheets.known import has_usual_counter_name
+from bot.rules.sheets.scores import is_plain_number
 from bot.rules.text.names import clean, valid_name
 
+_EXPORTED = (
+    "Name",
+    "Rules",
+    "Level",
+    *games.USUAL_SCORES,
+    "Evasion",
+    "Difficulty",
+    "Attributes",
+    "Abilities",
+    "Augments",
+    "Burdens",
+    "Counters",
+)
 _SUMS = ("total", "totals", "grandtotal", "sum", "average")
 
 
@@ -29,6 +45,8 @@ class _Reader:
         wanted = [column for column in others if is_wanted(column, columns)]
         _refuse_repeats([column for column in wanted if not is_unknown(column)])
         self.ignored = {column.heading or column.where for column in others if column not in wanted}
+        headings = [column.heading for column in columns]
+        self.is_export = headings[:2] == ["Name", "Rules"] and set(headings) <= set(_EXPORTED)
         self.wrong = Refusals()
         self.usual_game = likely_rules(wanted, at_table)
         self.games = self._stated_games()
@@ -77,7 +95,7 @@ class _Reader:
                 cells.append((column, column.cells[record]))
             elif record in column.cells:
                 self.ignored.add(column.heading)
-        return _sheet(game, cells, self.wrong)
+        return _sheet(game, cells, self.wrong, is_export=self.is_export)
 
     def _name(self, record: int) -> str:
         if name := self.names.cells.get(record):
@@ -90,20 +108,7 @@ class _Reader:
 
 def write_csv(sheets: Sequence[NamedSheet]) -> bytes:
     rows = [dict(_cells(each)) for each in sheets]
-    every = (
-        "Name",
-        "Rules",
-        "Level",
-        *games.USUAL_SCORES,
-        "Evasion",
-        "Difficulty",
-        "Attributes",
-        "Abilities",
-        "Augments",
-        "Burdens",
-        "Counters",
-    )
-    used = [column for column in every if any(row.get(column, "") != "" for row in rows)]
+    used = [column for column in _EXPORTED if any(row.get(column, "") != "" for row in rows)]
     return as_csv(used, rows)
 
 
@@ -155,17 +160,27 @@ def _without_misfits(columns: Sequence[Column], played: set[games.Rules]) -> tup
     return kept, reasons
 
 
-def _sheet(rules: games.Rules, cells: Sequence[tuple[Column, Cell]], wrong: Refusals) -> games.Sheet:
+def _sheet(
+    rules: games.Rules, cells: Sequence[tuple[Column, Cell]], wrong: Refusals, *, is_export: bool
+) -> games.Sheet:
     """Make a sheet of the cells that can be read, and note the others."""
     entries: list[Entry] = []
     for column, cell in cells:
         with wrong.noting():
-            entries += entries_in(column, cell)
+            found = entries_in(column, cell)
+            entries += map(_as_exported, found) if is_export and column.heading == "Attributes" else found
     while True:
         with wrong.noting():
             return editor.build(rules, entries)
         rest = [entry for entry in entries if not wrong.last.startswith(f"{entry.where}:")]
         entries = rest if len(rest) < len(entries) and not wrong.is_full else []
+
+
+def _as_exported(entry: Entry) -> Entry:
+    """Keep a score named Stamina or the like a score. An export has its counters in another column."""
+    return (
+        replace(entry, is_quoted=True) if has_usual_counter_name(entry) and is_plain_number(entry) else entry
+    )
 
 
 def _stated_rules(cell: Cell) -> games.Rules:

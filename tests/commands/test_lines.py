@@ -110,6 +110,12 @@ async def test_the_same_words_do_the_same_in_each_command(armed, command, typed,
         ("Arrows -1", "Make it a counter", "Arrows 11"),
         ("HP 10", "Yes: 10/10", "HP 8 → 10/10"),
         ("XP +100", "Start XP at 100", "XP 100"),
+        ("Strike +1", "Change the sheet", "Strike 3 (Might) → 4 (Might)"),
+        ("damage -5", "HP -5", "HP 8 → 3/8"),
+        ("no hp", "Set it to 0", "HP 8 → 0/8"),
+        ("take 2 hp", "Take away 2", "HP 8 → 6/8"),
+        ("Icy, cure icy", "Icy is off", "no change"),
+        ("HP -2 (strike)", "It's a remark", "HP 8 → 6/8 · strike"),
         ("HP -2 strike", "It's a remark", "HP 8 → 6/8 · strike"),
     ],
 )
@@ -223,3 +229,46 @@ async def test_a_recap_by_session(table, since, notes):
         await table.env.advance_time(hours * 60 * 60)
     recap = (await table.ann.run("history", since=since)).text
     assert [note for note in "abcd" if f"“{note}”" in recap] == notes
+
+
+@pytest.mark.parametrize(
+    "typed", ["take 2 potions", "+2 damage", "lost 5", "Dazed, dis", "HP 5 temp", "HP -5/20"]
+)
+async def test_an_entry_that_is_not_understood_changes_nothing(armed, typed):
+    before = (await armed.ann.run("sheet")).text
+    assert (await armed.ann.run("track", entries=typed)).private
+    assert (await armed.ann.run("sheet")).text == before
+
+
+async def test_a_remark_in_brackets_is_no_ability(armed):
+    assert (await armed.ann.run("track", entries="HP -5 (ward)")).text == "Jerra D’cor: HP 8 → 3/8 · ward"
+
+
+async def test_a_saved_name_leaves_other_readings_alone(table):
+    await table.ann.run("save", name="climb rope", what="might +3 vs 9")
+    await table.ann.run("save", name="dmg", what="2d6+3")
+    assert "1d8+3: Total" in (await table.ann.run("roll", dice="dmg: 1d8+3")).text
+    question = await table.ann.run("check", what="climb with agility")
+    assert "+3" not in (await table.ann.click(question, "No, climb Untrained")).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("strike minus 2", ["A bonus of -2", "It's a remark"]),
+        (
+            "strike hard",
+            ["Roll against Hard", "Roll strike hard Untrained", "It's a remark"],
+        ),
+        ("strike vs 14 vs 3", ["It's a remark", "Cancel"]),
+    ],
+)
+async def test_a_question_about_a_line_offers_only_what_works(table, typed, offered):
+    assert buttons(await table.ann.run("check", what=typed)) == offered
+
+
+async def test_a_question_about_dice_remembers_the_roller(table):
+    question = await table.ann.run("roll", dice="d20 + 5 x2")
+    await table.ann.run("character create", name="Torvald", level=1)
+    await table.ann.click(question, "Times 2")
+    assert "Jerra" in text_of(table.public[-1])

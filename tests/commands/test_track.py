@@ -32,7 +32,7 @@ async def test_a_players_change_is_public(table, typed, shown):
         ({"entries": "HP -5"}, "no counter named HP"),
         ({"entries": "Vigour -1"}, "Did you mean Vigor"),
         ({"entries": "Vigor full"}, "no maximum"),
-        ({"entries": "Might +1"}, "Set it to 1, or change it by +1?"),
+        ({"entries": "Might +1"}, "would change the sheet itself"),
         ({"entries": "HP 9/8"}, "from 0 to 8"),
         ({"entries": "Icy off"}, "no counter or condition named Icy"),
         ({"entries": "Vigor -1", "rounds": 2}, "Only a condition"),

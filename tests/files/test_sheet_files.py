@@ -303,3 +303,21 @@ def test_every_wrong_cell_is_named_at_once():
 def test_an_empty_file_is_told_so(data):
     with pytest.raises(Refusal, match="is empty"):
         read(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Name,HP,Max HP,Gold\nRat,3,7,15", {"HP (counter)": "3/7", "Gold (counter)": "15"}),
+        ("Name,Max HP,HP,Might\nRat,7,3,1", {"HP (counter)": "3/7"}),
+        ("Name,Might,Stamina,Run (Stamina)\nYed,2,3,2", {"Stamina": "3", "Run": "2 (Stamina)"}),
+        ('Name,Might,Attributes\nRat,1,"HP 3, Max HP 7"', {"HP (counter)": "3/7", "HP": None}),
+        (
+            'Name,Rules,Agility,Attributes\nWren,LIMITLESS,12,"Stamina 14, Valor 9"',
+            {"Stamina": "14", "Valor": "9"},
+        ),
+    ],
+)
+def test_names_that_are_usually_counters(text, expected):
+    listing = read_sheets(text.encode(), "system").sheets[0].sheet.listing()
+    assert {label: listing.get(label) for label in expected} == expected

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from bot.play import db
-from bot.play.characters.choosing import by_label, choose, choose_many, is_one_name, names_several
+from bot.play.characters.choosing import ORIGINAL, by_label, choose, choose_many, is_one_name, names_several
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character, Listed, Named
@@ -85,7 +85,7 @@ async def in_play(
     fighting = {id_ for fight in await server.fights.every() for id_ in fight.turns.ids}
     benched = {each.copy_of for each in characters if each.id in fighting} - fighting
     return [
-        each._replace(name=f"{each.name} (original)") if each.id in benched and each.is_npc else each
+        each._replace(name=each.name + ORIGINAL) if each.id in benched and each.is_npc else each
         for each in characters
         if with_removed or each.fight is None or each.id in fighting
     ]

@@ -9,6 +9,7 @@ from bot.records.character import Named
 from bot.rules.refusal import Refusal, quote, typed_in
 from bot.rules.text import names
 
+ORIGINAL = " (original)"
 _THE_PARTY = ("party", "theparty", "@everyone", "everyone")
 _MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
 _ALL_BUT = re.compile(
@@ -120,4 +121,5 @@ def _pick(typed: str, called: dict[str, Named]) -> Named:
     missing = (
         f"There is no {quote(typed)} for you to use here. Pick from the suggestions, or see /table show."
     )
-    return called[names.exactly(typed, called) or names.pick(typed.removeprefix("@"), called, missing)]
+    bare = typed.removeprefix("@").removesuffix(ORIGINAL)
+    return called[names.exactly(typed, called) or names.pick(bare, called, missing)]

@@ -88,7 +88,8 @@ async def roll_free(
     line = reading.read_dice(dice, Nameable(saved=state.saved))
     note = valid_note(note, line.remark)
     saving.check_audience(state.table, audience)
-    roller = access.roller_for(request, state.character)
+    character = await access.rolling_as(request, state, None) if request.asked_about else state.character
+    roller = access.roller_for(request, character)
     throws = [Throw(roller, rolling.roll(line.dice, request.die)) for _ in range(line.repeats)]
     made = saving.new_roll(request, state.table, throws, note, "repeats" if line.repeats > 1 else "single")
     return await _log(request, state, made, audience, str(line))

@@ -173,7 +173,8 @@ class Parser:
         for length in range(len(some), 0, -1):
             name = by_key(self._saved).get(key(tokens.text[some[0].start : some[length - 1].end]))
             if name and some[length - 1].text[-1].isalnum():
-                return name, length
+                is_label = tokens.peek(ahead + length) == ":" and self.is_part_next(ahead + length + 1)
+                return None if is_label else (name, length)  # as in "dmg: 1d8"
         return None
 
     def _saved_dice(self, name: str, length: int) -> Expression:

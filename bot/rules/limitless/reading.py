@@ -152,7 +152,7 @@ class _Reader:
         others = phrases.number_choices(remark, [("Difficulty ", "vs ")])
         if not others and (not is_plain or names.exactly(remark.bare, DIFFICULTIES)):
             is_plain = False
-            others.append(phrases.against_choice(remark))
+            others += phrases.against_choices(remark, [*DIFFICULTIES, *self.nameable.targets])
         exact = {
             **{name: f"then {name}" for name in self.nameable.dice if not self.then},
             **{name: f"without {name}" for name in self.burdens},

@@ -117,6 +117,10 @@ def starts_shared_part(words: Words, targets: Collection[str], saved: SavedDice,
 
 def number_choices(remark: Remark, readings: Sequence[tuple[str, str]]) -> list[Choice]:
     """Offer each reading of a remark that is only a number. A reading is a label, and what goes before it."""
+    if signed := re.fullmatch(r"(?i)(plus|minus) (\d+)", remark.bare):
+        bonus = ("+" if signed[1].lower() == "plus" else "-") + signed[2]
+        has_bonuses = any(typed == "+" for _, typed in readings)
+        return [Choice(f"A bonus of {bonus}", remark.retyped(bonus, keep=False))] if has_bonuses else []
     number = remark.bare
     if not number.isdecimal():
         return []
@@ -126,9 +130,12 @@ def number_choices(remark: Remark, readings: Sequence[tuple[str, str]]) -> list[
     ]
 
 
-def against_choice(remark: Remark) -> Choice:
-    """Offer a remark as a difficulty or a target."""
-    return Choice(f"Roll against {remark.bare}", remark.retyped(f"vs {remark.bare}", keep=False))
+def against_choices(remark: Remark, opposition: Collection[str]) -> list[Choice]:
+    """Offer a remark as a difficulty or a target, if it is like one of those in `opposition`."""
+    return [
+        Choice(f"Roll against {name}", remark.retyped(f"vs {name}", keep=False))
+        for name in names.similar(remark.bare, opposition)
+    ]
 
 
 def _opens_remark(text: str) -> bool:

@@ -52,11 +52,14 @@ def read_name(
     whole, own = copy(words).longest(by_name), copy(words).longest(on_sheets)
     if whole and (own is None or len(own.text) < len(whole.text)):
         return by_name[names.pick(words.consume(whole).text, by_name, "")]
-    phrase = phrases.read_name(copy(words), by_name)
+    after = copy(words)
+    phrase = phrases.read_name(after, by_name)
     if own or phrase is None or _may_be_on_sheets(phrase.text, on_sheets):
         return None
     begun = names.starting(phrase.text, by_name)
-    if len(begun) == 1 and not by_name[begun[0]].is_hidden:  # a slip must not show a hidden one to the table
+    may_be_untrained = has_untrained and after.next == "with"
+    # A slip must not show the table a hidden one.
+    if len(begun) == 1 and not (may_be_untrained or by_name[begun[0]].is_hidden):
         words.consume(phrase)
         return by_name[begun[0]]
     if close := begun or names.near(phrase.text, by_name):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
+from bot.rules.refusal import Ambiguity, Choice, Refusal
 from bot.rules.sheets.entries import Change, Set
 from bot.rules.sheets.status import POOLS, USUAL_COUNTERS, Counter
 from bot.rules.text.names import exactly
@@ -50,19 +50,6 @@ def changed(counter: Counter, entry: Set | Change) -> Counter:
             ],
         )
     return counter.at(entry.number)
-
-
-def ask_which_way(counter: Counter, entry: Set) -> Ambiguity:
-    """Return the question for `5 Gold`, which doesn't say what to do with the number."""
-    name, number = counter.name, entry.number
-    return Ambiguity(
-        f"{name} is {counter.amount}. What should {quote(entry.typed)} do?",
-        [
-            Choice(f"Add {number}", str(Change(name=name, number=number))),
-            Choice(f"Take away {number}", str(Change(name=name, number=-number))),
-            Choice(f"Set it to {number}", str(Set(name=name, number=number))),
-        ],
-    )
 
 
 def _maximum(counter: Counter) -> int:

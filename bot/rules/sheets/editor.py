@@ -147,8 +147,6 @@ class _Editor:
             if self.is_whole and isinstance(entry, Change) and entry.dice is None:
                 entry = entry.as_set(entry.number)
             counter = counters.started(replace(entry, name=new_names.titled(entry)))
-        elif isinstance(entry, Set) and entry.is_unsure and entry.typed[0].isdecimal():
-            raise counters.ask_which_way(counter, entry)
         else:
             counter = counters.changed(counter, self._rolled(entry))
         self.known.sheet = replace(self.sheet, counters=status.with_one(self.sheet.counters, counter))

@@ -110,6 +110,7 @@ class Set(Entry):
     maximum: int | None = None
     advantage: int = 0
     is_full: bool = False
+    is_loose: bool = False  # its number came first, and may be meant as a change
     is_sure: bool = False  # it has an equals sign
 
     @property

@@ -91,7 +91,7 @@ class Known:
     def is_given_as_counter(self, name: str) -> bool:
         """Return whether one of the entries says plainly that it is a counter of this name."""
         namesakes = (each for each in self._entries if names.key(each.name) == names.key(name))
-        return any(each.mark == "counter" or has_maximum(each) for each in namesakes)
+        return any(each.kind is None and (each.mark == "counter" or has_maximum(each)) for each in namesakes)
 
     def spare_score(self, name: str) -> Score | None:
         """Return an Attribute or Stat that could become a counter: the table's own, which no Ability uses."""

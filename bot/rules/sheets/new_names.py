@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.rules import games
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
-from bot.rules.sheets.entries import Change, Entry, Mark, Set
+from bot.rules.sheets.doubts import counter_instead
+from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known, has_maximum
-from bot.rules.sheets.parsing import run_together
+from bot.rules.sheets.parsing import VERBS, run_together
 from bot.rules.sheets.scores import is_plain_number, meant
 from bot.rules.sheets.status import USUAL_COUNTERS
 from bot.rules.text import names
@@ -16,7 +18,8 @@ from bot.rules.text.remarks import mentioned
 
 _EFFECT_WORDS = (*ADVANTAGE, *DISADVANTAGE)
 _TIME_WORDS = ("round", "rounds", "turn", "turns", "until", "till", "minute", "minutes", "hour", "hours")
-KEYWORDS = (*_EFFECT_WORDS, *_TIME_WORDS, "max", "maximum", "vs")
+KEYWORDS = (*_EFFECT_WORDS, *_TIME_WORDS, "max", "maximum", "temp", "temporary", "more", "less", "vs")
+"""Words that neither a remark nor a new name takes without a question."""
 
 
 def titled(entry: Entry) -> str:
@@ -56,6 +59,11 @@ def check(entry: Set | Change, mark: Mark, known: Known) -> None:
         raise Ambiguity(
             f"To change {lasting}, write as in “{lasting} 2”. Or is {quote(name)} a new {mark}?", [keep]
         )
+    if not entry.amount and (condition := held(name, known.conditions)):
+        off = Choice(f"{condition} is off", str(Remove(name=condition)))
+        raise Ambiguity(f"Is {quote(name)} about {condition}, or a new {mark}?", [off, keep])
+    if entry.amount and names.exactly(name, VERBS):
+        raise _which_change(entry, keep, known)
     _ask_about_keywords(entry, keep)
 
 
@@ -99,21 +107,6 @@ def ask_if_counter_is_meant(entry: Change, known: Known) -> None:
         )
 
 
-def counter_instead(entry: Set | Change, known: Known) -> Ambiguity:
-    """Return the question for an Attribute or Stat that is being used as a counter."""
-    score = known.game.score
-    if has_maximum(entry):
-        other = entry.choice("Keep both", is_quoted=True)
-    else:
-        other = entry.choice(
-            f"Change the {score}", is_sure=isinstance(entry, Change), is_quoted=True, parent=score
-        )
-    return Ambiguity(
-        f"The {score} {titled(entry)} is for rolling. Make it a counter, which goes up and down in play?",
-        [entry.choice("Make it a counter", parent="counter"), other],
-    )
-
-
 def unplaced(entry: Entry) -> Ambiguity:
     """Return the question for words after an amount that may be more than a remark."""
     choices = [entry.choice("It's a remark", trailing=f'"{entry.trailing}"')]
@@ -148,12 +141,21 @@ def _refuse_number_in_name(entry: Entry) -> None:
 def _ask_about_keywords(entry: Entry, keep: Choice) -> None:
     _, *later = entry.name.split()
     slips = [word for word in later if len(word) > 4 and names.misspelt(word, _EFFECT_WORDS)]
-    if later and (keyword := held(entry.name, [*slips, *KEYWORDS])):
+    if (later or not entry.amount) and (keyword := held(entry.name, [*slips, *KEYWORDS])):
         raise Ambiguity(
             f"I can't place {quote(keyword)} in {quote(entry.typed)}. An effect and its end read like "
             "“Dazed dis for 2 rounds”. Or is it all one name?",
             [keep],
         )
+
+
+def _which_change(entry: Set | Change, keep: Choice, known: Known) -> Ambiguity:
+    """Return the question for `damage -5` or `lost 5`."""
+    choices = [keep]
+    if health := games.health(known.sheet):
+        changes = (Change(name=health.name, number=by) for by in (-abs(entry.number), abs(entry.number)))
+        choices = [*(Choice(str(each), str(each)) for each in changes), keep]
+    return Ambiguity(f"What does {quote(entry.typed)} change? Start with its name, as in “HP -5”.", choices)
 
 
 def _as_counter(entry: Set | Change, label: str) -> list[Choice]:

@@ -36,7 +36,7 @@ _ADVANTAGE_WORDS = "|".join(ADVANTAGE + DISADVANTAGE)
 _ADVANTAGE = rf"\b(?P<word>{_ADVANTAGE_WORDS})(?: ?x?(?P<times>\d+))?"
 _DICE = r"(?P<dice>[-+*/()\d ]*d[\d%].*)"
 _AMOUNTS = (
-    r"[ :=]*(?P<number>\d+) ?(?:/|of|out of) ?(?P<maximum>\d+)",
+    r"[ :=]*(?<![-+\d])(?P<number>\d+) ?(?:/|of|out of) ?(?P<maximum>\d+)",
     rf"[ :]*(?P<sign>[-+])=? ?{_DICE}",
     rf"{_GAP}{_NUMBER} ?{_ADVANTAGE}",
     rf"{_GAP}{_ADVANTAGE} ?(?=[+-]){_NUMBER}",
@@ -62,12 +62,15 @@ _ROUNDS = rf"(?:for )?(?P<rounds>\d+|an?|{'|'.join(COUNTS)}) ?(?:more )?(?:round
 _DURATION = re.compile(
     rf"(?:^| |(?=\()|(?<=\)))(?<![+-] )(?:(?P<open>\() ?)?{_ROUNDS}(?(open) ?\))$", re.IGNORECASE
 )
-_LOSING = ("lose", "loses", "lost", "spend", "spends", "spent", "pay", "use", "take", "takes", "took")
+_LOSING = ("lose", "loses", "lost", "spend", "spends", "spent", "pay", "use")
+_TAKING = ("take", "takes", "took")  # damage is taken away, and a burden is taken on
 _GAINING = ("gain", "gains", "gained", "add", "regain", "restore")
 _HEALING = ("heal", "heals", "healed", "healing")
 _HARM = ("damage", "dmg")
+VERBS = (*_LOSING, *_TAKING, *_GAINING, *_HEALING, *_HARM)
+_SIGNS = dict.fromkeys((*_LOSING, *_HARM), "-") | dict.fromkeys((*_GAINING, *_HEALING), "+")
 _AMOUNT_FIRST = re.compile(
-    rf"(?:(?P<verb>{'|'.join(_LOSING + _GAINING + _HEALING + _HARM)}) )?"
+    rf"(?:(?P<verb>{'|'.join(VERBS)}) )?"
     r"(?P<sign>[-+]?) ?(?P<size>\d*d[\d%][^ ]*(?: ?[-+] ?\d+)?|\d+)(?: (?P<words>[^\d\s]\D*))?",
     re.IGNORECASE,
 )
@@ -217,28 +220,28 @@ def _amount_first(body: str, plain: str) -> Entry | None:
     if match is None:
         return None
     verb, words = (match["verb"] or "").lower(), body[match.end("size") :].split()
-    last = words[-1].lower() if words else ""
-    is_health = last in (*_HARM, *_HEALING) or verb in (*_HARM, *_HEALING, "take", "takes", "took")
-    if last in _HARM or verb in (*_HARM, *_LOSING):
-        sign = "-"
-    elif last in _HEALING or verb:
-        sign = "+"
-    else:
-        sign = match["sign"]
+    if words and words[-1].lower() in (*_HARM, *_HEALING):
+        verb = words.pop().lower()
+    elif verb in _TAKING and not words:
+        verb = "damage"
+    is_health = verb in (*_HARM, *_HEALING)
     if (verb and match["sign"]) or not (words or is_health):
         return None
-    if last in (*_HARM, *_HEALING):
-        words.pop()
+    sign = _SIGNS.get(verb, match["sign"])
     name, is_quoted = ("health", False) if is_health else _name(" ".join(words))
     if "d" in match["size"].lower():
-        entry = _by_dice(name, sign, body[: match.end("size")], match.start("size")) if sign else None
+        if not sign:
+            return None
+        change = _by_dice(name, sign, body[: match.end("size")], match.start("size"))
     elif sign:
-        entry = Change(name=name, number=limits.whole(sign + match["size"]))
+        change = Change(name=name, number=limits.whole(sign + match["size"]))
     else:
-        return Set(name=name, is_quoted=is_quoted, number=limits.whole(match["size"]), is_unsure=True)
-    if entry and is_health:
-        return replace(entry, kind="health", trailing=" ".join(words))
-    return entry and replace(entry, is_quoted=is_quoted, is_unsure=bool(verb))
+        return Set(
+            name=name, is_quoted=is_quoted, number=limits.whole(match["size"]), is_loose=True, is_unsure=True
+        )
+    if is_health:
+        return replace(change, kind="health", trailing=" ".join(words))
+    return replace(change, is_quoted=is_quoted, is_unsure=bool(verb))
 
 
 def _without_amount(body: str, plain: str, *, may_hold_digits: bool) -> Iterator[Entry]:
@@ -248,7 +251,7 @@ def _without_amount(body: str, plain: str, *, may_hold_digits: bool) -> Iterator
         if (match["last"] or "").lower() in ("full", "max"):
             yield Set(name=name, is_quoted=is_quoted, has_number=False, is_full=True)
         else:
-            yield Remove(name=name, is_quoted=is_quoted)
+            yield Remove(name=name, is_quoted=is_quoted, is_unsure=plain.lower().startswith("no "))
     name, is_quoted = _name(body)
     if is_quoted or may_hold_digits or not re.search(r"\d", plain):
         yield Set(name=name, is_quoted=is_quoted, has_number=False)

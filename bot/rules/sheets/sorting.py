@@ -5,10 +5,10 @@ from typing import Literal
 
 from bot.rules import games
 from bot.rules.refusal import Ambiguity, Refusal, listed
-from bot.rules.sheets import new_names, readings, status
+from bot.rules.sheets import doubts, new_names, readings, status
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known, has_maximum, has_usual_counter_name
-from bot.rules.sheets.scores import as_score, ask_if_mistyped, is_plain_number, meant
+from bot.rules.sheets.scores import as_score, ask_if_mistyped, is_level, is_plain_number, meant
 from bot.rules.text import names
 
 Hint = Literal["sheet", "status", "burden"]
@@ -42,16 +42,32 @@ class Sorter:
         if entry.section:
             return self._by_section(entry, mark)
         if not isinstance(entry, Set | Change):
-            return "condition", _existing(entry, "counter or condition", known.status, known)
+            entry = _existing(entry, "counter or condition", known.status, known)
+            if entry.is_unsure and entry.name in known.counters:
+                raise doubts.empty_or_gone(entry)
+            return "condition", entry
         if isinstance(entry, Set) and entry.is_full:
             return "counter", _existing(entry, "counter", known.counters, known)
         if entry.parent is not None and mark is None:
-            if not known.is_counter(entry) or names.starting(entry.parent, known.parents):
+            if not self._has_remark_in_brackets(entry, entry.parent):
                 return "score", entry
             entry = replace(entry, parent=None, trailing=f"{entry.trailing} {entry.parent}".strip())
         if entry.kind in ("action", "augment"):
             return "score", entry
+        if isinstance(entry, Set) and entry.is_loose and names.exactly(entry.name, known.every):
+            raise doubts.which_way(entry)
         return self._on_the_sheet(entry, mark) or self._new(entry, mark)
+
+    def _has_remark_in_brackets(self, entry: Set | Change, parent: str) -> bool:
+        """Return whether this is `HP -5 (fire)`, and not an Ability or Augment with a counter's name."""
+        known = self.known
+        if not known.is_counter(entry) or names.exactly(entry.name, known.lasting):
+            return False
+        if names.exactly(entry.name, known.counters):
+            return isinstance(entry, Change) or not names.exactly(parent, known.parents)
+        if isinstance(entry, Change):
+            return not names.exactly(parent, known.parents)
+        return not names.starting(parent, known.parents)
 
     def _by_section(self, entry: Entry, mark: Mark | None) -> Sorted:
         """Sort an entry of a whole sheet, which was in a box, an option or a column."""
@@ -93,33 +109,23 @@ class Sorter:
         }
         found = next((each for each in ([mark] if mark else _LIKELIEST[self.hint]) if fits[each]), None)
         if found == "score" and not entry.is_quoted:
-            self._ask_if_no_score_is_meant(entry)
+            self._check_score_is_meant(entry)
         return None if found is None else (found, entry)
 
-    def _ask_if_no_score_is_meant(self, entry: Set | Change) -> None:
-        known = self.known
-        is_condition_expected = self.hint == "burden" and known.game.has_burden
-        may_be_condition = (
-            self.hint == "status" and not entry.is_sure and names.exactly(entry.name, known.augments)
-        )
-        if is_condition_expected or may_be_condition:
-            condition = known.game.condition
-            raise Ambiguity(
-                f"{entry.name} is on the sheet. Change that, or add a {condition} of the same name?",
-                [
-                    entry.choice(
-                        f"Change {entry.name}", parent=known.owner_of(entry.name) or known.game.score
-                    ),
-                    entry.choice(f"Add a {condition}", is_quoted=True, parent=condition),
-                ],
-            )
-        is_used_as_counter = self.hint == "status" or has_usual_counter_name(entry)
-        if (
-            is_used_as_counter
-            and known.spare_score(entry.name)
-            and not names.exactly(entry.name, known.counters)
-        ):
-            raise new_names.counter_instead(entry, known)
+    def _check_score_is_meant(self, entry: Set | Change) -> None:
+        """Ask before changing something that lasts, if a counter or condition may have been meant."""
+        known, expects_status = self.known, self.hint == "status"
+        if self.hint == "burden" and known.game.has_burden:
+            raise doubts.score_or_condition(entry, known)
+        is_spare = known.spare_score(entry.name) and not names.exactly(entry.name, known.counters)
+        if is_spare and (expects_status or has_usual_counter_name(entry)):
+            raise doubts.counter_instead(entry, known)
+        if not expects_status or entry.is_sure or is_level(entry):
+            return
+        if names.exactly(entry.name, known.augments):
+            raise doubts.score_or_condition(entry, known)
+        if isinstance(entry, Change):
+            raise doubts.for_good(entry)
 
     def _new(self, entry: Set | Change, mark: Mark | None) -> Sorted:
         known = self.known

@@ -282,8 +282,8 @@ class _Reader:
         others = phrases.number_choices(remark, [("DT ", "vs "), ("A bonus of +", "+")])
         if not others and not self.parts.versus and (not is_plain or names.exactly(remark.bare, BANDS)):
             is_plain = False
-            others.append(phrases.against_choice(remark))
-        if not is_plain and len(self.parts.names) == 1 and not remark.bare.isdecimal():
+            others += phrases.against_choices(remark, [*BANDS, *self.nameable.targets])
+        if not is_plain and len(self.parts.names) == 1 and not any(each.isdecimal() for each in remark.bare):
             whole = f"{self.parts.names[0].text} {remark.bare}"
             others.append(
                 Choice(f"Roll {whole} Untrained", f"untrained {remark.before}{remark.text}{remark.after}")

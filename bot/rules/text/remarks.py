@@ -58,7 +58,7 @@ class Remark(NamedTuple):
         meant = [
             Choice(f"I meant “{typed}”", self._meaning(said, typed))
             for said, typed in dict(found).items()
-            if typed
+            if typed and not (said == typed == "vs") and words[0].lower() not in ("no", "not")
         ]
         raise Ambiguity(
             f"I can't place {quote(self.bare)}. Is it only a remark? Those can go last, after a #.",
