@@ -126,18 +126,23 @@ async def _save(
 
 def _tracked(applied: Applied) -> Tracked:
     old, new = applied.before.sheet, applied.after.sheet
-    was, now = games.with_status(old, new).listing(), new.listing()
-    others = (
-        f"{label} {was[label]} → {value}" if label in was else f"{label} {value}"
-        for label, value in now.items()
-        if was.get(label) != value
-    )
     return Tracked(
         name=applied.after.name,
         owner=applied.after.owner,
         counters=(old.counters, new.counters),
         conditions=(old.conditions, new.conditions),
         rolled=applied.rolled,
-        others=tuple(others),
+        others=_lasting_changes(games.with_status(old, new), new),
         remark=applied.remark,
+    )
+
+
+def _lasting_changes(old: games.Sheet, new: games.Sheet) -> tuple[str, ...]:
+    if old == new:
+        return ()
+    was = old.listing()
+    return tuple(
+        f"{label} {was[label]} → {value}" if label in was else f"{label} {value}"
+        for label, value in new.listing().items()
+        if was.get(label) != value
     )

@@ -31,7 +31,7 @@ def titled(entry: Entry) -> str:
 
 def held(text: str, known: Iterable[str]) -> str | None:
     """Return the longest of the known names that stands among a text's words."""
-    found = mentioned(re.findall(r"[^\W_]+", text), {name: name for name in known})
+    found = mentioned(re.findall(r"[^\W_]+", text), known)
     return max((name for _, name in found), key=len, default=None)
 
 
@@ -46,7 +46,8 @@ def check(entry: Set | Change, mark: Mark, known: Known) -> None:
     keep = entry.choice(f"Add {name}", name=name, is_quoted=True, parent=mark)
     if has_maximum(entry) and known.spare_score(name):
         raise counter_instead(entry, known)
-    slips = names.misspelt(name, known.every if entry.amount else known.status)
+    usual = games.USUAL[known.sheet.rules] if entry.amount else ()
+    slips = names.misspelt(name, [*known.status, *usual])
     if len(name) > 3 and slips and not names.exactly(name, slips):
         raise Ambiguity(f"Is {quote(name)} meant to be {listed(slips)}?", [*meant(entry, slips), keep])
     if has_maximum(entry):

@@ -1,7 +1,9 @@
 """A sheet as text, and splitting that text into entries."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
+from functools import lru_cache
 
 from bot.rules import limits
 from bot.rules.refusal import Refusal, located, quote
@@ -51,7 +53,8 @@ class SheetText:
         return max(map(len, astuple(self)))
 
 
-def read_command(text: str) -> tuple[list[Entry], str]:
+@lru_cache(maxsize=8)  # one command may be for 50 characters
+def read_command(text: str) -> tuple[Sequence[Entry], str]:
     """Read the entries that were typed in a command, and any remark after a "#"."""
     remark = _REMARK.fullmatch(plain_punctuation(text))
     if remark is None:

@@ -212,7 +212,7 @@ def _ask_about_extra_words(typed: str, label: str, known: list[str]) -> None:
         advice = "“without” leaves an Augment out, and a remark goes last, after a comma."
         raise Ambiguity(f"{names.unplaced(*found)} {advice}", untrained)
     keywords = [word for word in words[1:] if len(word) > 4 and names.misspelt(word, WATCHED)]
-    if inside := [*keywords, *(said for said, _ in mentioned(words, dict.fromkeys(known, "")))]:
+    if inside := [*keywords, *(said for said, _ in mentioned(words, known))]:
         raise Ambiguity(
             f"I can't place {quote(inside[0])} in {quote(typed)}. Is that all one name?", untrained
         )

@@ -111,11 +111,11 @@ def misspelt(typed: str, names: Iterable[str]) -> list[str]:
 
     def is_slip(name: str) -> bool:
         distance = DamerauLevenshtein.distance(wanted, name)
-        renumbered = wanted != name and re.sub(r"\d+", "0", wanted) == re.sub(r"\d+", "0", name)
-        return (
-            distance <= slips
-            and not renumbered
-            and all(DamerauLevenshtein.distance(each, name) > distance for each in shorter)
+        if distance > slips:
+            return False
+        is_renumbered = wanted != name and re.sub(r"\d+", "0", wanted) == re.sub(r"\d+", "0", name)
+        return not is_renumbered and all(
+            DamerauLevenshtein.distance(each, name) > distance for each in shorter
         )
 
     return [name for name in names if is_slip(key(name))]

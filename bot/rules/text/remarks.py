@@ -1,7 +1,7 @@
 """Words in a line that are only a remark. One that may have been meant for more is asked about."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -9,7 +9,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from bot.rules.refusal import Ambiguity, Choice, quote
 from bot.rules.text.keywords import HIDING, OPENERS
-from bot.rules.text.names import clean, key, plain_punctuation
+from bot.rules.text.names import by_key, clean, key, plain_punctuation
 
 _AUDIENCES = {"private": "Me and the SysAdmin", "blind": "SysAdmin only", "everyone": "Everyone"}
 _LONGEST_NAME = 4  # in words
@@ -87,15 +87,15 @@ def with_remark(line: object, remark: str) -> str:
     return f"{line} # {remark}" if remark else str(line)
 
 
-def mentioned(words: Sequence[str], names: Meanings) -> list[tuple[str, str]]:
-    """Return each run of words that is one of the names, with what to type for it."""
-    whole = {key(name): typed for name, typed in names.items()}
-    runs = (
-        " ".join(words[start:end])
-        for start in range(len(words))
-        for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1)
-    )
-    return [(run, whole[key(run)]) for run in runs if key(run) in whole]
+def mentioned(words: Sequence[str], names: Iterable[str]) -> list[tuple[str, str]]:
+    """Return each run of words that is one of the names, with that name."""
+    known, found = by_key(names), []
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1):
+            run = " ".join(words[start:end])
+            if name := known.get(key(run)):
+                found.append((run, name))
+    return found
 
 
 def _found(words: Sequence[str], close: Meanings, exact: Meanings) -> list[tuple[str, str]]:
@@ -103,7 +103,7 @@ def _found(words: Sequence[str], close: Meanings, exact: Meanings) -> list[tuple
     by_length: dict[int, dict[str, str]] = {}
     for name, typed in close.items():
         by_length.setdefault(len(name.split()), {})[key(name)] = typed
-    found = mentioned(words, exact)
+    found = [(said, exact[name]) for said, name in mentioned(words, exact)]
     for length, names in by_length.items():
         for start in range(len(words) - length + 1):
             said = " ".join(words[start : start + length])
