@@ -40,6 +40,13 @@ class LookUps:
         await asyncio.wait([task])
         return task.result()
 
+    async def server(self, id_: int) -> tuple[discord.Guild, dict[int, discord.abc.GuildChannel]]:
+        """Return a server and its channels. A button in a direct message may be for another process's."""
+        if cached := self._client.get_guild(id_):
+            return cached, {each.id: each for each in cached.channels}
+        guild = await self.ask(id_, lambda: self._client.fetch_guild(id_, with_counts=False))
+        return guild, {each.id: each for each in await self.ask(id_, guild.fetch_channels)}
+
     async def member(self, guild: discord.Guild, id_: int) -> discord.Member:
         return await self.ask(guild.id, lambda: guild.fetch_member(id_))
 

@@ -1,17 +1,19 @@
 """Who can read a channel, and who has left a server. What can't be told is unreadable, and has not left."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
 import discord
 
-from bot.delivery.failures import UNKNOWN_MEMBER
+from bot.delivery.failures import REQUEST_ERRORS, UNKNOWN_MEMBER
 from bot.delivery.look_ups import LookUps, answers_to, as_thread, those_that
 from bot.rules.refusal import Refusal
 
 _HIDDEN = "___hidden___"  # the name of a channel that the bot can't view; its permissions aren't real either
+
+FindChannel = Callable[[int], discord.abc.GuildChannel | None]
 
 
 class DiscordDirectory:
@@ -29,10 +31,11 @@ class DiscordDirectory:
         return await those_that(self._invoker_reads, channels)
 
     async def read_by_any(self, channels: Collection[int], members: Collection[int]) -> dict[int, str]:
-        guild = self._interaction.client.get_guild(self._guild)
-        if guild is None:
+        try:
+            guild, known = await self._look_ups.server(self._guild)
+        except REQUEST_ERRORS:
             return {}
-        found = {id_ for id_ in channels if _is_open_to_all(guild.get_channel(id_))}
+        found = {id_ for id_ in channels if _is_open_to_all(known.get(id_))}
         fetched: list[discord.Member] = []
 
         async def fetch(id_: int) -> bool:
@@ -40,12 +43,14 @@ class DiscordDirectory:
             return True
 
         async def anyone_reads(id_: int) -> bool:
-            return any(await asyncio.gather(*(self._reads(guild, each, id_) for each in fetched)))
+            return any(await asyncio.gather(*(self._reads(known.get, each, id_) for each in fetched)))
 
         if doubtful := set(channels) - found:
             await those_that(fetch, members)
             found |= await those_that(anyone_reads, doubtful)
-        return {id_: _name_to_post_in(guild.get_channel_or_thread(id_)) for id_ in channels if id_ in found}
+        return {
+            id_: _name_to_post_in(known.get(id_) or guild.get_thread(id_)) for id_ in channels if id_ in found
+        }
 
     async def outside_this_thread(self, members: Collection[int]) -> set[int]:
         thread = as_thread(self._interaction.channel)
@@ -72,18 +77,18 @@ class DiscordDirectory:
         guild, member = self._interaction.client.get_guild(self._guild), self._interaction.user
         if guild is None or not isinstance(member, discord.Member):
             return False
-        return await self._reads(guild, member, id_)
+        return await self._reads(guild.get_channel, member, id_)
 
-    async def _reads(self, guild: discord.Guild, member: discord.Member, id_: int) -> bool:
-        thread = await self._look_ups.thread(guild.id, id_)
-        channel = guild.get_channel(thread.parent if thread else id_)
+    async def _reads(self, channel_with: FindChannel, member: discord.Member, id_: int) -> bool:
+        thread = None if channel_with(id_) else await self._look_ups.thread(self._guild, id_)
+        channel = channel_with(thread.parent if thread else id_)
         if channel is None or channel.name == _HIDDEN:
             return False
         granted = channel.permissions_for(member)
         if not _allows_reading(granted, channel):
             return False
         if thread and thread.is_private and not granted.manage_threads:
-            return await self._look_ups.is_in_thread(guild.id, id_, member.id)
+            return await self._look_ups.is_in_thread(self._guild, id_, member.id)
         return True
 
     async def _has_left(self, member: int) -> bool:

@@ -6,6 +6,7 @@ from aiohttp import web
 
 BOT = {"id": "900", "username": "Checkwright", "discriminator": "0", "avatar": None, "bot": True}
 EVERY_PERMISSION = str((1 << 50) - 1)
+READ_HISTORY = 1 << 10 | 1 << 16  # View Channel, and Read Message History
 
 
 def user(id_):
@@ -14,6 +15,11 @@ def user(id_):
 
 def member(id_):
     return {"user": user(id_), "roles": [], "joined_at": None, "flags": 0, "permissions": EVERY_PERMISSION}
+
+
+def server(guild):
+    everyone = {"id": str(guild), "name": "@everyone", "permissions": str(READ_HISTORY)}
+    return {"id": str(guild), "name": "Server", "roles": [everyone | {"colors": {"primary_color": 0}}]}
 
 
 def channel(guild):

@@ -13,12 +13,11 @@ from aiohttp import web
 from bot.cards.faces import every_face
 from tests.gateway.faults import Faults
 from tests.gateway.messages import Exchange, Messages
-from tests.gateway.payloads import BOT, EVERY_PERMISSION, channel, member, reply, user
+from tests.gateway.payloads import BOT, EVERY_PERMISSION, channel, member, reply, server, user
 from tests.gateway.troubles import Troubles
 from tests.waiting import until
 
 TOKEN = "the.right.token"
-READ_HISTORY = 1 << 10 | 1 << 16  # View Channel, and Read Message History
 LAUNCHER = Path(__file__).with_name("on_loopback.py")
 
 
@@ -228,13 +227,7 @@ class Gateway(Messages):
         }
         await self._dispatch(socket, "READY", ready)
         for guild in own:
-            everyone = {
-                "id": str(guild),
-                "name": "@everyone",
-                "permissions": str(READ_HISTORY),
-                "colors": {"primary_color": 0},
-            }
-            created = {"id": str(guild), "name": "Server", "channels": [channel(guild)], "roles": [everyone]}
+            created = server(guild) | {"channels": [channel(guild)]}
             await self._dispatch(
                 socket, "GUILD_CREATE", created | {"unavailable": False, "members": [member(900)]}
             )
@@ -282,8 +275,17 @@ class Gateway(Messages):
             case ["users", "@me", "channels"]:
                 reader = (await request.json())["recipient_id"]
                 return reply({"id": str(reader), "type": 1, "recipients": [user(reader)]})
-            case ["guilds", _, "members", id_]:
-                return reply(member(id_))
-            case ["channels", id_]:
-                return reply(channel(int(id_) - 1) | {"guild_id": str(int(id_) - 1)})
-        return reply({"code": 0, "message": "404: Not Found"}, 404)
+        return _look_up(request.match_info["path"])
+
+
+def _look_up(path):
+    match path.split("/"):
+        case ["guilds", id_]:
+            return reply(server(int(id_)))
+        case ["guilds", id_, "channels"]:
+            return reply([channel(int(id_))])
+        case ["guilds", _, "members", id_]:
+            return reply(member(id_))
+        case ["channels", id_]:
+            return reply(channel(int(id_) - 1) | {"guild_id": str(int(id_) - 1)})
+    return reply({"code": 0, "message": "404: Not Found"}, 404)
