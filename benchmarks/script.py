@@ -108,6 +108,14 @@ async def after(table, name, seat):
         await table.run(seat, "track", entries="HP 9/9")
         await table.run(RIVAL, name, "to apply", what="+99 vs jerra then 1d8")
         await table.press("Apply", seat)
+        await table.run(SYSADMIN, "gm amend", "of an applied hit")
+        await table.run(seat, "character undo", "of a hit")
+        await table.only(SYSADMIN, "gm npc create", name="Golem", attributes="Evasion 1, Clay 1/1")
+        await table.only(SYSADMIN, "gm check", what="+99 vs golem then 1d8", character="Jerra")
+        await table.press("Apply", SYSADMIN)
+        await table.only(SYSADMIN, "gm initiative", what="strike", npcs="Golem")
+        for label in ("Start Golem fresh", "End", "End the fight"):
+            await table.time(*table.newest(label, SYSADMIN))
         await table.run(seat, name, "that asks", what="strike 12")
     elif name == "save":
         await table.run(seat, name, "to forget", name="opener")

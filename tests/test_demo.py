@@ -38,7 +38,7 @@ async def test_an_evening_of_the_system(phone):
         await page.run("check", [6, 4, 3, 5], what="feint vs bandit 2 then 1d8+2")
         await page.shows("Dueling vs Bandit 2: Success")
         await page.view_as("Sam")
-        await page.click("Apply")
+        await page.click("Apply 7 damage")
         await page.click("Remove Bandit 2")
         await page.view_as("Ann")
         await page.click("Next")

@@ -13,6 +13,7 @@ from bot.records.roll import Roller
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
 from bot.rules.house import HouseRules
+from bot.rules.refusal import listed
 from bot.rules.text.times import DAY
 
 HOUSE_RULES = {
@@ -135,6 +136,8 @@ def dismissed(shown: Dismissed) -> Card:
 
 @draw.register
 def house_rules_changed(shown: HouseRulesChanged) -> Card:
+    if not shown.changed:
+        return Card([_health(shown.table)])
     return house_rules(shown.table, shown.changed)
 
 
@@ -143,7 +146,13 @@ def house_rules(table: Table, changed: Sequence[str] = ()) -> Card:
         "House rules changed. Earlier rolls stand as they were." if changed else "This table's house rules:"
     )
     rules = dict.fromkeys([*_OF_GAME[table.rules], *changed])
-    return Card([[heading], *(house_rule(table.house, rule) for rule in rules)])
+    health = [_health(table)] if table.health else []
+    return Card([[heading], *(house_rule(table.house, rule) for rule in rules), *health])
+
+
+def _health(table: Table) -> TextLine:
+    chosen = f", or else {listed(table.health)}" if table.health else ""
+    return [bold("Damage goes to"), f": HP or the like{chosen}"]
 
 
 def house_rule(house: HouseRules, rule: str) -> TextLine:

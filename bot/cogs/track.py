@@ -1,14 +1,14 @@
 """/track, and the Apply button."""
 
+from bot.cards.card import notice
 from bot.cards.characters import status
+from bot.cards.characters.status import ApplyTo
 from bot.cards.rolls.rolls import Apply
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import SEVERAL, CharacterNames
 from bot.interactions.routes import handles
-from bot.play.characters import tracking
-from bot.play.characters.tracking import TrackedInPrivate
-from bot.play.secret import Secret
+from bot.play.status import hits, tracking
 
 
 class Track(Cog):
@@ -23,13 +23,15 @@ class Track(Cog):
         self, ctx: Context, entries: str, character: CharacterNames | None = None, rounds: int | None = None
     ) -> None:
         """Set or change counters and conditions."""
-        await _show(ctx, await tracking.track(ctx.request, entries, character, rounds))
+        if private := await tracking.track(ctx.request, entries, character, rounds):
+            await ctx.to_invoker(private.map(status.in_private))
 
     @handles(Apply)
     async def apply(self, ctx: Context, action: Apply) -> None:
-        await _show(ctx, await tracking.apply(ctx.request, action.roll))
+        if private := await hits.apply(ctx.request, action.roll):
+            await ctx.to_invoker(private.map(status.in_private))
 
-
-async def _show(ctx: Context, private: Secret[TrackedInPrivate] | None) -> None:
-    if private:
-        await ctx.to_invoker(private.map(status.in_private))
+    @handles(ApplyTo)
+    async def apply_to(self, ctx: Context, action: ApplyTo) -> None:
+        private = await hits.apply(ctx.request, action.roll, action.counter)
+        await ctx.to_invoker(private.map(status.in_private) if private else notice("Applied."), in_place=True)

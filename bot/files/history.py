@@ -7,7 +7,7 @@ from typing import assert_never
 from pydantic_core import to_json
 
 from bot.files.writing import File, Format, csv_line, csv_start
-from bot.records.roll import AnyResult, HiddenRoll, Roll
+from bot.records.roll import AnyResult, HiddenRoll, Roll, Throw
 from bot.rules.dice import rolling
 from bot.rules.limitless import check as limitless
 from bot.rules.system import check as system
@@ -75,7 +75,7 @@ def _entries(roll: Roll) -> list[Entry]:
             **({"outcome": "Void"} if throw.voided_by else {}),
             "roller": throw.roller.name,
             "target": throw.line.target.name if throw.line and throw.line.target else None,
-            "then": throw.then.total if throw.then else None,
+            "then": _then(throw),
             "note": roll.note or None,
             "amended_from": [
                 {"until": _time(each.at), "by": each.by.name, **_result(each.before)}
@@ -85,6 +85,12 @@ def _entries(roll: Roll) -> list[Entry]:
         }
         for index, throw in enumerate(roll.shown_throws())
     ]
+
+
+def _then(throw: Throw) -> int | None:
+    if throw.then is None:
+        return None
+    return throw.then.total if throw.amount is None else throw.amount
 
 
 def _result(result: AnyResult) -> Entry:

@@ -17,7 +17,7 @@ from bot.rules.refusal import Refusal, Refusals, located, quote
 from bot.rules.sheets import editor
 from bot.rules.sheets.entries import Entry, Section, Set
 from bot.rules.sheets.scores import LEVEL, Score
-from bot.rules.sheets.status import Condition
+from bot.rules.sheets.status import totals
 from bot.rules.sheets.writing import entry_name
 from bot.rules.system import sheet as system
 from bot.rules.text.names import exactly, valid_name
@@ -134,7 +134,7 @@ def write_json(sheets: Sequence[NamedSheet]) -> bytes:
             "name": each.name,
             "rules": each.sheet.rules,
             **_fields(each.sheet),
-            "counters": [*map(vars, each.sheet.counters)],
+            "counters": _as_in(_Counter, each.sheet.counters),
         }
         for each in sheets
     )
@@ -184,28 +184,29 @@ def _validated(raw: object) -> _Character:
         raise Refusal(f"{quote('.'.join(map(str, first['loc'])))} is wrong. {first['msg']}.") from None
 
 
-def _fields(sheet: games.Sheet) -> dict[str, object]:
-    def scores(some: Iterable[Score | Condition]) -> dict[str, int]:
-        return {score.name: score.value for score in some}
+def _as_in(model: type[_Open], some: Iterable[object]) -> list[dict[str, object]]:
+    fields = list(model.model_fields)
+    return [{name: getattr(each, name) for name in fields} for each in some]
 
-    def as_in(model: type[_Open], some: Iterable[object]) -> list[dict[str, object]]:
-        fields = list(model.model_fields)
-        return [{name: getattr(each, name) for name in fields} for each in some]
+
+def _fields(sheet: games.Sheet) -> dict[str, object]:
+    def scores(some: Iterable[Score]) -> dict[str, int]:
+        return {score.name: score.value for score in some}
 
     match sheet:
         case system.Sheet():
             return {
                 "level": sheet.level,
                 "attributes": scores(sheet.attributes),
-                "abilities": as_in(_Ability, sheet.abilities),
-                "augments": as_in(_Augment, (each for each in sheet.augments if not each.is_action)),
-                "actions": as_in(_Augment, (each for each in sheet.augments if each.is_action)),
+                "abilities": _as_in(_Ability, sheet.abilities),
+                "augments": _as_in(_Augment, (each for each in sheet.augments if not each.is_action)),
+                "actions": _as_in(_Augment, (each for each in sheet.augments if each.is_action)),
                 "evasion": sheet.evasion,
             }
         case limitless.Sheet():
             return {
                 "stats": scores(sheet.stats),
-                "burdens": scores(each for each in sheet.burdens if each.value),
+                "burdens": totals(sheet.burdens),
                 "difficulty": sheet.difficulty,
             }
         case _:

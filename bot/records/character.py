@@ -90,9 +90,10 @@ Named = TypeVar("Named", Character, Listed)
 
 
 class Revision(NamedTuple):
-    """What Undo goes back to. It is stored with the sheet, or with none if the character was new."""
+    """What Undo goes back to. It is stored with a sheet without its status, or none for a new character."""
 
     character_id: int
+    version: int
     change_id: int  # shared by all that one command changed
     changed_by: int | None
     name: str

@@ -21,5 +21,5 @@ class Fight:
     call: int  # for initiative; in LIMITLESS, this round's
     turns: Turns
     step: int = 0  # counts the turn messages, so that a double tap moves once
-    counted: int = 0  # the last round that has been counted off the conditions
     ended: tuple[Ended, ...] = ()  # as this step began
+    joined_down: tuple[int, ...] = ()  # NPCs that came with no health left, and may be started fresh

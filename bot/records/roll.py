@@ -7,6 +7,7 @@ from pydantic import Discriminator
 
 from bot.rules import games
 from bot.rules.dice import rolling
+from bot.rules.lines.targets import Target
 from bot.rules.system import check as system
 from bot.rules.system.contest import prevails
 
@@ -33,6 +34,7 @@ class Amendment:
     at: int
     before: AnyResult
     bonus: int
+    damage: tuple[int, int] | None = None  # what it was, and what it became
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,28 @@ class Throw:
     amendments: tuple[Amendment, ...] = ()
     then: rolling.Result | None = None  # kept once rolled, so that no amendment can roll them again
     voided_by: Roller | None = None
-    is_applied: bool = False  # its `then` dice have been taken from the target's counter
+    is_applied: bool = False  # its damage has been taken from the target's health
     carried_over: bool = False  # from a contest whose other side was redone
+    amount: int | None = None  # the damage that an amendment has set, in place of its `then` dice
+    status_change: int | None = None  # what applying it did
+    is_redo: bool = False  # it stands in for a void throw of the same roll
 
     @property
     def line(self) -> games.Line | None:
         return None if self.result.kind == "free" else self.result.check.line
+
+    @property
+    def target(self) -> Target | None:
+        return self.line.target if self.line else None
+
+    @property
+    def damage(self) -> int:
+        if self.amount is not None:
+            return self.amount
+        return max(self.then.total, 0) if self.then else 0
+
+    def unapplied(self) -> "Throw":
+        return replace(self, is_applied=False, status_change=None)
 
 
 @dataclass(frozen=True)
@@ -83,7 +101,7 @@ class Roll:
         people = [each.roller for each in self.throws] + [each.roller for each in self.skipped]
         people += [amendment.by for throw in self.throws for amendment in throw.amendments]
         people += [throw.voided_by for throw in self.throws if throw.voided_by]
-        targets = (throw.line.target.member for throw in self.throws if throw.line and throw.line.target)
+        targets = (throw.target.member for throw in self.throws if throw.target)
         ids = {
             self.by,
             *targets,
@@ -113,17 +131,19 @@ class Roll:
 
     @property
     def unapplied(self) -> list[int]:
-        """The positions of the hits whose `then` dice could be taken from their target's counter."""
+        """The positions of the hits whose damage could be taken from their target."""
         return [
             at
             for at, each in enumerate(self.throws)
             if each.then
             and not each.is_applied
-            and each.line
-            and each.line.target
-            and each.line.target.has_counter
+            and each.target
+            and each.target.has_counter
             and self.is_hit(at)
         ]
+
+    def with_throw(self, index: int, throw: Throw) -> "Roll":
+        return replace(self, throws=(*self.throws[:index], throw, *self.throws[index + 1 :]))
 
     def shown_throws(self) -> list[Throw]:
         """Return the throws, without any `then` dice that an amendment has left unearned."""
@@ -136,11 +156,13 @@ class Roll:
         """Return the same roll with no trace of its difficulties, or of those that are NPCs' numbers."""
 
         def hide(result: AnyResult) -> AnyResult:
-            return result if isinstance(result, rolling.Result) else result.without_difficulty()
+            if isinstance(result, rolling.Result) or (
+                only_npcs and not games.is_against_npc(result.check.line)
+            ):
+                return result
+            return result.without_difficulty()
 
         def hide_in(throw: Throw) -> Throw:
-            if only_npcs and not (throw.line and games.is_against_npc(throw.line)):
-                return throw
             amendments = tuple(replace(each, before=hide(each.before)) for each in throw.amendments)
             return replace(throw, result=hide(throw.result), amendments=amendments)
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bot.records.character import Character
-from bot.rules.games import GAMES, Game, Rules
+from bot.rules.games import GAMES, Game, Rules, Sheet, health
 from bot.rules.house import HouseRules
 from bot.rules.lines.saved import SavedLine
+from bot.rules.sheets.status import Counter
 
 Scope = Literal["server", "category", "channel"]
 
@@ -29,10 +30,18 @@ class Table:
     sysadmins: tuple[int, ...] = ()
     house: HouseRules = field(default_factory=HouseRules)
     deleted_at: int | None = None  # when its channel or category was found to be gone
+    health: tuple[str, ...] = ()  # the counters that take damage where none has a usual name for that
 
     @property
     def game(self) -> Game:
         return GAMES[self.rules]
+
+    def health_of(self, sheet: Sheet) -> Counter | None:
+        return health(sheet, self.health)
+
+    def is_down(self, character: Character) -> bool:
+        counter = self.health_of(character.sheet)
+        return counter is not None and counter.value == 0
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
 from bot.rules.lines.targets import Candidate
 from bot.rules.refusal import Refusal, listed
-from bot.rules.sheets.status import HEALTH, Counter, named
+from bot.rules.sheets.status import HEALTH, Counter, Status, named
 from bot.rules.system import check as system_check
 from bot.rules.system import line as system_line
 from bot.rules.system import sheet as system_sheet
 from bot.rules.system.difficulty import BANDS, Difficulty
-from bot.rules.text.names import distinct, exactly
+from bot.rules.text.names import distinct, exactly, key
 
 Rules = Literal["system", "limitless"]
 Sheet = system_sheet.Sheet | limitless_sheet.Sheet
@@ -78,14 +78,34 @@ def rules_named(text: str) -> Rules | None:
     return next((rules for rules, title in TITLES.items() if exactly(text, (rules, title))), None)
 
 
-def with_status(sheet: Sheet, of: Sheet) -> Sheet:
+def status_of(sheet: Sheet) -> Status:
+    return Status({each.name: each.value for each in sheet.counters}, sheet.conditions)
+
+
+def with_status(sheet: Sheet, status: Status) -> Sheet:
+    """Return a sheet as it is in play. A counter that the status doesn't have is fresh."""
+    if not (sheet.counters or sheet.conditions or status.conditions):
+        return sheet
+    values = {key(name): value for name, value in status.values.items()}
+    counters = (
+        each.at(values[key(each.name)]) if key(each.name) in values else each.fresh for each in sheet.counters
+    )
+    return replace(sheet, counters=tuple(counters)).with_conditions(status.conditions)
+
+
+def fresh(sheet: Sheet) -> Sheet:
+    """Return what lasts of a sheet: its counters are whole, and it has no conditions."""
+    return with_status(sheet, Status())
+
+
+def with_counters_of(sheet: Sheet, other: Sheet) -> Sheet:
     """Return a sheet with another's counters and conditions."""
-    return replace(sheet, counters=of.counters).with_conditions(of.conditions)
+    return replace(sheet, counters=other.counters).with_conditions(other.conditions)
 
 
-def health(sheet: Sheet) -> Counter | None:
-    """Return the counter that damage takes from, if one has a usual name for that."""
-    found = (named(name, sheet.counters) for name in GAMES[sheet.rules].health)
+def health(sheet: Sheet, chosen: Sequence[str]) -> Counter | None:
+    """Return the counter that damage takes from: one with a usual name for that, or one that was `chosen`."""
+    found = (named(name, sheet.counters) for name in (*GAMES[sheet.rules].health, *chosen))
     return next(filter(None, found), None)
 
 
@@ -116,6 +136,35 @@ def in_place_of(line: Line, old: Line) -> Line:
     if line.rules == "limitless" and old.rules == "limitless":
         return replace(old, stat=line.stat, without=()).merged(line)
     return line
+
+
+def typed_again(check: Check) -> str:
+    """Return a Check's line as it can be typed, with the Attribute that stood in for a missing Ability."""
+    line = check.line
+    if isinstance(check, system_check.Check) and check.line.key_attribute and not check.trained:
+        line = replace(check.line, attribute=check.attribute)
+    return str(line)
+
+
+def rolled_in(line: Line) -> str | int | None:
+    """Return the Ability, Attribute or Stat that a line rolls."""
+    return line.stat if line.rules == "limitless" else line.ability or line.attribute
+
+
+def faced(check: Check) -> tuple[int | None, int | None]:
+    """Return a Check's difficulty as a number, and the id of any target."""
+    number = check.dt if isinstance(check, system_check.Check) else check.difficulty
+    return number, check.line.target.character if check.line.target else None
+
+
+def target_as_it_was(line: Line) -> dict[str, Candidate]:
+    """Return a line's target by name, with the number that it was rolled against."""
+    if line.target is None or line.difficulty is None:
+        return {}
+    if isinstance(line.difficulty, Difficulty) and line.difficulty.band:
+        return {}
+    number = line.difficulty.number if isinstance(line.difficulty, Difficulty) else line.difficulty
+    return {line.target.name: Candidate(line.target, {DEFENCES[line.rules]: number})}
 
 
 def lines_on(sheet: Sheet) -> list[Line]:

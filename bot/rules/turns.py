@@ -21,6 +21,7 @@ class Turns:
     round: int = 1
     up: Group = ()  # nobody, until the round has begun
     acted: tuple[Group, ...] = ()
+    left: tuple[int, ...] = ()  # those who have been in it, and are no longer
 
     @property
     def ids(self) -> list[int]:
@@ -48,7 +49,7 @@ class Turns:
         """Move on to the first who hasn't acted or, with none left, to a round that has yet to begin."""
         waiting = self.groups(without=self.done)
         if not waiting:
-            return Turns(self.order, self.round + 1)
+            return replace(self, round=self.round + 1, up=(), acted=())
         return replace(self, up=waiting[0], acted=(*self.acted, self.up) if self.up else self.acted)
 
     def back(self, *, across_rounds: bool) -> "Turns":
@@ -58,19 +59,20 @@ class Turns:
         if not (across_rounds and self.round > 1 and self.groups()):
             raise Refusal("This is the first turn, so there is none to go back to.")
         *acted, up = self.groups()
-        return Turns(self.order, self.round - 1, up, tuple(acted))
+        return replace(self, round=self.round - 1, up=up, acted=tuple(acted))
 
     def scored(self, id_: int, score: int | None) -> "Turns":
         """Add a combatant, or give one a new score and the place that goes with it."""
         if any((each.id, each.score) == (id_, score) for each in self.order):
             return self
         others = self.without([id_]).order
+        left = tuple(each for each in self.left if each != id_)
 
         def goes_after(other: Combatant) -> bool:
             return score is not None and not other.is_moved and (other.score is None or other.score < score)
 
         at = next((at for at, each in enumerate(others) if goes_after(each)), len(others))
-        return replace(self, order=(*others[:at], Combatant(id_, score), *others[at:]))
+        return replace(self, order=(*others[:at], Combatant(id_, score), *others[at:]), left=left)
 
     def moved(self, id_: int, before: int | None) -> "Turns":
         """Put a combatant before another or, with None, last."""
@@ -80,7 +82,8 @@ class Turns:
         return replace(self, order=(*others.order[:at], moving, *others.order[at:]))
 
     def without(self, ids: Collection[int]) -> "Turns":
-        return replace(self, order=tuple(each for each in self.order if each.id not in ids))
+        order = tuple(each for each in self.order if each.id not in ids)
+        return replace(self, order=order, left=(*self.left, *(id_ for id_ in self.ids if id_ in ids)))
 
     def unscored(self) -> "Turns":
         return replace(self, order=tuple(Combatant(id_) for id_ in self.ids))

@@ -16,6 +16,7 @@ from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
 from bot.store.queries.revisions import Revisions
 from bot.store.queries.rolls import HiddenRolls, Rolls
+from bot.store.queries.status_changes import StatusChanges
 from bot.store.queries.tables import Tables
 from bot.store.rows import GuildQueries, insert_into
 
@@ -35,6 +36,7 @@ class GuildStore(GuildQueries):
         self.characters = Characters(session, guild)
         self.listing = Listing(session, guild)
         self.revisions = Revisions(session, guild)
+        self.status_changes = StatusChanges(session, guild)
         self.rolls = Rolls(session, guild)
         self.hidden = HiddenRolls(session, guild)
         self.prompts = Prompts(session, guild)
@@ -70,7 +72,7 @@ class GuildStore(GuildQueries):
         for table in (schema.changes, schema.saved_lines):
             await self._delete(table, table.c.member == member)
         await self._count_erasure()
-        for table in (characters, schema.revisions):
+        for table in (characters, schema.revisions, schema.status_changes):
             await self._update(table, table.c.changed_by == member, changed_by=None)
 
     async def mark_handled(self, interaction: int, now: int) -> bool:

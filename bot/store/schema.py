@@ -68,6 +68,7 @@ characters = Table(
     _text("rules"),
     _number("defence", optional=True),
     _number("counters"),
+    _text("status", optional=True),
     Index(
         "characters_by_owner",
         *("guild_id", "owner", "table_id", "deleted_at", "name"),
@@ -116,6 +117,25 @@ revisions = Table(
     _text("sheet", optional=True),
     _number("undoable"),
     Index("revisions_by_guild", "guild_id"),
+)
+
+status_changes = Table(
+    "status_changes",
+    metadata,
+    _id(),
+    _character(),
+    _number("guild_id"),
+    _number("version"),
+    _number("table_id"),
+    _number("made_at"),
+    _number("change_id", optional=True),
+    _number("changed_by", optional=True),
+    _number("roll", optional=True),
+    _number("fight", optional=True),
+    _number("round", optional=True),
+    _text("difference"),
+    Index("status_changes_by_character", "character_id", "version"),
+    Index("status_changes_by_cause", "guild_id", "fight", "round"),
 )
 
 # What each member last did to characters, so that a bare Undo never reaches past it.

@@ -55,6 +55,7 @@ async def expire(database: Database, before: Expiry) -> None:
     expired = (
         (schema.characters, schema.characters.c.deleted_at < before.undo),
         (schema.revisions, schema.revisions.c.changed_at < before.undo),
+        (schema.status_changes, schema.status_changes.c.made_at < before.undo),
         (schema.changes, schema.changes.c.made_at < before.undo),
         (schema.drafts, schema.drafts.c.made_at < before.drafts),
         (schema.handled, schema.handled.c.made_at < before.drafts),

@@ -1,6 +1,10 @@
 """The third format. It works on plain rows and JSON, so that later changes to the records can't reach it."""
 
+import json
 import re
+import secrets
+from collections.abc import Iterator
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,30 +12,180 @@ from alembic import op
 revision = "0003"
 down_revision = "0002"
 
-HOLDING_CONDITIONS = {"characters": "sheet", "revisions": "sheet", "outbox": "subject", "drafts": "record"}
+Json = dict[str, Any]
+
 EXPIRING_LINK = re.compile(
     r"(https://(?:cdn\.discordapp\.com|media\.discordapp\.net)/[\w-]*attachments/[^?]*)\?.*"
+)
+POOLS = (
+    "hp",
+    "hit points",
+    "hit point",
+    "hps",
+    "health",
+    "health points",
+    "life",
+    "life points",
+    "mp",
+    "mana",
+    "stamina",
+)
+
+characters = sa.table(
+    "characters",
+    *(sa.column(name, sa.BigInteger) for name in ("id", "guild_id", "table_id")),
+    *(sa.column(name, sa.Text) for name in ("sheet", "status", "portrait")),
+)
+revisions = sa.table(
+    "revisions",
+    *(
+        sa.column(name, sa.BigInteger)
+        for name in ("character_id", "version", "change_id", "changed_by", "changed_at")
+    ),
+    sa.column("sheet", sa.Text),
+)
+fights = sa.table("fights", sa.column("id", sa.BigInteger), sa.column("record", sa.Text))
+active = sa.table(
+    "active_characters", sa.column("character_id", sa.BigInteger), sa.column("table_id", sa.BigInteger)
 )
 
 
 def upgrade() -> None:
     op.add_column("outbox", sa.Column("digest", sa.Text))
+    op.add_column("characters", sa.Column("status", sa.Text))
     keep_portraits_from_expiring()
-    rename_field("is_new", "skips_next_tick")
+    set_status_apart(create_status_changes(), upgrade_fights())
+    for table, column in (("outbox", "subject"), ("drafts", "record")):
+        drop_is_new(table, column)
 
 
-def rename_field(old: str, new: str) -> None:
-    """Rename a condition's field wherever sheets are kept. In a JSON string its quotes would be escaped."""
-    for name, column in HOLDING_CONDITIONS.items():
-        table = sa.table(name, sa.column(column, sa.Text))
-        renamed = sa.func.replace(table.c[column], f',"{old}":', f',"{new}":')
-        has_it = table.c[column].contains(f',"{old}":', autoescape=True)
-        op.execute(table.update().where(has_it).values({column: renamed}))
+def create_status_changes() -> sa.Table:
+    row_id = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+    character = sa.ForeignKey("characters.id", ondelete="CASCADE")
+    table = op.create_table(
+        "status_changes",
+        sa.Column("id", row_id, primary_key=True, autoincrement=False),
+        sa.Column("character_id", sa.BigInteger, character, nullable=False),
+        *(
+            sa.Column(name, sa.BigInteger, nullable=False)
+            for name in ("guild_id", "version", "table_id", "made_at")
+        ),
+        *(sa.Column(name, sa.BigInteger) for name in ("change_id", "changed_by", "roll", "fight", "round")),
+        sa.Column("difference", sa.Text, nullable=False),
+    )
+    op.create_index("status_changes_by_character", "status_changes", ["character_id", "version"])
+    op.create_index("status_changes_by_cause", "status_changes", ["guild_id", "fight", "round"])
+    return table
+
+
+def upgrade_fights() -> dict[int, list[int]]:
+    """Drop each fight's count of rounds, and return the fight and round that each combatant is in."""
+    rounds: dict[int, list[int]] = {}
+    for id_, text in op.get_bind().execute(sa.select(fights)).all():
+        fight = json.loads(text)
+        fight.pop("counted", None)
+        op.execute(fights.update().where(fights.c.id == id_).values(record=dumped(fight)))
+        rounds |= {each["id"]: [id_, fight["turns"]["round"]] for each in fight["turns"]["order"]}
+    return rounds
+
+
+def set_status_apart(status_changes: sa.Table, rounds: dict[int, list[int]]) -> None:
+    """Take the status out of every sheet and revision. What lay between two revisions becomes a change."""
+    connection = op.get_bind()
+    edited = sa.select(revisions.c.character_id).where(has_status(revisions.c.sheet))
+    wanted = sa.select(characters).where(has_status(characters.c.sheet) | characters.c.id.in_(edited))
+    seats = {row.character_id: row.table_id for row in connection.execute(sa.select(active))}
+    for character in connection.execute(wanted).all():
+        is_theirs = revisions.c.character_id == character.id
+        query = sa.select(revisions).where(is_theirs, revisions.c.sheet.is_not(None))
+        earlier = connection.execute(query.order_by(revisions.c.version)).all()
+        sheets = [json.loads(row.sheet) for row in (*earlier, character)]
+        upgrade_sheets(sheets, rounds.get(character.id))
+        table_id = seats.get(character.id, 0) if character.table_id is None else character.table_id
+        for row, before, after in zip(earlier, sheets, sheets[1:], strict=False):
+            is_this = is_theirs & (revisions.c.version == row.version)
+            op.execute(revisions.update().where(is_this).values(sheet=dumped(fresh(before))))
+            difference = difference_between(before, after)
+            if difference["counters"] or difference["conditions"]:
+                cause = {"change_id": row.change_id, "changed_by": row.changed_by, "made_at": row.changed_at}
+                place = {"guild_id": character.guild_id, "table_id": table_id, "character_id": character.id}
+                own = {"id": secrets.randbits(62), "version": row.version, "difference": dumped(difference)}
+                op.execute(status_changes.insert().values(cause | place | own))
+        now = sheets[-1]
+        status = {
+            "values": {each["name"]: each["value"] for each in now["counters"]},
+            "conditions": conditions_of(now),
+        }
+        update = characters.update().where(characters.c.id == character.id)
+        op.execute(update.values(sheet=dumped(fresh(now)), status=dumped(status)))
+
+
+def has_status(sheet: sa.ColumnClause[str]) -> sa.ColumnElement[bool]:
+    return sa.or_(*(sheet.contains(f'"{name}":[{{') for name in ("counters", "conditions", "burdens")))
+
+
+def conditions_of(sheet: Json) -> list[Json]:
+    found: list[Json] = sheet.get("burdens") or sheet.get("conditions") or []
+    return found
+
+
+def upgrade_sheets(sheets: list[Json], round_: list[int] | None) -> None:
+    """Say where each counter starts, from its first known value, and in which round a condition began."""
+    first: dict[str, int] = {}
+    for sheet in sheets:
+        counters = sheet.setdefault("counters", [])
+        first = {each["name"]: first.get(each["name"], each["value"]) for each in counters}
+        for counter in counters:
+            start = first[counter["name"]]
+            counts_up = start == 0 and counter["name"].lower() not in POOLS
+            counter["start"] = start if counter["maximum"] is None or counts_up else None
+        for condition in conditions_of(sheet):
+            condition["began_late_in"] = round_ if condition.pop("is_new", False) else None
+
+
+def fresh(sheet: Json) -> Json:
+    counters = [
+        each | {"value": each["maximum"] if each["start"] is None else each["start"]}
+        for each in sheet["counters"]
+    ]
+    return sheet | {"counters": counters, "burdens" if sheet["rules"] == "limitless" else "conditions": []}
+
+
+def difference_between(before: Json, after: Json) -> Json:
+    def paired(old: list[Json], new: list[Json]) -> Iterator[tuple[Json | None, Json | None]]:
+        was, now = (
+            {(each["name"], each.get("rounds") is None): each for each in some} for some in (old, new)
+        )
+        return ((was.get(identity), now.get(identity)) for identity in was | now)
+
+    counters = paired(before["counters"], after["counters"])
+    conditions = paired(conditions_of(before), conditions_of(after))
+    return {
+        "counters": [
+            (old, new) for old, new in counters if not (old and new) or old["value"] != new["value"]
+        ],
+        "conditions": [(old, new) for old, new in conditions if old != new],
+    }
+
+
+def dumped(record: Json) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def drop_is_new(name: str, column: str) -> None:
+    """Drop a condition's old field. An import's draft holds its sheets as strings, with escaped quotes."""
+    table = sa.table(name, sa.column(column, sa.Text))
+    for quote in ('"', '\\"') if name == "drafts" else ('"',):
+        for value in ("true", "false"):
+            field = f",{quote}is_new{quote}:{value}}}"
+            has_it = table.c[column].contains(field, autoescape=True)
+            op.execute(
+                table.update().where(has_it).values({column: sa.func.replace(table.c[column], field, "}")})
+            )
 
 
 def keep_portraits_from_expiring() -> None:
-    characters = sa.table("characters", sa.column("id", sa.BigInteger), sa.column("portrait"))
-    signed = sa.select(characters).where(characters.c.portrait.contains("?"))
+    signed = sa.select(characters.c.id, characters.c.portrait).where(characters.c.portrait.contains("?"))
     for id_, portrait in op.get_bind().execute(signed).all():
         if found := EXPIRING_LINK.fullmatch(portrait):
             op.execute(characters.update().where(characters.c.id == id_).values(portrait=found[1]))

@@ -15,7 +15,7 @@ from tests.commands.test_calls import board
 from tests.table import controls, raw_text
 
 POSTED = """
-add_npcs:fight amend:guild:roll amend_save:guild:record:whole_call bench:fight:page
+add_npcs:fight amend:guild:roll amend_send:guild:record:whole_call:offered bench:fight:page
 call_answer:call:approach call_close:call call_page:call:page call_rest:call
 call_with:call call_with_send:call
  choose:draft:index
@@ -32,6 +32,7 @@ act_as:draft act_line:draft act_repeat:draft act_target:draft:menu apply:guild:r
 fight_end:fight:is_sure fight_fallen:fight:character fight_manage:fight:character:page
 fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu fight_remove:fight:character
 fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page invite:draft
+apply_to:guild:roll:counter fight_fresh:fight
 """
 
 

@@ -1,7 +1,5 @@
 """A whole fight from one message."""
 
-import pytest
-
 from tests.commands.test_secrecy import all_that_reached
 from tests.table import Person, controls, text_of
 
@@ -25,16 +23,6 @@ async def press_next(table, times=1):
 
 async def manage(table, name):
     return await table.sam.pick(await table.sam.click(turn(table), "Manage"), name)
-
-
-@pytest.fixture
-async def fight(table):
-    """Jerra on 18, Gorbag 1 on 12, Gorbag 2 on 9 and Stephan on 3, with Jerra up."""
-    await table.sam.run("gm npc set", entries="Evasion 7, HP 873/873", character="Gorbag")
-    await table.sam.run("gm initiative", [4] * 3 + [3] * 3, what="agility", npcs="gorbags x2")
-    await table.sam.click(turn(table), "Roll for the rest", [6] * 3 + [1] * 3)
-    await press_next(table)
-    return table
 
 
 async def test_four_rounds_of_five_against_five_take_at_most_twenty_typed_commands(fresh, monkeypatch):
@@ -72,7 +60,7 @@ async def test_four_rounds_of_five_against_five_take_at_most_twenty_typed_comman
             panel = panel if repeat in panel.text else await actor.pick(panel, target)
             card = await actor.click(panel, repeat, [3] * 5)
         attacked.add(kind)
-        applied = await sam.click(card, "Apply")
+        applied = await sam.click(card, "Apply 5 damage")
         if f"Remove {target}" in applied.text:
             await sam.click(applied, f"Remove {foes.pop(0)}")
     assert (len(typed), foes, min(taps)) == (9, ["Varg"], 2)
@@ -162,16 +150,16 @@ async def test_act_is_for_whoever_is_up_and_rolls_once(fight):
 
 async def test_apply_takes_a_hit_once_and_undo_gives_it_back(fight):
     card = await fight.ann.run("check", [3, 3, 3, 6], what="strike vs gorbag 2 then 1d8")
-    assert (await fight.ann.click(card, "Apply")).refused("Only a SysAdmin")
-    assert "HP 873 → 867/873" in (await fight.sam.click(card, "Apply")).text
-    assert (await fight.sam.press_again(card.last, "Apply")).refused("already been applied")
+    assert (await fight.ann.click(card, "Apply 6 damage")).refused("Only a SysAdmin")
+    assert "HP 873 → 867/873" in (await fight.sam.click(card, "Apply 6 damage")).text
+    assert (await fight.sam.press_again(card.last, "Apply 6 damage")).refused("already been applied")
     assert "applied" in text_of(fight.public[-1])
     assert "/873" not in all_that_reached(fight.ann) + (await fight.ann.run("history")).text
     assert "867/873 → 873/873" in (await fight.sam.run("character undo")).text
 
     await fight.ben.run("character set", entries="Evasion 5, HP 4/4, Valor 2 (counter)")
     await fight.ben.click(
-        await fight.ann.run("check", [3, 3, 3, 6], what="strike vs stephan then 1d8"), "Apply"
+        await fight.ann.run("check", [3, 3, 3, 6], what="strike vs stephan then 1d8"), "Apply 6 damage"
     )
     assert text_of(fight.public[-1]) == "Stephan: HP 4 → 0/4 🔻"
     assert "Stephan · HP 0/4 🔻 · Valor 2" in text_of(turn(fight))
@@ -185,7 +173,7 @@ async def test_a_condition_lasts_for_that_many_of_its_bearers_turns(fight):
     await fight.sam.click(await fight.sam.click(turn(fight), "Manage"), "Back a turn")
     await press_next(fight)
     assert "Blessed +1 (1 round)" in text_of(turn(fight))
-    await press_next(fight, 4)
+    await press_next(fight)
     assert "Blessed has ended for Jerra" in text_of(turn(fight))
 
 

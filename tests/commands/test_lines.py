@@ -133,10 +133,6 @@ async def test_tracking_says_all_that_it_changed(armed):
     assert answer.text == "Jerra D’cor: HP 8 → 6/8 · Level 1 → 2 · fire · a long day"
 
 
-async def test_a_condition_can_not_name_one_thing_that_it_changes(table):
-    assert (await table.ann.run("track", entries="Shielded Evasion +2")).refused("can't change just Evasion")
-
-
 async def test_usual_names_among_the_scores_are_counters(limitless):
     made = await limitless.cal.run(
         "character create", name="Vex", attributes="Agility 9, HP: 24, Valor 2, Gold 15"

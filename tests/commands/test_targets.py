@@ -95,4 +95,4 @@ async def test_an_amendment_that_makes_a_hit_rolls_them_once(table):
     for bonus, dice, shown in (("+1", [5], True), ("-1", [], False), ("+1", [8], True)):
         await table.sam.submit(await table.sam.amend(card.last), dice, bonus=bonus)
         (now,) = (text_of(each) for each in table.public if each.id == card.last.id)
-        assert ("Then 7" in now, "15" in now.replace("Total 15", "")) == (shown, False)
+        assert ("7 damage" in now, "15" in now.replace("Total 15", "")) == (shown, False)

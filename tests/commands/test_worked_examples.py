@@ -28,7 +28,7 @@ async def test_jerra_hacks_with_her_sword(fight):
         "· Strike vs Bandit: Success\n",
         "+2 Might · +3 Strike",
         "Total 14 vs a hidden DT",
-        "Then 7",
+        "7 damage to Bandit",
     ):
         assert part in card.text
 
@@ -134,4 +134,4 @@ async def test_a_squire_faces_a_swordsman(limitless):
     await limitless.sam.pick(await limitless.sam.run("gm initiative"), "Swordsman")
     assert limitless.dice.rolled == 0
     card = await limitless.ann.run("check", [4, 5, 3], what="strength vs swordsman then d6")
-    assert ("Strength 12 vs Swordsman: Partial Success" in card.text, "Then 3" in card.text) == (True, True)
+    assert ("Strength 12 vs Swordsman: Partial Success" in card.text, "3 damage" in card.text) == (True, True)

@@ -11,13 +11,17 @@ from bot.records.prompt import Prompt
 from bot.records.roll import HiddenRoll, Roll
 from bot.records.table import SavedLines, Table
 from bot.rules.games import Sheet
+from bot.rules.sheets.differences import Difference
+from bot.rules.sheets.status import Status
 from bot.store import schema
 
 RECORDS = [
     ("tables", "record", Table),
     ("saved_lines", "record", SavedLines),
     ("characters", "sheet", Sheet),
+    ("characters", "status", Status),
     ("revisions", "sheet", Sheet),
+    ("status_changes", "difference", Difference),
     ("rolls", "record", Roll),
     ("hidden_rolls", "record", HiddenRoll),
     ("fights", "record", Fight),

@@ -147,9 +147,9 @@ async def act(stage):
 @scene
 async def apply(stage):
     await stage.run(stage.ben, "character set", entries="Evasion 3, HP 8/8")
-    await stage.run(stage.ann, "check", what="might vs stephan then 1d6")
+    await stage.run(stage.ann, "check", what="might vs stephan then 1d1+2")
     await asyncio.sleep(0.1)  # for its link
-    return await stage.button(stage.ben, "Apply")
+    return await stage.button(stage.ben, "Apply 3 damage")
 
 
 @scene

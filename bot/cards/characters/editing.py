@@ -172,6 +172,8 @@ def given(shown: Given) -> Card:
 def preview(shown: Preview, page: int = 0) -> Card:
     extras = [Choice(heading, str(at)) for at, heading in enumerate(shown.contents.assumed)]
     lines = [*_remarks(shown.contents), *map(_planned, shown.changes)]
+    kept = any(before and (before.sheet.counters or before.sheet.conditions) for before, _ in shown.changes)
+    footnote = "Nothing changes until you press Import."
     buttons = [
         Button("Import", Import(shown.draft), "primary"),
         Button("Cancel", CancelImport(shown.draft)),
@@ -179,7 +181,7 @@ def preview(shown: Preview, page: int = 0) -> Card:
     return Card(
         lines,
         f"Preview: {_tally(shown)}",
-        footnote="Nothing changes until you press Import.",
+        footnote=f"{footnote} Wounds and conditions stay as they are." if kept else footnote,
         rows=[Menu("Leave out…", LeaveOut(shown.draft), extras, several=True), buttons]
         if extras
         else [buttons],

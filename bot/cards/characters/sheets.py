@@ -13,10 +13,12 @@ from bot.cards.text import TextLine, bold, count, joined, member, prose, when
 from bot.play.characters.lifecycle import Roster, SheetView
 from bot.play.tables.settings import Overview
 from bot.records.character import Character, Listed
+from bot.records.table import Table
 from bot.rules import games
 from bot.rules.house import HouseRules
 from bot.rules.refusal import Choice
 from bot.rules.sheets.scores import Score
+from bot.rules.sheets.status import totals
 from bot.rules.system import sheet as system
 from bot.rules.system.check import from_sheet
 from bot.rules.system.difficulty import standard_dt
@@ -65,7 +67,7 @@ class NpcPage(Action, id="npc_page"):
 def shared(shown: SheetView) -> Card:
     character = shown.character
     return Card(
-        _body(character.sheet, shown.table.house, slice(None)),
+        _body(character.sheet, shown.table, slice(None)),
         character.name,
         _about(character),
         portrait=character.portrait,
@@ -80,7 +82,7 @@ def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
     window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
     buttons = page_buttons(partial(SheetPage, character.id), page, more=window.stop < len(abilities))
     card = Card(
-        _body(character.sheet, shown.table.house, window),
+        _body(character.sheet, shown.table, window),
         character.name,
         _about(character),
         rows=[buttons],
@@ -145,7 +147,7 @@ def party(overview: Overview, page: int = 0) -> Card:
     for each in overview.party:
         lines += [
             ["👤 ", bold(each.name), f" · {_about(each)}"],
-            *_compact(each.sheet, overview.table.house),
+            *_compact(each.sheet, overview.table),
             [],
         ]
     return Card(lines[:-1], "The party", tone="secret", pager=PartyPage, page=page)
@@ -207,28 +209,42 @@ def _scores(of: games.Sheet) -> list[str]:
     return [score.name for score in (of.attributes if of.rules == "system" else of.stats)]
 
 
-def _body(of: games.Sheet, house: HouseRules, abilities: slice) -> list[TextLine]:
+def _body(of: games.Sheet, table: Table, abilities: slice) -> list[TextLine]:
     match of.rules:
         case "system":
-            listed = [line for ability in of.abilities[abilities] for line in _ability(of, ability, house)]
-            return [_level(of), *_status(of), *_values(of.attributes), *([[], *listed] if listed else [])]
+            listed = [
+                line for ability in of.abilities[abilities] for line in _ability(of, ability, table.house)
+            ]
+            return [
+                _level(of),
+                *_status(of, table),
+                *_values(of.attributes),
+                *([[], *listed] if listed else []),
+            ]
         case "limitless":
-            return _compact(of, house)
+            return _compact(of, table)
         case _:
             assert_never(of)
 
 
-def _compact(of: games.Sheet, house: HouseRules) -> list[TextLine]:
+def _compact(of: games.Sheet, table: Table) -> list[TextLine]:
     match of.rules:
         case "system":
-            totals = joined([f"{each.name} ", bold(_total(of, each, house))] for each in of.abilities)
-            return [_level(of), *_status(of), *_values(of.attributes), *([totals] if totals else [])]
+            abilities = joined(
+                [f"{each.name} ", bold(_total(of, each, table.house))] for each in of.abilities
+            )
+            return [
+                _level(of),
+                *_status(of, table),
+                *_values(of.attributes),
+                *([abilities] if abilities else []),
+            ]
         case "limitless":
             return [
                 *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
                 *_defences(of),
-                *_status(of),
-                *([["Burden ", bold(burden)]] if (burden := sum(each.value for each in of.burdens)) else []),
+                *_status(of, table),
+                *([["Burden ", bold(burden)]] if (burden := sum(totals(of.burdens).values())) else []),
             ]
         case _:
             assert_never(of)
@@ -238,8 +254,8 @@ def _level(of: system.Sheet) -> TextLine:
     return joined([["Level ", bold(of.level)], ["Standard DT ", bold(standard_dt(of.level))], *_defences(of)])
 
 
-def _status(of: games.Sheet) -> list[TextLine]:
-    return list(filter(None, [status.line(of.counters, of.conditions)]))
+def _status(of: games.Sheet, table: Table) -> list[TextLine]:
+    return list(filter(None, [status.of_sheet(of, table)]))
 
 
 def _defences(of: games.Sheet) -> list[TextLine]:

@@ -3,11 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.cards.card import Action, Button, Card, draw
+from bot.cards.card import Action, Button, Card, draw, notice
+from bot.cards.refusals import Cancel
 from bot.cards.rolls import free
-from bot.cards.text import TextLine, bold, italic, joined
-from bot.play.characters.tracking import Tracked, TrackedInPrivate, TrackedInPublic
+from bot.cards.text import TextLine, bold, italic, joined, member, prose
+from bot.play.status.hits import WhichHealth
+from bot.play.status.timers import FightOver
+from bot.play.status.tracking import Tracked, TrackedInPrivate, TrackedInPublic
+from bot.records.table import Table
+from bot.rules.games import Sheet
 from bot.rules.sheets.status import Condition, Counter
+from bot.rules.text.names import stamp
 
 _MOST_BUTTONS = 20
 
@@ -18,34 +24,75 @@ class RemoveFallen(Action, id="fight_fallen"):
     character: int
 
 
-def line(counters: Sequence[Counter], conditions: Sequence[Condition]) -> TextLine:
+@dataclass(frozen=True)
+class ApplyTo(Action, id="apply_to"):
+    guild: int
+    roll: int
+    counter: int  # the stamp of its name
+
+
+def line(counters: Sequence[Counter], conditions: Sequence[Condition], health: Counter | None) -> TextLine:
     return joined(
         [
-            *(f"{each.name} {_amount(each)}" for each in counters),
-            *(italic(_condition(each)) for each in conditions),
+            *(f"{each.name} {_amount(each, health)}" for each in counters),
+            *(italic(str(each)) for each in conditions),
         ]
     )
 
 
+def of_sheet(sheet: Sheet, table: Table) -> TextLine:
+    return line(sheet.counters, sheet.conditions, table.health_of(sheet))
+
+
+def ended(name: str, condition: str) -> TextLine:
+    return ["⌛ ", bold(condition), f" has ended for {name}."]
+
+
+@draw.register
+def fight_over(shown: FightOver) -> Card:
+    return Card([["⚔️ The fight is over."], *(ended(name, condition) for name, condition in shown.ended)])
+
+
 @draw.register
 def in_public(shown: TrackedInPublic) -> Card:
-    return Card([*map(_changes, shown.changes)])
+    lines = [*map(_changes, shown.changes)]
+    if not shown.is_correction:
+        return Card(lines)
+    owners = list(dict.fromkeys(each.owner for each in shown.changes if each.owner))
+    return Card([["↩️ ", *joined(map(member, owners), " "), " A hit was corrected."], *lines], pings=owners)
 
 
-def in_private(shown: TrackedInPrivate) -> Card:
+def in_private(shown: TrackedInPrivate | WhichHealth, first: str = "") -> Card:
+    if isinstance(shown, WhichHealth):
+        return _which_health(shown)
+    lines: list[TextLine] = [[first]] if first else []
+    lines += map(_changes, shown.changes)
+    lines += [[bold(each.name), " is down."] for _, each in shown.fallen if not each.is_npc]
+    for name, damage in shown.stuck:
+        why = (
+            f": the {damage} damage can't be taken back. It was applied too long ago, or before an upgrade. "
+        )
+        lines.append(["⚠️ ", bold(name), why, *prose("Put it right with `/track`.")])
     buttons = [
         Button(f"Remove {each.name}", RemoveFallen(fight, each.id), "danger") for fight, each in shown.fallen
     ]
-    lines = [*map(_changes, shown.changes)] or [["A counter has reached 0. That does nothing by itself."]]
     return Card(lines, rows=[buttons[:_MOST_BUTTONS]])
 
 
-def _amount(counter: Counter) -> str:
-    return f"{counter.amount} 🔻" if counter.value == 0 else counter.amount
+def _which_health(asked: WhichHealth) -> Card:
+    buttons = [
+        Button(name, ApplyTo(asked.guild, asked.roll, stamp(name)), "primary") for name in asked.counters
+    ]
+    return notice(
+        "❓ ",
+        bold(asked.name),
+        " has no HP or the like. Which counter takes damage? I will remember it for this table.",
+        buttons=[*buttons, Button("Cancel", Cancel())],
+    )
 
 
-def _condition(condition: Condition) -> str:
-    return f"{condition.name} {condition.summary}".strip()
+def _amount(counter: Counter, health: Counter | None) -> str:
+    return f"{counter.amount} 🔻" if counter == health and counter.value == 0 else counter.amount
 
 
 def _changes(tracked: Tracked) -> TextLine:
@@ -57,14 +104,14 @@ def _changes(tracked: Tracked) -> TextLine:
 
 def _differences(tracked: Tracked) -> Iterator[str]:
     (old_counters, counters), (old_conditions, conditions) = tracked.counters, tracked.conditions
-    was = {each.name: f"{each.value} → " for each in old_counters}
-    yield from (
-        f"{each.name} {was.get(each.name, '')}{_amount(each)}"
-        for each in counters
-        if each not in old_counters
-    )
-    yield from (_condition(each) for each in conditions if each not in old_conditions)
+    was = {each.name: each for each in old_counters}
+    for each in counters:
+        old = was.get(each.name)
+        if old is None or old.amount != each.amount:
+            yield f"{each.name} {f'{old.value} → ' if old else ''}{_amount(each, tracked.health)}"
+    changed = {each.name for each in conditions if each not in old_conditions}
+    changed |= {each.name for each in old_conditions if each not in conditions}
+    yield from (str(each) for each in conditions if each.name in changed)
     left = [*(each.name for each in counters), *(each.name for each in conditions)]
-    yield from (
-        f"{name} is off" for name in (*was, *(each.name for each in old_conditions)) if name not in left
-    )
+    gone = dict.fromkeys([*was, *(each.name for each in old_conditions)])
+    yield from (f"{name} is off" for name in gone if name not in left)

@@ -14,9 +14,9 @@ from bot.play.fights.acting import Panel
 from bot.play.fights.joining import Picker
 from bot.play.fights.state import Scene
 from bot.records.character import Character
+from bot.records.table import Table
 from bot.rules import limits
-from bot.rules.house import HouseRules
-from bot.rules.refusal import Choice
+from bot.rules.refusal import Choice, listed
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,11 @@ class ChangeTurn(Action, id="fight_turn"):
 class End(Action, id="fight_end"):
     fight: int
     is_sure: int
+
+
+@dataclass(frozen=True)
+class StartFresh(Action, id="fight_fresh"):
+    fight: int
 
 
 @dataclass(frozen=True)
@@ -135,11 +140,12 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             buttons.append(Button("Roll for the rest", RollTheRest(fight.call)))
         buttons.append(Button("End", End(fight.id, is_sure=False), "danger"))
         rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), _choices(names)), buttons]
+        if down := [each.name for each in scene.joined_down]:
+            lead = f"{lead} {listed(down, 'and', most=6)} joined with no health left.".strip()
+            whom = down[0] if len(down) == 1 else "them"
+            rows.insert(0, [Button(f"Start {whom} fresh", StartFresh(fight.id), "primary")])
     return Card(
-        [
-            _numbers(each, scene.table.house, is_up=each.id in fight.turns.up)
-            for each in scene.characters.values()
-        ]
+        [_numbers(each, scene.table, is_up=each.id in fight.turns.up) for each in scene.characters.values()]
         or [["Nobody is in it."]],
         f"🔒 The fight, round {fight.turns.round}",
         tone="secret",
@@ -192,15 +198,15 @@ def _menus(placeholder: str, action: Callable[[int], Action], choices: Sequence[
         )
 
 
-def _numbers(character: Character, house: HouseRules, *, is_up: bool) -> TextLine:
+def _numbers(character: Character, table: Table, *, is_up: bool) -> TextLine:
     sheet = character.sheet
-    totals = sheets.best_totals(sheet, house) if character.is_npc else []
+    totals = sheets.best_totals(sheet, table.house) if character.is_npc else []
     defences = [f"{name} {number}" for name, number in sheet.defences().items() if number is not None]
     return joined(
         [
             ["▶️ " if is_up else "", bold(character.name)],
             *defences,
-            status.line(sheet.counters, sheet.conditions),
+            status.of_sheet(sheet, table),
             *totals,
         ]
     )

@@ -80,14 +80,14 @@ def buttons(fight: int, step: int) -> list[Button]:
 
 def news(shown: TurnOrder) -> Iterator[TextLine]:
     for name, condition in shown.ended:
-        yield ["⌛ ", bold(condition), f" has ended for {name}."]
+        yield status.ended(name, condition)
 
 
 def targets(shown: TurnOrder) -> Iterator[TextLine]:
     """List the NPCs that never roll."""
     for each in shown.standings:
         if each.score is None and each.member is None:
-            yield joined([f"🎯 {each.name}", status.line((), each.conditions)])
+            yield joined([f"🎯 {each.name}", status.line((), each.conditions, None)])
 
 
 def _standing(shown: Standing) -> TextLine:
@@ -95,5 +95,9 @@ def _standing(shown: Standing) -> TextLine:
     told = rolls.summarise(shown.throw.result) if shown.throw else None
     name: TextLine = [f"{mark} {shown.score} ", bold(shown.name) if shown.is_up else shown.name]
     return joined(
-        [name, f"{told.title}: {told.verdict}" if told else "", status.line(shown.counters, shown.conditions)]
+        [
+            name,
+            f"{told.title}: {told.verdict}" if told else "",
+            status.line(shown.counters, shown.conditions, shown.health),
+        ]
     )

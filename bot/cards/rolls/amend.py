@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from bot.cards.card import MENU_SIZE, Action, Box, Card, Form, Pick, draw
 from bot.cards.rolls import rolls
 from bot.cards.text import MessageLink, TextLine, bold, joined, member
-from bot.play.rolls.amend import Amendable, Announced
+from bot.play.rolls.amend import Announced
+from bot.play.rolls.amendable import Amendable
+from bot.records.roll import Throw
 from bot.rules import limits
 from bot.rules.refusal import Choice
+from bot.rules.text.names import stamp
+
+_MOST_FIELDS = 5  # Discord's limit for a form
 
 
 @dataclass(frozen=True)
@@ -17,36 +22,49 @@ class Amend(Action, id="amend"):
 
 
 @dataclass(frozen=True)
-class SaveAmendment(Action, id="amend_save"):
+class SaveAmendment(Action, id="amend_send"):
     guild: int
     record: int
     whole_call: int
+    offered: int  # the stamp of what the Redo box opened on
 
 
 def form(shown: Amendable) -> Form:
-    parts = shown.parts
-    choices = [Choice(part.label, part.name) for part in parts]
-    fields: list[Box | Pick] = []
-    if len(parts) > MENU_SIZE:
-        groups = [choice for choice, part in zip(choices, parts, strict=True) if part.is_group]
-        fields.append(Box("whose", "Whose roll, by name", longest=limits.NAME, required=not groups))
-        fields += [Pick("group", "Or several at once", groups)] if groups else []
-    elif len(parts) > 1:
-        fields.append(Pick("whose", "Whose roll", choices, required=True))
-    kinds = {throw.result.kind for roll in shown.rolls for throw in roll.throws}
+    fields = _whose(shown)
+    throws = [throw for roll in shown.rolls for throw in roll.throws if not throw.voided_by]
+    kinds = {throw.result.kind for throw in throws}
     kinds |= {each.line.rules for each in (shown.call.approaches if shown.call else ())}
     if kinds != {"limitless"}:
         fields.append(Box("bonus", "Bonus to add", example="+2", longest=10))
     if kinds != {"free"}:
-        example = "5 or challenging, before Burden" if kinds == {"limitless"} else "12, hard or standard+4"
-        fields.append(Box("difficulty", "The right difficulty", example=example, longest=40))
-    if shown.rolls:
-        example = "The corrected dice" if kinds == {"free"} else "The corrected line. Its difficulty stays."
-        fields.append(
-            Box("redo", "Redo: void the roll, and roll this instead", example=example, longest=limits.LINE)
+        example = (
+            "5, challenging or an NPC, before Burden" if kinds == {"limitless"} else "12, hard or a target"
         )
+        fields.append(Box("difficulty", "The right difficulty", example=example, longest=limits.NAME + 20))
+    has_damage = any(throw.line and throw.line.then and throw.target for throw in throws)
+    if has_damage and len(fields) < _MOST_FIELDS - 1:
+        fields.append(Box("amount", "The right damage", example="4, -2 or half", longest=12))
+    text = shown.redo_text
+    if throws:
+        label = (
+            "Redo: change a line to roll it again" if "\n" in text else "Redo: change this to roll it again"
+        )
+        fields.append(Box("redo", label, text, example="The corrected line", tall="\n" in text))
     id_ = shown.call.id if shown.call and shown.whole_call else shown.rolls[0].id
-    return Form(f"Amend {_name(shown)}", SaveAmendment(shown.guild, id_, int(shown.whole_call)), fields)
+    action = SaveAmendment(shown.guild, id_, int(shown.whole_call), stamp(text))
+    return Form(f"Amend {_name(shown)}", action, fields)
+
+
+def _whose(shown: Amendable) -> list[Box | Pick]:
+    """Ask which part is meant, if there are several. A changed line says that itself."""
+    parts = shown.parts
+    if len(parts) == 1:
+        return []
+    if len(parts) <= MENU_SIZE:
+        return [Pick("whose", "Whose roll", [Choice(part.label, part.name) for part in parts])]
+    by_name = Box("whose", "Whose roll, by name", longest=limits.NAME)
+    groups = [Choice(part.label, part.name) for part in parts if part.is_group]
+    return [by_name, Pick("group", "Or several at once", groups)] if groups else [by_name]
 
 
 @draw.register
@@ -63,7 +81,7 @@ def announced(shown: Announced) -> Card:
             else [
                 bold(throw.roller.name),
                 f" · {told.title}: {told.verdict}",
-                f", then {throw.then.total}" if throw.then else "",
+                _then(throw),
             ]
         )
         is_new = roll.is_redo and not throw.amendments  # its card is posted beside this
@@ -72,6 +90,12 @@ def announced(shown: Announced) -> Card:
         )
         lines.append(joined([verdict, link]))
     return Card(lines, pings=players)
+
+
+def _then(throw: Throw) -> str:
+    if throw.then is None:
+        return ""
+    return f", {throw.damage} damage" if throw.target else f", then {throw.then.total}"
 
 
 def _name(shown: Amendable) -> str:

@@ -30,7 +30,10 @@ class Apply(Action, id="apply"):
 
 
 def apply(made: Roll) -> list[Button]:
-    return [Button("Apply", Apply(made.guild, made.id), "danger")] if made.unapplied else []
+    if not made.unapplied:
+        return []
+    damage = sum(made.throws[at].damage for at in made.unapplied)
+    return [Button(f"Apply {damage} damage", Apply(made.guild, made.id), "danger")]
 
 
 def again(made: Roll, *, in_private: bool = False) -> list[Button]:
@@ -141,11 +144,14 @@ def _repeats(made: Roll) -> Card:
         lines += [[f"{total} ← ", *told.brief], *_amendments(throw)]
     first = made.throws[0]
     asked = summarise(first.amendments[0].before if first.amendments else first.result).title
-    return Card(lines, f"{MARKS['plain']} {len(every)}x {asked}: {', '.join(totals)}", first.roller.name)
+    times = sum(not throw.is_redo for throw in made.throws)
+    return Card(lines, f"{MARKS['plain']} {times}x {asked}: {', '.join(totals)}", first.roller.name)
 
 
 def _party(made: Roll) -> Card:
-    lines = [line for throw in made.throws for line in (*row(throw), *_amendments(throw))]
+    lines = []
+    for throw in made.throws:
+        lines += [*row(throw, remark="redone" if throw.is_redo else ""), *_amendments(throw)]
     lines += [["➖ ", bold(each.roller.name), f": not rolled. {each.reason}"] for each in made.skipped]
     every = [summarise(throw.result) for throw in made.throws if not throw.voided_by]
     judged = [told.tone for told in every if told.tone != "plain"]
@@ -171,7 +177,7 @@ def _shared_line(made: Roll) -> str:
             for line in lines
         ]
 
-    first, *others = map(versions, made.throws)
+    first, *others = (versions(each) for each in made.throws if not each.is_redo)
     return next(
         (line for line in reversed(first) if all(line in each for each in others)), "Several approaches"
     )
@@ -210,20 +216,19 @@ def _side(throw: Throw, remark: str) -> TextLine:
 def _then(throw: Throw) -> list[TextLine]:
     if throw.then is None:
         return []
-    return [
-        joined(
-            [
-                ["💥 ", bold(f"Then {throw.then.total}")],
-                throw.then.expression,
-                free.summarise(throw.then).brief,
-                "applied" if throw.is_applied else "",
-            ]
-        )
-    ]
+    what: TextLine = [bold(f"Then {throw.then.total}")]
+    if throw.target:
+        what = [bold(f"{throw.damage} damage"), f" to {throw.target.name}"]
+    dice = free.summarise(throw.then).brief
+    return [joined([["💥 ", *what], throw.then.expression, dice, "applied" if throw.is_applied else ""])]
 
 
 def _then_in_brief(throw: Throw) -> TextLine:
-    return [f"then {throw.then.expression} = ", bold(throw.then.total)] if throw.then else []
+    if throw.then is None:
+        return []
+    rolled: TextLine = [f"then {throw.then.expression} = ", bold(throw.then.total)]
+    amount = "" if throw.amount is None else f"{throw.amount} damage"
+    return joined([rolled, amount, "applied" if throw.is_applied else ""])
 
 
 def _voiding(throw: Throw) -> list[TextLine]:
@@ -239,7 +244,18 @@ def _amendments(throw: Throw) -> Iterator[TextLine]:
     for amendment, result in zip(throw.amendments, results[1:], strict=True):
         before, after = summarise(amendment.before), summarise(result)
         changes = [f"bonus {amendment.bonus:+}"] if amendment.bonus else []
-        if before.difficulty != after.difficulty:
+        target = _target_of(result)
+        if target and target != _target_of(amendment.before):
+            changes.append(f"against {target}")
+        elif before.difficulty != after.difficulty:
             changes.append(f"{before.difficulty or 'no DT'} → {after.difficulty}")
-        what = ", ".join(changes) or "the difficulty"
-        yield [f"✏️ Amended by {amendment.by.name}: {what}. It was: {before.verdict}."]
+        is_only_damage = amendment.damage and not changes and before.verdict == after.verdict
+        was = "" if is_only_damage else f" It was: {before.verdict}."
+        if amendment.damage:
+            changes.append("damage {} → {}".format(*amendment.damage))
+        yield [f"✏️ Amended by {amendment.by.name}: {', '.join(changes) or 'the difficulty'}.{was}"]
+
+
+def _target_of(result: AnyResult) -> str:
+    target = None if result.kind == "free" else result.check.line.target
+    return target.name if target else ""

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.cards.card import notice
+from bot.cards.characters import status
 from bot.cards.rolls import amend as cards
 from bot.cards.rolls import log as log_cards
 from bot.cards.rolls.amend import Amend, SaveAmendment
@@ -14,7 +15,7 @@ from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.guard import serve
 from bot.interactions.routes import handles
-from bot.play.rolls import amend, log
+from bot.play.rolls import amend, amendable, log
 from bot.play.rolls.amend import Correction
 from bot.rules.refusal import Refusal, quote
 
@@ -26,7 +27,7 @@ class GmAmend(Cog):
 
     @command("amend", message="A link to the roll's message (the latest in this channel, unless you say)")
     async def amend(self, ctx: Context, message: str | None = None) -> None:
-        """Correct an open roll's bonus or difficulty. Its dice stay."""
+        """Correct an open roll's bonus, difficulty or damage, or have it redone."""
         found = re.search(r"(?<!\d)(\d{1,18}|[1-8]\d{18})\s*$", message or "")
         if message and not found:
             raise Refusal(
@@ -36,24 +37,28 @@ class GmAmend(Cog):
 
     @handles(Amend)
     async def amend_hidden(self, ctx: Context, action: Amend) -> None:
-        await ctx.open_form((await amend.hidden_roll(ctx.request, action.roll)).map(cards.form))
+        await ctx.open_form((await amendable.hidden_roll(ctx.request, action.roll)).map(cards.form))
 
     @handles(SaveAmendment)
     async def save_amendment(self, ctx: Context, action: SaveAmendment) -> None:
         form = ctx.filled
         correction = Correction(
-            form.get("whose") or form.get("group", ""),
-            form.get("bonus", ""),
-            form.get("difficulty", ""),
-            form.get("redo", ""),
+            whose=form.get("whose") or form.get("group", ""),
+            bonus=form.get("bonus", ""),
+            difficulty=form.get("difficulty", ""),
+            amount=form.get("amount", ""),
+            redo=form.get("redo", ""),
+            offered=action.offered,
         )
-        await amend.amend(ctx.request, action.record, correction, whole_call=bool(action.whole_call))
+        done = await amend.amend(ctx.request, action.record, correction, whole_call=bool(action.whole_call))
+        word = "Redone." if done.is_redo else "Amended."
         if ctx.clicked_in_private:
-            await ctx.to_invoker(
-                (await log.entry(ctx.request, action.record)).map(log_cards.hidden), in_place=True
-            )
-        else:
-            await ctx.to_invoker(notice("Redone." if correction.redo.strip() else "Amended."))
+            entry = await log.entry(ctx.request, action.record)
+            await ctx.to_invoker(entry.map(log_cards.hidden), in_place=True)
+        if done.followed:
+            await ctx.to_invoker(done.followed.map(lambda shown: status.in_private(shown, word)))
+        elif not ctx.clicked_in_private:
+            await ctx.to_invoker(notice(word))
 
     async def _from_menu(self, interaction: Interaction, message: discord.Message) -> None:
         controls = (each for row in message.components for each in getattr(row, "children", ()))
@@ -65,4 +70,4 @@ class GmAmend(Cog):
         )
 
     async def _open_for_message(self, ctx: Context, message: int | None) -> None:
-        await ctx.open_form((await amend.shown_in(ctx.request, message)).map(cards.form))
+        await ctx.open_form((await amendable.shown_in(ctx.request, message)).map(cards.form))

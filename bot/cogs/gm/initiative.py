@@ -12,6 +12,7 @@ from bot.cards.fights.panels import (
     PickNpcs,
     Remove,
     SendNpcs,
+    StartFresh,
     TypeNpcs,
 )
 from bot.cards.fights.turns import Manage
@@ -100,6 +101,11 @@ class GmInitiative(Cog):
     @handles(AddNpcs)
     async def add_npcs(self, ctx: Context, action: AddNpcs) -> None:
         await joining.add_chosen(ctx.request, action.fight, [int(each) for each in ctx.chosen])
+        await self._show(ctx, action.fight)
+
+    @handles(StartFresh)
+    async def start_fresh(self, ctx: Context, action: StartFresh) -> None:
+        await joining.start_fresh(ctx.request, action.fight)
         await self._show(ctx, action.fight)
 
     @handles(TypeNpcs)

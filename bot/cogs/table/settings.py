@@ -47,6 +47,7 @@ class TableSettings(Cog):
         tie="The System: what a tied contest comes to",
         degrees="The System: Superior Sixes and Onerous Ones",
         equal_die="LIMITLESS: whether a die equal to the Difficulty counts",
+        health="The counter that takes damage on a sheet with no HP or the like, or: none",
     )
     async def house_rules(
         self,
@@ -55,11 +56,13 @@ class TableSettings(Cog):
         tie: TieRule | None = None,
         degrees: DegreesRule | None = None,
         equal_die: EqualDieRule | None = None,
+        health: str | None = None,
     ) -> None:
         """See or change this table's house rules."""
         given = {"luck": luck, "tie": tie, "degrees": degrees, "equal_die": equal_die}
-        if changes := {rule: setting for rule, setting in given.items() if setting}:
-            await settings.set_house_rules(ctx.request, changes)
+        changes = {rule: setting for rule, setting in given.items() if setting}
+        if changes or health is not None:
+            await settings.set_house_rules(ctx.request, changes, health)
         else:
             await ctx.to_invoker(cards.house_rules(await settings.here(ctx.request)))
 

@@ -10,6 +10,7 @@ from bot.play.fights.state import TurnOrder
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
+from bot.play.status import timers
 from bot.records.fight import Fight
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call, Called
@@ -128,7 +129,7 @@ async def post(server: GuildStore, request: Request, call: Call) -> None:
 async def close(server: GuildStore, job: Job, call: Call) -> None:
     """Close a call. If it is a fight's initiative, that ends the fight."""
     if fight := await _fight_of(server, call):
-        await server.fights.erase(fight.id)
+        await timers.end_fight(server, job, fight)
         await outbox.redraw_copies(server, job, fight.id)
     await save(server, job, replace(call, closed=True))
 
@@ -182,7 +183,10 @@ async def clicked_call(server: GuildStore, request: Request, id_: int) -> Call:
 async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
     rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
     public = {
-        (roll.id, each.roller.character): (roll, each) for roll in rolls for each in roll.shown_throws()
+        (roll.id, each.roller.character): (roll, each)
+        for roll in rolls
+        for each in roll.shown_throws()
+        if not each.voided_by
     }
 
     def row(called: Called) -> BoardRow:
@@ -192,7 +196,7 @@ async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
         remarks = []
         if called.words and throw:
             remarks.append(f"“{called.words}”")
-        if roll and roll.is_redo:
+        if roll and throw and (roll.is_redo or throw.is_redo):
             remarks.append("redone")
         if called.by_sysadmin:
             remarks.append("rolled by the SysAdmin")

@@ -1,18 +1,21 @@
 """Saving a character, with what it was before."""
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play.characters import access
+from bot.play.characters import access, copies
 from bot.play.fights import state as fights
 from bot.play.request import Request
 from bot.play.secret import Secret
+from bot.play.status import ledger
 from bot.records.character import ChangeKind, Character
+from bot.records.status import StatusChange
 from bot.records.table import SERVER_TABLE, Table
 from bot.rules import games, limits
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
+from bot.rules.sheets import differences
 from bot.rules.text.names import exactly
 from bot.store.guild import GuildStore
 from bot.store.queries.characters import CharacterRows
@@ -28,8 +31,9 @@ class Change(NamedTuple):
 
 
 class Planned(NamedTuple):
-    edited: list[int]
+    edited: list[tuple[Character, Character]]  # those of whom more than the status changes
     added: list[int]
+    status_changes: list[StatusChange]
     rows: CharacterRows
 
 
@@ -63,33 +67,50 @@ def check_count(characters: Sized, *, npc: bool) -> None:
 async def save(
     server: GuildStore, request: Request, table: Table, pairs: Sequence[tuple[Character, Character]]
 ) -> Secret[list[Change]]:
-    await save_all(server, request, plan(request, pairs))
+    await save_all(server, request, plan(request, table, pairs))
     shown = [Change(before, None if after.deleted_at else after) for before, after in pairs]
     return access.secret(shown, request, table, (after for _, after in pairs))
 
 
-def plan(request: Request, pairs: Sequence[tuple[Character | None, Character]]) -> Planned:
+def plan(request: Request, table: Table, pairs: Sequence[tuple[Character | None, Character]]) -> Planned:
     """Work out what is to be written. Each pair is a character as it is stored, and as it is to be."""
     changed = [(before, after) for before, after in pairs if after != before]
-    edited = [after.id for before, after in changed if before]
+    edited, status_changes, cause = [], [], ledger.cause_of(request, table)
+    for before, after in changed:
+        if before is None:
+            continue
+        if _lasting(before) != _lasting(after):
+            edited.append((before, after))
+        if difference := differences.between(before.sheet, after.sheet):
+            status_changes.append(ledger.new_change(before, cause, difference))
     added = [after.id for before, after in changed if not before]
-    return Planned(edited, added, stamped(request, (after for _, after in changed)))
+    return Planned(edited, added, status_changes, stamped(request, (after for _, after in changed)))
+
+
+def _lasting(character: Character) -> Character:
+    return replace(character, sheet=games.fresh(character.sheet))
 
 
 async def save_all(server: GuildStore, request: Request, planned: Planned) -> None:
-    """Save characters, each with what it was before, as one change that Undo can reverse."""
-    await server.revisions.keep(planned.edited, _stamp(request))
-    await write(server, planned.rows)
+    """Save characters as one change that Undo can reverse: each sheet as it was, and each status's change."""
+    sharing = await copies.sharing(server, planned.edited, planned.rows.characters)
+    edited = {after.id for _, after in planned.edited}
+    # An edit to a copy is kept with its original too, since the copy will end with its fight.
+    await server.revisions.keep(edited | {each.id for each in sharing if not each.copy_of}, _stamp(request))
+    await server.characters.save(planned.rows)
+    await server.characters.save(CharacterRows(sharing))
     await server.revisions.mark_new(planned.added, _stamp(request), undoable=True)
+    await server.status_changes.save(planned.status_changes)
     await note(server, request, "edit" if planned.rows.characters else "nothing")
-    await fights.redraw_those_with(server, request, planned.edited)
+    await fights.redraw_those_with(server, request, [each.id for each in planned.rows.characters])
 
 
 async def begin(server: GuildStore, request: Request, *characters: Character) -> None:
     """Save characters that are new to their owner. Undo stops here, and nothing earlier is kept."""
     ids = [each.id for each in characters]
-    await write(server, stamped(request, characters))
+    await server.characters.save(stamped(request, characters))
     await server.revisions.drop(ids)
+    await server.status_changes.erase_those_of(ids)
     await server.revisions.mark_new(ids, _stamp(request), undoable=False)
 
 
@@ -106,33 +127,4 @@ def stamped(request: Request, characters: Iterable[Character]) -> CharacterRows:
     return CharacterRows(
         replace(each, version=each.version + 1, changed_by=request.member, changed_at=request.now)
         for each in characters
-    )
-
-
-async def write(server: GuildStore, rows: CharacterRows) -> None:
-    await server.characters.save(rows)
-    edited_npcs = {
-        each.copy_of or each.id: each for each in rows.characters if each.is_npc and each.version > 1
-    }
-    originals = await server.characters.originals() if edited_npcs else set()
-    for original in originals.intersection(edited_npcs):
-        await _share(server, edited_npcs[original], {each.id: each for each in rows.characters})
-
-
-async def _share(server: GuildStore, npc: Character, at_hand: Mapping[int, Character]) -> None:
-    """Give an NPC's sheet to the others that share it. Each keeps its own counters and conditions."""
-    others = [
-        at_hand.get(each.id, each) for each in await server.characters.sharing_a_sheet(npc.copy_of or npc.id)
-    ]
-    shared = (
-        (each, games.with_status(npc.sheet, each.sheet))
-        for each in others
-        if each.sheet.rules == npc.sheet.rules
-    )
-    await server.characters.save(
-        CharacterRows(
-            replace(each, sheet=sheet, version=each.version + 1)
-            for each, sheet in shared
-            if sheet != each.sheet
-        )
     )

@@ -72,7 +72,7 @@ async def set_portrait(request: Request, link: str, character: str | None) -> Se
         state = await request.state(server)
         before = await access.to_edit(server, request, state, character)
         after = replace(before, portrait=links.portrait(link))
-        await changes.write(server, changes.stamped(request, [after]))
+        await server.characters.save(changes.stamped(request, [after]))
         await changes.note(server, request, "portrait")
         return access.secret(after, request, state.table, [after])
 

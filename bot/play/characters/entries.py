@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.play.characters import access
 from bot.play.request import Request
+from bot.play.status import timers
 from bot.records.character import Character
-from bot.records.table import MemberState, Table
+from bot.records.table import MemberState
 from bot.rules import limits
 from bot.rules.dice import rolling
 from bot.rules.refusal import located
@@ -36,19 +37,18 @@ async def apply(
     if rounds is not None:
         limits.within("Rounds", rounds, 1, limits.ROUNDS)
     chosen = await access.several_to_edit(server, request, state, character)
-    late = await _past_their_turn(server, state.table)
+    late = await timers.rounds_under_way(server, state.table)
     applied = []
     for before in chosen:
-        occasion = editor.Occasion(hint=hint, die=request.die, rounds=rounds, is_late=before.id in late)
+        occasion = editor.Occasion(
+            hint=hint,
+            die=request.die,
+            rounds=rounds,
+            late_in=late.get(before.id),
+            health=state.table.health,
+            id=request.id,
+        )
         with located(before.name if len(chosen) > 1 else ""):
             sheet, rolled, remark = editor.edit(before.sheet, text, occasion)
         applied.append(Applied(before, replace(before, sheet=sheet), rolled, remark))
     return applied
-
-
-async def _past_their_turn(server: GuildStore, table: Table) -> set[int]:
-    """Return the combatants who have had this round, so that it won't count against a new condition."""
-    every = [fight.turns for fight in await server.fights.every() if fight.table_id == table.id]
-    if table.game.rolls_each_round:
-        return {each.id for turns in every for each in turns.order if each.score is not None}
-    return {id_ for turns in every for id_ in turns.done}

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.errors import StoreError
@@ -15,8 +16,10 @@ from bot.play.characters import access, changes
 from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
+from bot.records.character import Character
 from bot.records.table import MemberState, Table
-from bot.rules.refusal import Refusal
+from bot.rules.games import Sheet
+from bot.rules.refusal import Refusal, located
 from bot.rules.sheets import editor
 from bot.rules.sheets.scores import NoRepeats
 from bot.rules.text.names import key
@@ -87,7 +90,7 @@ async def carry_out(request: Request, draft: int) -> Secret[Preview]:
     async with db.reading(request) as server:
         shown, state = await _reload(server, request, draft)
     pairs = [(before, after) for before, after in shown.changes if after]
-    planned = await asyncio.to_thread(changes.plan, request, pairs)  # too slow to do while writing
+    planned = await asyncio.to_thread(changes.plan, request, state.table, pairs)  # too slow while writing
     async with db.changing(request) as server:
         await _claim(server, request, shown)
         await changes.save_all(server, request, planned)
@@ -170,16 +173,14 @@ async def _plan(
         peers = await server.characters.npcs(state.table.id)
         in_file = {each.name: each.sheet for each in contents.sheets}
         party = await server.characters.party(state.table)
-        unchanged = [each for each in party if in_file.get(each.name) == each.sheet]
+        unchanged = [each for each in party if _is_same(in_file.get(each.name), each.sheet)]
     else:
         peers, unchanged = await server.characters.owned_by(request.member), []
     existing = {key(each.name): each for each in (*peers, *unchanged)}
 
     def change(named: NamedSheet) -> Change:
         if before := existing.get(key(named.name)):
-            return Change(
-                before, replace(before, sheet=lambda: editor.keeping_conditions(named.sheet, before.sheet))
-            )
+            return Change(before, replace(before, sheet=partial(_reimported, named, before)))
         return Change(
             None, changes.new_character(request, state.table, named.name, named.sheet, npc=for_table)
         )
@@ -187,6 +188,15 @@ async def _plan(
     planned = [change(named) for named in contents.sheets]
     changes.check_count([*peers, *(after for before, after in planned if before is None)], npc=for_table)
     return planned
+
+
+def _reimported(named: NamedSheet, before: Character) -> Sheet:
+    with located(named.name):
+        return editor.reimported(named.sheet, before.sheet)
+
+
+def _is_same(in_file: Sheet | None, present: Sheet) -> bool:
+    return in_file is not None and editor.reimported(in_file, present) == present
 
 
 def _secret(request: Request, state: MemberState, shown: Preview) -> Secret[Preview]:

@@ -90,6 +90,17 @@ async def add_named(request: Request, id_: int, text: str) -> None:
         await _add_named(server, request, await state.load_for_sysadmin(server, request, id_), text)
 
 
+async def start_fresh(request: Request, id_: int) -> None:
+    """Make whole the NPCs that joined with no health left."""
+    async with db.changing(request) as server:
+        scene = await state.load_for_sysadmin(server, request, id_)
+        if not scene.joined_down:
+            raise Refusal("They have been healed or removed since. /track changes a counter.")
+        await server.fights.save(replace(scene.fight, joined_down=()), request.now)
+        pairs = [(each, replace(each, sheet=games.fresh(each.sheet))) for each in scene.joined_down]
+        await changes.save_all(server, request, changes.plan(request, scene.table, pairs))
+
+
 async def _candidates(server: GuildStore, scene: Scene) -> list[Listed]:
     npcs = await server.listing.npcs(scene.table.id)
     fitting = [each for each in npcs if each.fight in (None, scene.fight.id)]
@@ -136,8 +147,9 @@ async def _copies(
     original = source if source and source.is_npc else npc
     taken = {names.key(each.name) for each in await server.listing.npcs(fight.table_id)}
     numbered = (f"{original.name[: limits.NAME - 4]} {each}" for each in count(1))
+    sheet = games.fresh(original.sheet)
     copies = [
-        replace(original, id=new_id(), name=name, version=0, copy_of=original.id, fight=fight.id)
+        replace(original, id=new_id(), name=name, sheet=sheet, version=0, copy_of=original.id, fight=fight.id)
         for name in islice((each for each in numbered if names.key(each) not in taken), number)
     ]
     await changes.begin(server, request, *copies)
@@ -156,7 +168,9 @@ async def _add(server: GuildStore, request: Request, scene: Scene, characters: S
         if each.sheet.rules != scene.table.rules:
             raise Refusal(f"{each.name} is for the other game, so it can't be in this table's fights.")
         turns = turns.scored(each.id, None)
-    await server.fights.save(replace(scene.fight, turns=turns), request.now)
+    down = [each.id for each in joining if each.is_npc and scene.table.is_down(each)]
+    fight = replace(scene.fight, turns=turns, joined_down=(*scene.fight.joined_down, *down))
+    await server.fights.save(fight, request.now)
     call = await board.call_of(server, scene.fight.call)
     known = [each.roller.character for each in call.called]
     new = [each for each in joining if each.id not in known]

@@ -12,12 +12,11 @@ from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.records.fight import Ended, Fight
+from bot.play.status import timers
+from bot.records.fight import Fight
 from bot.records.prompt import Called
 from bot.rules.refusal import Refusal
-from bot.rules.sheets import status
 from bot.store.guild import GuildStore
-from bot.store.queries.characters import CharacterRows
 
 
 async def current(request: Request, id_: int) -> TurnOrder:
@@ -60,9 +59,9 @@ async def go_back(request: Request, id_: int, step: int) -> None:
         if step != scene.fight.step:
             raise Refusal("The turn has changed since this panel was opened. Press Manage again.")
         turns = scene.fight.turns.back(across_rounds=not scene.table.game.rolls_each_round)
-        await _post(
-            server, request, scene.fight, replace(scene.fight, turns=turns, ended=()), as_answer=False
-        )
+        fight = replace(scene.fight, turns=turns, ended=())
+        await timers.take_back_turns(server, request, fight)
+        await _post(server, request, scene.fight, fight, as_answer=False)
 
 
 async def remove(request: Request, id_: int, character: int) -> None:
@@ -99,9 +98,11 @@ def _present(scene: Scene, character: int) -> int:
 
 async def _advance(server: GuildStore, request: Request, scene: Scene, *, as_answer: bool) -> None:
     before = scene.fight
-    fight = replace(before, turns=before.turns.next(), ended=())
-    if not fight.turns.up:
-        fight = await _count_round(server, scene, fight)
+    turns, finished = before.turns.next(), list(before.turns.up)
+    if not turns.up:  # for those who take no turn, a round counts when it is over
+        finished += [id_ for id_ in before.turns.ids if id_ not in before.turns.done]
+    fight = replace(before, turns=turns, ended=await timers.end_turns(server, request, scene, finished))
+    if not turns.up:
         if scene.table.game.rolls_each_round:
             fight = await _call_again(server, request, scene, fight)
         else:
@@ -122,24 +123,6 @@ async def _post(
     else:
         await outbox.post(server, request, fight.table_id, subject, fight.channel)
     await outbox.redraw_rows(server, request, earlier)
-
-
-async def _count_round(server: GuildStore, scene: Scene, fight: Fight) -> Fight:
-    """Take a round off everyone's timed conditions. A round that is replayed is not counted again."""
-    if scene.fight.turns.round <= fight.counted:
-        return fight
-    ended = []
-    for each in scene.characters.values():
-        left = status.after_a_round(each.sheet.conditions)
-        if left != each.sheet.conditions:
-            counted = replace(each, sheet=each.sheet.with_conditions(left), version=each.version + 1)
-            await server.characters.save(CharacterRows([counted]))
-            ended += [
-                Ended(each.id, old.name)
-                for old in each.sheet.conditions
-                if old.name not in (new.name for new in left)
-            ]
-    return replace(fight, counted=scene.fight.turns.round, ended=tuple(ended))
 
 
 async def _call_again(server: GuildStore, request: Request, scene: Scene, fight: Fight) -> Fight:

@@ -28,6 +28,12 @@ class Scene(NamedTuple):
     def up(self) -> list[Character]:
         return [each for id_, each in self.characters.items() if id_ in self.fight.turns.up]
 
+    @property
+    def joined_down(self) -> list[Character]:
+        """The NPCs that came with no health left, and still have none."""
+        joined = (each for id_, each in self.characters.items() if id_ in self.fight.joined_down)
+        return [each for each in joined if each.is_npc and self.table.is_down(each)]
+
 
 class Standing(NamedTuple):
     """One combatant, as the players see it. An NPC's counters are never in it."""
@@ -38,6 +44,7 @@ class Standing(NamedTuple):
     is_up: bool
     has_acted: bool
     counters: Sequence[Counter]
+    health: Counter | None
     conditions: Sequence[Condition]
     throw: Throw | None  # in LIMITLESS, this round's Check
 
@@ -119,10 +126,12 @@ async def save(server: GuildStore, job: Job, fight: Fight) -> None:
     await _redraw(server, job, fight)
 
 
-async def redraw_those_with(server: GuildStore, job: Job, characters: Collection[int]) -> None:
+async def redraw_those_with(
+    server: GuildStore, job: Job, characters: Collection[int], *, but: int | None = None
+) -> None:
     """Owe an edit to the board of each fight that one of these characters is in."""
     for fight in await server.fights.every():
-        if not set(characters).isdisjoint(fight.turns.ids):
+        if fight.id != but and not set(characters).isdisjoint(fight.turns.ids):
             await _redraw(server, job, fight)
 
 
@@ -149,6 +158,7 @@ async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
             is_up=each.id in turns.up,
             has_acted=each.id in turns.done and each.id not in turns.up,
             counters=() if each.is_npc else each.sheet.counters,
+            health=None if each.is_npc else scene.table.health_of(each.sheet),
             conditions=each.sheet.conditions,
             throw=throws.get(each.id),
         )

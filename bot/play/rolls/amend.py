@@ -1,4 +1,4 @@
-"""Correcting a roll's bonus or difficulty. Only a redo rolls other dice."""
+"""Correcting a roll's bonus, difficulty or damage, and what it applied. Only a redo rolls other dice."""
 
 import re
 from collections.abc import Sequence
@@ -10,18 +10,20 @@ from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
-from bot.play.rolls import redo, saving, stored
-from bot.play.rolls.copies import PrivateCard
+from bot.play.rolls import amendable, naming, redo, saving, stored
+from bot.play.rolls.amendable import Amendable, Part
 from bot.play.secret import Secret
+from bot.play.status.hits import Hits
+from bot.play.status.tracking import TrackedInPrivate
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
 from bot.records.roll import Amendment, Roll, Roller, Throw
-from bot.rules import limits
+from bot.records.table import Table
+from bot.rules import games, limits
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal, quote
-from bot.rules.text.names import clean, numbered, pick, plain_punctuation
+from bot.rules.text.names import clean, pick, plain_punctuation, stamp
 from bot.store.guild import GuildStore
-
-_NOT_A_ROLL = "That isn't a roll that I have in the open. Choose a roll's card; hidden ones are in /gm log."
 
 
 class Correction(NamedTuple):
@@ -30,64 +32,21 @@ class Correction(NamedTuple):
     whose: str
     bonus: str
     difficulty: str
+    amount: str
     redo: str
+    offered: int  # the stamp of what the Redo box opened on
 
 
-class Part(NamedTuple):
-    """Something that can be amended: one throw, or everyone in a party roll or taking one approach."""
-
-    name: str  # stays the same while the form is open
-    label: str
-    throws: list[tuple[int, int]]  # each a roll's id, and a position in its throws
-    approach: int | None = None
-    is_group: bool = False
+class Amended(NamedTuple):
+    is_redo: bool
+    followed: Secret[TrackedInPrivate] | None  # what it did to NPCs, or could not take back
 
 
-class Amendable(NamedTuple):
-    """A roll, or with `whole_call` every answer to a call, and the parts that its form offers."""
-
-    guild: int
-    table_id: int
-    rolls: list[Roll]
-    call: Call | None
-    whole_call: bool
-
-    @property
-    def parts(self) -> list[Part]:
-        throws = [(roll.id, at, each.roller) for roll in self.rolls for at, each in enumerate(roll.throws)]
-        throws.sort(key=lambda each: self._is_void(*each[:2]))  # so that a redo keeps the plain name
-        parts = [Part(roller.name, roller.name, [(id_, at)]) for id_, at, roller in throws]
-        parts += [group for group in self._groups(throws) if self.whole_call or group.throws]
-        names = numbered(part.name for part in parts)
-        return [
-            part._replace(
-                name=name,
-                label=part.label if part.is_group else name,
-                throws=[each for each in part.throws if not self._is_void(*each)],
-            )
-            for name, part in zip(names, parts, strict=True)
-            if part.is_group or not self._is_void(*part.throws[0])
-        ]
-
-    def _is_void(self, id_: int, at: int) -> bool:
-        return any(roll.throws[at].voided_by for roll in self.rolls if roll.id == id_)
-
-    def _groups(self, throws: list[tuple[int, int, Roller]]) -> list[Part]:
-        if self.call and self.whole_call:
-            taken = {each.roller.character: each.approach for each in self.call.called}
-            return [
-                Part(
-                    f"Everyone taking approach {index + 1}",
-                    f"Everyone: {approach.line}",
-                    [(id_, at) for id_, at, roller in throws if taken.get(roller.character) == index],
-                    index,
-                    is_group=True,
-                )
-                for index, approach in enumerate(self.call.approaches)
-            ]
-        if self.rolls[0].kind in ("party", "repeats") and len(throws) > 1:
-            return [Part("Everyone", "Everyone", [(id_, at) for id_, at, _ in throws], is_group=True)]
-        return []
+class _Asked(NamedTuple):
+    bonus: int
+    difficulty: str
+    targets: Targets
+    amount: str
 
 
 class Announced(NamedTuple):
@@ -114,113 +73,142 @@ class AmendNotice(Subject, kind="amend_notice"):
         return Announced(self.by.name, found) if found else None
 
 
-async def shown_in(request: Request, message: int | None) -> Secret[Amendable]:
-    """Find what a public message shows or, with no message, the latest open roll or call in this channel."""
-    await db.store(request).links_saved()
-    async with db.reading(request) as server:
-        table = await request.table(server)
-        if message:
-            call, rolls = await server.prompts.call_shown_in(message), await server.rolls.shown_in(message)
-            found = call or next(iter(rolls), None)
-        else:
-            call = await server.prompts.last_call_in(request.channel)
-            roll = await server.rolls.last_in(request.channel, table.id)
-            found = call if call and (roll is None or call.id > roll.id) else roll
-        await request.sysadmin_table_by_id(server, found.table_id if found else table.id)
-        if found is None:
-            raise Refusal(_NOT_A_ROLL if message else "Nobody has rolled in the open in this channel yet.")
-        on_board = isinstance(found, Call) or bool(found.call and not found.was_hidden)
-        return await _secret(server, await _load(server, request, found.id, whole_call=on_board))
-
-
-async def hidden_roll(request: Request, id_: int) -> Secret[Amendable]:
-    async with db.reading(request) as server:
-        return await _secret(server, await _load(server, request, id_, whole_call=False))
-
-
-async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> None:
-    """Change the part that was chosen, redraw every copy and tell the players."""
+async def amend(request: Request, id_: int, correction: Correction, *, whole_call: bool) -> Amended:
+    """Change the part that was chosen and what it applied, redraw every copy, and tell the players."""
     async with db.changing(request) as server:
-        target = await _load(server, request, id_, whole_call=whole_call)
-        bonus, difficulty = _bonus(correction.bonus), clean(correction.difficulty)
-        if not (bonus or difficulty or correction.redo.strip()):
+        found = await amendable.load(server, request, id_, whole_call=whole_call)
+        table = await server.tables.at(found.table_id)
+        hits = Hits(server, request, table)
+        asked = await _asked(server, request, table, correction)
+        is_asked = bool(asked.bonus or asked.difficulty or asked.amount)
+        redone = _to_redo(found, correction)
+        if redone and is_asked:
             raise Refusal(
-                "Nothing was amended. Give a bonus to add, the right difficulty, or a line to redo."
+                "Redo takes a line that holds any bonus or difficulty itself. Use one or the other."
             )
-        part = _chosen(target.parts, correction.whose)
-        if correction.redo.strip():
-            if bonus or difficulty or part.is_group:
-                raise Refusal(
-                    "Redo takes one character, and a line that holds any bonus or difficulty itself."
-                )
-            ((roll_id, at),) = part.throws
-            old = next(roll for roll in target.rolls if roll.id == roll_id)
-            new, new_at = await redo.redo(server, request, old, at, correction.redo)
-            await _announce(server, request, target.table_id, [(new.id, new_at)])
-            return
-        changed = [roll for roll in target.rolls if any(id_ == roll.id for id_, _ in part.throws)]
-        for roll in changed:
-            positions = [at for id_, at in part.throws if id_ == roll.id]
-            await _save(
-                server, request, _judged_again(request, roll, positions, bonus, difficulty), positions
+        if redone:
+            (roll_id, at), text = redone
+            old = next(roll for roll in found.rolls if roll.id == roll_id)
+            new, new_at = await redo.redo(server, request, hits, old, at, text)
+            changed = [(new.id, new_at)]
+        elif is_asked:
+            changed = await _amend_part(
+                server, request, hits, found, _chosen(found.parts, correction.whose), asked
             )
-        if call := target.call:
-            lines = (
-                replace(each, line=each.line.amended(bonus, difficulty)) if at == part.approach else each
-                for at, each in enumerate(call.approaches)
+        else:
+            raise Refusal(
+                "Nothing was amended. Give a bonus or the right difficulty, or change the line to redo."
             )
-            await board.save(server, request, replace(call, approaches=tuple(lines)))
-        await _announce(server, request, target.table_id, part.throws)
+        await _announce(server, request, table.id, changed)
+        channel = await stored.channel_of(server, found.rolls[0]) if found.rolls else request.channel
+        return Amended(redone is not None, await hits.announce(channel, is_correction=True))
 
 
-async def _load(server: GuildStore, request: Request, id_: int, *, whole_call: bool) -> Amendable:
-    """Load a roll or a call by its id, with its difficulty, for its table's SysAdmin."""
-    roll = await stored.original(server, id_)
-    prompt = await server.prompts.get(roll.call if roll else id_)
-    call = prompt if isinstance(prompt, Call) else None
-    found = roll or call
-    if found is None:
-        raise Refusal("Only a SysAdmin of that roll's table can do that, and only while its log holds it.")
-    await request.sysadmin_table_by_id(server, found.table_id)
-    rolls = [roll]
-    if call and (whole_call or roll is None):
-        rolls = [
-            await stored.original(server, id_)
-            for id_ in sorted({each.roll for each in call.called if each.roll})
-        ]
-    return Amendable(
-        request.guild, found.table_id, list(filter(None, rolls)), call, whole_call and call is not None
+async def _asked(server: GuildStore, request: Request, table: Table, correction: Correction) -> _Asked:
+    difficulty = clean(correction.difficulty)
+    state = (await request.state(server))._replace(table=table)
+    nameable = await naming.for_line(server, request, state, f"vs {difficulty}" if difficulty else "")
+    return _Asked(_bonus(correction.bonus), difficulty, nameable.targets, clean(correction.amount))
+
+
+def _to_redo(found: Amendable, correction: Correction) -> tuple[tuple[int, int], str] | None:
+    """Return the throw whose line was changed in the Redo box, if any was, and its new line."""
+    if stamp(correction.redo) == correction.offered:
+        return None
+    singles = [part for part in found.parts if not part.is_group]
+    offered = {clean(each) for each in found.redo_text.splitlines()} if len(singles) > 1 else set()
+    edited = [each for each in map(clean, correction.redo.splitlines()) if each and each not in offered]
+    if not edited:
+        return None
+    if len(edited) > 1:
+        raise Refusal("Redo takes one line at a time. Amend it again, and change just one.")
+    (text,) = edited
+    named = [part for part in singles if text.casefold().startswith(f"{part.name}:".casefold())]
+    if named:
+        part = max(named, key=lambda each: len(each.name))
+        return part.throws[0], text[len(part.name) + 1 :]
+    part = _chosen(found.parts if correction.whose else singles, correction.whose)
+    if part.is_group:
+        raise Refusal("Redo takes one character. Amend it again, and choose whose roll to redo.")
+    return part.throws[0], text
+
+
+async def _amend_part(
+    server: GuildStore, request: Request, hits: Hits, found: Amendable, part: Part, asked: _Asked
+) -> list[tuple[int, int]]:
+    """Amend some throws, and any approach that they take. Return those that have changed."""
+    changed, has_damage = [], False
+    for old in found.rolls:
+        positions = [at for id_, at in part.throws if id_ == old.id]
+        roll = _amended(request, old, positions, asked)
+        has_damage |= any(roll.throws[at].then and roll.is_hit(at) for at in positions)
+        positions = [at for at in positions if roll.throws[at] != old.throws[at]]
+        if positions:
+            await _check_no_number_is_shown(server, old, roll)
+            for at, throw in enumerate(old.throws):  # in a contest, the opponent's part decides the actor's
+                roll = await hits.follow(throw, roll, at)
+            await stored.save_corrected(server, request, roll, positions)
+            changed += [(roll.id, at) for at in positions]
+    if asked.amount and not has_damage:
+        raise Refusal("That is no hit, so it has no damage to set. Nothing was amended.")
+    call = _with_approach_amended(found.call, part, asked) if found.call else None
+    if not changed and call == found.call:
+        raise Refusal("Nothing was amended, since the roll already says that.")
+    if call:
+        await board.save(server, request, call)
+    return changed
+
+
+def _with_approach_amended(call: Call, part: Part, asked: _Asked) -> Call:
+    if not (asked.bonus or asked.difficulty):
+        return call
+    approaches = (
+        replace(each, line=each.line.amended(asked.bonus, asked.difficulty, asked.targets))
+        if at == part.approach
+        else each
+        for at, each in enumerate(call.approaches)
     )
+    return replace(call, approaches=tuple(approaches))
 
 
-async def _secret(server: GuildStore, found: Amendable) -> Secret[Amendable]:
-    if not found.parts:
-        raise Refusal("That roll is void. Amend the one that replaced it.")
-    return Secret(found, (await server.tables.at(found.table_id)).sysadmins)
-
-
-def _judged_again(
-    request: Request, roll: Roll, positions: Sequence[int], bonus: int, difficulty: str
-) -> Roll:
-    if difficulty and roll.kind == "contest" and any(positions):
+def _amended(request: Request, old: Roll, positions: Sequence[int], asked: _Asked) -> Roll:
+    """Judge some throws again, and set their damage. One that comes out the same is left as it was."""
+    if asked.difficulty and old.kind == "contest" and any(positions):
         raise Refusal("The opponent faces no DT. Choose the actor to change it.")
+    roll = old
+    for at in positions:
+        roll = roll.with_throw(at, _judged_again(old.throws[at], asked))
+    roll = saving.with_then_dice(roll, request.die)
+    for at in positions:
+        throw, damage = roll.throws[at], None
+        if asked.amount and throw.then and roll.is_hit(at):
+            amount = _amount(asked.amount, throw.damage)
+            if amount != throw.damage:
+                throw, damage = replace(throw, amount=amount), (throw.damage, amount)
+        if damage or throw.result != old.throws[at].result:
+            amendment = Amendment(request.roller, request.now, old.throws[at].result, asked.bonus, damage)
+            roll = roll.with_throw(at, replace(throw, amendments=(*throw.amendments, amendment)))
+    return roll
 
-    def amended(old: Throw) -> Throw:
-        amendment = Amendment(request.roller, request.now, old.result, bonus)
-        return replace(
-            old, result=old.result.amended(bonus, difficulty), amendments=(*old.amendments, amendment)
-        )
 
-    throws = tuple(amended(each) if at in positions else each for at, each in enumerate(roll.throws))
-    return saving.with_then_dice(replace(roll, throws=throws), request.die)
+def _judged_again(throw: Throw, asked: _Asked) -> Throw:
+    old = throw.result
+    if not (asked.bonus or asked.difficulty):
+        return throw
+    if old.kind == "free":
+        return replace(throw, result=old.amended(asked.bonus, asked.difficulty))
+    new = old.amended(asked.bonus, asked.difficulty, asked.targets)
+    is_same = not asked.bonus and games.faced(new.check) == games.faced(old.check)
+    return throw if is_same else replace(throw, result=new)
 
 
-async def _save(server: GuildStore, request: Request, roll: Roll, positions: Sequence[int]) -> None:
-    hidden = await stored.save_changed(server, request, roll)
-    if hidden and hidden.hiding == "private" and not hidden.revealed:
-        readers = {roll.throws[at].roller.member for at in positions} if roll.call else {roll.by}
-        for member in filter(None, readers - {request.member}):
-            await outbox.send_dm(server, request, roll.table_id, PrivateCard(roll.id, "amended"), member)
+async def _check_no_number_is_shown(server: GuildStore, old: Roll, new: Roll) -> None:
+    """Refuse an NPC's name as the difficulty of a roll whose difficulty has been revealed."""
+    pairs = zip(old.throws, new.throws, strict=True)
+    if any(now.target and now.target.is_npc and now.target != was.target for was, now in pairs):
+        hidden = await server.hidden.get(old.id)
+        if hidden and hidden.revealed and hidden.hiding == "hidden_difficulty":
+            raise Refusal("That roll is revealed, so it would show the NPC's number. Type the number itself.")
 
 
 async def _announce(
@@ -249,3 +237,14 @@ def _bonus(text: str) -> int:
     if plain and not re.fullmatch(r"[+-]? ?\d+", plain):
         raise Refusal(f"{quote(text)} isn't a bonus. Write a whole number, such as +2 or -1.")
     return limits.within("A bonus", limits.whole(plain or "0"))
+
+
+def _amount(text: str, damage: int) -> int:
+    """Read the right damage: a number, a change to it, or "half"."""
+    plain = plain_punctuation(text).lower().removesuffix("damage").strip()
+    if plain in ("half", "halved", "1/2", "/2"):
+        return damage // 2
+    if not re.fullmatch(r"[+-]? ?\d+", plain):
+        raise Refusal(f"{quote(text)} isn't an amount. Write a number, a change such as -2, or half.")
+    number = limits.whole(plain)
+    return limits.within("Damage", max(damage + number, 0) if plain[0] in "+-" else number, 0, limits.COUNT)

@@ -7,54 +7,109 @@ from bot.play.messages import outbox
 from bot.play.request import Request
 from bot.play.rolls import naming, saving, stored
 from bot.play.rolls.copies import RollCard
-from bot.records.prompt import Call
-from bot.records.roll import HiddenRoll, Roll, Throw
+from bot.play.status.hits import Hits
+from bot.records.prompt import Call, Called
+from bot.records.roll import HiddenRoll, Roll, Roller, Throw
 from bot.records.table import Table
 from bot.rules import games, reading
 from bot.rules.dice import rolling
+from bot.rules.lines.nameable import Nameable
 from bot.rules.refusal import Refusal, quote
 from bot.rules.system.check import Check as SystemCheck
 from bot.store.guild import GuildStore
 
 
-async def redo(server: GuildStore, request: Request, old: Roll, index: int, text: str) -> tuple[Roll, int]:
-    """Return the new roll, which has the old one's audience, and the position of the new throw in it."""
+async def redo(
+    server: GuildStore, request: Request, hits: Hits, old: Roll, index: int, text: str
+) -> tuple[Roll, int]:
+    """Return the roll that holds the new throw, which has the old one's audience, and its position there."""
     table = await server.tables.at(old.table_id)
-    is_contest = old.kind == "contest"
-    throw = await _throw_again(server, request, table, old.throws[index], text)
-    if is_contest and index and throw.line and (throw.line.difficulty or throw.line.then):
-        raise Refusal("The opponent faces no DT and rolls no “then” dice. Take that out of the line.")
-    others = [replace(each, carried_over=True) for each in old.throws] if is_contest else []
-    throws = [*others[:index], throw, *others[index + 1 :]]
-    new = replace(
-        old, id=request.id, at=request.now, throws=tuple(throws), skipped=(), joined_party=False, is_redo=True
-    )
-    new = saving.with_then_dice(replace(new, kind="contest" if is_contest else "single"), request.die)
-
-    void = (
-        replace(each, voided_by=request.roller) if is_contest or at == index else each
-        for at, each in enumerate(old.throws)
-    )
-    hidden = await stored.save_changed(server, request, replace(old, throws=tuple(void)))
-    call = await server.prompts.get(old.call)
-    if not isinstance(call, Call):
-        new = replace(new, call=None, message=None)
-    await _save(server, request, table, new, hidden)
-    if isinstance(call, Call):
-        character = throw.roller.character
-        called = (
-            replace(each, roll=new.id, words="") if each.roller.character == character else each
-            for each in call.called
+    prompt = await server.prompts.get(old.call)
+    call = prompt if isinstance(prompt, Call) else None
+    throw = await _throw_again(server, request, table, call, old.throws[index], text)
+    hidden = await server.hidden.get(old.id)
+    if old.kind in ("party", "repeats") and hidden and hidden.public is None:
+        new, at = await _redo_in_place(server, request, hits, old, index, throw), index
+    else:
+        new = await _new_roll(request, hits, replace(old, call=call.id if call else None), index, throw)
+        at = index if old.kind == "contest" else 0
+        void = (
+            _voided(each, request) if old.kind == "contest" or position == index else each
+            for position, each in enumerate(old.throws)
         )
-        await board.save(server, request, replace(call, called=tuple(called)))
-    return new, index if is_contest else 0
+        await stored.save_changed(server, request, replace(old, throws=tuple(void)))
+        await _save(server, request, table, new, hidden)
+    if call:
+        await board.save(server, request, _answered_by(call, throw, new.id))
+    return new, at
 
 
-async def _throw_again(server: GuildStore, request: Request, table: Table, old: Throw, text: str) -> Throw:
+async def _redo_in_place(
+    server: GuildStore, request: Request, hits: Hits, old: Roll, index: int, throw: Throw
+) -> Roll:
+    """Put a throw in another's place in a roll that players haven't seen, so that Tell and Reveal have it."""
+    new = old.with_throw(index, replace(throw, is_redo=True))
+    new = replace(new, throws=(*new.throws, _voided(old.throws[index], request)))
+    new = await hits.follow(old.throws[index], saving.with_then_dice(new, request.die), index)
+    await stored.save_corrected(server, request, new, [index])
+    return new
+
+
+async def _new_roll(request: Request, hits: Hits, old: Roll, index: int, throw: Throw) -> Roll:
+    """Make the roll that replaces a throw or, in a contest, all of them, and hand it what those applied."""
+    throws, replaced = [throw], old.throws[index]
+    if old.kind == "contest":
+        if index and throw.line and (throw.line.difficulty or throw.line.then):
+            raise Refusal("The opponent faces no DT and rolls no “then” dice. Take that out of the line.")
+        throws, replaced = [replace(each, carried_over=True) for each in old.throws], old.throws[0]
+        throws[index] = throw
+    new = replace(
+        old,
+        id=request.id,
+        at=request.now,
+        throws=tuple(throws),
+        kind="contest" if old.kind == "contest" else "single",
+        skipped=(),
+        message=old.message if old.call else None,
+        joined_party=False,
+        is_redo=True,
+    )
+    return await hits.follow(replaced, saving.with_then_dice(new, request.die), 0)
+
+
+def _voided(throw: Throw, request: Request) -> Throw:
+    return replace(throw.unapplied(), voided_by=request.roller)
+
+
+def _answered_by(call: Call, throw: Throw, roll: int) -> Call:
+    """Return a call with a throw as its roller's answer, filed under the approach that it takes."""
+
+    def answered(called: Called) -> Called:
+        approach = _approach_taken(call, called, throw.line) if throw.line else called.approach
+        return replace(called, roll=roll, approach=approach, words="")
+
+    character = throw.roller.character
+    called = (answered(each) if each.roller.character == character else each for each in call.called)
+    return replace(call, called=tuple(called))
+
+
+def _approach_taken(call: Call, called: Called, line: games.Line) -> int:
+    """Return the approach that rolls the same thing as a line. If none does, it is the one first taken."""
+    fitting = [
+        at
+        for at, each in enumerate(call.approaches)
+        if each.is_open_to(called.roller.character) and games.rolled_in(each.line) == games.rolled_in(line)
+    ]
+    return fitting[0] if fitting and called.approach not in fitting else called.approach
+
+
+async def _throw_again(
+    server: GuildStore, request: Request, table: Table, call: Call | None, old: Throw, text: str
+) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty and `then` dice unless it has its own."""
     state = await request.state(server)
     nameable = await naming.for_line(server, request, state._replace(table=table), text)
-    if old.line is None:
+    if old.result.kind == "free":
         dice = reading.read_dice(text, nameable)
         if dice.repeats > 1:
             raise Refusal("A redo is one roll. Take out the repeats.")
@@ -63,15 +118,29 @@ async def _throw_again(server: GuildStore, request: Request, table: Table, old: 
     character = await server.characters.get(old.roller.character)
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
-    sheet = character.sheet if character else None
-    line, remark = reading.read(old.line.rules, text, [sheet] if sheet else [], nameable=nameable)
+    sheet, old_line = character.sheet if character else None, old.result.check.line
+    nameable = Nameable({**nameable.targets, **games.target_as_it_was(old_line)}, nameable.saved)
+    line, remark = reading.read(old_line.rules, text, [sheet] if sheet else [], nameable=nameable)
     _refuse_remark(remark)
-    check = games.prepare(games.in_place_of(line, old.line), sheet, table.house)
+    line = games.in_place_of(line, _line_replaced(call, old.roller, old_line, line))
+    check = games.prepare(line, sheet, table.house)
     was_passive = old.result.kind == "system" and not old.result.passes
     return Throw(
         old.roller,
         check.passively() if was_passive and isinstance(check, SystemCheck) else check.roll(request.die),
     )
+
+
+def _line_replaced(call: Call | None, roller: Roller, old: games.Line, new: games.Line) -> games.Line:
+    """Return the line whose difficulty and dice a redo keeps: the old one, or another approach's."""
+    if call is None:
+        return old
+    for called in call.called:
+        if called.roller.character == roller.character:
+            approach = _approach_taken(call, called, new)
+            if approach != called.approach:
+                return call.approaches[approach].line
+    return old
 
 
 def _refuse_remark(remark: str) -> None:

@@ -12,6 +12,7 @@ from bot.play.messages.outbox import Subject
 from bot.play.request import Request
 from bot.play.rolls import history, log
 from bot.play.secret import Secret
+from bot.play.status import timers
 from bot.play.tables import erase_rolls, settings
 from bot.records.prompt import Call
 from bot.records.table import Table
@@ -124,6 +125,7 @@ async def close(request: Request, draft: int) -> None:
         if table.id != intent.table_id:
             raise Refusal("Another table plays here now, so nothing was closed. Run /table close again.")
         await server.drafts.erase_those_of([request.member])
+        await timers.end_fights_at(server, request, table)
         await server.erase_table(table)
         await outbox.answer(
             server, request, table.id, TableClosed(Table(table.id, table.scope), request.member)

@@ -8,6 +8,7 @@ from bot.play import db
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Job
+from bot.play.status import timers
 from bot.play.tables import erase_rolls
 from bot.records.table import Table
 from bot.rules import limits
@@ -101,10 +102,10 @@ async def sweep_tables(store: Store, presence: Presence, now: int) -> None:
                 if exists:
                     await server.tables.save(replace(current, deleted_at=None))
                 else:
+                    job = Job(_store=store, guild=guild, now=now)
+                    await timers.end_fights_at(server, job, current)
                     await server.erase_table(current)
-                    await erase_rolls.begin(
-                        server, Job(_store=store, guild=guild, now=now), table_id=table.id
-                    )
+                    await erase_rolls.begin(server, job, table_id=table.id)
 
 
 async def expire(store: Store, now: int) -> None:

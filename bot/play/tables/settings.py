@@ -17,6 +17,8 @@ from bot.records.table import SERVER_TABLE, Scope, Table
 from bot.rules import limits
 from bot.rules.games import Rules
 from bot.rules.refusal import Ambiguity, Choice, Refusal
+from bot.rules.sheets.writing import entry_name
+from bot.rules.text import names
 from bot.store.guild import GuildStore
 
 
@@ -155,12 +157,22 @@ async def remove_sysadmin(request: Request, member: int) -> None:
         await outbox.answer(server, request, table.id, Dismissed(member, not table.sysadmins))
 
 
-async def set_house_rules(request: Request, changes: dict[str, Any]) -> None:
+async def set_house_rules(request: Request, changes: dict[str, Any], health: str | None) -> None:
     async with db.changing(request) as server:
         table = await managed_table(server, request)
         table = replace(table, house=replace(table.house, **changes))
+        if health is not None:
+            table = replace(table, health=_counters_named(health))
         await server.tables.save(table)
         await outbox.answer(server, request, table.id, HouseRulesChanged(table, tuple(changes)))
+
+
+def _counters_named(text: str) -> tuple[str, ...]:
+    if names.exactly(text, ["none"]):
+        return ()
+    listed = names.distinct(entry_name(each) for each in text.split(","))
+    limits.at_most("counters on a sheet", listed, limits.COUNTERS)
+    return tuple(listed)
 
 
 async def managed_table(server: GuildStore, request: Request) -> Table:

@@ -7,11 +7,12 @@ from typing import Literal
 from bot.rules.dice.chance import percent
 from bot.rules.dice.die import Die
 from bot.rules.house import HouseRules
-from bot.rules.limitless.line import NO_BONUSES, NO_SHEET, Line, parse_difficulty
+from bot.rules.limitless.line import NO_SHEET, Line
 from bot.rules.limitless.sheet import Sheet
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.scores import Score
-from bot.rules.text.names import exactly
+from bot.rules.sheets.status import applying_to
 
 SIDES = 20
 OUTCOMES = ("Failure", "Partial Success", "Success")  # by the number of dice that succeed
@@ -117,11 +118,12 @@ class Result:
         """Return the outcome without the Difficulty, and so without the faces that succeed or odds."""
         return replace(self, check=self.check.without_difficulty())
 
-    def amended(self, bonus: int, difficulty: str) -> "Result":
+    def amended(self, bonus: int, difficulty: str, targets: Targets) -> "Result":
         """Judge the same dice again, with the Burden of the time."""
-        if bonus:
-            raise Refusal(NO_BONUSES)
-        return self.check.against(parse_difficulty(difficulty)[0]).judge(self.dice)
+        line = self.check.line.amended(bonus, difficulty, targets)
+        return replace(self.check, line=line, difficulty=_with_burden(line, self.check.burdens)).judge(
+            self.dice
+        )
 
 
 def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
@@ -134,12 +136,12 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
         stat = score.value
     else:
         raise Refusal(f"The sheet has no {line.stat}, and a Stat has no default. Add it with /character set.")
-    carried = sheet.burdens if sheet else ()
-    burdens = tuple(Score(each.name, each.value) for each in carried if not exactly(each.name, line.without))
-    return Check(
-        line,
-        house,
-        stat,
-        burdens,
-        (1 if line.difficulty is None else line.difficulty) + sum(each.value for each in burdens),
-    )
+    carried: dict[str, int] = {}
+    for each in applying_to(sheet.burdens, [str(line.stat)], line.without) if sheet else ():
+        carried[each.name] = carried.get(each.name, 0) + each.value
+    burdens = tuple(Score(name, value) for name, value in carried.items())
+    return Check(line, house, stat, burdens, _with_burden(line, burdens))
+
+
+def _with_burden(line: Line, burdens: tuple[Score, ...]) -> int:
+    return (1 if line.difficulty is None else line.difficulty) + sum(each.value for each in burdens)

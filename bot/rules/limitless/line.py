@@ -45,10 +45,12 @@ class Line:
             self, difficulty=aim.difficulty, target=aim.target, then=more.then or self.then, without=without
         )
 
-    def amended(self, bonus: int, difficulty: str) -> "Line":
+    def amended(self, bonus: int, difficulty: str, targets: Targets) -> "Line":
+        """Return the line with another Difficulty. It keeps its target unless one is named."""
         if bonus:
             raise Refusal(NO_BONUSES)
-        return replace(self, difficulty=parse_difficulty(difficulty)[0])
+        number, target = parse_difficulty(difficulty, targets)
+        return replace(self, difficulty=number, target=target or self.target)
 
     def __str__(self) -> str:
         stat = f"Stat {self.stat}" if self.bare else str(self.stat)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
-from bot.rules.sheets.status import Condition, Counter, without_counter
+from bot.rules.sheets.status import Condition, Counter, defence_with, summaries, totals, without_counter
 from bot.rules.text.names import key
 
 DIFFICULTY = "Difficulty"
@@ -40,14 +40,14 @@ class Sheet:
 
     def defences(self) -> dict[str, int | None]:
         """Return the number that Checks against this character face, by its name."""
-        return {DIFFICULTY: self.difficulty}
+        return {DIFFICULTY: defence_with(self.burdens, DIFFICULTY, self.difficulty)}
 
     def listing(self) -> dict[str, str]:
         """Return each entry's label and value, to compare two sheets or to choose one to remove."""
         return {
             **{stat.name: str(stat.value) for stat in self.stats},
             **({} if self.difficulty is None else {self._difficulty_label: str(self.difficulty)}),
-            **{_label(burden): burden.summary.removeprefix("+") for burden in self.burdens},
+            **{_label(name): summary.removeprefix("+") for name, summary in summaries(self.burdens).items()},
             **{each.label: each.amount for each in self.counters},
         }
 
@@ -56,13 +56,13 @@ class Sheet:
             attributes="\n".join(
                 [written_scores(self.stats, STATS, DIFFICULTY, self.difficulty), *map(str, self.counters)]
             ).strip(),
-            burdens="\n".join(str(Score(each.name, each.value)) for each in self.burdens if each.value),
+            burdens="\n".join(str(Score(name, value)) for name, value in totals(self.burdens).items()),
         )
 
     def without(self, label: str) -> "Sheet":
         return Sheet(
             tuple(stat for stat in self.stats if stat.name != label),
-            tuple(burden for burden in self.burdens if _label(burden) != label),
+            tuple(burden for burden in self.burdens if _label(burden.name) != label),
             None if label == self._difficulty_label else self.difficulty,
             without_counter(self.counters, label),
         )
@@ -72,5 +72,5 @@ class Sheet:
         return f"{DIFFICULTY} against it" if self.stat(DIFFICULTY) else DIFFICULTY
 
 
-def _label(burden: Condition) -> str:
-    return f"{burden.name} (burden)"
+def _label(burden: str) -> str:
+    return f"{burden} (burden)"

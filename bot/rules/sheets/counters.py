@@ -19,7 +19,8 @@ def started(entry: Set | Change) -> Counter:
     is_pool = bool(exactly(name, POOLS)) and entry.mark != "counter" and entry.number > 0
     if entry.maximum is None and (is_pool or entry.kind == "max"):
         entry = replace(entry, kind=None, maximum=entry.number)
-    return changed(Counter(name, 0), entry)
+    counter = changed(Counter(name, 0), entry)
+    return counter.starting_at(counter.value)
 
 
 def changed(counter: Counter, entry: Set | Change) -> Counter:
@@ -49,7 +50,15 @@ def changed(counter: Counter, entry: Set | Change) -> Counter:
                 entry.choice(f"No: {counter.maximum}/{counter.maximum}", number=counter.maximum),
             ],
         )
-    return counter.at(entry.number)
+    counter = counter.at(entry.number)
+    return counter.starting_at(entry.number) if _is_new_start(counter) else counter
+
+
+def _is_new_start(counter: Counter) -> bool:
+    """Return whether a number that was set is what copies start with, as `Gold 20` is and a wound is not."""
+    if counter.maximum is not None or not (counter.start and counter.value):
+        return False
+    return counter.value > counter.start or not exactly(counter.name, POOLS)
 
 
 def _maximum(counter: Counter) -> int:
@@ -60,7 +69,8 @@ def _maximum(counter: Counter) -> int:
 
 def _with_maximum(counter: Counter, maximum: int) -> Counter:
     limits.within(f"The maximum of {counter.name}", maximum, 1, limits.COUNT)
-    return replace(counter, maximum=maximum).at(counter.value)
+    counter = replace(counter, maximum=maximum).at(counter.value)
+    return counter if counter.start is None else counter.starting_at(counter.start)
 
 
 def _not_started(entry: Change) -> Refusal:

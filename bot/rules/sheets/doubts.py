@@ -26,21 +26,24 @@ def empty_or_gone(entry: Entry) -> Ambiguity:
     )
 
 
-def for_good(entry: Change) -> Ambiguity:
+def for_good(entry: Change, known: Known) -> Ambiguity:
     """Return the question for `/track Evasion -2`, which reads like an effect that will pass."""
     return Ambiguity(
         f"{quote(entry.typed)} would change the sheet itself, and so any copies, until it is changed back.",
-        [entry.choice("Change the sheet", is_sure=True, is_dash=False)],
+        [
+            entry.choice("Change the sheet", is_sure=True, is_dash=False),
+            entry.choice(f"Add a {known.game.condition}", is_dash=False, parent=known.game.condition),
+        ],
     )
 
 
 def score_or_condition(entry: Set | Change, known: Known) -> Ambiguity:
     condition = known.game.condition
     return Ambiguity(
-        f"{entry.name} is on the sheet. Change that, or add a {condition} of the same name?",
+        f"{entry.name} is on the sheet. Change that, or add a {condition}?",
         [
             entry.choice(f"Change {entry.name}", parent=known.owner_of(entry.name) or known.game.score),
-            entry.choice(f"Add a {condition}", is_quoted=True, parent=condition),
+            entry.choice(f"Add a {condition}", is_quoted=bool(known.owner_of(entry.name)), parent=condition),
         ],
     )
 

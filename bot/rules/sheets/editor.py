@@ -9,14 +9,14 @@ from bot.rules.dice import rolling
 from bot.rules.dice.die import Die
 from bot.rules.games import Rules, Sheet
 from bot.rules.limitless import editing as limitless
-from bot.rules.refusal import Refusal, without_dead_ends
+from bot.rules.refusal import Ambiguity, Refusal, listed, without_dead_ends
 from bot.rules.sheets import conditions, counters, new_names, status
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known
 from bot.rules.sheets.scores import NoRepeats, ask_if_dash
 from bot.rules.sheets.sheet_text import read_command
 from bot.rules.sheets.sorting import Hint, Sorter
-from bot.rules.sheets.status import Condition, Counter
+from bot.rules.sheets.status import Condition, Counter, FightRound
 from bot.rules.system import editing as system
 from bot.rules.text import names
 from bot.rules.text.remarks import Remark
@@ -32,7 +32,9 @@ class Occasion:
     hint: Hint = "sheet"
     die: Die | None = None
     rounds: int | None = None  # for each condition that doesn't give its own
-    is_late: bool = False  # the character has had its turn in this round
+    late_in: FightRound | None = None  # a round in which the character's turn has already come
+    health: Sequence[str] = ()  # the counters that the table has chosen to take damage
+    id: int = 0  # for the conditions that begin
 
 
 class Edited(NamedTuple):
@@ -57,22 +59,36 @@ def edit(sheet: Sheet, text: str, occasion: Occasion) -> Edited:
 def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None) -> Sheet:
     """Make a whole sheet. Signed numbers change those of the one that it is `replacing`, if any."""
     was = replacing if replacing and replacing.rules == rules else None
-    sheet = _Editor(games.BLANK[rules], entries, was, Occasion(), is_whole=True).apply().sheet
-    return keeping_conditions(sheet, was) if was else sheet
-
-
-def keeping_conditions(sheet: Sheet, was: Sheet) -> Sheet:
-    """Give a sheet that was typed or imported whole the conditions and rounds that its text doesn't hold."""
-    if sheet.rules != was.rules:
+    start = games.BLANK[rules].with_conditions(was.conditions) if was else games.BLANK[rules]
+    editor = _Editor(start, entries, was, Occasion(), is_whole=True)
+    sheet = editor.apply().sheet
+    if was is None:
         return sheet
-    typed = {each.name: each for each in sheet.conditions}
-    kept = []
-    for old in was.conditions:
-        if new := typed.pop(old.name, None):
-            kept.append(new if new.rounds else replace(old, value=new.value))
-        elif not (games.GAMES[sheet.rules].has_burden and old.value):
-            kept.append(old)
-    return sheet.with_conditions([*kept, *typed.values()])
+    # Its text holds the burdens that apply to every Check, and no other condition.
+    burdens = status.totals(was.conditions) if games.GAMES[rules].has_burden else {}
+    left_out = set(burdens) - editor.conditions_given
+    sheet = sheet.with_conditions(
+        each for each in sheet.conditions if each.scope or each.name not in left_out
+    )
+    unchanged = {str(each): each for each in was.counters}  # their text doesn't say where they start
+    return replace(sheet, counters=tuple(unchanged.get(str(each), each) for each in sheet.counters))
+
+
+def reimported(imported: Sheet, was: Sheet) -> Sheet:
+    """Return a file's sheet with the status of the one that it replaces, and any counters that it lacks."""
+    if imported.rules != was.rules:
+        return imported
+    kept = was.counters
+    for each in imported.counters:
+        present = status.named(each.name, was.counters)
+        if present is None:
+            kept = status.with_one(kept, each)
+        elif each.maximum is None and present.maximum is None and each.value != present.value:
+            kept = status.with_one(kept, status.redefined(present, present.starting_at(each.value)))
+        elif each.maximum not in (None, present.maximum):
+            kept = status.with_one(kept, status.redefined(present, replace(each, name=present.name)))
+    limits.at_most("counters on a sheet", kept, limits.COUNTERS)
+    return replace(imported, counters=kept).with_conditions(was.conditions)
 
 
 class _Editor:
@@ -80,12 +96,12 @@ class _Editor:
         self, sheet: Sheet, entries: Sequence[Entry], was: Sheet | None, occasion: Occasion, *, is_whole: bool
     ) -> None:
         self.entries, self.was, self.occasion, self.is_whole = entries, was, occasion, is_whole
-        self.known = Known(sheet, entries, was)
+        self.known = Known(sheet, entries, was, occasion.health)
         self.rolled: list[rolling.Result] = []
         self.remarks: list[str] = []
         self.scores: list[Entry] = []
         self.conditions_set = NoRepeats()
-        self.has_condition = False
+        self.conditions_given: set[str] = set()
 
     @property
     def sheet(self) -> Sheet:
@@ -100,7 +116,7 @@ class _Editor:
             except Refusal:
                 with entry.locating_errors():  # only now, since a file may have 100,000 entries
                     raise
-        if self.occasion.rounds and not self.has_condition:
+        if self.occasion.rounds and not self.conditions_given:
             raise Refusal(_ONLY_CONDITIONS_LAST)
         return Edited(self._with_scores(), tuple(self.rolled), names.valid_note(*self.remarks))
 
@@ -173,23 +189,41 @@ class _Editor:
         return replace(entry, number=entry.number * max(result.total, 0), dice=None)
 
     def _condition(self, entry: Set | Change) -> None:
-        self.has_condition = True
-        carried = self.was.conditions if self.is_whole and self.was else self.sheet.conditions
-        before = status.named(entry.name, carried) or Condition(
-            entry.name if self.is_whole else new_names.titled(entry)
-        )
+        present = self.sheet.conditions
+        new = self._new_condition(entry)
+        self.conditions_given.add(new.name)
         if isinstance(entry, Set) and entry.has_number:
-            self.conditions_set.add(before.name)
-        after = conditions.changed(before, entry, is_burden=self.known.game.has_burden)
-        if after is None:
-            self.known.sheet = self.sheet.with_conditions(
-                each for each in self.sheet.conditions if each.name != before.name
-            )
-            return
-        if rounds := entry.rounds or self.occasion.rounds:
-            after = replace(after, rounds=rounds, skips_next_tick=self.occasion.is_late)
-        self.known.sheet = self.sheet.with_conditions(status.with_one(self.sheet.conditions, after))
+            self.conditions_set.add(new.title)
+        is_defence = new.scope == games.DEFENCES[self.sheet.rules]
+        if is_defence and entry.advantage:
+            raise Refusal(f"{new.scope} is never rolled, so give it a number, as in “{new.title} +2”.")
+        parts = [each for each in present if each.is_like(new)]
+        is_burden = self.known.game.has_burden and not is_defence
+        changed = conditions.changed(parts, new, entry, is_burden=is_burden)
+        at = present.index(parts[0]) if parts else len(present)
+        others = [each for each in present if not each.is_like(new)]
+        self.known.sheet = self.sheet.with_conditions([*others[:at], *changed, *others[at:]])
         limits.at_most("conditions on a sheet", self.sheet.conditions, limits.CONDITIONS)
+
+    def _new_condition(self, entry: Set | Change) -> Condition:
+        """Return the condition that an entry is about, with no effect yet. It keeps its namesake's scope."""
+        present = self.sheet.conditions
+        namesakes = [each for each in present if names.key(each.name) == names.key(entry.name)]
+        name = entry.name if self.is_whole else new_names.titled(entry)
+        scope, in_use = entry.scope, names.distinct(each.scope for each in namesakes)
+        if not (scope or self.is_whole or "" in in_use) and namesakes:
+            if len(in_use) > 1:
+                choices = [entry.choice(each, scope=each) for each in in_use]
+                raise Ambiguity(f"{namesakes[0].name} changes {listed(in_use, 'and')}. Which one?", choices)
+            scope = in_use[0]
+        rounds = entry.rounds or self.occasion.rounds
+        return Condition(
+            namesakes[0].name if namesakes else name,
+            rounds=rounds,
+            scope=scope,
+            began_late_in=self.occasion.late_in if rounds else None,
+            id=max([self.occasion.id, *(each.id + 1 for each in present)]),
+        )
 
     def _remove(self, entry: Remove) -> None:
         sheet = self.sheet

@@ -40,6 +40,7 @@ class Entry:
     parent: str | None = None  # what the brackets at its end hold
     trailing: str = ""  # any words after its amount
     rounds: int | None = None
+    scope: str = ""  # the one thing on the sheet that a condition changes
     section: Section | None = None  # the box, option or column that it was in
     is_unsure: bool = field(default=False, compare=False)  # it was not plainly typed as an entry of its own
     other: "Entry | None" = field(default=None, compare=False)  # a reading with more of its words as the name
@@ -91,7 +92,10 @@ class Entry:
 
     def __str__(self) -> str:
         """Return it in its plainest form, which reads back as itself."""
-        parts = [f'"{self.name}"' if self.is_quoted else written(self.name), self.amount, self.trailing]
+        name = f'"{self.name}"' if self.is_quoted else written(self.name)
+        parts = [name, self.scope, self.amount, self.trailing]
+        if self.scope == self.name:
+            parts[:2] = [self.scope]
         if self.kind in ("action", "augment", "max"):
             parts.insert(0, self.kind.capitalize())
         if self.parent is not None:
@@ -153,6 +157,7 @@ class Change(Entry):
             parent=self.parent,
             trailing=self.trailing,
             rounds=self.rounds,
+            scope=self.scope,
             number=number,
             advantage=self.advantage,
             is_sure=is_sure,

@@ -12,11 +12,18 @@ from bot.rules.text import names
 
 
 class Known:
-    def __init__(self, sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> None:
+    def __init__(
+        self, sheet: Sheet, entries: Sequence[Entry], was: Sheet | None, chosen_health: Sequence[str]
+    ) -> None:
         self.sheet = sheet  # the editor keeps its counters and conditions up to date
         self.game = games.GAMES[sheet.rules]
         self.earlier_counters = was.counters if was else ()  # of the sheet that a form replaces
         self._entries = entries
+        self._chosen_health = chosen_health
+
+    @property
+    def health(self) -> status.Counter | None:
+        return games.health(self.sheet, self._chosen_health)
 
     @property
     def counters(self) -> list[str]:
@@ -24,7 +31,7 @@ class Known:
 
     @property
     def conditions(self) -> list[str]:
-        return [each.name for each in self.sheet.conditions]
+        return names.distinct(each.name for each in self.sheet.conditions)
 
     @property
     def status(self) -> list[str]:

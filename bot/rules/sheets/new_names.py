@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.rules import games
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
+from bot.rules.sheets import scopes
 from bot.rules.sheets.doubts import counter_instead
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known, has_maximum
@@ -56,7 +57,7 @@ def check(entry: Set | Change, mark: Mark, known: Known) -> None:
         raise _which_counter(entry, counter, known)
     if lasting := held(name, known.lasting):
         if mark == "condition" and entry.amount:
-            raise _not_just(lasting, entry)
+            raise _where_it_applies(lasting, entry)
         raise Ambiguity(
             f"To change {lasting}, write as in “{lasting} 2”. Or is {quote(name)} a new {mark}?", [keep]
         )
@@ -77,7 +78,10 @@ def what_is_it(entry: Set | Change, known: Known) -> Refusal:
     if counter := held(name, known.counters):
         return _which_counter(entry, counter, known)
     if lasting := names.exactly(name, known.lasting):
-        return _not_just(lasting, entry)
+        choice = entry.choice(f"A {game.condition}", parent=game.condition)
+        return Ambiguity(
+            f"{lasting} itself takes a plain number. Is that a {game.condition} on it?", [choice]
+        )
     new = replace(entry, name=name, is_quoted=True)
     close = dict.fromkeys([*names.similar(name, known.every), *names.near(name, known.every)])
     scores: list[Choice] = []
@@ -90,7 +94,9 @@ def what_is_it(entry: Set | Change, known: Known) -> Refusal:
     if sheet.rules == "system" and (entry.advantage or isinstance(entry, Change)):
         augments = [new.choice(f"An Augment of {each.name}", parent=each.name) for each in sheet.abilities]
     others = _as_counter(entry, "A counter")
-    if not held(name, known.lasting):
+    if scoped := scopes.read(entry, known, expects_condition=True):
+        others.append(scoped.choice(f"A {game.condition} on {scoped.scope}", parent=game.condition))
+    elif not held(name, known.lasting):
         others.append(new.choice(f"A {game.condition}", parent=game.condition))
     question = f"{name} isn't on the sheet. {_question_for(entry, known)}"
     return Ambiguity(question, [*meant(entry, close), *scores, *others, *augments])
@@ -118,11 +124,12 @@ def unplaced(entry: Entry) -> Ambiguity:
     return Ambiguity(f"I can't place {quote(entry.trailing)}. {advice}", choices)
 
 
-def _not_just(lasting: str, entry: Entry) -> Refusal:
-    whole = replace(entry, name=titled(entry), is_quoted=True, parent="condition")
-    return Refusal(
-        f"A condition applies to every Check, so it can't change just {lasting}. "
-        f"If you do mean every Check, write: {whole}"
+def _where_it_applies(lasting: str, entry: Entry) -> Ambiguity:
+    """Return the question for `Evasion boost +2`, which holds a name from the sheet out of its place."""
+    return Ambiguity(
+        f"To change only {lasting}, name the condition first, as in “Hexed {lasting} {entry.amount}”. "
+        f"Or is {quote(titled(entry))} its name?",
+        [entry.choice("That is its name", name=titled(entry), is_quoted=True, parent="condition")],
     )
 
 
@@ -142,7 +149,7 @@ def _refuse_number_in_name(entry: Entry) -> None:
 def _ask_about_keywords(entry: Entry, keep: Choice) -> None:
     _, *later = entry.name.split()
     slips = [word for word in later if len(word) > 4 and names.misspelt(word, _EFFECT_WORDS)]
-    if (later or not entry.amount) and (keyword := held(entry.name, [*slips, *KEYWORDS])):
+    if (later or entry.scope or not entry.amount) and (keyword := held(entry.name, [*slips, *KEYWORDS])):
         raise Ambiguity(
             f"I can't place {quote(keyword)} in {quote(entry.typed)}. An effect and its end read like "
             "“Dazed dis for 2 rounds”. Or is it all one name?",
@@ -153,7 +160,7 @@ def _ask_about_keywords(entry: Entry, keep: Choice) -> None:
 def _which_change(entry: Set | Change, keep: Choice, known: Known) -> Ambiguity:
     """Return the question for `damage -5` or `lost 5`."""
     choices = [keep]
-    if health := games.health(known.sheet):
+    if health := known.health:
         changes = (Change(name=health.name, number=by) for by in (-abs(entry.number), abs(entry.number)))
         choices = [*(Choice(str(each), str(each)) for each in changes), keep]
     return Ambiguity(f"What does {quote(entry.typed)} change? Start with its name, as in “HP -5”.", choices)

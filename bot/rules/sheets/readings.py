@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.rules import games
 from bot.rules.refusal import Ambiguity, Refusal, quote
 from bot.rules.sheets import status
 from bot.rules.sheets.entries import Change, Entry, Set
@@ -55,10 +54,10 @@ def _on_health(entry: Entry, known: Known) -> Entry:
     counter = status.named(entry.trailing, known.sheet.counters)
     if counter or names.exactly(entry.trailing, status.HEALTH):
         entry = replace(entry, trailing="")
-    counter = counter or games.health(known.sheet)
+    counter = counter or known.health
     if counter is None:
         fix = (
-            f"Name one, as in “{known.counters[0]} {entry.amount}”."
+            f"Name one, as in “{known.counters[0]} {entry.amount}”, or set /table rules health."
             if known.counters
             else "Start one, as in “HP 8/8”."
         )

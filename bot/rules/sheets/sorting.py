@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from bot.rules import games
 from bot.rules.refusal import Ambiguity, Refusal, listed
-from bot.rules.sheets import doubts, new_names, readings, status
+from bot.rules.sheets import doubts, new_names, readings, scopes, status
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known, has_maximum, has_usual_counter_name
 from bot.rules.sheets.scores import as_score, ask_if_mistyped, is_level, is_plain_number, meant
@@ -34,6 +33,8 @@ class Sorter:
         """Return what an entry is about, and the reading of it that is meant."""
         known = self.known
         entry = readings.choose(typed, known, expects_status=self.hint == "status")
+        if scoped := self._as_scoped(entry):
+            return "condition", scoped
         if known.game.has_abilities and entry.parent is None and not known.is_counter(entry):
             entry = readings.with_parent(entry, known)
         mark = known.mark_of(entry)
@@ -57,6 +58,22 @@ class Sorter:
         if isinstance(entry, Set) and entry.is_loose and names.exactly(entry.name, known.every):
             raise doubts.which_way(entry)
         return self._on_the_sheet(entry, mark) or self._new(entry, mark)
+
+    def _as_scoped(self, entry: Entry) -> Set | Change | None:
+        """Read `Shielded Evasion +2`, unless it may be a new Ability or counter, as `Power Strike 3` may."""
+        known = self.known
+        is_sure = bool(entry.rounds or self.has_rounds or entry.mark == "condition" or self.hint == "burden")
+        scoped = scopes.read(entry, known, expects_condition=is_sure or self.hint == "status")
+        if scoped is None:
+            return None
+        if names.exactly(scoped.name, known.conditions):
+            return scoped
+        has_sign = isinstance(scoped, Change) or scoped.advantage or scoped.number < 0
+        is_likely = has_sign and (self.hint == "status" or entry.trailing)
+        if not scoped.amount or not (is_sure or is_likely):
+            return None
+        new_names.check(scoped, "condition", known)
+        return scoped
 
     def _has_remark_in_brackets(self, entry: Set | Change, parent: str) -> bool:
         """Return whether this is `HP -5 (fire)`, and not an Ability or Augment with a counter's name."""
@@ -125,12 +142,12 @@ class Sorter:
         if names.exactly(entry.name, known.augments):
             raise doubts.score_or_condition(entry, known)
         if isinstance(entry, Change):
-            raise doubts.for_good(entry)
+            raise doubts.for_good(entry, known)
 
     def _new(self, entry: Set | Change, mark: Mark | None) -> Sorted:
         known = self.known
         if mark != "condition" and has_usual_counter_name(entry) and not entry.advantage:
-            health = games.health(known.sheet)
+            health = known.health
             if health and isinstance(entry, Change) and names.exactly(entry.name, status.HEALTH):
                 return "counter", entry.named(health.name)
             return "counter", entry
@@ -141,6 +158,8 @@ class Sorter:
         mark = mark or self._likeliest_for_new(entry)
         if mark is None:
             raise new_names.what_is_it(entry, known)
+        if mark == "condition" and (scoped := scopes.named_for_itself(entry, known)):
+            return mark, scoped
         is_easing = entry.number < 0 or (isinstance(entry, Set) and entry.has_number and entry.number == 0)
         if mark == "condition" and known.game.has_burden and is_easing and not entry.advantage:
             return mark, _existing(entry, "burden", known.conditions, known)

@@ -8,9 +8,11 @@ from bot.rules import limits
 from bot.rules.dice.chance import Distribution, percent
 from bot.rules.dice.die import Die
 from bot.rules.house import HouseRules
+from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.scores import Score
-from bot.rules.system.difficulty import Difficulty, parse_difficulty, standard_dt
+from bot.rules.sheets.status import applying_to
+from bot.rules.system.difficulty import Difficulty, standard_dt
 from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.odds import luck_distribution, pool_distribution
 from bot.rules.system.pool import Pass, roll_luck, roll_pool
@@ -147,12 +149,14 @@ class Result:
         """Return the verdict without the DT, and so without a margin or odds."""
         return replace(self, check=self.check.without_difficulty())
 
-    def amended(self, bonus: int, difficulty: str) -> "Result":
+    def amended(self, bonus: int, difficulty: str, targets: Targets) -> "Result":
         """Judge the same dice again."""
-        check = self.check.with_difficulty(parse_difficulty(difficulty)[0]) if difficulty else self.check
+        line = self.check.line.amended(bonus, difficulty, targets)
+        check = replace(
+            self.check, line=line, dt=line.difficulty.dt(self.check.level) if line.difficulty else None
+        )
         if bonus:
-            line = replace(check.line, bonus=limits.within("A bonus", check.line.bonus + bonus))
-            check = replace(check, line=line, bonuses=(*check.bonuses, Score("amended", bonus)))
+            check = replace(check, bonuses=(*check.bonuses, Score("amended", bonus)))
         return check.judge(self.passes, self.dice_total)
 
 
@@ -166,7 +170,7 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
         raise Refusal(f"That needs a sheet. {NO_SHEET}")
     bonuses = [*line.labelled, *([Score(SITUATIONAL, line.unlabelled)] if line.unlabelled else [])]
     advantages = [Score(SITUATIONAL, source) for source in (line.advantage, -line.disadvantage) if source]
-    conditions = [each for each in sheet.conditions if not exactly(each.name, line.without)] if sheet else []
+    conditions = applying_to(sheet.conditions, (line.ability, check.attribute), line.without) if sheet else []
     check = replace(
         check,
         bonuses=(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules import limits
-from bot.rules.lines.targets import Target
+from bot.rules.lines.targets import Target, Targets
 from bot.rules.sheets.scores import Score
 from bot.rules.sheets.writing import written_advantage
 from bot.rules.system.difficulty import Difficulty, parse_difficulty
@@ -64,9 +64,13 @@ class Line:
             labelled=(*self.labelled, *more.labelled),
         )
 
-    def amended(self, bonus: int, difficulty: str) -> "Line":
+    def amended(self, bonus: int, difficulty: str, targets: Targets) -> "Line":
+        """Return the line with more bonus, or another DT. It keeps its target unless one is named."""
         line = replace(self, bonus=limits.within("A bonus", self.bonus + bonus))
-        return replace(line, difficulty=parse_difficulty(difficulty)[0]) if difficulty else line
+        if not difficulty:
+            return line
+        dt, target = parse_difficulty(difficulty, targets)
+        return replace(line, difficulty=dt, target=target or self.target)
 
     def __str__(self) -> str:
         """Return the line in its plainest form, which reads back as itself."""

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.rules.refusal import Refusal, listed
 from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
-from bot.rules.sheets.status import Condition, Counter, without_counter
+from bot.rules.sheets.status import Condition, Counter, defence_with, summaries, without_counter
 from bot.rules.sheets.writing import written, written_effect
 from bot.rules.text.names import distinct, key
 
@@ -88,7 +88,7 @@ class Sheet:
 
     def defences(self) -> dict[str, int | None]:
         """Return the number that Checks against this character face, by its name."""
-        return {EVASION: self.evasion}
+        return {EVASION: defence_with(self.conditions, EVASION, self.evasion)}
 
     def listing(self) -> dict[str, str]:
         """Return each entry's label and value, to compare two sheets or to choose one to remove."""
@@ -102,7 +102,7 @@ class Sheet:
                 for augment in self.augments
             },
             **{each.label: each.amount for each in self.counters},
-            **{f"{each.name} (condition)": each.summary for each in self.conditions},
+            **{f"{name} (condition)": summary for name, summary in summaries(self.conditions).items()},
         }
 
     def typed(self) -> SheetText:

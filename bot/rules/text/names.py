@@ -3,6 +3,7 @@
 import re
 import string
 import unicodedata
+import zlib
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -46,6 +47,11 @@ def key(name: str) -> str:
     """Return what two spellings of one name have in common."""
     folded = unicodedata.normalize("NFKD", plain_punctuation(clean(name))).casefold().translate(_UNACCENTED)
     return _IGNORED.sub("", folded)
+
+
+def stamp(text: str) -> int:
+    """Return a number that stands for a text in a button, which can hold only numbers."""
+    return zlib.crc32(" ".join(text.split()).encode())
 
 
 def valid_name(text: str) -> str:

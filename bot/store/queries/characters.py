@@ -1,4 +1,4 @@
-"""Characters and NPCs, with their sheets."""
+"""Characters and NPCs, with their sheets. A status has a column of its own, which is empty if fresh."""
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache, partial
@@ -7,7 +7,9 @@ from sqlalchemy import select
 
 from bot.records.character import Character
 from bot.records.table import Table
+from bot.rules import games
 from bot.rules.games import Rules, Sheet
+from bot.rules.sheets.status import Status
 from bot.store.engine.session import AnyRow
 from bot.store.queries.listing import LIVING, by_name, in_party
 from bot.store.rows import Condition, GuildQueries, dump, load
@@ -18,17 +20,17 @@ _ACTIVE = in_party(select(characters))
 
 
 @lru_cache(maxsize=64)
-def read_sheet(text: str) -> Sheet:
-    """Read a sheet. Each keystroke of a line asks for the same few."""
+def read_sheet(text: str, status: str | None = None) -> Sheet:
+    """Read a sheet, and join it with its status. Each keystroke of a line asks for the same few."""
     sheet: Sheet = load(Sheet, text)
-    return sheet
+    return games.with_status(sheet, load(Status, status)) if status else sheet
 
 
 def character_from(row: AnyRow, *, is_companion: bool = False) -> Character:
     return Character(
         row.id,
         row.name,
-        partial(read_sheet, row.sheet),
+        partial(read_sheet, row.sheet, row.status),
         row.owner,
         row.table_id,
         row.version,
@@ -43,7 +45,10 @@ def character_from(row: AnyRow, *, is_companion: bool = False) -> Character:
 
 
 def character_row(character: Character) -> dict[str, object]:
-    fields = vars(character) | character.listed._asdict() | {"sheet": dump(character.sheet)}
+    sheet = character.sheet
+    lasting = games.fresh(sheet)
+    status = None if lasting == sheet else dump(games.status_of(sheet))
+    fields = vars(character) | character.listed._asdict() | {"sheet": dump(lasting), "status": status}
     return {name: fields[name] for name in _STORED}
 
 

@@ -28,6 +28,11 @@ class Outbox(GuildQueries):
     async def about(self, record: int) -> list[OutboxRow]:
         return _read(await self._find(outbox, _NOT_WAITING, about=record))
 
+    async def posted_in(self, channel: int, kind: str) -> list[OutboxRow]:
+        """Return the public messages of one kind in a channel that are kept up to date."""
+        posted = (outbox.c.channel == channel, outbox.c.kind == kind, outbox.c.messages != "")
+        return _read(await self._all(self._select(outbox, *posted)))
+
     async def waiting_for(self, member: int) -> list[OutboxRow]:
         return _read(await self._find(outbox, WAITING, member=member))
 

@@ -10,7 +10,7 @@ from bot.records.character import ChangeKind, Revision
 from bot.rules.games import Sheet
 from bot.store.queries.characters import read_sheet
 from bot.store.rows import Condition, GuildQueries
-from bot.store.schema import changes, characters, revisions
+from bot.store.schema import changes, characters, revisions, status_changes
 
 _WITHOUT_SHEET = [revisions.c[name] for name in Revision._fields]
 
@@ -77,5 +77,5 @@ class Revisions(GuildQueries):
         return (rows[0].id, rows[0].kind) if rows else None
 
     async def drop_change_if_undone(self, id_: int) -> None:
-        left = self._select(revisions, revisions.c.change_id == id_).exists()
-        await self._delete(changes, changes.c.id == id_, ~left)
+        gone = (~self._select(each, each.c.change_id == id_).exists() for each in (revisions, status_changes))
+        await self._delete(changes, changes.c.id == id_, *gone)

@@ -1,0 +1,1 @@
+"""Counters and conditions in play. Every change to them is kept with its cause."""

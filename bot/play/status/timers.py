@@ -1,0 +1,114 @@
+"""Timed conditions in a fight: counting them down, bringing them back, and ending them with it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.play.fights import state
+from bot.play.fights.state import Scene
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import Job
+from bot.play.status import ledger
+from bot.records.character import Character
+from bot.records.fight import Ended, Fight
+from bot.records.outbox import OutboxRow
+from bot.records.status import Cause
+from bot.records.table import Table
+from bot.rules.sheets import differences, status
+from bot.rules.sheets.status import Condition, FightRound
+from bot.store.guild import GuildStore
+
+
+@dataclass(frozen=True)
+class EndedWithFight(Subject, kind="ended_with_fight"):
+    ended: tuple[Ended, ...]
+    if_undelivered = "drop"  # the sheets say it too
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> "FightOver | None":
+        names = {
+            each.id: each.name
+            for each in await server.characters.among({one.character for one in self.ended})
+        }
+        ended = [(names[each.character], each.name) for each in self.ended if each.character in names]
+        return FightOver(ended) if ended else None
+
+
+@dataclass(frozen=True)
+class FightOver:
+    ended: list[tuple[str, str]]  # each character's name, and a condition of theirs
+
+
+async def rounds_under_way(server: GuildStore, table: Table) -> dict[int, FightRound]:
+    """Return, for each combatant whose turn has come, the round that won't count against a new condition."""
+    found: dict[int, FightRound] = {}
+    for fight in await server.fights.every():
+        turns = fight.turns
+        if fight.table_id != table.id:
+            continue
+        late = turns.done
+        if table.game.rolls_each_round:  # where a turn's Check is rolled as the round begins
+            late |= {each.id for each in turns.order if each.score is not None or turns.up}
+        found |= dict.fromkeys(late, FightRound(fight.id, turns.round))
+    return found
+
+
+async def end_turns(server: GuildStore, job: Job, scene: Scene, ids: Iterable[int]) -> tuple[Ended, ...]:
+    """Count a round off some combatants' timed conditions, and return those that have run out."""
+    fight, ended = scene.fight, []
+    now = FightRound(fight.id, fight.turns.round)
+    cause = Cause(table_id=fight.table_id, made_at=job.now, fight=fight.id, round=now.number)
+    for each in (scene.characters[id_] for id_ in ids if id_ in scene.characters):
+        ended += await _leave(server, job, each, status.after_a_turn(each.sheet.conditions, now), cause)
+    return tuple(ended)
+
+
+async def take_back_turns(server: GuildStore, job: Job, fight: Fight) -> None:
+    """Take back the end of each turn that a fight has gone back to, or past."""
+    turns = fight.turns
+    have_acted = turns.done - set(turns.up)
+    for change in reversed(await server.status_changes.in_fight(fight.id, turns.round)):
+        if change.cause.round == turns.round and change.character_id in have_acted:
+            continue
+        if character := await server.characters.get(change.character_id):
+            await ledger.take_back(server, character, change)
+            await state.redraw_those_with(server, job, [character.id], but=fight.id)
+
+
+async def end_fight(server: GuildStore, job: Job, fight: Fight) -> None:
+    """Erase a fight, and end the timed conditions of all who were in it and are in no other."""
+    await server.fights.erase(fight.id)
+    elsewhere = {id_ for each in await server.fights.every() for id_ in each.turns.ids}
+    cause = Cause(table_id=fight.table_id, made_at=job.now, fight=fight.id)
+    told: list[Ended] = []
+    for each in await server.characters.among({*fight.turns.ids, *fight.turns.left} - elsewhere):
+        lasting = [one for one in each.sheet.conditions if one.rounds is None]
+        ended = await _leave(server, job, each, lasting, cause)
+        if each.id in fight.turns.ids or not each.is_npc:  # players don't see an NPC that has left
+            told += ended
+    if told:
+        await outbox.post(server, job, fight.table_id, EndedWithFight(tuple(told)), fight.channel)
+
+
+async def end_fights_at(server: GuildStore, job: Job, table: Table) -> None:
+    for fight in await server.fights.every():
+        if fight.table_id == table.id:
+            await end_fight(server, job, fight)
+
+
+async def _leave(
+    server: GuildStore, job: Job, before: Character, left: Iterable[Condition], cause: Cause
+) -> list[Ended]:
+    """Leave a character with some conditions, and return those that it has lost."""
+    sheet = before.sheet.with_conditions(left)
+    difference = differences.between(before.sheet, sheet)
+    if not difference:
+        return []
+    await ledger.record(server, before, sheet, ledger.new_change(before, cause, difference))
+    await state.redraw_those_with(server, job, [before.id], but=cause.fight)
+    gone = (old for old, new in difference.conditions if old and new is None)
+    return [Ended(before.id, _name_of_ended(each, sheet.conditions)) for each in gone]
+
+
+def _name_of_ended(ended: Condition, left: Iterable[Condition]) -> str:
+    """Say which part of a condition has ended, if another is left."""
+    return f"{ended.title} {ended.effect}".strip() if status.named(ended.name, left) else ended.name

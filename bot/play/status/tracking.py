@@ -1,0 +1,119 @@
+"""/track, and telling the table how counters and conditions have changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.play import db
+from bot.play.characters import changes, entries
+from bot.play.characters.entries import Applied
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
+from bot.play.request import Request
+from bot.play.secret import Secret
+from bot.records.character import Character
+from bot.records.table import Table
+from bot.rules import games
+from bot.rules.dice import rolling
+from bot.rules.sheets.status import Condition, Counter
+from bot.store.guild import GuildStore
+
+
+@dataclass(frozen=True)
+class Tracked:
+    """One character's counters and conditions, before and after."""
+
+    name: str
+    owner: int | None
+    counters: tuple[tuple[Counter, ...], tuple[Counter, ...]]
+    conditions: tuple[tuple[Condition, ...], tuple[Condition, ...]]
+    rolled: tuple[rolling.Result, ...] = ()
+    others: tuple[str, ...] = ()  # what changed on the rest of the sheet
+    remark: str = ""
+    health: Counter | None = None
+
+
+@dataclass(frozen=True)
+class TrackedInPublic(Subject, kind="tracked"):
+    changes: tuple[Tracked, ...]
+    is_correction: bool = False  # so the characters' owners are pinged
+
+
+class Stuck(NamedTuple):
+    """Damage that was applied, and whose cause is no longer kept."""
+
+    name: str
+    damage: int
+
+
+class TrackedInPrivate(NamedTuple):
+    """The NPCs' changes, and each combatant whose health has reached 0, with its fight."""
+
+    changes: Sequence[Tracked]
+    fallen: Sequence[tuple[int, Character]]
+    stuck: Sequence[Stuck] = ()
+
+
+async def track(
+    request: Request, text: str, character: str | None, rounds: int | None
+) -> Secret[TrackedInPrivate] | None:
+    """Apply entries to the characters named, and announce it. Return any part for the SysAdmin alone."""
+    async with db.changing(request) as server:
+        state = await request.state(server)
+        table = state.table
+        changed = await entries.apply(server, request, state, text, character, hint="status", rounds=rounds)
+        if players := of_players(changed, table):
+            if len(players) == len(changed):
+                await outbox.answer(server, request, table.id, TrackedInPublic(players))
+            else:  # a public answer would show the command's options, and so the NPCs among them
+                await outbox.post(server, request, table.id, TrackedInPublic(players), request.channel)
+        pairs = [(each.before, each.after) for each in changed]
+        await changes.save_all(server, request, changes.plan(request, table, pairs))
+        return await for_sysadmin(server, request, table, changed, request.channel)
+
+
+def of_players(changed: Sequence[Applied], table: Table) -> tuple[Tracked, ...]:
+    return tuple(_tracked(each, table) for each in changed if not each.after.is_npc)
+
+
+async def for_sysadmin(
+    server: GuildStore,
+    request: Request,
+    table: Table,
+    changed: Sequence[Applied],
+    channel: int,
+    stuck: Sequence[Stuck] = (),
+) -> Secret[TrackedInPrivate] | None:
+    """Return what only a SysAdmin learns of some changes, if they made them and there is anything."""
+    if not request.is_sysadmin(table):
+        return None
+    npcs = [_tracked(each, table) for each in changed if each.after.is_npc]
+    fight = await server.fights.in_channel(channel, table.id)
+    dropped = (each.after for each in changed if table.is_down(each.after) and not table.is_down(each.before))
+    fallen = [(fight.id, each) for each in dropped if fight and each.id in fight.turns.ids]
+    return Secret(TrackedInPrivate(npcs, fallen, stuck), table.sysadmins) if npcs or fallen or stuck else None
+
+
+def _tracked(applied: Applied, table: Table) -> Tracked:
+    old, new = applied.before.sheet, applied.after.sheet
+    return Tracked(
+        name=applied.after.name,
+        owner=applied.after.owner,
+        counters=(old.counters, new.counters),
+        conditions=(old.conditions, new.conditions),
+        rolled=applied.rolled,
+        others=_lasting_changes(games.with_counters_of(old, new), new),
+        remark=applied.remark,
+        health=table.health_of(new),
+    )
+
+
+def _lasting_changes(old: games.Sheet, new: games.Sheet) -> tuple[str, ...]:
+    if old == new:
+        return ()
+    was = old.listing()
+    return tuple(
+        f"{label} {was[label]} → {value}" if label in was else f"{label} {value}"
+        for label, value in new.listing().items()
+        if was.get(label) != value
+    )
