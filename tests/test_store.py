@@ -14,6 +14,7 @@ from alembic.runtime.migration import MigrationContext
 from bot.errors import StoreError
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import Location
+from bot.rules import games
 from bot.rules.games import Sheet
 from bot.store import migrate as migrations
 from bot.store import schema
@@ -21,7 +22,8 @@ from bot.store.backup import back_up, restore
 from bot.store.engine.database import Database
 from bot.store.engine.postgres import Address
 from bot.store.migrate import formats, migrate, opened
-from bot.store.rows import codec, load
+from bot.store.queries.characters import read_sheet
+from bot.store.rows import codec, dump, load
 from bot.store.store import Store
 from tests.database import contents
 from tests.dice import LoadedDice
@@ -93,6 +95,26 @@ def test_a_new_stored_field_is_a_new_format():
 def test_a_field_from_a_newer_release_is_never_stripped():
     with pytest.raises(ValueError, match="portrait"):
         load(Sheet, '{"rules": "limitless", "portrait": "x"}')
+
+
+async def test_the_upgrade_sets_every_status_apart_and_loses_none(empty_url):
+    def shown(text):
+        old = json.loads(text)
+        conditions = old.get("conditions") or old.get("burdens", [])
+        return (
+            [(each["name"], each["value"], each["maximum"]) for each in old["counters"]],
+            [(each["name"], each["value"], each["advantage"], each["rounds"]) for each in conditions],
+        )
+
+    with closing(sqlite3.connect(f"file:{FORMATS / '0002.sqlite3'}?immutable=1", uri=True)) as connection:
+        before = {id_: shown(text) for id_, text in connection.execute("SELECT id, sheet FROM characters")}
+    await restore(FORMATS / "0002.sqlite3", empty_url)
+    stored = await contents(empty_url)
+    after = {row["id"]: shown(dump(read_sheet(row["sheet"], row["status"]))) for row in stored["characters"]}
+    assert (after, any(conditions for _, conditions in before.values())) == (before, True)
+    lasting = [read_sheet(row["sheet"]) for row in stored["characters"] + stored["revisions"] if row["sheet"]]
+    assert lasting == [*map(games.fresh, lasting)]
+    assert len(stored["status_changes"]) == 3
 
 
 async def test_the_upgrade_takes_a_sysadmins_note_out_of_the_history(empty_url, tmp_path):

@@ -137,7 +137,7 @@ def dismissed(shown: Dismissed) -> Card:
 @draw.register
 def house_rules_changed(shown: HouseRulesChanged) -> Card:
     if not shown.changed:
-        return Card([_health(shown.table)])
+        return Card([[*_health(shown.table), *prose(". `/table rules` changes that.")]])
     return house_rules(shown.table, shown.changed)
 
 

@@ -162,7 +162,7 @@ def difference_between(before: Json, after: Json) -> Json:
     conditions = paired(conditions_of(before), conditions_of(after))
     return {
         "counters": [
-            (old, new) for old, new in counters if not (old and new) or old["value"] != new["value"]
+            (old, new, 0) for old, new in counters if not (old and new) or old["value"] != new["value"]
         ],
         "conditions": [(old, new) for old, new in conditions if old != new],
     }

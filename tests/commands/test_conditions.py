@@ -87,6 +87,9 @@ async def test_rounds_for_a_condition_that_is_there_already_are_asked_about(tabl
         "Shielded: Evasion +2",
         "shielded +2 to evasion for 2 rounds",
         "evasion +2 for 1 round",
+        "+2 to evasion",
+        "Shielded (Evasion +2)",
+        "Shielded +2 (evasion)",
     ],
 )
 async def test_a_condition_on_evasion_changes_only_that(table, typed):
@@ -103,6 +106,10 @@ async def test_a_condition_on_evasion_changes_only_that(table, typed):
     [
         ("Lamed Might dis", ["might", "strike"], ["agility", "strike with agility", "+5"]),
         ("lamed dis on strike", ["strike"], ["might", "dueling"]),
+        ("dis on might for 2 rounds", ["might"], ["guile"]),
+        ("Lamed dis (Might)", ["might"], ["guile"]),
+        ("Lamed (dis on might)", ["might"], ["guile"]),
+        ("Lamed Might dis, Lamed Guile dis, lamed might off", ["guile"], ["might"]),
         ("might dis", ["might", "dueling"], ["guile"]),
     ],
 )
@@ -112,6 +119,54 @@ async def test_a_condition_on_an_attribute_or_ability_changes_only_its_checks(
     await table.ann.run("track", entries=typed)
     cards = {line: (await table.ann.run("check", what=line)).text for line in changed + unchanged}
     assert [line for line, card in cards.items() if "Disadvantage 1" in card] == changed
+
+
+@pytest.mark.parametrize(
+    ("command", "typed", "choice", "shown"),
+    [
+        ("track", "Shielded AC +2", "Only Evasion", "Shielded Evasion +2"),
+        ("track", "lamed agi dis", "Only Agility", "Lamed Agility dis"),
+        ("track", "Shielded evasoin +2", "Only Evasion", "Shielded Evasion +2"),
+        ("track", "bad luck -1", "Every Check", "Bad luck -1"),
+        ("track", "Shielded Evasion 2", "+2 on Evasion", "Shielded Evasion +2"),
+        ("track", "Evasion -2", "Add a condition", "Evasion 7"),
+        ("character set", "Keen +1 to Strike", "Part of the sheet", "↳ Keen +1"),
+    ],
+)
+async def test_what_may_or_may_not_change_one_thing_is_asked_about(table, command, typed, choice, shown):
+    await table.ann.run("character set", entries="Evasion 9")
+    await table.ann.click(await table.ann.run(command, entries=typed), choice)
+    assert shown in await status(table.ann)
+
+
+async def test_a_score_can_be_set_while_a_condition_is_on_it(table):
+    await table.ann.run("track", entries="Evasion 9")
+    await table.ann.run("track", entries="Evasion +2 for 2 rounds")
+    await table.ann.run("track", entries="Evasion 10")
+    assert "Evasion 12" in await status(table.ann)
+
+
+async def test_a_condition_on_an_ability_spares_the_other_checks_of_one_who_lacks_it(table):
+    await table.sam.run("track", entries="Blinded Perception dis", character="party")
+    cards = [
+        (await table.ann.run("check", what=line)).text
+        for line in ("might", "untrained perception with guile")
+    ]
+    assert ["Disadvantage" in each for each in cards] == [False, True]
+
+
+async def test_undo_does_not_bring_a_timed_condition_back_after_its_fight(fight):
+    await fight.ann.run("track", entries="Icy dis for 2 rounds")
+    await fight.ann.run("track", entries="Icy off")
+    await panel(fight, "End", "End the fight")
+    await fight.ann.run("character undo")
+    assert "Icy" not in await status(fight.ann)
+
+
+@pytest.mark.parametrize("typed", ["Agility +2 for 2 rounds", "Lamed Agility -2"])
+async def test_in_limitless_what_reads_as_a_change_of_a_stat_is_asked_about(limitless, typed):
+    await limitless.ann.click(await limitless.ann.run("track", entries=typed), "Burden 2 on Agility")
+    assert "Burden 2" in (await limitless.ann.run("check", what="agility")).text
 
 
 async def test_in_limitless_it_is_burden_on_one_stat_or_an_npcs_difficulty(limitless):

@@ -100,6 +100,35 @@ async def test_healing_that_was_not_needed_is_not_taken_back_twice(armed):
     assert await hp(armed.ben) == "8/12"
 
 
+async def test_a_later_change_that_was_cut_short_by_0_does_the_rest(armed):
+    first = await strike(armed, 9)
+    await strike(armed, 4)
+    await armed.ben.run("track", entries="HP +1")
+    await armed.ben.run("track", entries="HP -3")
+    for typed, left in (({"amount": "2"}, "4/12"), ({"amount": "9"}, "0/12"), ({"bonus": "-9"}, "6/12")):
+        await amend(armed, first, **typed)
+        assert await hp(armed.ben) == left
+
+
+async def test_again_in_the_redo_box_rolls_the_same_line(armed):
+    card = await strike(armed, 6)
+    await amend(armed, card, amount="half")
+    assert "as rolled" in (await amend(armed, card, [*HIT, 5], redo="Again")).text
+    assert await hp(armed.ben) == "7/12"
+
+
+@pytest.mark.parametrize("entries", ["max HP 10", "max HP 868", "HP off", "max HP +5, Ammo 1"])
+async def test_an_edit_to_the_original_and_its_undo_leave_a_copys_wounds(armed, entries):
+    sam = armed.sam
+    await sam.run("gm npc set", entries="Ammo 6", character="Gorbag")
+    await sam.run("gm initiative", what="agility", npcs="Gorbag x2")
+    await sam.run("track", entries="HP -5", character="Gorbag 2")
+    await sam.run("gm npc set", entries=entries, character="Gorbag (original)")
+    assert "Ammo 6" in (await sam.run("sheet", character="Gorbag 1")).text
+    await sam.run("character undo")
+    assert [await hp(sam, character=f"Gorbag {each}") for each in (1, 2)] == ["873/873", "868/873"]
+
+
 async def test_an_undone_hit_can_be_applied_again(armed):
     card = await strike(armed, 6)
     assert "6/12 → 12/12" in (await armed.sam.run("character undo")).text
@@ -198,13 +227,14 @@ async def test_undo_is_refused_if_another_change_comes_while_it_reads(armed, mon
     assert await hp(armed.ben) == "7/12"
 
 
-@pytest.mark.parametrize("file", [b"Name,Might,HP\nStephan,1,12", b"Name,Might\nStephan,1"])
+@pytest.mark.parametrize("file", [b"Name,Might,HP,Gold\nStephan,1,12,50", b"Name,Might\nStephan,1"])
 async def test_importing_a_sheet_again_keeps_its_status(armed, file):
-    await armed.ben.run("track", entries="HP 8, Icy dis")
+    await armed.ben.run("track", entries="Gold 50")
+    await armed.ben.run("track", entries="HP 8, Gold 30, Icy dis")
     await armed.ben.click(await armed.ben.run("character import", file=("x.csv", file)), "Import")
-    assert "Mana 20/20 · HP 8/12 · Icy dis" in (await armed.ben.run("sheet")).text
+    assert "Mana 20/20 · HP 8/12 · Gold 30 · Icy dis" in (await armed.ben.run("sheet")).text
     await armed.ben.run("character undo")
-    assert "Mana 20/20 · HP 8/12 · Icy dis" in (await armed.ben.run("sheet")).text
+    assert "Mana 20/20 · HP 8/12 · Gold 30 · Icy dis" in (await armed.ben.run("sheet")).text
 
 
 async def test_a_revision_holds_no_status_and_causes_go_with_their_table_or_member(armed):

@@ -68,10 +68,8 @@ def in_private(shown: TrackedInPrivate | WhichHealth, first: str = "") -> Card:
     lines: list[TextLine] = [[first]] if first else []
     lines += map(_changes, shown.changes)
     lines += [[bold(each.name), " is down."] for _, each in shown.fallen if not each.is_npc]
-    for name, damage in shown.stuck:
-        why = (
-            f": the {damage} damage can't be taken back. It was applied too long ago, or before an upgrade. "
-        )
+    for name in shown.stuck:
+        why = " took that damage too long ago, or before an upgrade, so it can't be taken back. "
         lines.append(["⚠️ ", bold(name), why, *prose("Put it right with `/track`.")])
     buttons = [
         Button(f"Remove {each.name}", RemoveFallen(fight, each.id), "danger") for fight, each in shown.fallen

@@ -52,12 +52,14 @@ class GmAmend(Cog):
         )
         done = await amend.amend(ctx.request, action.record, correction, whole_call=bool(action.whole_call))
         word = "Redone." if done.is_redo else "Amended."
+        if done.dropped_amount:
+            word += " Its damage is as rolled, so amend the new roll if that needs setting again."
         if ctx.clicked_in_private:
             entry = await log.entry(ctx.request, action.record)
             await ctx.to_invoker(entry.map(log_cards.hidden), in_place=True)
         if done.followed:
             await ctx.to_invoker(done.followed.map(lambda shown: status.in_private(shown, word)))
-        elif not ctx.clicked_in_private:
+        elif done.dropped_amount or not ctx.clicked_in_private:
             await ctx.to_invoker(notice(word))
 
     async def _from_menu(self, interaction: Interaction, message: discord.Message) -> None:

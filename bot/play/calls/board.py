@@ -103,10 +103,8 @@ class AllAnswered(Subject, kind="all_answered"):
 async def save(server: GuildStore, job: Job, call: Call) -> None:
     """Save a change to a call, and owe its board an edit. If it is initiative, the turn order follows it."""
     await server.prompts.save(call, job.now)
-    fight = await _fight_of(server, call)
-    if not (fight and fight.turns.up):  # by then its board is one line
-        await redraw(server, job, call)
-    if fight:
+    await redraw(server, job, call)
+    if fight := await _fight_of(server, call):
         turns = fight.turns
         for row in await _rows(server, call):
             is_being_erased = row.rolled and row.throw is None  # a shared roll is hidden during a /forget

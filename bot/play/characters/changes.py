@@ -1,6 +1,6 @@
 """Saving a character, with what it was before."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -72,7 +72,12 @@ async def save(
     return access.secret(shown, request, table, (after for _, after in pairs))
 
 
-def plan(request: Request, table: Table, pairs: Sequence[tuple[Character | None, Character]]) -> Planned:
+def plan(
+    request: Request,
+    table: Table,
+    pairs: Sequence[tuple[Character | None, Character]],
+    cut_off: Mapping[int, Mapping[str, int]] | None = None,
+) -> Planned:
     """Work out what is to be written. Each pair is a character as it is stored, and as it is to be."""
     changed = [(before, after) for before, after in pairs if after != before]
     edited, status_changes, cause = [], [], ledger.cause_of(request, table)
@@ -81,7 +86,7 @@ def plan(request: Request, table: Table, pairs: Sequence[tuple[Character | None,
             continue
         if _lasting(before) != _lasting(after):
             edited.append((before, after))
-        if difference := differences.between(before.sheet, after.sheet):
+        if difference := differences.between(before.sheet, after.sheet, (cut_off or {}).get(before.id, {})):
             status_changes.append(ledger.new_change(before, cause, difference))
     added = [after.id for before, after in changed if not before]
     return Planned(edited, added, status_changes, stamped(request, (after for _, after in changed)))

@@ -34,13 +34,15 @@ async def sharing(
 
 
 def _with_counters_edited(copy: Sheet, before: Sheet, after: Sheet) -> Sheet:
-    """Give a copy the counters and maximums that its original has gained or lost. It keeps any of its own."""
+    """Give a copy the counters and maximums that its original has gained or lost.
+
+    It keeps any of its own, and any whose present value the edit would wipe out.
+    """
     old, new = games.fresh(before).counters, games.fresh(after).counters
-    counters = tuple(
-        each for each in copy.counters if status.named(each.name, new) or not status.named(each.name, old)
-    )
-    for each in new:
+    removed = [each for each in old if not status.named(each.name, new)]
+    counters = tuple(each for each in copy.counters if each not in removed)
+    for each in (each for each in new if each not in old):
         own = status.named(each.name, counters)
-        if each not in old and (own is None or own.fresh != each):
+        if own is None or own == own.fresh or each.maximum is None or own.value < each.maximum:
             counters = status.with_one(counters, status.redefined(own, each))
     return replace(copy, counters=counters)

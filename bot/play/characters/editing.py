@@ -43,9 +43,9 @@ async def set_entries(
     async with db.changing(request) as server:
         state = await request.state(server)
         applied = await entries.apply(server, request, state, text, character, hint=hint)
-        return await changes.save(
-            server, request, state.table, [(each.before, each.after) for each in applied]
-        )
+        await entries.save(server, request, state.table, applied)
+        shown = [Change(each.before, each.after) for each in applied]
+        return access.secret(shown, request, state.table, (each.after for each in applied))
 
 
 async def remove_entry(request: Request, entry: str, character: str | None) -> Secret[list[Change]]:

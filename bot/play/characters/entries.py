@@ -1,18 +1,21 @@
 """Applying typed entries to the characters that a command names: to all of them, or to none."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play.characters import access
+from bot.play.characters import access, changes
 from bot.play.request import Request
 from bot.play.status import timers
 from bot.records.character import Character
-from bot.records.table import MemberState
+from bot.records.table import MemberState, Table
 from bot.rules import limits
 from bot.rules.dice import rolling
 from bot.rules.refusal import located
 from bot.rules.sheets import editor
+from bot.rules.sheets.differences import NONE_CUT_OFF
 from bot.rules.sheets.sorting import Hint
+from bot.rules.text import names
 from bot.store.guild import GuildStore
 
 
@@ -21,6 +24,7 @@ class Applied(NamedTuple):
     after: Character
     rolled: tuple[rolling.Result, ...] = ()
     remark: str = ""
+    cut_off: Mapping[str, int] = NONE_CUT_OFF
 
 
 async def apply(
@@ -38,6 +42,9 @@ async def apply(
         limits.within("Rounds", rounds, 1, limits.ROUNDS)
     chosen = await access.several_to_edit(server, request, state, character)
     late = await timers.rounds_under_way(server, state.table)
+    rollable = (
+        names.distinct(name for each in chosen for name in each.sheet.rollable()) if len(chosen) > 1 else []
+    )
     applied = []
     for before in chosen:
         occasion = editor.Occasion(
@@ -47,8 +54,15 @@ async def apply(
             late_in=late.get(before.id),
             health=state.table.health,
             id=request.id,
+            scopes=rollable,
         )
         with located(before.name if len(chosen) > 1 else ""):
-            sheet, rolled, remark = editor.edit(before.sheet, text, occasion)
-        applied.append(Applied(before, replace(before, sheet=sheet), rolled, remark))
+            sheet, rolled, remark, cut_off = editor.edit(before.sheet, text, occasion)
+        applied.append(Applied(before, replace(before, sheet=sheet), rolled, remark, cut_off))
     return applied
+
+
+async def save(server: GuildStore, request: Request, table: Table, applied: Sequence[Applied]) -> None:
+    pairs = [(each.before, each.after) for each in applied]
+    cut_off = {each.before.id: each.cut_off for each in applied}
+    await changes.save_all(server, request, changes.plan(request, table, pairs, cut_off))

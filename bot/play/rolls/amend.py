@@ -22,7 +22,7 @@ from bot.records.table import Table
 from bot.rules import games, limits
 from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal, quote
-from bot.rules.text.names import clean, pick, plain_punctuation, stamp
+from bot.rules.text.names import clean, exactly, pick, plain_punctuation, stamp
 from bot.store.guild import GuildStore
 
 
@@ -39,6 +39,7 @@ class Correction(NamedTuple):
 
 class Amended(NamedTuple):
     is_redo: bool
+    dropped_amount: bool  # the void roll's damage had been set, and the new one's is as rolled
     followed: Secret[TrackedInPrivate] | None  # what it did to NPCs, or could not take back
 
 
@@ -86,22 +87,25 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
             raise Refusal(
                 "Redo takes a line that holds any bonus or difficulty itself. Use one or the other."
             )
+        dropped_amount = False
         if redone:
             (roll_id, at), text = redone
             old = next(roll for roll in found.rolls if roll.id == roll_id)
             new, new_at = await redo.redo(server, request, hits, old, at, text)
             changed = [(new.id, new_at)]
+            dropped_amount = old.throws[at].amount is not None and new.throws[new_at].then is not None
         elif is_asked:
             changed = await _amend_part(
                 server, request, hits, found, _chosen(found.parts, correction.whose), asked
             )
         else:
             raise Refusal(
-                "Nothing was amended. Give a bonus or the right difficulty, or change the line to redo."
+                "Nothing was amended. Give a bonus or the right difficulty, or change the line under Redo. "
+                "“again” there rolls the same line."
             )
         await _announce(server, request, table.id, changed)
         channel = await stored.channel_of(server, found.rolls[0]) if found.rolls else request.channel
-        return Amended(redone is not None, await hits.announce(channel, is_correction=True))
+        return Amended(redone is not None, dropped_amount, await hits.announce(channel, is_correction=True))
 
 
 async def _asked(server: GuildStore, request: Request, table: Table, correction: Correction) -> _Asked:
@@ -126,11 +130,12 @@ def _to_redo(found: Amendable, correction: Correction) -> tuple[tuple[int, int],
     named = [part for part in singles if text.casefold().startswith(f"{part.name}:".casefold())]
     if named:
         part = max(named, key=lambda each: len(each.name))
-        return part.throws[0], text[len(part.name) + 1 :]
-    part = _chosen(found.parts if correction.whose else singles, correction.whose)
+        text = text[len(part.name) + 1 :]
+    else:
+        part = _chosen(found.parts if correction.whose else singles, correction.whose)
     if part.is_group:
         raise Refusal("Redo takes one character. Amend it again, and choose whose roll to redo.")
-    return part.throws[0], text
+    return part.throws[0], found.lines[part.name] if exactly(text, ["again"]) else text
 
 
 async def _amend_part(

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
 from bot.play.rolls import copies
+from bot.records.prompt import Call
 from bot.records.roll import HiddenRoll, Roll
 from bot.store.guild import GuildStore
 
@@ -44,6 +46,8 @@ async def save_changed(server: GuildStore, job: Job, roll: Roll) -> HiddenRoll |
     else:
         await server.rolls.save(roll)
     await copies.redraw(server, job, roll.id)
+    if isinstance(call := await server.prompts.get(roll.call), Call):
+        await board.redraw(server, job, call)
     return hidden
 
 

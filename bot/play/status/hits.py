@@ -14,15 +14,15 @@ from bot.play.request import Request
 from bot.play.rolls import stored
 from bot.play.secret import Secret
 from bot.play.status import ledger, tracking
-from bot.play.status.tracking import Stuck, TrackedInPrivate, TrackedInPublic
+from bot.play.status.tracking import TrackedInPrivate, TrackedInPublic
+from bot.play.tables.settings import HouseRulesChanged
 from bot.records.character import Character
 from bot.records.roll import Roll, Throw
 from bot.records.status import StatusChange
 from bot.records.table import Table
 from bot.rules.refusal import Refusal
-from bot.rules.sheets import status
+from bot.rules.sheets import differences, status
 from bot.rules.sheets.differences import Difference
-from bot.rules.sheets.status import Counter
 from bot.rules.text.names import stamp
 from bot.store.guild import GuildStore
 
@@ -44,8 +44,12 @@ async def apply(
     async with db.changing(request) as server:
         roll, table = await _roll_to_apply(server, request, id_)
         targets = await _targets(server, request, table, roll)
-        if chosen is not None:
-            table = await _choose_health(server, table, targets, chosen)
+        channel = await stored.channel_of(server, roll)
+        if name := _counter_chosen(table, targets, chosen):
+            table = replace(table, health=(*table.health, name))
+            await server.tables.save(table)
+            if not any(each.is_npc for each in targets):  # whose counters players don't know
+                await outbox.post(server, request, table.id, HouseRulesChanged(table, ()), channel)
         if unknown := next((each for each in targets if table.health_of(each.sheet) is None), None):
             question = WhichHealth(
                 roll.guild, id_, unknown.name, [each.name for each in unknown.sheet.counters]
@@ -56,7 +60,7 @@ async def apply(
             roll = roll.with_throw(at, await hits.apply(roll.id, roll.throws[at]))
         await stored.save_changed(server, request, roll)
         await changes.note(server, request, "edit")
-        return await hits.announce(await stored.channel_of(server, roll), is_correction=False)
+        return await hits.announce(channel, is_correction=False)
 
 
 async def _roll_to_apply(server: GuildStore, request: Request, id_: int) -> tuple[Roll, Table]:
@@ -81,16 +85,12 @@ async def _targets(server: GuildStore, request: Request, table: Table, roll: Rol
     return hit
 
 
-async def _choose_health(
-    server: GuildStore, table: Table, targets: Sequence[Character], chosen: int
-) -> Table:
-    """Remember which counter takes damage, unless that has been settled since it was asked."""
+def _counter_chosen(table: Table, targets: Sequence[Character], chosen: int | None) -> str | None:
+    """Return the counter that is to take damage, unless that has been settled since it was asked."""
     unknown = [each.sheet for each in targets if table.health_of(each.sheet) is None]
-    found = [counter.name for sheet in unknown for counter in sheet.counters if stamp(counter.name) == chosen]
-    if found:
-        table = replace(table, health=(*table.health, found[0]))
-        await server.tables.save(table)
-    return table
+    return next(
+        (each.name for sheet in unknown for each in sheet.counters if stamp(each.name) == chosen), None
+    )
 
 
 class Hits:
@@ -99,7 +99,7 @@ class Hits:
     def __init__(self, server: GuildStore, request: Request, table: Table) -> None:
         self._server, self._request, self._table = server, request, table
         self._changed: dict[int, Applied] = {}
-        self._stuck: list[Stuck] = []
+        self._stuck: list[str] = []
 
     async def apply(self, roll: int, throw: Throw) -> Throw:
         """Take a hit's damage from its target, if that has health. Return the throw as it then is."""
@@ -109,7 +109,7 @@ class Hits:
             return throw
         hurt = health.at(health.value - throw.damage)
         cause = ledger.cause_of(self._request, self._table, roll=roll)
-        change = ledger.new_change(before, cause, Difference(((health, hurt),)))
+        change = ledger.new_change(before, cause, Difference((differences.moved(health, -throw.damage),)))
         sheet = replace(before.sheet, counters=status.with_one(before.sheet.counters, hurt))
         self._note(before, await ledger.record(self._server, before, sheet, change))
         return replace(throw, is_applied=True, status_change=change.id)
@@ -125,7 +125,7 @@ class Hits:
         if change is None:
             hurt = await self._server.characters.get(_character_hit(old))
             if hurt and not (is_hit and has_same_target and new.damage == old.damage):
-                self._stuck.append(Stuck(hurt.name, old.damage))
+                self._stuck.append(hurt.name)
             return roll.with_throw(index, replace(new, is_applied=has_same_target))
         (before,) = await self._server.characters.among([change.character_id], even_deleted=True)
         if is_hit and has_same_target:
@@ -160,7 +160,5 @@ def _character_hit(throw: Throw) -> int | None:
 
 def _with_damage(change: StatusChange, damage: int, roll: int) -> StatusChange:
     """Return a hit's change as it would have been for other damage, from the health that there was then."""
-    steps: list[tuple[Counter | None, Counter | None]] = [
-        (before, before.at(before.value - damage)) for before, _ in change.difference.counters if before
-    ]
+    steps = (differences.moved(step.before, -damage) for step in change.difference.counters if step.before)
     return replace(change, cause=replace(change.cause, roll=roll), difference=Difference(tuple(steps)))

@@ -1,6 +1,6 @@
 """Changing a status for a cause, and taking a cause back. Amend, Redo, undo and Back a turn all use this."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.play.request import Request
@@ -44,6 +44,13 @@ async def revise(
     """Put a change in the place of an earlier one, as if that is what had happened."""
     await server.status_changes.save([new])
     return await _correct(server, character, change, new.difference)
+
+
+async def forget_timed_conditions(server: GuildStore, ids: Collection[int]) -> None:
+    """Take timed conditions out of some characters' histories, so that none comes back after its fight."""
+    changes = await server.status_changes.with_conditions(ids)
+    kept = [replace(each, difference=differences.without_timed(each.difference)) for each in changes]
+    await server.status_changes.save(new for old, new in zip(changes, kept, strict=True) if new != old)
 
 
 def without_command(

@@ -80,11 +80,13 @@ async def end_fight(server: GuildStore, job: Job, fight: Fight) -> None:
     elsewhere = {id_ for each in await server.fights.every() for id_ in each.turns.ids}
     cause = Cause(table_id=fight.table_id, made_at=job.now, fight=fight.id)
     told: list[Ended] = []
-    for each in await server.characters.among({*fight.turns.ids, *fight.turns.left} - elsewhere):
+    bearers = await server.characters.among({*fight.turns.ids, *fight.turns.left} - elsewhere)
+    for each in bearers:
         lasting = [one for one in each.sheet.conditions if one.rounds is None]
         ended = await _leave(server, job, each, lasting, cause)
         if each.id in fight.turns.ids or not each.is_npc:  # players don't see an NPC that has left
             told += ended
+    await ledger.forget_timed_conditions(server, [each.id for each in bearers])
     if told:
         await outbox.post(server, job, fight.table_id, EndedWithFight(tuple(told)), fight.channel)
 

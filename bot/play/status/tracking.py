@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import changes, entries
+from bot.play.characters import entries
 from bot.play.characters.entries import Applied
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
@@ -39,19 +39,12 @@ class TrackedInPublic(Subject, kind="tracked"):
     is_correction: bool = False  # so the characters' owners are pinged
 
 
-class Stuck(NamedTuple):
-    """Damage that was applied, and whose cause is no longer kept."""
-
-    name: str
-    damage: int
-
-
 class TrackedInPrivate(NamedTuple):
     """The NPCs' changes, and each combatant whose health has reached 0, with its fight."""
 
     changes: Sequence[Tracked]
     fallen: Sequence[tuple[int, Character]]
-    stuck: Sequence[Stuck] = ()
+    stuck: Sequence[str] = ()  # those who took damage whose cause is no longer kept
 
 
 async def track(
@@ -67,8 +60,7 @@ async def track(
                 await outbox.answer(server, request, table.id, TrackedInPublic(players))
             else:  # a public answer would show the command's options, and so the NPCs among them
                 await outbox.post(server, request, table.id, TrackedInPublic(players), request.channel)
-        pairs = [(each.before, each.after) for each in changed]
-        await changes.save_all(server, request, changes.plan(request, table, pairs))
+        await entries.save(server, request, table, changed)
         return await for_sysadmin(server, request, table, changed, request.channel)
 
 
@@ -82,7 +74,7 @@ async def for_sysadmin(
     table: Table,
     changed: Sequence[Applied],
     channel: int,
-    stuck: Sequence[Stuck] = (),
+    stuck: Sequence[str] = (),
 ) -> Secret[TrackedInPrivate] | None:
     """Return what only a SysAdmin learns of some changes, if they made them and there is anything."""
     if not request.is_sysadmin(table):

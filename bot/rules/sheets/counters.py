@@ -50,15 +50,7 @@ def changed(counter: Counter, entry: Set | Change) -> Counter:
                 entry.choice(f"No: {counter.maximum}/{counter.maximum}", number=counter.maximum),
             ],
         )
-    counter = counter.at(entry.number)
-    return counter.starting_at(entry.number) if _is_new_start(counter) else counter
-
-
-def _is_new_start(counter: Counter) -> bool:
-    """Return whether a number that was set is what copies start with, as `Gold 20` is and a wound is not."""
-    if counter.maximum is not None or not (counter.start and counter.value):
-        return False
-    return counter.value > counter.start or not exactly(counter.name, POOLS)
+    return counter.at(entry.number)
 
 
 def _maximum(counter: Counter) -> int:

@@ -1,6 +1,6 @@
 """The one editor, behind every command, form and file. It sends each entry to the thing that it names."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from bot.rules.dice.die import Die
 from bot.rules.games import Rules, Sheet
 from bot.rules.limitless import editing as limitless
 from bot.rules.refusal import Ambiguity, Refusal, listed, without_dead_ends
-from bot.rules.sheets import conditions, counters, new_names, status
+from bot.rules.sheets import conditions, counters, new_names, scopes, status
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known
 from bot.rules.sheets.scores import NoRepeats, ask_if_dash
@@ -35,12 +35,14 @@ class Occasion:
     late_in: FightRound | None = None  # a round in which the character's turn has already come
     health: Sequence[str] = ()  # the counters that the table has chosen to take damage
     id: int = 0  # for the conditions that begin
+    scopes: Sequence[str] = ()  # what the others whom the command is for can roll
 
 
 class Edited(NamedTuple):
     sheet: Sheet
     rolled: tuple[rolling.Result, ...]
     remark: str
+    cut_off: Mapping[str, int]  # what more each counter would have changed, but for 0 or its maximum
 
 
 def edit(sheet: Sheet, text: str, occasion: Occasion) -> Edited:
@@ -84,7 +86,7 @@ def reimported(imported: Sheet, was: Sheet) -> Sheet:
         if present is None:
             kept = status.with_one(kept, each)
         elif each.maximum is None and present.maximum is None and each.value != present.value:
-            kept = status.with_one(kept, status.redefined(present, present.starting_at(each.value)))
+            kept = status.with_one(kept, present.starting_at(each.value))
         elif each.maximum not in (None, present.maximum):
             kept = status.with_one(kept, status.redefined(present, replace(each, name=present.name)))
     limits.at_most("counters on a sheet", kept, limits.COUNTERS)
@@ -96,8 +98,9 @@ class _Editor:
         self, sheet: Sheet, entries: Sequence[Entry], was: Sheet | None, occasion: Occasion, *, is_whole: bool
     ) -> None:
         self.entries, self.was, self.occasion, self.is_whole = entries, was, occasion, is_whole
-        self.known = Known(sheet, entries, was, occasion.health)
+        self.known = Known(sheet, entries, was, occasion.health, occasion.scopes)
         self.rolled: list[rolling.Result] = []
+        self.cut_off: dict[str, int] = {}
         self.remarks: list[str] = []
         self.scores: list[Entry] = []
         self.conditions_set = NoRepeats()
@@ -118,7 +121,7 @@ class _Editor:
                     raise
         if self.occasion.rounds and not self.conditions_given:
             raise Refusal(_ONLY_CONDITIONS_LAST)
-        return Edited(self._with_scores(), tuple(self.rolled), names.valid_note(*self.remarks))
+        return Edited(self._with_scores(), tuple(self.rolled), names.valid_note(*self.remarks), self.cut_off)
 
     def _with_scores(self) -> Sheet:
         sheet, was = self.sheet, self.was
@@ -164,7 +167,10 @@ class _Editor:
                 entry = entry.as_set(entry.number)
             counter = counters.started(replace(entry, name=new_names.titled(entry)))
         else:
-            counter = counters.changed(counter, self._rolled(entry))
+            entry, old = self._rolled(entry), counter
+            counter = counters.changed(old, entry)
+            is_change = isinstance(entry, Change) and entry.kind != "max"
+            self.cut_off[old.name] = old.value + entry.number - counter.value if is_change else 0
         self.known.sheet = replace(self.sheet, counters=status.with_one(self.sheet.counters, counter))
         limits.at_most("counters on a sheet", self.sheet.counters, limits.COUNTERS)
 
@@ -194,10 +200,10 @@ class _Editor:
         self.conditions_given.add(new.name)
         if isinstance(entry, Set) and entry.has_number:
             self.conditions_set.add(new.title)
-        is_defence = new.scope == games.DEFENCES[self.sheet.rules]
-        if is_defence and entry.advantage:
-            raise Refusal(f"{new.scope} is never rolled, so give it a number, as in “{new.title} +2”.")
+        is_defence = new.scope == self.known.defence
         parts = [each for each in present if each.is_like(new)]
+        if new.scope and not parts:
+            scopes.check_amount(entry, new, self.known)
         is_burden = self.known.game.has_burden and not is_defence
         changed = conditions.changed(parts, new, entry, is_burden=is_burden)
         at = present.index(parts[0]) if parts else len(present)
@@ -228,9 +234,13 @@ class _Editor:
     def _remove(self, entry: Remove) -> None:
         sheet = self.sheet
         kept_counters = tuple(
-            each for each in sheet.counters if each.name != entry.name or entry.mark == "condition"
+            each
+            for each in sheet.counters
+            if each.name != entry.name or entry.mark == "condition" or entry.scope
         )
         kept_conditions = [
-            each for each in sheet.conditions if each.name != entry.name or entry.mark == "counter"
+            each
+            for each in sheet.conditions
+            if each.name != entry.name or entry.mark == "counter" or entry.scope not in ("", each.scope)
         ]
         self.known.sheet = replace(sheet, counters=kept_counters).with_conditions(kept_conditions)

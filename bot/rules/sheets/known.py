@@ -13,13 +13,19 @@ from bot.rules.text import names
 
 class Known:
     def __init__(
-        self, sheet: Sheet, entries: Sequence[Entry], was: Sheet | None, chosen_health: Sequence[str]
+        self,
+        sheet: Sheet,
+        entries: Sequence[Entry],
+        was: Sheet | None,
+        chosen_health: Sequence[str],
+        other_scopes: Sequence[str],
     ) -> None:
         self.sheet = sheet  # the editor keeps its counters and conditions up to date
         self.game = games.GAMES[sheet.rules]
         self.earlier_counters = was.counters if was else ()  # of the sheet that a form replaces
         self._entries = entries
         self._chosen_health = chosen_health
+        self._other_scopes = other_scopes
 
     @property
     def health(self) -> status.Counter | None:
@@ -49,6 +55,18 @@ class Known:
         return names.distinct(
             [*sheet.rollable(), *self.augments, *games.USUAL[sheet.rules], *sheet.defences(), *level]
         )
+
+    @cached_property
+    def scopes(self) -> list[str]:
+        """What a condition can change: whatever can be rolled, and the Evasion or Difficulty."""
+        sheet = self.sheet
+        return names.distinct(
+            [*sheet.rollable(), *games.USUAL[sheet.rules], *sheet.defences(), *self._other_scopes]
+        )
+
+    @property
+    def defence(self) -> str:
+        return games.DEFENCES[self.sheet.rules]
 
     @cached_property
     def augments(self) -> list[str]:

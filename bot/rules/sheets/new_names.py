@@ -61,6 +61,8 @@ def check(entry: Set | Change, mark: Mark, known: Known) -> None:
         raise Ambiguity(
             f"To change {lasting}, write as in “{lasting} 2”. Or is {quote(name)} a new {mark}?", [keep]
         )
+    if mark == "condition":
+        scopes.ask_if_meant(entry, known)
     if not entry.amount and (condition := held(name, known.conditions)):
         off = Choice(f"{condition} is off", str(Remove(name=condition)))
         raise Ambiguity(f"Is {quote(name)} about {condition}, or a new {mark}?", [off, keep])
@@ -73,7 +75,8 @@ def what_is_it(entry: Set | Change, known: Known) -> Refusal:
     """Return the question for a new name with a number, which could be nearly anything."""
     _refuse_number_in_name(entry)
     if entry.trailing:
-        return unplaced(entry)
+        scoped = scopes.read(entry, known)
+        return _augment_or_condition(scoped, known) if scoped else unplaced(entry)
     name, game, sheet = titled(entry), known.game, known.sheet
     if counter := held(name, known.counters):
         return _which_counter(entry, counter, known)
@@ -94,7 +97,7 @@ def what_is_it(entry: Set | Change, known: Known) -> Refusal:
     if sheet.rules == "system" and (entry.advantage or isinstance(entry, Change)):
         augments = [new.choice(f"An Augment of {each.name}", parent=each.name) for each in sheet.abilities]
     others = _as_counter(entry, "A counter")
-    if scoped := scopes.read(entry, known, expects_condition=True):
+    if scoped := scopes.read(entry, known):
         others.append(scoped.choice(f"A {game.condition} on {scoped.scope}", parent=game.condition))
     elif not held(name, known.lasting):
         others.append(new.choice(f"A {game.condition}", parent=game.condition))
@@ -122,6 +125,15 @@ def unplaced(entry: Entry) -> Ambiguity:
         choices.append(whole.choice("It's all one name", is_quoted=True, parent="condition"))
     advice = "Another entry goes after a comma, and a remark goes last, after a #."
     return Ambiguity(f"I can't place {quote(entry.trailing)}. {advice}", choices)
+
+
+def _augment_or_condition(scoped: Set | Change, known: Known) -> Ambiguity:
+    """Return the question for `Keen +1 to Strike` in a command that edits a sheet."""
+    condition = known.game.condition
+    choices = [scoped.choice(f"A {condition} on {scoped.scope}", parent=condition)]
+    if known.game.has_abilities:
+        choices.insert(0, scoped.choice("Part of the sheet", scope="", parent=scoped.scope))
+    return Ambiguity(f"Is {titled(scoped)} part of the sheet, or a {condition} that will pass?", choices)
 
 
 def _where_it_applies(lasting: str, entry: Entry) -> Ambiguity:

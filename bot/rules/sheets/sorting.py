@@ -43,10 +43,7 @@ class Sorter:
         if entry.section:
             return self._by_section(entry, mark)
         if not isinstance(entry, Set | Change):
-            entry = _existing(entry, "counter or condition", known.status, known)
-            if entry.is_unsure and entry.name in known.counters:
-                raise doubts.empty_or_gone(entry)
-            return "condition", entry
+            return "condition", _to_remove(entry, known)
         if isinstance(entry, Set) and entry.is_full:
             return "counter", _existing(entry, "counter", known.counters, known)
         if entry.parent is not None and mark is None:
@@ -62,17 +59,20 @@ class Sorter:
     def _as_scoped(self, entry: Entry) -> Set | Change | None:
         """Read `Shielded Evasion +2`, unless it may be a new Ability or counter, as `Power Strike 3` may."""
         known = self.known
-        is_sure = bool(entry.rounds or self.has_rounds or entry.mark == "condition" or self.hint == "burden")
-        scoped = scopes.read(entry, known, expects_condition=is_sure or self.hint == "status")
-        if scoped is None:
+        scoped = scopes.read(entry, known)
+        if scoped is None or not (scoped.amount or names.exactly(scoped.name, known.conditions)):
             return None
-        if names.exactly(scoped.name, known.conditions):
+        if scoped.name != scoped.scope and names.exactly(scoped.name, known.conditions):
             return scoped
-        has_sign = isinstance(scoped, Change) or scoped.advantage or scoped.number < 0
-        is_likely = has_sign and (self.hint == "status" or entry.trailing)
-        if not scoped.amount or not (is_sure or is_likely):
+        is_sure = scoped.rounds or self.has_rounds or scoped.mark == "condition" or self.hint == "burden"
+        is_effect = isinstance(scoped, Change) or scoped.advantage or scoped.number < 0
+        is_likely = self.hint == "status" and (is_effect or (entry.trailing and known.game.has_burden))
+        is_no_augment = scoped.scope == known.defence or (scoped.advantage < 0 and not entry.trailing)
+        if not (is_sure or is_likely or is_no_augment):
             return None
-        new_names.check(scoped, "condition", known)
+        if scoped.name != scoped.scope:
+            scopes.ask_if_one_name(entry, scoped)
+            new_names.check(scoped, "condition", known)
         return scoped
 
     def _has_remark_in_brackets(self, entry: Set | Change, parent: str) -> bool:
@@ -124,6 +124,8 @@ class Sorter:
             "counter": names.exactly(entry.name, known.counters),
             "condition": names.exactly(entry.name, known.conditions),
         }
+        if fits["score"] and names.exactly(entry.name, known.scopes) and mark is None:
+            fits["condition"] = False  # `Evasion 10` means the score, whatever is on it for a while
         found = next((each for each in ([mark] if mark else _LIKELIEST[self.hint]) if fits[each]), None)
         if found == "score" and not entry.is_quoted:
             self._check_score_is_meant(entry)
@@ -190,6 +192,15 @@ class Sorter:
         if isinstance(entry, Change) or entry.number < 0:
             return "condition"
         return "counter" if entry.is_sure or not game.has_burden else None
+
+
+def _to_remove(entry: Entry, known: Known) -> Entry:
+    if part := scopes.removal(entry, known):
+        return part
+    entry = _existing(entry, "counter or condition", known.status, known)
+    if entry.is_unsure and entry.name in known.counters:
+        raise doubts.empty_or_gone(entry)
+    return entry
 
 
 def _existing(entry: Entry, what: str, present: list[str], known: Known) -> Entry:

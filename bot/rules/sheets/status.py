@@ -117,8 +117,8 @@ def with_one(counters: Sequence[Counter], new: Counter) -> tuple[Counter, ...]:
 
 
 def redefined(counter: Counter | None, definition: Counter) -> Counter:
-    """Give a counter another's maximum and start. It keeps its value, but one that was fresh stays so."""
-    if counter is None or counter == counter.fresh:
+    """Give a counter another's maximum and start. It keeps its value, but one that was full stays so."""
+    if counter is None or (counter.value == counter.maximum and definition.start is None):
         return definition.fresh
     return definition.at(counter.value)
 

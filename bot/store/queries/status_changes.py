@@ -69,6 +69,11 @@ class StatusChanges(GuildQueries):
         is_its = self._here(status_changes, status_changes.c.fight == fight)
         return await self._where(is_its, status_changes.c.round >= from_round)
 
+    async def with_conditions(self, ids: Collection[int]) -> list[StatusChange]:
+        """Return the changes that members have made to some characters' conditions."""
+        has_none = status_changes.c.difference.endswith('"conditions":[]}')
+        return await self._where(self._of(ids), status_changes.c.change_id.is_not(None), ~has_none)
+
     async def erase(self, ids: Collection[int]) -> None:
         if ids:
             are_these = self._here_by_id(status_changes, status_changes.c.id.in_(ids))

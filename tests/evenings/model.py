@@ -1,0 +1,162 @@
+"""What must hold after every step."""
+
+import re
+from collections import defaultdict
+
+from bot.cards.card import draw
+from bot.delivery.render import render
+from bot.delivery.secrets import opened_for
+from bot.play.messages.outbox import subject_of
+from bot.rules import games
+from bot.store import schema
+from bot.store.queries.outbox import row_from
+from tests.evenings.moves import FRAIL, LURKER, NOTE, NPC_DEFENCE, NPC_MAXIMUM
+from tests.evenings.world import reading, rows_of
+from tests.table import controls, text_of
+
+
+class Counters:
+    """Each counter is its start, plus what was tracked and not undone, less the hits that stand applied."""
+
+    def __init__(self):
+        self.start = {}
+        self.tracked = defaultdict(list)  # each character's standing changes, as a counter and an amount
+
+    def check(self, before, now, did):
+        for character in now.characters.values():
+            if character.id not in self.start:
+                self.start[character.id] = {each.name: each.value for each in character.sheet.counters}
+                assert not character.copy_of or character.sheet == games.fresh(character.sheet)
+        if "tracked" in did:
+            self._track(before, *did["tracked"])
+        self._check_hits(before, now, did)
+        for character in now.characters.values():
+            self._check_history(character, now.differences[character.id])
+            if not character.name.startswith(FRAIL) and character.copy_of is None:  # nor at their maximum
+                self._check_value(character, now, may_be_undone=did.get("undid"))
+
+    def _track(self, before, id_, name, change):
+        for counter in before.characters[id_].sheet.counters:
+            if counter.name == name and (really := counter.at(counter.value + change).value - counter.value):
+                self.tracked[id_].append((name, really))
+
+    def _expected(self, character, now):
+        values = dict(self.start[character.id])
+        for name, change in self.tracked[character.id]:
+            values[name] += change
+        for roll, at in now.applied.values():
+            if roll.throws[at].target.character == character.id:
+                values["HP"] -= roll.throws[at].damage
+        return values
+
+    def _check_value(self, character, now, *, may_be_undone):
+        values = games.status_of(character.sheet).values
+        if may_be_undone and values != self._expected(character, now):
+            self.tracked[character.id].pop()
+        assert values == self._expected(character, now), character.name
+
+    def _check_history(self, character, differences):
+        """This holds for those too who reach 0 or their maximum."""
+        values = dict(self.start[character.id])
+        for old, new, _ in (step for each in differences for step in each.counters):
+            values[new.name] += new.value - old.value
+        assert values == games.status_of(character.sheet).values, character.name
+
+    def _check_hits(self, before, now, did):
+        standing = now.applied
+        for roll, at in standing.values():
+            is_there = roll.throws[at].target is None or roll.throws[at].target.character in now.characters
+            assert roll.is_hit(at) or not is_there
+        for change, (old, at) in before.applied.items():
+            new = now.rolls[old.id]
+            is_same_hit = new.is_hit(at) and new.throws[at].target == old.throws[at].target
+            is_there = old.throws[at].target.character in now.characters
+            assert change in standing or did.get("undid") or not (is_same_hit and is_there)
+
+
+class Turns:
+    """Everyone in a fight acts once a round, and its timed conditions don't outlast it."""
+
+    def __init__(self):
+        self.acted = set()
+
+    def check(self, before, now, did):
+        old, new = before.scene, now.scene
+        if old and not new:
+            left = (now.characters[id_] for id_ in old.characters if id_ in now.characters)
+            assert not [each for one in left for each in one.sheet.conditions if each.rounds]
+        if not (old and new):
+            self.acted = set()
+        elif new.fight.step != old.fight.step:
+            self._check_step(old.fight.turns, new.fight.turns, is_back=did.get("pressed") == "Back a turn")
+
+    def _check_step(self, old, new, *, is_back):
+        if is_back:
+            self.acted = new.done
+            return
+        if new.round != old.round:
+            takes_turns = {id_ for group in old.groups() for id_ in group if id_ in new.ids}
+            assert (new.round, takes_turns - self.acted) == (old.round + 1, set())
+            self.acted = set()
+        assert self.acted.isdisjoint(new.up)
+        self.acted |= set(new.up)
+
+
+class Cards:
+    """Every message that is kept up to date shows what the store holds."""
+
+    def __init__(self, evening):
+        self._table, self._screens = evening.table, evening.screens
+        self._agreed = {}
+
+    async def check(self, now):
+        backend = self._table.env.backend
+        async with reading(self._table) as server:
+            rows = [row_from(row) for row in await rows_of(server, schema.outbox)]
+            shown = {
+                (roll.channel, roll.message): (roll, None)
+                for roll in await server.rolls.among(now.rolls)
+                if roll.message and not roll.call and not any(roll.message in row.messages for row in rows)
+            }
+            for row in (each for each in rows if len(each.messages) == 1):
+                channel = next(id_ for id_, held in backend.messages.items() if row.messages[0] in held)
+                shown[channel, row.messages[0]] = (await subject_of(row).load(server, row), row.member)
+        for place, (record, member) in shown.items():
+            record = opened_for(member, record)
+            held = backend.get_message(*place)
+            version = (record, held.content, held.embeds, held.components)
+            if record is None or held.id in self._screens.overwritten:
+                continue
+            if self._agreed.get(place) != version:
+                self._compare(self._screens.message(*place), record)
+                self._agreed[place] = version
+
+    def _compare(self, message, record):
+        (page,) = render(draw(record), self._table.env.bot.symbols)
+        description = page.embed.description if page.embed else None
+        assert (message.content, message.embeds[0].description if message.embeds else None) == (
+            page.content,
+            description,
+        )
+        buttons = [each.label for row in page.rows if isinstance(row, list) for each in row]
+        assert [each["label"] for each in controls(message) if "label" in each] == buttons
+
+
+class Secrets:
+    """No player has seen a secret, and nobody has seen an error."""
+
+    def __init__(self, evening):
+        self._sam, self._screens = evening.sam, evening.screens
+        self._secrets = [NOTE, LURKER, rf"/{NPC_MAXIMUM}\b", r"HP \d( → \d)?/6\b"]
+        self._number = rf"\b(DT|Evasion|Difficulty|vs) {NPC_DEFENCE}\b(?!:)"
+        self._is_number_out = False
+
+    def check(self, did):
+        self._is_number_out |= did.get("pressed") == "Reveal"
+        for message, viewer in self._screens.unread:
+            text = text_of(message)
+            assert "went wrong" not in text
+            if viewer is not self._sam:
+                secrets = self._secrets if self._is_number_out else [*self._secrets, self._number]
+                assert not re.search("|".join(secrets), text), text
+        self._screens.unread.clear()
