@@ -108,14 +108,7 @@ async def after(table, name, seat):
         await table.run(seat, "track", entries="HP 9/9")
         await table.run(RIVAL, name, "to apply", what="+99 vs jerra then 1d8")
         await table.press("Apply", seat)
-        await table.run(SYSADMIN, "gm amend", "of an applied hit")
-        await table.run(seat, "character undo", "of a hit")
-        await table.only(SYSADMIN, "gm npc create", name="Golem", attributes="Evasion 1, Clay 1/1")
-        await table.only(SYSADMIN, "gm check", what="+99 vs golem then 1d8", character="Jerra")
-        await table.press("Apply", SYSADMIN)
-        await table.only(SYSADMIN, "gm initiative", what="strike", npcs="Golem")
-        for label in ("Start Golem fresh", "End", "End the fight"):
-            await table.time(*table.newest(label, SYSADMIN))
+        await corrections(table)
         await table.run(seat, name, "that asks", what="strike 12")
     elif name == "save":
         await table.run(seat, name, "to forget", name="opener")
@@ -125,6 +118,20 @@ async def after(table, name, seat):
         await table.run(seat, name, "recap", here=True, character="Stephan")
     elif more := FURTHER_STEPS.get(name):
         await more(table)
+
+
+async def corrections(table):
+    """Correct a hit that has just been applied. Then fell an NPC that has no HP, and start it fresh."""
+    await table.run(SYSADMIN, "gm amend", "of an applied hit")
+    await table.run(PLAYER, "character undo", "of a hit")
+    await table.only(SYSADMIN, "gm npc create", name="Golem", attributes="Evasion 1, Clay 1/1")
+    await table.only(SYSADMIN, "gm check", what="+99 vs golem then 1d8", character="Jerra")
+    await table.press("Apply", SYSADMIN)
+    await table.only(SYSADMIN, "gm initiative", what="might", npcs="Golem")
+    for label in ("Start Golem fresh", "End", "End the fight"):
+        await table.time(*table.newest(label, SYSADMIN))
+    await table.only(SYSADMIN, "gm npc delete", character="Golem")
+    await table.time(*table.newest("Delete", SYSADMIN))
 
 
 async def edit_twice(table):

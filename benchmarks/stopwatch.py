@@ -9,7 +9,7 @@ from benchmarks import data, running
 
 GUILD, OTHER, LIMITLESS = data.guild_ids(3)
 LONG = re.compile(r"export|import|format|forget$|close_table")
-TYPED = {"words": "adv", "bonus": "1", "what": "might", "npcs": "Guard", "name": "Mira"}
+TYPED = {"words": "adv", "bonus": "1", "difficulty": "6", "what": "might", "npcs": "Guard", "name": "Mira"}
 SEATS = {"call_answer": 1, "contest_answer": 2, "contest_type": 2, "contest_off": 2}
 # Each of these ends something, so it is pressed after the other buttons of its message, or only by name.
 ENDINGS = (

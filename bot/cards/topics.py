@@ -23,7 +23,9 @@ _TRACKING = Topic("""
 
     `/track HP 8/8` sets a counter, and `HP -5` changes it. `/track Prone` adds a condition, which shows on
     every Check. With a number it is a bonus or, in LIMITLESS, Burden. `Prone off` removes it, and
-    `Dazed dis for 2 rounds` ends by itself.
+    `Dazed dis for 2 rounds` ends by itself. `Shielded Evasion +2` changes only what it names.
+
+    Damage goes to HP or the like. `/character undo` takes back the last change, and nothing else.
     """)
 _SYSTEM = {
     "Checks": Topic(

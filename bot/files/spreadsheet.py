@@ -118,7 +118,9 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
     usual = {each.name: each.value for each in scores if each.name in games.USUAL[sheet.rules]}
     yield from (("Name", named.name), ("Rules", games.TITLES[sheet.rules]), ("Level", typed.level))
     yield from usual.items()
-    yield from ((name, number) for name, number in sheet.defences().items() if number is not None)
+    yield from (
+        (name, number) for name, number in games.fresh(sheet).defences().items() if number is not None
+    )
     yield "Attributes", ", ".join(typed.attributes.splitlines()[len(usual) : len(scores)])
     yield "Counters", ", ".join(map(str, sheet.counters))
     for heading, lines in (

@@ -99,6 +99,8 @@ async def test_a_condition_on_evasion_changes_only_that(table, typed):
     assert "Total 9" in (await table.ben.run("check", [3] * 3, what="might")).text
     assert "Evasion 11" in await status(table.ben)
     assert "Evasion 9" in (await table.ben.run("character edit")).boxes["attributes"]
+    (exported,) = (await (await table.ben.run("character export", format="csv")).files()).values()
+    assert b",9," in exported
 
 
 @pytest.mark.parametrize(
