@@ -134,6 +134,25 @@ async def corrections(table):
     await table.time(*table.newest("Delete", SYSADMIN))
 
 
+async def effects(table):
+    """Roll a spell that costs, against as many as a line can name, with and without a tap."""
+    targets = ", ".join(
+        f"Guard {at}"
+        for at in range(1, min(limits.TARGETS, table.size.combatants - table.size.players - 2) + 1)
+    )
+    spell = f"+99 vs {targets} then 2d6 and Dazed dis for 2 rounds costs 1 Mana"
+    await table.only(PLAYER, "track", entries="Mana 9")
+    await table.only(PLAYER, "check", "on many targets", what=spell)
+    kind, click = table.newest("Apply", SYSADMIN)
+    await table.time(f"{kind} to many targets", click)
+    await table.only(SYSADMIN, "table rules", apply="at_once")
+    await table.only(PLAYER, "check", "on many targets, applied at once", what=spell)
+    await table.only(PLAYER, "roll", "to heal", dice="heal 1d8 on stephan")
+    await table.only(PLAYER, "odds", "with an average", what="strike vs 12 then 6d10!!kh3")
+    await table.only(SYSADMIN, "track", "to rest", entries="rest", character="party")
+    await table.only(SYSADMIN, "table rules", apply="tap")
+
+
 async def edit_twice(table):
     """Change a sheet while its form is open."""
     await table.only(SPARE + 1, "character create", "to edit", name="Clash", level=1)
@@ -156,6 +175,7 @@ async def fight(table):
     for label in ("Next", "Act", "Act", "Next", "Manage", "Back a turn"):
         await table.press(label, SYSADMIN)
     await table.run(SYSADMIN, "gm check", "against an NPC", what="strike vs guard 3")
+    await effects(table)
     table.pressed.discard("fight_end")
     await table.press("Manage", SYSADMIN)
 

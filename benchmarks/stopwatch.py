@@ -110,7 +110,7 @@ class Stopwatch:
         """Return the kind of the newest button with a label, and a click on it."""
         for message in reversed(self.gateway.by_id.values()):
             for control in _controls(message):
-                if re.sub(r" \d+ damage", "", control.get("label", "")) == label:
+                if re.sub(r" \d+ damage.*", "", control.get("label", "")) == label:
                     return kind_of(control), self.click(seat, message, control["label"])
         raise LookupError(label)
 

@@ -26,35 +26,38 @@ _CHARACTERS: dict[str, list[dict[str, Any]]] = {
         {
             "name": "Brom",
             "rules": "limitless",
-            "attributes": "Strength 16, Agility 8, Dexterity 9, Endurance 15",
+            "attributes": "Strength 16, Agility 8, Dexterity 9, Endurance 15, Stamina 20",
+            "actions": "Long Sword (Strength) then 3d10!!kh1 costs 3 Stamina",
         },
         {
             "name": "Charlie Leftinger",
             "level": 20,
             "attributes": "Might 5, Agility 1",
-            "abilities": "Mighty Blow 7 (Might), Surge 3 (Might), Heavy Blades 2 (Might), "
+            "abilities": "Mighty Blow 7 (Might) then 2d8+Might, Surge 3 (Might), Heavy Blades 2 (Might), "
             "Light Blades 2 (Agility), Prospecting 2 (Intellect), Mining 3 (Might), "
             "Flower Arranging 1 (Dexterity)",
         },
         {
             "name": "Stephan Rudger",
             "level": 12,
-            "attributes": "Intellect 4, Guile 2, Luck -1, Evasion 9, HP 14/14",
-            "abilities": "Mage Blast 5 (Intellect), Enhance 3 (Guile), "
+            "attributes": "Intellect 4, Guile 2, Luck -1, Evasion 9, HP 14/14, Mana 12/12",
+            "abilities": "Mage Blast 5 (Intellect) then 1d6, Enhance 3 (Guile) then heal 1d8 costs 2 Mana, "
             "Herbalism 2 (Intellect), Harvesting 2 (Intellect)",
+            "actions": "Fireball (Mage Blast) then 2d6 costs 4 Mana",
         },
     ],
     "Ann": [
         {
             "name": "Wren",
             "rules": "limitless",
-            "attributes": "Strength 9, Agility 13, Dexterity 14, Endurance 10",
+            "attributes": "Strength 9, Agility 13, Dexterity 14, Endurance 10, Stamina 14",
+            "actions": "Dagger (Dexterity) then 1d10 costs 1 Stamina",
         },
         {
             "name": "Jerra D’cor",
             "level": 5,
             "attributes": "Might 2, Agility 1, Luck 2, Evasion 11, HP 12/12",
-            "abilities": "Strike 3 (Might), Dueling 2 (Might)",
+            "abilities": "Strike 3 (Might) then 1d8+Might, Dueling 2 (Might) then 1d6+Might",
             "actions": "Feint adv (Dueling)",
         },
     ],
@@ -65,17 +68,17 @@ _NPCS = [
         "attributes": "Might 1, Intellect 1, Evasion 9",
         "abilities": "Perception 2 (Intellect)",
     },
-    {"name": "Bandit", "attributes": "Might 1, Evasion 9, HP 6/6", "abilities": "Strike 1 (Might)"},
+    {"name": "Bandit", "attributes": "Might 1, Evasion 9, HP 6/6", "abilities": "Strike 1 (Might) then 1d6"},
     {
         "name": "Varg",
         "attributes": "Might 3, Agility 2, Evasion 13, HP 20/20",
-        "abilities": "Strike 3 (Might)",
+        "abilities": "Bite 3 (Might) then 1d8 and Bleeding dis for 2 rounds",
     },
 ]
 _HINT = """**Welcome to the demo.** Play Ann, Ben or Sam, the SysAdmin, under *Viewing as*.
 1. As Ann and Ben, press **Roll Agility** above. Then press **Next**, and **Act** on your turn.
 2. For a command, type its name, pick it from the list, and fill in its box. Try `/check` with \
-`strike vs varg then 1d8+2`, or as Sam `/gm check` with `intellect vs 14`.
+`strike vs varg`, or as Sam `/gm check` with `intellect vs 14`.
 3. `/help` has the rest. For LIMITLESS, run `/table setup` as Sam."""
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 

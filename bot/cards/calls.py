@@ -17,7 +17,7 @@ from bot.cards.card import (
     notice,
 )
 from bot.cards.fights import turns as fights
-from bot.cards.rolls import rolls
+from bot.cards.rolls import effects, rolls
 from bot.cards.text import (
     MessageLink,
     TextLine,
@@ -103,7 +103,7 @@ def board(shown: Board, page: int = 0) -> Card:
         footnote=f"{_state(shown, anyone_out=bool(out))} {_AUDIENCES[shown.audience]}".strip(),
         lead=[*joined(map(member, called), " "), " The SysAdmin calls for a roll."],
         pings=called,
-        rows=[] if shown.closed else _controls(shown, anyone_out=bool(out)),
+        rows=[_apply(shown)] if shown.closed else _controls(shown, anyone_out=bool(out)),
         pager=partial(BoardPage, shown.id),
         page=page,
     )
@@ -202,7 +202,7 @@ def _result(row: BoardRow) -> list[TextLine]:
 def _in_brief(shown: Board) -> Card:
     """Return what an initiative's board shrinks to."""
     scores = [f"{row.roller.name} ({row.score})" for row in _ranked(shown)]
-    return notice("⚔️ Initiative: ", listed(scores, "and") or "nobody rolled", ".")
+    return notice("⚔️ Initiative: ", listed(scores, "and") or "nobody rolled", ".", buttons=_apply(shown))
 
 
 def _ranked(shown: Board) -> list[BoardRow]:
@@ -225,10 +225,15 @@ def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
     yield from fights.targets(fight)
 
 
+def _apply(shown: Board) -> list[Button]:
+    throws = [row.throw for row in shown.rows if row.throw]
+    return effects.apply_all(shown.guild, shown.id, throws, has_choices=True)
+
+
 def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     fight = shown.opening
     if not (anyone_out or fight):
-        return []
+        return [_apply(shown)]
     labels = (
         shown.approaches
         if len(shown.approaches) > 1 or shown.is_assigned
@@ -239,8 +244,8 @@ def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
     if anyone_out and (shown.takes_words or (len(labels) > 1 and not fight)):
         running.insert(0, Button("Roll with…", RollWith(shown.id)))
     if not fight:
-        return [answers, [*running, Button("Close", CloseCall(shown.id))]]
+        return [answers, [*running, *_apply(shown), Button("Close", CloseCall(shown.id))]]
     act, *others = fights.buttons(shown.id, fight.step)
     if anyone_out and not shown.takes_words:
         running.insert(0, act)
-    return [answers, [*running, *others]]
+    return [answers, [*running, *_apply(shown), *others]]

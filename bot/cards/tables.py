@@ -25,6 +25,7 @@ HOUSE_RULES = {
     ),
     "equal_die": ("A die equal to the Difficulty", {"counts": "Counts", "must_be_above": "Does not count"}),
 }
+APPLYING = {"tap": "With a tap", "at_once": "At once"}
 _OF_GAME: dict[games.Rules, tuple[str, ...]] = {
     "system": ("luck", "tie", "degrees"),
     "limitless": ("equal_die",),
@@ -137,7 +138,7 @@ def dismissed(shown: Dismissed) -> Card:
 @draw.register
 def house_rules_changed(shown: HouseRulesChanged) -> Card:
     if not shown.changed:
-        return Card([[*_health(shown.table), *prose(". `/table rules` changes that.")]])
+        return Card([*_effects(shown.table), prose("`/table rules` changes that.")])
     return house_rules(shown.table, shown.changed)
 
 
@@ -146,13 +147,15 @@ def house_rules(table: Table, changed: Sequence[str] = ()) -> Card:
         "House rules changed. Earlier rolls stand as they were." if changed else "This table's house rules:"
     )
     rules = dict.fromkeys([*_OF_GAME[table.rules], *changed])
-    health = [_health(table)] if table.health else []
-    return Card([[heading], *(house_rule(table.house, rule) for rule in rules), *health])
+    return Card([[heading], *(house_rule(table.house, rule) for rule in rules), *_effects(table)])
 
 
-def _health(table: Table) -> TextLine:
+def _effects(table: Table) -> list[TextLine]:
+    lines: list[TextLine] = [
+        [bold("Effects are applied"), f": {APPLYING['at_once' if table.applies_at_once else 'tap']}"]
+    ]
     chosen = f", or else {listed(table.health)}" if table.health else ""
-    return [bold("Damage goes to"), f": HP or the like{chosen}"]
+    return [*lines, [bold("Damage goes to"), f": HP or the like{chosen}"]]
 
 
 def house_rule(house: HouseRules, rule: str) -> TextLine:

@@ -72,7 +72,13 @@ def is_unknown(column: Column) -> bool:
     return not _is_usual(column) and split_parent(column.heading)[1] is None
 
 
-def is_in_game(column: Column, rules: games.Rules) -> bool:
+def is_for_game(column: Column, cell: Cell, rules: games.Rules) -> bool:
+    """Return whether a cell is for a game. LIMITLESS takes Actions with Effects, but not prose."""
+    has_effects = column.key == "actions" and re.search(r"(?i)\) ?(then|else|costs) ", cell.text) is not None
+    return has_effects or _is_in_game(column, rules)
+
+
+def _is_in_game(column: Column, rules: games.Rules) -> bool:
     return (
         DEFENCE_HEADINGS.get(column.key, rules) == rules
         and SECTION_HEADINGS.get(column.key, "attributes") in _SECTIONS[rules]
@@ -84,7 +90,7 @@ def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rule
 
     def points_to(column: Column, rules: games.Rules) -> bool:
         if column.key in SECTION_HEADINGS:
-            return SECTION_HEADINGS[column.key] != "level" and is_in_game(column, rules)
+            return SECTION_HEADINGS[column.key] != "level" and _is_in_game(column, rules)
         return bool(short_for(split_parent(column.heading)[1] or column.key, games.USUAL[rules]))
 
     votes = [[rules for rules in games.TITLES if points_to(each, rules)] for each in columns if each.cells]

@@ -17,7 +17,7 @@ Entry = dict[str, object]
 
 _COLUMNS = (
     *("time", "character", "rules", "check", "dice", "kept", "total", "difficulty", "outcome", "intensity"),
-    *("contest", "note", "amended_from", "roller", "target", "then"),
+    *("contest", "note", "amended_from", "roller", "target", "then", "effects"),
 )
 _HIDINGS = {"hidden_difficulty": "veiled"}  # the files' own word
 _LARGEST = 4 * 1024 * 1024  # a file is held in memory until it has been sent
@@ -74,8 +74,9 @@ def _entries(roll: Roll) -> list[Entry]:
             **(_contest(roll) if roll.kind == "contest" and index == 0 else {}),
             **({"outcome": "Void"} if throw.voided_by else {}),
             "roller": throw.roller.name,
-            "target": throw.line.target.name if throw.line and throw.line.target else None,
+            "target": _targets(throw),
             "then": _then(throw),
+            "effects": _effects(throw),
             "note": roll.note or None,
             "amended_from": [
                 {"until": _time(each.at), "by": each.by.name, **_result(each.before)}
@@ -87,10 +88,24 @@ def _entries(roll: Roll) -> list[Entry]:
     ]
 
 
+def _targets(throw: Throw) -> str | None:
+    targets = throw.line.targets if throw.line else []
+    return ", ".join(each.name for each in targets) or None
+
+
 def _then(throw: Throw) -> int | None:
-    if throw.then is None:
-        return None
-    return throw.then.total if throw.amount is None else throw.amount
+    """Return what the first dice after "then" came to."""
+    for landing in throw.landings if throw.line else ():
+        rolled = throw.rolled(landing.effect)
+        if rolled and throw.effect(landing).when == "then":
+            return rolled.total if landing.amount is None else landing.amount
+    return None
+
+
+def _effects(throw: Throw) -> str | None:
+    """Return what fell on whom. A cost is left out, since an NPC's is a secret."""
+    fallen = (each for each in throw.landings if throw.effect(each).kind != "cost")
+    return "; ".join(f"{each.on.name}: {throw.told(each)}" for each in fallen if each.on) or None
 
 
 def _result(result: AnyResult) -> Entry:
@@ -103,7 +118,7 @@ def _result(result: AnyResult) -> Entry:
                 "kept": list(result.kept),
                 "total": result.total,
                 "difficulty": result.check.dt,
-                "outcome": result.outcome,
+                "outcome": _overall(result),
             }
         case limitless.Result():
             return {
@@ -112,7 +127,7 @@ def _result(result: AnyResult) -> Entry:
                 "dice": [list(result.dice)],
                 "kept": list(result.dice),
                 "difficulty": result.check.difficulty,
-                "outcome": result.outcome,
+                "outcome": _overall(result),
                 "intensity": result.intensity,
             }
         case rolling.Result():
@@ -124,6 +139,11 @@ def _result(result: AnyResult) -> Entry:
             }
         case _:
             assert_never(result)
+
+
+def _overall(result: system.Result | limitless.Result) -> str | None:
+    """Return a Check's outcome. Against several targets it is partial, unless it went the same for all."""
+    return result.outcome if len({each.grade for each in result.verdicts}) == 1 else "Partial Success"
 
 
 def _contest(roll: Roll) -> Entry:

@@ -22,7 +22,7 @@ from bot.rules.sheets.writing import entry_name
 from bot.rules.system import sheet as system
 from bot.rules.text.names import exactly, valid_name
 
-VERSION = 2
+VERSION = 3
 
 
 class _Open(BaseModel):
@@ -33,6 +33,7 @@ class _Ability(_Open):
     name: str
     rank: int
     attribute: str
+    effect: str = ""
 
 
 class _Augment(_Open):
@@ -40,6 +41,16 @@ class _Augment(_Open):
     ability: str
     bonus: int = 0
     advantage: int = 0
+
+
+class _Action(_Augment):
+    effect: str = ""
+
+
+class _StatAction(_Open):
+    name: str
+    stat: str
+    effect: str
 
 
 class _Counter(_Open):
@@ -55,7 +66,8 @@ class _Character(_Open):
     attributes: dict[str, int] = {}
     abilities: list[_Ability] = []
     augments: list[_Augment] = []
-    actions: list[_Augment] = []
+    actions: list[_Action] = []
+    stat_actions: list[_StatAction] = []
     evasion: int | None = None
     difficulty: int | None = None
     stats: dict[str, int] = {}
@@ -72,11 +84,18 @@ class _Character(_Open):
             yield _entry(LEVEL, self.level, "level")
         yield from self._scores()
         for ability in self.abilities:
-            yield _entry(ability.name, ability.rank, "abilities", ability.attribute)
+            yield replace(
+                _entry(ability.name, ability.rank, "abilities", ability.attribute), effect=ability.effect
+            )
         for each in self.augments:
             yield replace(_entry(each.name, each.bonus, "augments", each.ability), advantage=each.advantage)
-        for each in self.actions:
-            yield replace(_entry(each.name, each.bonus, "actions", each.ability), advantage=each.advantage)
+        for action in self.actions:
+            entry = _entry(action.name, action.bonus, "actions", action.ability)
+            yield replace(entry, advantage=action.advantage, effect=action.effect)
+        for of_stat in self.stat_actions:
+            yield replace(
+                _entry(of_stat.name, 0, "actions", of_stat.stat), has_number=False, effect=of_stat.effect
+            )
         for name, value in self.burdens.items():
             yield _entry(name, value, "burdens")
         for counter in self.counters:
@@ -121,6 +140,7 @@ def read_json(text: str, rules: games.Rules) -> Contents:
                 *character.abilities,
                 *character.augments,
                 *character.actions,
+                *character.stat_actions,
                 *character.counters,
             ):
                 ignored.update(part.model_extra or {})
@@ -200,13 +220,14 @@ def _fields(sheet: games.Sheet) -> dict[str, object]:
                 "attributes": scores(sheet.attributes),
                 "abilities": _as_in(_Ability, sheet.abilities),
                 "augments": _as_in(_Augment, (each for each in sheet.augments if not each.is_action)),
-                "actions": _as_in(_Augment, (each for each in sheet.augments if each.is_action)),
+                "actions": _as_in(_Action, (each for each in sheet.augments if each.is_action)),
                 "evasion": sheet.evasion,
             }
         case limitless.Sheet():
             return {
                 "stats": scores(sheet.stats),
                 "burdens": totals(sheet.burdens),
+                "stat_actions": _as_in(_StatAction, sheet.actions),
                 "difficulty": sheet.difficulty,
             }
         case _:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.files.columns import entries_in, is_in_game, is_unknown, is_wanted, likely_rules, misfit
+from bot.files.columns import entries_in, is_for_game, is_unknown, is_wanted, likely_rules, misfit
 from bot.files.layout import ANY_NAME_HEADINGS, NAME_HEADINGS, RULES_HEADINGS, Cell, Column, heading_key
 from bot.files.named import Contents, NamedSheet
 from bot.files.writing import as_csv
@@ -25,6 +25,7 @@ _EXPORTED = (
     "Attributes",
     "Abilities",
     "Augments",
+    "Actions",
     "Burdens",
     "Counters",
 )
@@ -91,7 +92,7 @@ class _Reader:
     def _sheet(self, record: int) -> games.Sheet:
         game, cells = self.games.get(record, self.usual_game), []
         for column in self.wanted:
-            if record in column.cells and is_in_game(column, game):
+            if record in column.cells and is_for_game(column, column.cells[record], game):
                 cells.append((column, column.cells[record]))
             elif record in column.cells:
                 self.ignored.add(column.heading)
@@ -126,6 +127,7 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
     for heading, lines in (
         ("Abilities", typed.abilities),
         ("Augments", typed.augments),
+        ("Actions", typed.actions),
         ("Burdens", typed.burdens),
     ):
         yield heading, ", ".join(lines.splitlines())

@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Transform, Transformer
 
-from bot.cards.tables import HOUSE_RULES
+from bot.cards.tables import APPLYING, HOUSE_RULES
 from bot.files.writing import Format
 from bot.interactions import suggest
 from bot.interactions.bot_client import BotClient, Interaction
@@ -83,6 +83,7 @@ ScopeChoice = Transform[Scope, _OneOf(_SCOPES)]
 AudienceChoice = Transform[Audience, _OneOf(_AUDIENCES)]
 Delivery = Transform[Literal["ephemeral", "dm"], _OneOf(_DELIVERIES)]
 FormatChoice = Transform[Format, _OneOf({"json": "JSON", "csv": "CSV"})]
+ApplyRule = Transform[str, _OneOf(APPLYING)]
 LuckRule = Transform[str, _OneOf(HOUSE_RULES["luck"][1])]
 TieRule = Transform[str, _OneOf(HOUSE_RULES["tie"][1])]
 DegreesRule = Transform[str, _OneOf(HOUSE_RULES["degrees"][1])]

@@ -33,11 +33,13 @@ async def lines(request: Request, given: CheckInput, *, hidden: bool = False) ->
     likely, nameable, typed = await _start(request, state, given, hidden=hidden)
 
     def read(text: str) -> Reading:
-        _, check, remark = checks.prepare(request, table, character, CheckInput(text), nameable)
+        _, check, remark = checks.prepare(
+            request, table, character, CheckInput(text), nameable, must_pay=False
+        )
         line = with_remark(check.line, remark)
         if given.options != NO_OPTIONS:
             check = checks.prepare(
-                request, table, character, CheckInput(text, options=given.options), nameable
+                request, table, character, CheckInput(text, options=given.options), nameable, must_pay=False
             ).check
         if games.is_against_npc(check.line):
             check = check.without_difficulty()
@@ -70,9 +72,9 @@ async def dice(request: Request, typed: str) -> list[Choice]:
     likely, nameable, typed = await _start(request, state, CheckInput(typed), hidden=False)
 
     def read(text: str) -> Reading:
-        if not is_dice(text, nameable.dice):
+        line = reading.read_dice(text, nameable, state.character.sheet if state.character else None)
+        if not (line.sequel or is_dice(text, nameable.dice)):
             raise Refusal("That is a Check.")
-        line = reading.read_dice(text, nameable)
         return Reading(with_remark(line, line.remark))
 
     return _merged(likely.read_by(read), list(completion.readable([typed], read)))

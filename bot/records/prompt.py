@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.records.roll import Audience, Roller
-from bot.rules.games import GAMES, Game, Line, is_against_npc
+from bot.rules.games import GAMES, Game, Line, is_against_npc, named_in
 from bot.rules.system import check, line
 
 
@@ -61,6 +61,11 @@ class Call:
         return GAMES[self.approaches[0].line.rules]
 
     @property
+    def is_only_for_order(self) -> bool:
+        """Whether it is initiative that does nothing else, whichever Ability it is rolled with."""
+        return self.fight is not None and not self.game.rolls_each_round
+
+    @property
     def labels(self) -> list[str]:
         return [self.label(each) for each in self.approaches]
 
@@ -70,7 +75,7 @@ class Call:
 
     @property
     def mentions(self) -> list[int]:
-        targets = [each.line.target.member for each in self.approaches if each.line.target]
+        targets = [target.member for each in self.approaches for target in named_in(each.line)]
         return list(filter(None, [self.by, *(each.roller.member for each in self.called), *targets]))
 
 
@@ -93,8 +98,7 @@ class Challenge:
 
     @property
     def mentions(self) -> list[int]:
-        target = self.check.line.target
-        return [*self.members, *([target.member] if target and target.member else [])]
+        return [*self.members, *(each.member for each in named_in(self.check.line) if each.member)]
 
 
 Prompt = Call | Challenge

@@ -7,7 +7,10 @@ from pydantic import Discriminator
 
 from bot.rules import games
 from bot.rules.dice import rolling
-from bot.rules.lines.targets import Target
+from bot.rules.effects import free
+from bot.rules.effects.landings import Landing, due
+from bot.rules.effects.values import NO_SEQUEL, Effect, Sequel
+from bot.rules.lines.targets import FAILURE, SUCCESS, Target, Verdict
 from bot.rules.system import check as system
 from bot.rules.system.contest import prevails
 
@@ -27,6 +30,12 @@ class Roller:
     character: int | None = None
     portrait: str = ""
 
+    @property
+    def as_target(self) -> Target | None:
+        if self.character is None:
+            return None
+        return Target(self.name, self.character, self.member, is_npc=self.member is None, has_counter=True)
+
 
 @dataclass(frozen=True)
 class Amendment:
@@ -34,7 +43,7 @@ class Amendment:
     at: int
     before: AnyResult
     bonus: int
-    damage: tuple[int, int] | None = None  # what it was, and what it became
+    amounts: tuple[tuple[int, int], ...] = ()  # each damage or healing as it was, and as it became
 
 
 @dataclass(frozen=True)
@@ -42,30 +51,78 @@ class Throw:
     roller: Roller
     result: AnyResult
     amendments: tuple[Amendment, ...] = ()
-    then: rolling.Result | None = None  # kept once rolled, so that no amendment can roll them again
     voided_by: Roller | None = None
-    is_applied: bool = False  # its damage has been taken from the target's health
     carried_over: bool = False  # from a contest whose other side was redone
-    amount: int | None = None  # the damage that an amendment has set, in place of its `then` dice
-    status_change: int | None = None  # what applying it did
     is_redo: bool = False  # it stands in for a void throw of the same roll
+    free_sequel: Sequel = NO_SEQUEL  # for free dice, which are its first Effect's
+    dice: tuple[rolling.Result | None, ...] = ()  # each Effect's, kept so that no amendment rolls them again
+    landings: tuple[
+        Landing, ...
+    ] = ()  # those that are applied or amended. `Roll.shown_throws` adds the rest.
 
     @property
     def line(self) -> games.Line | None:
         return None if self.result.kind == "free" else self.result.check.line
 
     @property
-    def target(self) -> Target | None:
-        return self.line.target if self.line else None
+    def sequel(self) -> Sequel:
+        return self.free_sequel if self.result.kind == "free" else self.result.check.sequel
 
     @property
-    def damage(self) -> int:
-        if self.amount is not None:
-            return self.amount
-        return max(self.then.total, 0) if self.then else 0
+    def typed(self) -> str:
+        """It as it could be typed again."""
+        if self.result.kind != "free":
+            return games.typed_again(self.result.check)
+        if not self.free_sequel:
+            return self.result.expression
+        first, *others = self.free_sequel.effects
+        return free.written(Sequel((replace(first, text=self.result.expression), *others)))
 
-    def unapplied(self) -> "Throw":
-        return replace(self, is_applied=False, status_change=None)
+    @property
+    def named(self) -> list[Target]:
+        return games.named_in(self.line) if self.line else self.free_sequel.named
+
+    @property
+    def waiting(self) -> list[Landing]:
+        """The landings that could be applied, and aren't."""
+        return [
+            each
+            for each in self.landings
+            if each.on and each.character and not each.is_applied
+            if each.on.has_counter or not self.effect(each).has_amount
+        ]
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether the SysAdmin has a choice of Effects, and has applied none of them."""
+        is_chosen = any(each.is_choice and each.is_applied for each in self.landings)
+        return not is_chosen and any(each.is_choice for each in self.waiting)
+
+    def effect(self, landing: Landing) -> Effect:
+        return self.sequel.effects[landing.effect]
+
+    def rolled(self, effect: int) -> rolling.Result | None:
+        if self.result.kind == "free" and effect == 0:
+            return self.result
+        return self.dice[effect] if effect < len(self.dice) else None
+
+    def amount(self, landing: Landing) -> int:
+        if landing.amount is not None:
+            return landing.amount
+        rolled = self.rolled(landing.effect)
+        return max(rolled.total, 0) if rolled else 0
+
+    def told(self, landing: Landing) -> str:
+        """Return what an Effect comes to: "6 fire damage", "5 healing", "Prone" or "4 Mana"."""
+        effect = self.effect(landing)
+        if not effect.has_amount:
+            return effect.text.replace('"', "")
+        kind = "" if effect.kind == "cost" else effect.kind
+        return " ".join(filter(None, (str(self.amount(landing)), effect.label, kind)))
+
+    def with_landing(self, landing: Landing) -> "Throw":
+        others = (each for each in self.landings if each.place != landing.place)
+        return replace(self, landings=(*others, landing))
 
 
 @dataclass(frozen=True)
@@ -101,7 +158,7 @@ class Roll:
         people = [each.roller for each in self.throws] + [each.roller for each in self.skipped]
         people += [amendment.by for throw in self.throws for amendment in throw.amendments]
         people += [throw.voided_by for throw in self.throws if throw.voided_by]
-        targets = (throw.target.member for throw in self.throws if throw.target)
+        targets = (each.member for throw in self.throws for each in throw.named)
         ids = {
             self.by,
             *targets,
@@ -119,36 +176,42 @@ class Roll:
     def is_against_npc(self) -> bool:
         return any(throw.line and games.is_against_npc(throw.line) for throw in self.throws)
 
-    def is_hit(self, index: int) -> bool:
-        """Return whether a throw's `then` dice count: it did not fail or, in a contest, it prevailed."""
-        result = self.throws[index].result
-        if self.throws[index].voided_by or result.kind == "free":
-            return False
-        if self.kind == "contest":
-            (_, actor), *opponents = self.contestants
-            return any(prevails(actor, each) for _, each in opponents)
-        return result.succeeded is not False
-
     @property
-    def unapplied(self) -> list[int]:
-        """The positions of the hits whose damage could be taken from their target."""
-        return [
-            at
-            for at, each in enumerate(self.throws)
-            if each.then
-            and not each.is_applied
-            and each.target
-            and each.target.has_counter
-            and self.is_hit(at)
-        ]
+    def has_effects(self) -> bool:
+        return any(throw.sequel.effects for throw in self.throws)
+
+    def landings(self, index: int) -> tuple[Landing, ...]:
+        """Return what a throw does as it now stands, each with whatever has been done about it."""
+        throw = self.throws[index]
+        if throw.voided_by or not throw.sequel.effects:
+            return ()
+        done = {each.place: each for each in throw.landings}
+        following = due(throw.sequel, self._verdicts(index), throw.roller.as_target)
+        return tuple(
+            replace(done.get(each.place, each), on=each.on, is_choice=each.is_choice) for each in following
+        )
+
+    def _verdicts(self, index: int) -> list[Verdict]:
+        """Return how a throw went against each target. In a contest the actor must also prevail."""
+        result = self.throws[index].result
+        if result.kind == "free":
+            return [Verdict(None, SUCCESS)]
+        if self.kind == "contest" and index == 0:
+            (_, actor), *opponents = self.contestants
+            if not any(prevails(actor, each) for _, each in opponents):
+                return [each._replace(grade=FAILURE) for each in result.verdicts]
+        return result.verdicts
+
+    def with_landing(self, index: int, landing: Landing) -> "Roll":
+        return self.with_throw(index, self.throws[index].with_landing(landing))
 
     def with_throw(self, index: int, throw: Throw) -> "Roll":
         return replace(self, throws=(*self.throws[:index], throw, *self.throws[index + 1 :]))
 
     def shown_throws(self) -> list[Throw]:
-        """Return the throws, without any `then` dice that an amendment has left unearned."""
+        """Return the throws, each with just the landings that follow from it now."""
         return [
-            each if not each.then or self.is_hit(at) else replace(each, then=None)
+            replace(each, landings=self.landings(at)) if each.sequel.effects else each
             for at, each in enumerate(self.throws)
         ]
 
@@ -178,6 +241,10 @@ class HiddenRoll:
     hidden_difficulty: bool = False  # a call hid it from whoever sees the rest
     secret_note: bool = False  # the note is a SysAdmin's own, and stays in the log
     revealed_in: tuple[int, int | None] | None = None  # a channel and its parent, if not the roll's
+
+    @property
+    def audience(self) -> Audience | Literal["silent"]:
+        return "everyone" if self.revealed or self.hiding == "hidden_difficulty" else self.hiding
 
     @property
     def for_players(self) -> Roll:

@@ -31,6 +31,7 @@ class Table:
     house: HouseRules = field(default_factory=HouseRules)
     deleted_at: int | None = None  # when its channel or category was found to be gone
     health: tuple[str, ...] = ()  # the counters that take damage where none has a usual name for that
+    applies_at_once: bool = False  # an open roll's Effects wait for no tap
 
     @property
     def game(self) -> Game:

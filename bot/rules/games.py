@@ -1,6 +1,6 @@
 """The one place that chooses between the two rule sets. Their dataclasses share the rest of their methods."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -8,13 +8,13 @@ from bot.rules.house import HouseRules
 from bot.rules.limitless import check as limitless_check
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
-from bot.rules.lines.targets import Candidate
+from bot.rules.lines.targets import Aim, Candidate, Target
 from bot.rules.refusal import Refusal, listed
 from bot.rules.sheets.status import HEALTH, Counter, Status, named
 from bot.rules.system import check as system_check
 from bot.rules.system import line as system_line
 from bot.rules.system import sheet as system_sheet
-from bot.rules.system.difficulty import BANDS, Difficulty
+from bot.rules.system.difficulty import BANDS
 from bot.rules.text.names import distinct, exactly, key
 
 Rules = Literal["system", "limitless"]
@@ -72,6 +72,11 @@ USUAL_SCORES = tuple(distinct(name for usual in USUAL.values() for name in usual
 DIFFICULTY_NAMES = tuple(distinct([*BANDS, *limitless_line.DIFFICULTIES]))
 DEFENCES: dict[Rules, str] = {"system": system_sheet.EVASION, "limitless": limitless_sheet.DIFFICULTY}
 BLANK: dict[Rules, Sheet] = {"system": system_sheet.Sheet(), "limitless": limitless_sheet.Sheet()}
+DUMMY: dict[Rules, Sheet] = {
+    "system": system_sheet.Sheet(evasion=0),
+    "limitless": limitless_sheet.Sheet(difficulty=0),
+}
+"""For each game, a sheet that can take any condition."""
 
 
 def rules_named(text: str) -> Rules | None:
@@ -98,6 +103,14 @@ def fresh(sheet: Sheet) -> Sheet:
     return with_status(sheet, Status())
 
 
+def rested(sheet: Sheet) -> Sheet:
+    """Return a sheet with each counter that has a maximum refilled, and without its timed conditions."""
+    counters = tuple(each if each.maximum is None else each.fresh for each in sheet.counters)
+    return replace(sheet, counters=counters).with_conditions(
+        each for each in sheet.conditions if not each.rounds
+    )
+
+
 def with_counters_of(sheet: Sheet, other: Sheet) -> Sheet:
     """Return a sheet with another's counters and conditions."""
     return replace(sheet, counters=other.counters).with_conditions(other.conditions)
@@ -110,10 +123,16 @@ def health(sheet: Sheet, chosen: Sequence[str]) -> Counter | None:
 
 
 def line_for(sheet: Sheet, name: str) -> Line:
-    """Return the line that rolls one of a sheet's `rollable` names."""
+    """Return the line that rolls one of a sheet's `names_in_lines`."""
     if sheet.rules == "limitless":
-        return limitless_line.Line(name)
-    return system_line.Line(ability=name) if sheet.ability(name) else system_line.Line(attribute=name)
+        action = None if sheet.stat(name) else sheet.action(name)
+        return limitless_line.Line(action.stat, action=action.name) if action else limitless_line.Line(name)
+    if sheet.ability(name):
+        return system_line.Line(ability=name)
+    owner = next((each.ability for each in sheet.augments if each.name == name), None)
+    if owner and not sheet.attribute(name):
+        return system_line.Line(owner, actions=(name,))
+    return system_line.Line(attribute=name)
 
 
 def with_extras(line: Line, extras: system_line.Line, sheet: Sheet) -> Line:
@@ -129,12 +148,13 @@ def with_extras(line: Line, extras: system_line.Line, sheet: Sheet) -> Line:
 
 
 def in_place_of(line: Line, old: Line) -> Line:
-    """Return a line that has an old one's difficulty and `then` dice, unless it has its own."""
+    """Return a line that has an old one's difficulty, Effects and cost, unless it has its own."""
     if line.rules == "system" and old.rules == "system":
-        kept = system_line.Line(difficulty=old.difficulty, target=old.target, then=old.then).merged(line)
-        return replace(line, difficulty=kept.difficulty, target=kept.target, then=kept.then)
+        aim = line if line.difficulty else old
+        sequel = line.sequel.over(old.sequel)
+        return replace(line, difficulty=aim.difficulty, target=aim.target, others=aim.others, sequel=sequel)
     if line.rules == "limitless" and old.rules == "limitless":
-        return replace(old, stat=line.stat, without=()).merged(line)
+        return replace(old, stat=line.stat, without=(), action=None).merged(line)
     return line
 
 
@@ -151,39 +171,60 @@ def rolled_in(line: Line) -> str | int | None:
     return line.stat if line.rules == "limitless" else line.ability or line.attribute
 
 
-def faced(check: Check) -> tuple[int | None, int | None]:
-    """Return a Check's difficulty as a number, and the id of any target."""
-    number = check.dt if isinstance(check, system_check.Check) else check.difficulty
-    return number, check.line.target.character if check.line.target else None
+def faced(result: Result) -> list[tuple[int | None, int | None]]:
+    """Return each number that a Check was against, with the id of its target."""
+    return [(each.number, each.target.character if each.target else None) for each in result.verdicts]
 
 
-def target_as_it_was(line: Line) -> dict[str, Candidate]:
-    """Return a line's target by name, with the number that it was rolled against."""
-    if line.target is None or line.difficulty is None:
-        return {}
-    if isinstance(line.difficulty, Difficulty) and line.difficulty.band:
-        return {}
-    number = line.difficulty.number if isinstance(line.difficulty, Difficulty) else line.difficulty
-    return {line.target.name: Candidate(line.target, {DEFENCES[line.rules]: number})}
+def targets_as_they_were(result: Result) -> dict[str, Candidate]:
+    """Return a Check's targets by name, with the numbers that it was rolled against, and its recipients."""
+    line = result.check.line
+    harder = line.harder if line.rules == "limitless" else 0
+    found = {each.name: Candidate(replace(each, group=""), {}) for each in line.sequel.named}
+    for target, _, number in result.verdicts:
+        if target and number is not None:
+            found[target.name] = Candidate(replace(target, group=""), {DEFENCES[line.rules]: number - harder})
+    return found
 
 
 def lines_on(sheet: Sheet) -> list[Line]:
-    """Return a line for each of a sheet's Actions, and then for all else that it can roll."""
-    lines: list[Line] = []
-    if sheet.rules == "system":
-        lines += [
-            system_line.Line(each.ability, actions=(each.name,)) for each in sheet.augments if each.is_action
-        ]
-    return [*lines, *(line_for(sheet, name) for name in sheet.rollable())]
+    """Return a line for each of a sheet's Actions, and then for all else that it can roll.
+
+    Those that have an Effect come first.
+    """
+    if sheet.rules == "limitless":
+        return [line_for(sheet, name) for name in (*(each.name for each in sheet.actions), *sheet.rollable())]
+    actions = [each for each in sheet.augments if each.is_action]
+    lines: list[Line] = [
+        system_line.Line(each.ability, actions=(each.name,)) for each in actions if each.effect
+    ]
+    lines += [system_line.Line(each.name) for each in sheet.abilities if each.effect]
+    lines += [system_line.Line(each.ability, actions=(each.name,)) for each in actions if not each.effect]
+    plain = [
+        *(each.name for each in sheet.abilities if not each.effect),
+        *(each.name for each in sheet.attributes),
+    ]
+    return [*lines, *(line_for(sheet, name) for name in distinct(plain))]
 
 
-def aimed(line: Line, at: Candidate) -> Line:
-    """Return a line against someone, in place of its own difficulty."""
-    if line.rules == "system":
-        return replace(
-            line, difficulty=Difficulty(at.number(system_sheet.EVASION), is_evasion=True), target=at.target
-        )
-    return replace(line, difficulty=at.number(limitless_sheet.DIFFICULTY), target=at.target)
+def unaimed(line: Line) -> Line:
+    """Return a line without its targets or recipients, to be aimed anew."""
+    line = replace(line, sequel=replace(line.sequel, on=()))
+    return replace(line, difficulty=None, target=None, others=()) if line.target else line
+
+
+def named_in(line: Line) -> list[Target]:
+    return [*line.targets, *line.sequel.named]
+
+
+def with_targets(line: Line, change: Callable[[Target], Target]) -> Line:
+    """Return a line with each character that it names changed."""
+    return replace(
+        line,
+        target=change(line.target) if line.target else None,
+        others=tuple(Aim(change(each.target), each.number) for each in line.others),
+        sequel=line.sequel.with_targets(change),
+    )
 
 
 def names_a_new_ability(line: Line, sheets: Sequence[Sheet]) -> bool:
@@ -194,7 +235,7 @@ def names_a_new_ability(line: Line, sheets: Sequence[Sheet]) -> bool:
 
 def is_against_npc(line: Line) -> bool:
     """Return whether a line's difficulty is an NPC's number, which players may not see."""
-    return line.target is not None and line.target.is_npc
+    return any(each.is_npc for each in line.targets)
 
 
 def as_rolled(check: Check) -> Line:
@@ -208,10 +249,13 @@ def answers(line: Line, called: Line) -> bool:
     """Return whether a line rolls a called line's Stat, and keeps all that the SysAdmin set in it."""
     if not (isinstance(line, limitless_line.Line) and isinstance(called, limitless_line.Line)):
         return False
-    if line.stat != called.stat or called.then not in ("", line.then):
+    if line.stat != called.stat or (called.sequel and called.sequel != line.sequel):
         return False
     if called.target:  # whose number may have changed since it was named
-        return line.target is not None and line.target.character == called.target.character
+        is_as_hard = line.harder >= called.harder
+        return is_as_hard and [each.character for each in line.targets] == [
+            each.character for each in called.targets
+        ]
     return called.difficulty is None or (line.target is None and line.difficulty == called.difficulty)
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from typing import cast
 
-from bot.rules.dice import roll_line
+from bot.rules.effects import free
 from bot.rules.games import GAMES, Line, Rules, Sheet
 from bot.rules.limitless import reading as limitless
 from bot.rules.lines import saved
@@ -15,6 +15,7 @@ from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.lines.saved import SavedLine
 from bot.rules.lines.targets import has_versus
 from bot.rules.refusal import Ambiguity, Choice, Refusal, located
+from bot.rules.sheets.editor import check_conditions
 from bot.rules.system import additions
 from bot.rules.system import reading as system
 from bot.rules.system.line import Line as SystemLine
@@ -40,9 +41,12 @@ def read_contested(text: str, sheets: Sequence[Sheet], nameable: Nameable) -> tu
     return cast("SystemLine", line), remark
 
 
-def read_dice(text: str, nameable: Nameable) -> roll_line.FreeLine:
+def read_dice(text: str, nameable: Nameable, sheet: Sheet | None = None) -> free.FreeRoll:
     """Read free dice, in which the name of saved dice is one term."""
-    return roll_line.read(saved.without_label(text, nameable.saved), nameable.dice)
+    roll = free.read(saved.without_label(text, nameable.saved), nameable, sheet)
+    if sheet:
+        check_conditions(roll.sequel, sheet.rules)
+    return roll
 
 
 def add_to_called(line: Line, text: str, sheet: Sheet, nameable: Nameable = NOTHING_NAMEABLE) -> Line:
@@ -50,7 +54,9 @@ def add_to_called(line: Line, text: str, sheet: Sheet, nameable: Nameable = NOTH
     if not text.strip():
         return line
     if line.rules == "system" and sheet.rules == "system":
-        return additions.add_to_called(line, Words(text), sheet, nameable)
+        line = additions.add_to_called(line, Words(text), sheet, nameable)
+        check_conditions(line.sequel, line.rules)
+        return line
     raise Refusal("LIMITLESS has no Advantage, bonuses or Luck to add. Just choose a Stat.")
 
 
@@ -93,6 +99,7 @@ class Reader:
         except Ambiguity as doubt:
             raise Ambiguity(str(doubt), list(self._whole_lines(name, doubt.choices, more))) from None
         line, more_remark = self._add(line, copy(more), options)
+        check_conditions(line.sequel, self._rules)
         return line, clean(f"{remark} {more_remark}")
 
     def _whole_lines(self, name: str, choices: Sequence[Choice], more: Words) -> Iterator[Choice]:
@@ -104,9 +111,15 @@ class Reader:
     def _read_plain(
         self, words: Words, options: CheckOptions, nameable: Nameable, *, skips_versus: bool = False
     ) -> tuple[Line, str]:
+        line: Line
         if self._rules == "system":
-            return system.read(words, self._system, options, nameable, skips_versus=skips_versus)
-        return limitless.read(words, self._limitless, options, nameable, skips_versus=skips_versus)
+            line, remark = system.read(words, self._system, options, nameable, skips_versus=skips_versus)
+        else:
+            line, remark = limitless.read(
+                words, self._limitless, options, nameable, skips_versus=skips_versus
+            )
+        check_conditions(line.sequel, self._rules)
+        return line, remark
 
     def _add(self, line: Line, words: Words, options: CheckOptions) -> tuple[Line, str]:
         if line.rules == "system":

@@ -57,6 +57,8 @@ def upgrade() -> None:
     set_status_apart(create_status_changes(), upgrade_fights())
     for table, column in (("outbox", "subject"), ("drafts", "record")):
         drop_is_new(table, column)
+    for name in ("rolls", "hidden_rolls", "prompts", "drafts"):
+        turn_dice_into_effects(name)
 
 
 def create_status_changes() -> sa.Table:
@@ -182,6 +184,34 @@ def drop_is_new(name: str, column: str) -> None:
             op.execute(
                 table.update().where(has_it).values({column: sa.func.replace(table.c[column], field, "}")})
             )
+
+
+def turn_dice_into_effects(name: str) -> None:
+    """Make each line's "then" dice its first Effect. Most records only lose the empty fields."""
+    table = sa.table(name, sa.column("id", sa.BigInteger), sa.column("record", sa.Text))
+    emptied: sa.ColumnElement[str] = table.c.record
+    for field in (',"then":""', ',"then":null', ',"is_applied":false'):
+        emptied = sa.func.replace(emptied, field, "")
+    op.execute(table.update().where(table.c.record.contains('"then":')).values(record=emptied))
+    with_dice = sa.select(table.c.id).where(table.c.record.contains(',"then":'))
+    for id_ in op.get_bind().scalars(with_dice).all():
+        text = op.get_bind().scalar(sa.select(table.c.record).where(table.c.id == id_))
+        record = json.loads(text, object_hook=with_effects)
+        op.execute(table.update().where(table.c.id == id_).values(record=dumped(record)))
+
+
+def with_effects(part: Json) -> Json:
+    """Upgrade a line, a Check or a throw. What it holds has been upgraded already."""
+    if "rules" in part and isinstance(part.get("then"), str):
+        part["sequel"] = {"effects": [{"kind": "damage", "text": part.pop("then")}]}
+    elif "house" in part and "sequel" in part.get("line", {}):
+        part["sequel"] = part["line"]["sequel"]
+    elif "roller" in part and "then" in part:
+        part["dice"] = [part.pop("then")]
+        if part.pop("is_applied", False):
+            target = part["result"]["check"]["line"]["target"]
+            part["landings"] = [{"effect": 0, "on": target, "is_applied": True}]
+    return part
 
 
 def keep_portraits_from_expiring() -> None:

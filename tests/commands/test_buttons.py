@@ -32,7 +32,7 @@ act_as:draft act_line:draft act_repeat:draft act_target:draft:menu apply:guild:r
 fight_end:fight:is_sure fight_fallen:fight:character fight_manage:fight:character:page
 fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu fight_remove:fight:character
 fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page invite:draft
-apply_to:guild:roll:counter fight_fresh:fight
+apply_chosen:guild:record:throw:choice:counter fight_fresh:fight
 """
 
 

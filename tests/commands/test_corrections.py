@@ -65,7 +65,7 @@ async def test_amend_sets_the_amount(armed, typed, left):
     await amend(armed, card, amount=typed)
     damage = 12 - int(left.split("/")[0])
     assert await hp(armed.ben) == left
-    assert f"Amended by Sam: damage 6 → {damage}." in text_of(now(armed.ann, card))
+    assert f"Amended by Sam: amount 6 → {damage}." in text_of(now(armed.ann, card))
 
 
 async def test_an_amount_set_before_apply_is_what_the_button_takes(armed):

@@ -16,7 +16,7 @@ from tests.table import controls, text_of
 
 
 class Counters:
-    """Each counter is its start, plus what was tracked and not undone, less the hits that stand applied."""
+    """Each counter is its start, plus what was tracked and not undone, and the Effects that are applied."""
 
     def __init__(self):
         self.start = {}
@@ -44,9 +44,12 @@ class Counters:
         values = dict(self.start[character.id])
         for name, change in self.tracked[character.id]:
             values[name] += change
-        for roll, at in now.applied.values():
-            if roll.throws[at].target.character == character.id:
-                values["HP"] -= roll.throws[at].damage
+        for roll, at, landing in now.applied.values():
+            effect, amount = roll.throws[at].effect(landing), roll.throws[at].amount(landing)
+            if landing.character == character.id and effect.has_amount:
+                values[effect.label if effect.kind == "cost" else "HP"] += (
+                    amount if effect.kind == "healing" else -amount
+                )
         return values
 
     def _check_value(self, character, now, *, may_be_undone):
@@ -63,15 +66,26 @@ class Counters:
         assert values == games.status_of(character.sheet).values, character.name
 
     def _check_hits(self, before, now, did):
+        """What is applied follows from its roll, stays applied while it does, and was allowed to be."""
         standing = now.applied
-        for roll, at in standing.values():
-            is_there = roll.throws[at].target is None or roll.throws[at].target.character in now.characters
-            assert roll.is_hit(at) or not is_there
-        for change, (old, at) in before.applied.items():
+        for change, (roll, at, landing) in standing.items():
+            assert landing.place in [each.place for each in roll.landings(at)]
+            if change not in before.applied and not (
+                did.get("amended") or did.get("pressed", "").startswith("Apply")
+            ):
+                kind = roll.throws[at].effect(landing).kind
+                assert kind == "cost" or not (landing.is_choice or roll.id in now.unseen)
+                assert kind in ("cost", "healing") or now.table.applies_at_once
+        for change, (old, at, landing) in before.applied.items():
             new = now.rolls[old.id]
-            is_same_hit = new.is_hit(at) and new.throws[at].target == old.throws[at].target
-            is_there = old.throws[at].target.character in now.characters
-            assert change in standing or did.get("undid") or not (is_same_hit and is_there)
+            still_follows = (
+                landing.place in [each.place for each in new.landings(at)] and not new.throws[at].is_redo
+            )
+            assert (
+                change in standing
+                or did.get("undid")
+                or not (still_follows and landing.character in now.characters)
+            )
 
 
 class Turns:

@@ -35,9 +35,17 @@ class Evening:
     async def set_up(self):
         await self.sam.run("table setup", rules=self.rules)
         scores = "Agility 2, Strength 1, Evasion 9" if self.is_system else "Agility 14, Strength 12"
+        armed = {"actions": f"Bolt ({'Zap' if self.is_system else 'Agility'}) then 2d6 costs 3 Focus"}
+        if self.is_system:
+            armed["abilities"] = "Zap 2 (Agility) then 1d4+Agility"
         ann, ben, cal = self.players
         for player, name in ((ann, "Owl"), (ann, "Mira"), (ben, "Vex"), (cal, "Zed")):
-            await player.run("character create", name=name, attributes=f"{scores}, Mana 5/9, HP 5000/9000")
+            await player.run(
+                "character create",
+                name=name,
+                attributes=f"{scores}, Mana 5/9, Focus 500/900, HP 5000/9000",
+                **armed,
+            )
         await ann.run("character use", character="Owl", companion=True)
         defence = f"{'Evasion' if self.is_system else 'Difficulty'} {NPC_DEFENCE}"
         for name, health in (("Bandit", f"5000/{NPC_MAXIMUM}"), (FRAIL, "6/6"), (LURKER, "5/5")):
@@ -67,10 +75,18 @@ class Evening:
         )
 
     def line(self):
-        score = self.one_of("agility", "strength")
+        score = self.one_of("agility", "strength", "bolt")
         extra = self.one_of("", "", "adv", "+2", "with luck") if self.is_system else ""
-        target = self.label(self.someone()[0])
-        return f"{score} {extra} vs {self.one_of(target, target, target, '12')} then 1d8"
+        target, other = (self.label(self.someone()[0]) for _ in range(2))
+        versus = self.one_of(target, target, f"{target}, {other}", "all bandits", "12")
+        effects = self.one_of(
+            "" if score == "bolt" else "then 1d8",
+            "then 1d8",
+            "then 1d4 and Hexed +1 for 1 round",
+            "then 1d8 else 1d6 costs 2 Focus",
+            f"then heal 1d8 on {other}",
+        )
+        return f"{score} {extra} vs {versus} {effects}"
 
     async def run(self, person, command, **options):
         self.log.append(f"{person.member.user.name}: /{command} {options}")
@@ -90,7 +106,7 @@ class Evening:
         present, held.components = held.components, [{"type": 1, "components": [control]}]
         pressed = held.components
         options = [each for each in control.get("options", ()) if LURKER not in each["label"]]
-        self.did["pressed"] = control.get("label")
+        self.did["pressed"] = control.get("label", "")
         if options:
             option = self.one_of(*options)
             self.log.append(f"{person.member.user.name}: picks {option['label']} in {control['custom_id']}")
@@ -155,6 +171,17 @@ async def roll_repeats(evening):
     await evening.run(evening.one_of(*evening.players), "roll", dice="3x 1d20", audience=audience)
 
 
+@move(2)
+async def roll_an_effect(evening):
+    dice = f"{evening.one_of('2d6', 'heal 1d8')} on {evening.label(evening.someone()[0])}"
+    await evening.run(evening.one_of(evening.sam, *evening.players), "roll", dice=dice)
+
+
+@move(1)
+async def change_when_effects_apply(evening):
+    await evening.run(evening.sam, "table rules", apply=evening.one_of("tap", "at_once"))
+
+
 @move(1)
 async def contest(evening):
     actor, is_open = evening.label(evening.someone()[0]), evening.one_of(True, False)
@@ -179,7 +206,7 @@ async def apply_a_hit(evening):
 
 @move(8)
 async def amend(evening):
-    applied = [roll for roll, _ in evening.world.applied.values()]
+    applied = [roll for roll, _, _ in evening.world.applied.values()]
     cards = [
         each
         for each in evening.screens.controls

@@ -26,21 +26,20 @@ class World:
     table: object
     characters: dict
     rolls: dict  # each whole, as its SysAdmin knows it
+    unseen: set  # the ids of those that players haven't seen
     differences: dict  # each character's standing changes
     scene: object
 
     @property
     def applied(self):
-        """Each applied throw by its change of status, with its roll and position."""
+        """Each applied landing by its change of status, with its roll and its throw's position."""
         return {
-            throw.status_change: (roll, at)
+            landing.status_change: (roll, at, landing)
             for roll in self.rolls.values()
             for at, throw in enumerate(roll.throws)
-            if throw.is_applied
+            for landing in throw.landings
+            if landing.is_applied
         }
-
-    def named(self, name):
-        return next((each for each in self.characters.values() if each.name == name), None)
 
 
 def reading(table):
@@ -65,6 +64,7 @@ async def look(table):
             table=await server.tables.at(0),
             characters={each.id: each for each in characters},
             rolls={id_: await stored.original(server, id_) for id_ in sorted(ids)},
+            unseen=ids - {row.id for row in await rows_of(server, schema.rolls)},
             differences=differences,
             scene=await state.scene_of(server, fight) if fight else None,
         )

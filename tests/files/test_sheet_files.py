@@ -154,7 +154,7 @@ def test_what_is_ignored_is_listed():
         (b"\xd0\xcf\x11\xe0\0\0\x81", "can't read that kind"),
         (b"PK\3\4 broken", "isn't a workbook"),
         (as_workbook([["Name", "Might"], ["A", "=1+1"]]), "“=1\\+1” isn't a whole number"),
-        ('{"version": 3, "characters": []}', "newer release"),
+        ('{"version": 4, "characters": []}', "newer release"),
         ('{"version": 1,}', "line 1, column"),
         (
             '{"version": 1, "characters": [{"name": "A", "rules": "system", "level": "two"}]}',

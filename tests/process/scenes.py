@@ -147,9 +147,15 @@ async def act(stage):
 @scene
 async def apply(stage):
     await stage.run(stage.ben, "character set", entries="Evasion 3, HP 8/8")
-    await stage.run(stage.ann, "check", what="might vs stephan then 1d1+2")
+    await stage.run(stage.ann, "check", what="might vs stephan then 3")
     await asyncio.sleep(0.1)  # for its link
     return await stage.button(stage.ben, "Apply 3 damage")
+
+
+@scene
+async def spell(stage):
+    await stage.run(stage.ben, "character set", entries="HP 2/8, Mana 8/8")
+    return stage.gateway.command(stage.guild, stage.ben, "check", what="guile then heal 1d6 costs 2 Mana")
 
 
 @scene

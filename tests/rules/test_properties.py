@@ -30,7 +30,10 @@ JERRA = edited(
     "Icy dis",
 )
 WREN = sheet("limitless", attributes="Agility 13, Wisdom 9, Stamina 8", burdens="Wounded 2")
-TARGETS = {"Bandit 2": Candidate(Target("Bandit 2", 1, is_npc=True), {"Evasion": 9, "Difficulty": 4})}
+TARGETS = {
+    name: Candidate(Target(name, id_, is_npc=True), {"Evasion": 9, "Difficulty": 4})
+    for id_, name in enumerate(["Bandit 2", "Bandit 3"], 1)
+}
 
 
 def optional(*texts):
@@ -52,12 +55,28 @@ sums = st.recursive(
 rolls = joined(optional("3 x", "2 #"), sums, optional("adv", "dis", "/ 2", "x 2"))
 
 numbers = [optional("+2", "-1", "+ 3"), optional("adv", "dis 2", "2 adv")]
-endings = [optional("vs 12", "vs standard", "dt 9", "vs bandit 2"), optional("then 1d8 + 2", "then 2d6")]
+effects = optional(
+    "then 1d8 + 2",
+    "then 2d6",
+    "then 1d8 + agility",
+    "then heal 1d8 on bandit 3",
+    "then 1d4 and Hexed +1 for 2 rounds",
+    "else 2d6 and Prone",
+    "then 3 fire damage else 1d4",
+)
+endings = [
+    optional("vs 12", "vs standard", "dt 9", "vs bandit 2", "vs bandit 2 and 3", "vs all bandits"),
+    effects,
+]
 extras = [optional("with feint", "with luck"), optional("without icy")]
 system_lines = joined(st.just("strike"), *extras, *numbers, *endings) | joined(
     st.sampled_from(["ward against evil", "might", "+5"]), *numbers, *endings
 )
-limitless_more = [optional("without wounded"), optional("vs 5", "vs challenging", "vs bandit 2"), endings[1]]
+limitless_more = [
+    optional("without wounded"),
+    optional("vs 5", "vs challenging", "vs bandit 2", "vs all bandits +2"),
+    endings[1],
+]
 limitless_lines = joined(st.sampled_from(["agility", "wis", "stat 12"]), *limitless_more)
 lines = st.tuples(st.just(JERRA), system_lines) | st.tuples(st.just(WREN), limitless_lines)
 

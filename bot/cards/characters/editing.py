@@ -29,7 +29,7 @@ _BOXES: dict[games.Rules, Sequence[Box]] = {
         Box(
             "abilities",
             "Abilities, with Rank and Key Attribute",
-            example="Strike 3 (Might)\nDueling 2 (Might)",
+            example="Strike 3 (Might) then 1d8+2\nDueling 2 (Might)",
             tall=True,
         ),
         Box(
@@ -46,6 +46,7 @@ _BOXES: dict[games.Rules, Sequence[Box]] = {
             example="Strength 10, Agility 13, Dexterity 11, Endurance 12, Vigor 9",
             tall=True,
         ),
+        Box("actions", "Actions", example="Long Sword (Strength) then 1d10 costs 3 Stamina", tall=True),
         Box("burdens", "Burdens", example="Wounded 2, Heavy pack 1", tall=True),
     ),
 }

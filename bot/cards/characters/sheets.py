@@ -206,7 +206,10 @@ def _about(character: Character) -> str:
 
 
 def _scores(of: games.Sheet) -> list[str]:
-    return [score.name for score in (of.attributes if of.rules == "system" else of.stats)]
+    """Return what a sheet's menu rolls besides its Abilities."""
+    if of.rules == "system":
+        return [each.name for each in of.attributes]
+    return [*(each.name for each in of.actions[:MENU_SIZE]), *of.rollable()]
 
 
 def _body(of: games.Sheet, table: Table, abilities: slice) -> list[TextLine]:
@@ -242,6 +245,7 @@ def _compact(of: games.Sheet, table: Table) -> list[TextLine]:
         case "limitless":
             return [
                 *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
+                *([bold(each.name), f" ({each.stat}) · {each.effect}"] for each in of.actions),
                 *_defences(of),
                 *_status(of, table),
                 *([["Burden ", bold(burden)]] if (burden := sum(totals(of.burdens).values())) else []),
@@ -278,11 +282,12 @@ def _ability(of: system.Sheet, ability: system.Ability, house: HouseRules) -> It
     yield [
         bold(f"{ability.name} {_total(of, ability, house)}"),
         f" · Rank {ability.rank}, {ability.attribute}",
+        f" · {ability.effect}" if ability.effect else "",
     ]
     if augments := of.augments_of(ability):
         yield ["↳ ", *joined(map(_augment, augments))]
 
 
 def _augment(augment: system.Augment) -> str:
-    words = f"{augment.name} {augment.effect}"
+    words = f"{augment.name} {augment.summary}"
     return f"Action: {words}" if augment.is_action else words

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bot.cards.card import Action, Button, Card, draw, notice
 from bot.cards.refusals import Cancel
-from bot.cards.rolls import free
-from bot.cards.text import TextLine, bold, italic, joined, member, prose
-from bot.play.status.hits import WhichHealth
+from bot.cards.rolls import effects, free
+from bot.cards.text import TextLine, bold, italic, joined, member, prose, with_commands
+from bot.play.status.applying import Done, WhichHealth
 from bot.play.status.timers import FightOver
 from bot.play.status.tracking import Tracked, TrackedInPrivate, TrackedInPublic
 from bot.records.table import Table
@@ -22,13 +22,6 @@ _MOST_BUTTONS = 20
 class RemoveFallen(Action, id="fight_fallen"):
     fight: int
     character: int
-
-
-@dataclass(frozen=True)
-class ApplyTo(Action, id="apply_to"):
-    guild: int
-    roll: int
-    counter: int  # the stamp of its name
 
 
 def line(counters: Sequence[Counter], conditions: Sequence[Condition], health: Counter | None) -> TextLine:
@@ -59,17 +52,15 @@ def in_public(shown: TrackedInPublic) -> Card:
     if not shown.is_correction:
         return Card(lines)
     owners = list(dict.fromkeys(each.owner for each in shown.changes if each.owner))
-    return Card([["↩️ ", *joined(map(member, owners), " "), " A hit was corrected."], *lines], pings=owners)
+    return Card([["↩️ ", *joined(map(member, owners), " "), " A roll was corrected."], *lines], pings=owners)
 
 
-def in_private(shown: TrackedInPrivate | WhichHealth, first: str = "") -> Card:
-    if isinstance(shown, WhichHealth):
-        return _which_health(shown)
+def in_private(shown: TrackedInPrivate, first: str = "") -> Card:
     lines: list[TextLine] = [[first]] if first else []
     lines += map(_changes, shown.changes)
     lines += [[bold(each.name), " is down."] for _, each in shown.fallen if not each.is_npc]
     for name in shown.stuck:
-        why = " took that damage too long ago, or before an upgrade, so it can't be taken back. "
+        why = " had that applied too long ago, or before an upgrade, so it can't be taken back. "
         lines.append(["⚠️ ", bold(name), why, *prose("Put it right with `/track`.")])
     buttons = [
         Button(f"Remove {each.name}", RemoveFallen(fight, each.id), "danger") for fight, each in shown.fallen
@@ -77,9 +68,19 @@ def in_private(shown: TrackedInPrivate | WhichHealth, first: str = "") -> Card:
     return Card(lines, rows=[buttons[:_MOST_BUTTONS]])
 
 
-def _which_health(asked: WhichHealth) -> Card:
+def left_over(done: Done) -> Card | None:
+    """Say what an Apply could not do, and offer the choices that a call's board has no room for."""
+    lines: list[TextLine] = [with_commands(f"⚠️ {each}") for each in done.refusals]
+    buttons = [each for roll in done.undecided for each in effects.choices(roll)]
+    if buttons:
+        lines.append(["After a Partial Success you choose what is applied."])
+    return Card(lines, rows=[buttons[:_MOST_BUTTONS]]) if lines else None
+
+
+def which_health(asked: WhichHealth) -> Card:
+    answers = {name: asked.wanted._replace(counter=stamp(name)) for name in asked.counters}
     buttons = [
-        Button(name, ApplyTo(asked.guild, asked.roll, stamp(name)), "primary") for name in asked.counters
+        Button(name, effects.ApplyChosen(asked.guild, *each), "primary") for name, each in answers.items()
     ]
     return notice(
         "❓ ",
@@ -95,7 +96,8 @@ def _amount(counter: Counter, health: Counter | None) -> str:
 
 def _changes(tracked: Tracked) -> TextLine:
     dice: list[TextLine] = [[f"{each.expression}: ", *free.summarise(each).brief] for each in tracked.rolled]
-    differences = [*_differences(tracked), *tracked.others] or ["no change"]
+    skipped = [f"has no {name}, so that is skipped" for name in tracked.lacking]
+    differences = [*_differences(tracked), *tracked.others, *skipped] or ["no change"]
     remark = [italic(tracked.remark)] if tracked.remark else []
     return [bold(tracked.name), ": ", *joined([*differences, *dice, *remark])]
 

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from bot.cards.card import MENU_SIZE, Action, Box, Card, Form, Pick, draw
-from bot.cards.rolls import rolls
+from bot.cards.rolls import effects, rolls
 from bot.cards.text import MessageLink, TextLine, bold, joined, member
 from bot.play.rolls.amend import Announced
 from bot.play.rolls.amendable import Amendable
-from bot.records.roll import Throw
 from bot.rules import limits
 from bot.rules.refusal import Choice
 from bot.rules.text.names import stamp
@@ -41,9 +40,13 @@ def form(shown: Amendable) -> Form:
             "5, challenging or an NPC, before Burden" if kinds == {"limitless"} else "12, hard or a target"
         )
         fields.append(Box("difficulty", "The right difficulty", example=example, longest=limits.NAME + 20))
-    has_damage = any(throw.line and throw.line.then and throw.target for throw in throws)
+    has_damage = any(each.kind in ("damage", "healing") for throw in throws for each in throw.sequel.effects)
     if has_damage and len(fields) < _MOST_FIELDS - 1:
-        fields.append(Box("amount", "The right damage", example="4, -2 or half", longest=12))
+        fields.append(
+            Box(
+                "amount", "The right damage or healing", example="4, -2, half, or Bandit 2: half", longest=100
+            )
+        )
     text = shown.redo_text
     if throws:
         label = (
@@ -81,21 +84,14 @@ def announced(shown: Announced) -> Card:
             else [
                 bold(throw.roller.name),
                 f" · {told.title}: {told.verdict}",
-                _then(throw),
             ]
         )
         is_new = roll.is_redo and not throw.amendments  # its card is posted beside this
         link = (
             MessageLink("card", roll.guild, roll.channel, roll.message) if roll.message and not is_new else ""
         )
-        lines.append(joined([verdict, link]))
+        lines.append(joined([verdict, effects.in_brief(throw), link]))
     return Card(lines, pings=players)
-
-
-def _then(throw: Throw) -> str:
-    if throw.then is None:
-        return ""
-    return f", {throw.damage} damage" if throw.target else f", then {throw.then.total}"
 
 
 def _name(shown: Amendable) -> str:

@@ -1,12 +1,10 @@
 """A result of LIMITLESS, in words."""
 
-from bot.cards.card import Tone
-from bot.cards.rolls.summary import DIE, Summary
+from bot.cards.rolls.summary import DIE, GRADES, Summary
 from bot.cards.text import Dice, TextLine, bold, plain
 from bot.rules.dice.chance import percent
 from bot.rules.limitless.check import SIDES, Check, Result, label_of
-
-TONES: tuple[Tone, ...] = ("failure", "partial", "success")  # by the number of dice that succeed
+from bot.rules.lines.targets import written_targets
 
 
 def summarise(result: Result) -> Summary:
@@ -18,7 +16,7 @@ def summarise(result: Result) -> Summary:
     return Summary(
         title(check),
         result.outcome,
-        TONES[result.successes],
+        GRADES[result.successes],
         [
             *(_die(face, check) for face in result.dice),
             [bold(f"Intensity {result.intensity}")],
@@ -33,15 +31,18 @@ def summarise(result: Result) -> Summary:
 
 def title(check: Check) -> str:
     name = check.title if check.line.bare else f"{check.title} {check.stat}"
-    return f"{name} vs {check.line.target.name}" if check.line.target else name
+    if check.line.action:
+        name = f"{check.line.action} ({name})"
+    return f"{name} vs {written_targets(check.line.targets)}" if check.line.target else name
 
 
 def workings(check: Check) -> list[TextLine]:
     """Return the Difficulty with its label and Burden, and the faces that succeed."""
     burdens = ", ".join(f"{burden.name} {burden.value or ''}".strip() for burden in check.burdens)
     burden = f"Burden {check.burden} ({burdens})"
+    hidden = "Each target has its own Difficulty" if check.line.others else "The Difficulty is hidden"
     if check.difficulty is None or check.window is None:
-        return [["The Difficulty is hidden" + (f", and includes {burden}" if burdens else "")]]
+        return [[hidden + (f", and includes {burden}" if burdens else "")]]
     parts = f": {check.difficulty - check.burden} + {burden}" if burdens else ""
     window = check.window
     if len(window) > 1:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, Form, Menu, Pick, draw, notice, page_buttons
 from bot.cards.refusals import Cancel
-from bot.cards.rolls import rolls
+from bot.cards.rolls import effects, rolls
 from bot.cards.rolls.amend import Amend
 from bot.cards.text import TextLine, bold, channel, count, joined, prose, when, with_commands
 from bot.play.messages.sending import Outcome
@@ -71,7 +71,7 @@ def hidden(entry: HiddenRoll) -> Card:
         *([] if entry.revealed else [Button("Reveal", Reveal(roll.guild, roll.id))]),
         Button("Amend", Amend(roll.guild, roll.id)),
         *(rolls.again(roll, in_private=True) if entry.hiding == "silent" else []),
-        *rolls.apply(roll),
+        *effects.buttons(roll),
     ]
     kept_back = ", without its note" if entry.secret_note and roll.note else ""
     state = f"Revealed to the table{kept_back}." if entry.revealed else meaning

@@ -10,6 +10,8 @@ from bot.cards.rolls import limitless, system
 from bot.cards.text import TextLine, bold, joined
 from bot.play.rolls.odds import AIMS, Aim, CheckOdds, ContestChances, PartyOdds
 from bot.rules import games
+from bot.rules.dice import notation
+from bot.rules.dice.average import average
 from bot.rules.dice.chance import percent
 from bot.rules.limitless.check import Check as LimitlessCheck
 from bot.rules.system.check import Check as SystemCheck
@@ -27,9 +29,25 @@ def odds(found: CheckOdds) -> Card:
             headline, lines, picture = _limitless(found.check)
         case _:
             assert_never(found.check)
+    lines += _averages(found.check)
     if games.is_against_npc(found.check.line):
         lines.insert(0, ["An NPC's number is hidden, so these are the odds with no difficulty given."])
     return Card(lines, f"{found.check.line}: {headline}", found.roller.name, _EXACT, picture=picture)
+
+
+def _averages(check: games.Check) -> Iterator[TextLine]:
+    """Yield each Effect's average, and its share of a try if the chance is known."""
+    chance = None if check.line.difficulty is None or check.line.others else check.chance
+    for effect in check.sequel.effects:
+        mean = average(notation.read(effect.text)) if effect.kind in ("damage", "healing") else None
+        if mean is None:
+            continue
+        when = "on a success" if effect.when == "then" else "on a failure"
+        line: TextLine = [f"Average {effect.kind} ", bold(f"{mean:.1f}"), f" {when} ({effect.text})"]
+        if chance is not None:
+            share = float(chance if effect.when == "then" else 1 - chance)
+            line.append(f", or {mean * share:.1f} a try")
+        yield line
 
 
 def contest(found: ContestChances) -> Card:
@@ -68,6 +86,8 @@ def party(found: PartyOdds) -> Card:
         names = [*(each.roller.name for each in everyone), "At least one"]
         for name, aims in zip(names, found.aims, strict=True):
             lines += [[bold(name)], _aims(aims)]
+    for roller, check, _ in everyone:
+        lines += [[bold(roller.name), ": ", *line] for line in _averages(check)]
     lines += [[bold(each.roller.name), f": {each.reason}"] for each in skipped]
     return Card(lines, f"Odds of {everyone[0].check.line}", "The party", _EXACT, "secret")
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import assert_never
 
 from bot.cards.card import Action, Button, Card, Tone, draw
-from bot.cards.rolls import free, limitless, system
-from bot.cards.rolls.summary import MARKS, Summary
+from bot.cards.rolls import effects, free, limitless, system
+from bot.cards.rolls.summary import MARKS, Summary, against_several
 from bot.cards.text import TextLine, bold, channel, italic, joined, when
 from bot.play.rolls.copies import Occasion, OwnRoll
 from bot.play.rolls.saving import Receipt
 from bot.records.roll import AnyResult, Roll, Throw
+from bot.rules.lines.targets import written_targets
 from bot.rules.system.contest import prevails, standing
 
 _VOID = "🚫"
@@ -21,19 +22,6 @@ class Again(Action, id="again"):
     guild: int
     roll: int
     in_private: int
-
-
-@dataclass(frozen=True)
-class Apply(Action, id="apply"):
-    guild: int
-    roll: int
-
-
-def apply(made: Roll) -> list[Button]:
-    if not made.unapplied:
-        return []
-    damage = sum(made.throws[at].damage for at in made.unapplied)
-    return [Button(f"Apply {damage} damage", Apply(made.guild, made.id), "danger")]
 
 
 def again(made: Roll, *, in_private: bool = False) -> list[Button]:
@@ -48,9 +36,10 @@ def again(made: Roll, *, in_private: bool = False) -> list[Button]:
 def summarise(result: AnyResult) -> Summary:
     match result.kind:
         case "system":
-            return system.summarise(result)
+            return against_several(system.summarise(result), result.verdicts)
         case "limitless":
-            return limitless.summarise(result)
+            shown = result.without_difficulty() if result.others else result  # each target has its own faces
+            return against_several(limitless.summarise(shown), result.verdicts)
         case "free":
             return free.summarise(result)
         case _:
@@ -59,7 +48,7 @@ def summarise(result: AnyResult) -> Summary:
 
 @draw.register
 def roll(made: Roll) -> Card:
-    if any(throw.then for throw in made.throws):
+    if made.has_effects:
         made = replace(made, throws=tuple(made.shown_throws()))
     card = {"single": _single, "party": _party, "contest": _contest, "repeats": _repeats}[made.kind](made)
     if made.kind in ("single", "contest") and made.throws[0].voided_by:
@@ -69,7 +58,9 @@ def roll(made: Roll) -> Card:
     revealed: list[TextLine] = [["🔓 Revealed. It was rolled ", when(made.at)]] if made.was_hidden else []
     portrait = "" if made.kind == "party" else made.throws[0].roller.portrait
     lines = [*card.lines, *note(made.note), *redone, *revealed]
-    return replace(card, lines=lines, rows=[[*again(made), *apply(made)]], portrait=portrait, is_news=True)
+    return replace(
+        card, lines=lines, rows=[[*again(made), *effects.buttons(made)]], portrait=portrait, is_news=True
+    )
 
 
 @draw.register
@@ -99,7 +90,13 @@ def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[Te
         [
             "↳ ",
             *joined(
-                [told.title, told.brief, _then_in_brief(throw), "amended" if throw.amendments else "", remark]
+                [
+                    told.title,
+                    told.brief,
+                    effects.in_brief(throw),
+                    "amended" if throw.amendments else "",
+                    remark,
+                ]
             ),
         ],
     ]
@@ -127,7 +124,7 @@ def _single(made: Roll) -> Card:
     if made.joined_party:
         footnotes.append("Joined the party")
     return Card(
-        [*told.details, *_then(throw), *_amendments(throw)],
+        [*told.details, *effects.lines(throw), *_amendments(throw)],
         f"{MARKS[told.tone]} {told.title}: {told.verdict}",
         throw.roller.name,
         " · ".join(filter(None, footnotes)),
@@ -186,7 +183,7 @@ def _shared_line(made: Roll) -> str:
 def _contest(made: Roll) -> Card:
     (roller, actor), *opponents = made.contestants
     lines = [_side(made.throws[0], {True: "DT met", False: "DT missed", None: ""}[actor.succeeded])]
-    lines += [*_then(made.throws[0]), *_amendments(made.throws[0])]
+    lines += [*effects.lines(made.throws[0]), *_amendments(made.throws[0])]
     for throw, (_, result) in zip(made.throws[1:], opponents, strict=True):
         how = {"win": "loses", "tie": "ties", "loss": "wins"}[standing(actor, result)]
         lines += [_side(throw, how if len(opponents) > 1 else ""), *_amendments(throw)]
@@ -213,24 +210,6 @@ def _side(throw: Throw, remark: str) -> TextLine:
     return joined([bold(throw.roller.name), told.brief, remark])
 
 
-def _then(throw: Throw) -> list[TextLine]:
-    if throw.then is None:
-        return []
-    what: TextLine = [bold(f"Then {throw.then.total}")]
-    if throw.target:
-        what = [bold(f"{throw.damage} damage"), f" to {throw.target.name}"]
-    dice = free.summarise(throw.then).brief
-    return [joined([["💥 ", *what], throw.then.expression, dice, "applied" if throw.is_applied else ""])]
-
-
-def _then_in_brief(throw: Throw) -> TextLine:
-    if throw.then is None:
-        return []
-    rolled: TextLine = [f"then {throw.then.expression} = ", bold(throw.then.total)]
-    amount = "" if throw.amount is None else f"{throw.amount} damage"
-    return joined([rolled, amount, "applied" if throw.is_applied else ""])
-
-
 def _voiding(throw: Throw) -> list[TextLine]:
     return [[f"{throw.voided_by.name} had it redone."]] if throw.voided_by else []
 
@@ -249,13 +228,11 @@ def _amendments(throw: Throw) -> Iterator[TextLine]:
             changes.append(f"against {target}")
         elif before.difficulty != after.difficulty:
             changes.append(f"{before.difficulty or 'no DT'} → {after.difficulty}")
-        is_only_damage = amendment.damage and not changes and before.verdict == after.verdict
+        is_only_damage = amendment.amounts and not changes and before.verdict == after.verdict
         was = "" if is_only_damage else f" It was: {before.verdict}."
-        if amendment.damage:
-            changes.append("damage {} → {}".format(*amendment.damage))
+        changes += [f"amount {old} → {new}" for old, new in amendment.amounts]
         yield [f"✏️ Amended by {amendment.by.name}: {', '.join(changes) or 'the difficulty'}.{was}"]
 
 
 def _target_of(result: AnyResult) -> str:
-    target = None if result.kind == "free" else result.check.line.target
-    return target.name if target else ""
+    return "" if result.kind == "free" else written_targets(result.check.line.targets)

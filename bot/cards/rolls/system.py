@@ -7,6 +7,7 @@ from bot.cards.rolls.summary import DIE, Summary
 from bot.cards.text import Dice, TextLine, bold, joined, plain
 from bot.rules import limits
 from bot.rules.dice.chance import percent
+from bot.rules.lines.targets import written_targets
 from bot.rules.refusal import listed
 from bot.rules.sheets.writing import written_net_advantage
 from bot.rules.system.check import SITUATIONAL, Check, Result
@@ -44,7 +45,9 @@ def _details(result: Result) -> list[TextLine]:
 
 def title(check: Check) -> str:
     name = check.title if check.trained or check.line.bare else f"{check.title} (Untrained)"
-    return f"{name} vs {check.line.target.name}" if check.line.target else name
+    if check.with_effect:
+        name = listed(check.with_effect, "and")
+    return f"{name} vs {written_targets(check.line.targets)}" if check.line.target else name
 
 
 def workings(check: Check) -> list[TextLine]:
@@ -121,6 +124,8 @@ def _dice(result: Result) -> Iterator[TextLine]:
 def _total(result: Result) -> TextLine:
     """Return what the total was up against. With no DT, the verdict is the total itself."""
     check, total = result.check, bold(f"Total {result.total}")
+    if result.others:
+        return [total]
     if check.dt is not None:
         return [total, " vs ", *dt_words(check)]
     if result.succeeded is not None:
@@ -153,6 +158,6 @@ def _degrees(result: Result) -> Iterator[str]:
 def _brief(result: Result) -> TextLine:
     check = result.check
     dice = joined((Dice(6, throw.faces, throw.discarded) for throw in result.passes), " → ")
-    against = "" if check.dt is None else f" vs {check.dt}"
+    against = "" if check.dt is None or result.others else f" vs {check.dt}"
     sums = [*(dice or [f"passive {result.dice_total}"]), f" {check.bonus:+} = {result.total}{against}"]
     return joined([sums, *_degrees(result)])

@@ -6,6 +6,7 @@ from bot.cards import tables as cards
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
+    ApplyRule,
     DegreesRule,
     EqualDieRule,
     LuckRule,
@@ -48,6 +49,7 @@ class TableSettings(Cog):
         degrees="The System: Superior Sixes and Onerous Ones",
         equal_die="LIMITLESS: whether a die equal to the Difficulty counts",
         health="The counter that takes damage on a sheet with no HP or the like, or: none",
+        apply="Whether damage and conditions wait for a tap on Apply",
     )
     async def house_rules(
         self,
@@ -57,12 +59,13 @@ class TableSettings(Cog):
         degrees: DegreesRule | None = None,
         equal_die: EqualDieRule | None = None,
         health: str | None = None,
+        apply: ApplyRule | None = None,
     ) -> None:
         """See or change this table's house rules."""
         given = {"luck": luck, "tie": tie, "degrees": degrees, "equal_die": equal_die}
         changes = {rule: setting for rule, setting in given.items() if setting}
-        if changes or health is not None:
-            await settings.set_house_rules(ctx.request, changes, health)
+        if changes or health or apply:
+            await settings.set_house_rules(ctx.request, changes, health, apply)
         else:
             await ctx.to_invoker(cards.house_rules(await settings.here(ctx.request)))
 

@@ -20,6 +20,7 @@ from bot.records.prompt import Call, Called
 from bot.records.roll import Roll, Roller
 from bot.records.table import Table
 from bot.rules import limits, reading
+from bot.rules.effects.values import NO_SEQUEL
 from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
 from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.text import names
@@ -167,7 +168,7 @@ async def record(
         message=call.message,
         parent=job.parent if isinstance(job, Request) else call.parent,
     )
-    roll = saving.with_then_dice(roll, job.die)
+    roll = saving.with_effect_dice(roll, job.die)
     called = {each.roller.character: each for each in call.called}
     for attempt in attempts:
         called[attempt.prepared.roller.character] = Called(
@@ -210,7 +211,10 @@ def _attempt(
             else f"{character.name} wasn't called for this one."
         )
     line = reading.add_to_called(call.approaches[approach].line, words, character.sheet, nameable)
-    return Attempt(saving.prepare_for(character, line, table), approach, names.clean(words))
+    prepared = saving.prepare_for(character, line, table, must_pay=not call.is_only_for_order)
+    if call.is_only_for_order and not line.sequel:
+        prepared = prepared._replace(check=replace(prepared.check, sequel=NO_SEQUEL))
+    return Attempt(prepared, approach, names.clean(words))
 
 
 async def _own_character(

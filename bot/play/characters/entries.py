@@ -15,6 +15,7 @@ from bot.rules.refusal import located
 from bot.rules.sheets import editor
 from bot.rules.sheets.differences import NONE_CUT_OFF
 from bot.rules.sheets.sorting import Hint
+from bot.rules.sheets.status import HEALTH
 from bot.rules.text import names
 from bot.store.guild import GuildStore
 
@@ -25,6 +26,7 @@ class Applied(NamedTuple):
     rolled: tuple[rolling.Result, ...] = ()
     remark: str = ""
     cut_off: Mapping[str, int] = NONE_CUT_OFF
+    lacking: tuple[str, ...] = ()  # the counters whose changes were skipped
 
 
 async def apply(
@@ -42,9 +44,11 @@ async def apply(
         limits.within("Rounds", rounds, 1, limits.ROUNDS)
     chosen = await access.several_to_edit(server, request, state, character)
     late = await timers.rounds_under_way(server, state.table)
-    rollable = (
-        names.distinct(name for each in chosen for name in each.sheet.rollable()) if len(chosen) > 1 else []
-    )
+    several = [each.sheet for each in chosen] if len(chosen) > 1 else []
+    rollable = names.distinct(name for sheet in several for name in sheet.rollable())
+    counters = names.distinct(each.name for sheet in several for each in sheet.counters)
+    if any(map(state.table.health_of, several)):
+        counters.append(HEALTH[0])  # whatever it is called
     applied = []
     for before in chosen:
         occasion = editor.Occasion(
@@ -55,10 +59,11 @@ async def apply(
             health=state.table.health,
             id=request.id,
             scopes=rollable,
+            counters=counters,
         )
         with located(before.name if len(chosen) > 1 else ""):
-            sheet, rolled, remark, cut_off = editor.edit(before.sheet, text, occasion)
-        applied.append(Applied(before, replace(before, sheet=sheet), rolled, remark, cut_off))
+            sheet, rolled, remark, cut_off, lacking = editor.edit(before.sheet, text, occasion)
+        applied.append(Applied(before, replace(before, sheet=sheet), rolled, remark, cut_off, lacking))
     return applied
 
 

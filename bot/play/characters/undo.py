@@ -227,5 +227,7 @@ async def _forget(server: GuildStore, request: Request, found: _Found, plan: _Pl
     await server.revisions.drop_change_if_undone(found.change_id)
     for id_ in {each.cause.roll for each in plan.taken_back if each.cause.roll}:
         if roll := await stored.original(server, id_):
-            throws = (each.unapplied() if each.status_change in taken_back else each for each in roll.throws)
-            await stored.save_changed(server, request, replace(roll, throws=tuple(throws)))
+            for at, throw in enumerate(roll.throws):
+                for each in (each for each in throw.landings if each.status_change in taken_back):
+                    roll = roll.with_landing(at, replace(each, is_applied=False, status_change=None, left=""))
+            await stored.save_changed(server, request, roll)

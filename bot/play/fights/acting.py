@@ -110,7 +110,7 @@ async def roll(request: Request, draft: int, index: int) -> None:
             if acting.target not in scene.characters:
                 raise Refusal("That target has left the fight. Press Act again, and choose another.")
             target = scene.characters[acting.target]
-            line = games.aimed(line, naming.candidate(target.name, target.listed))
+            line = _directed_at(target, line, actor, scene)
         prepared = saving.prepare_for(actor, line, scene.table, remark)
         if _has_not_rolled(actor, call):
             if (approach := _approach_of(line, call, actor)) is None:
@@ -127,6 +127,15 @@ async def roll(request: Request, draft: int, index: int) -> None:
             )
             await saving.save(server, request, scene.table, made, "everyone")
         await outbox.answer(server, request, scene.table.id, RollCard(made.id))
+
+
+def _directed_at(target: Character, line: games.Line, actor: Character, scene: Scene) -> games.Line:
+    """Aim a line at someone. One that heals is given to them instead, and keeps its own difficulty."""
+    candidate = naming.candidate(target.name, target.listed)
+    kinds = {each.kind for each in games.prepare(line, actor.sheet, scene.table.house).sequel.clause("then")}
+    if "healing" in kinds and "damage" not in kinds:
+        return replace(line, sequel=replace(line.sequel, on=(candidate.target,)))
+    return line.aimed([candidate])
 
 
 def _has_not_rolled(character: Character, call: Call) -> bool:
@@ -151,7 +160,7 @@ async def _actors(server: GuildStore, request: Request, scene: Scene, call: Call
 async def _named(server: GuildStore, request: Request, scene: Scene, call: Call | None) -> Targets:
     """Return whom a line may name: those in the fight, and anyone that the round's call is against."""
     everyone = [*await server.listing.party(scene.table), *await server.listing.npcs(scene.table.id)]
-    called = {each.line.target.character for each in call.approaches if each.line.target} if call else set()
+    called = {one.character for each in call.approaches for one in each.line.targets} if call else set()
     return naming.among(
         [each for each in everyone if each.id in scene.characters or each.id in called], request
     )
@@ -174,11 +183,11 @@ def _line_of(offer: Offer, actor: Character, named: Targets) -> tuple[games.Line
 async def _new(
     server: GuildStore, request: Request, scene: Scene, actor: Character, call: Call | None
 ) -> Acting:
-    """Gather recent and saved lines, and then the sheet's or, with `call`, its approaches."""
+    """Gather recent and saved lines, and then the sheet's. With `call`, only those that answer it."""
     past = await _past_lines(server, request, scene, actor)
-    again = [replace(each.without_difficulty(), target=None) if each.target else each for each in past]
+    again = [games.unaimed(each) for each in past]
     saved = [each for each in (await request.state(server)).saved if not each.is_hidden]
-    plain = [each.line for each in call.approaches] if call else games.lines_on(actor.sheet)
+    plain = [*games.lines_on(actor.sheet), *(each.line for each in (call.approaches if call else ()))]
     offered = [
         *(Offer(str(each), each) for each in again),
         *(Offer(each.label, each.text) for each in saved),
@@ -186,7 +195,7 @@ async def _new(
     ]
     usable = _usable(offered, await _named(server, request, scene, call), scene, actor, call)
     has_last = bool(past) and usable[0].line == again[0]
-    aimed_at = past[0].target if has_last else None
+    aimed_at = next(iter([*past[0].targets, *past[0].sequel.on]), None) if has_last else None
     target = _NO_TARGET
     if aimed_at and aimed_at.character in scene.characters:
         target = aimed_at.character

@@ -6,7 +6,8 @@ from bot.play import db
 from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls import naming, saving
-from bot.play.rolls.saving import PreparedCheck, Viewers
+from bot.play.rolls.saving import PreparedCheck
+from bot.play.status.hits import Viewers
 from bot.records.character import Character
 from bot.records.roll import Roll, Throw
 from bot.records.table import Location, MemberState
@@ -87,7 +88,11 @@ async def _throw(
 ) -> Throw:
     roller = access.roller_for(request, character)
     if old.result.kind == "free":
-        return Throw(roller, rolling.roll(notation.read(old.result.expression), request.die))
+        return Throw(
+            roller,
+            rolling.roll(notation.read(old.result.expression), request.die),
+            free_sequel=old.free_sequel,
+        )
     line = await naming.refreshed(server, games.as_rolled(old.result.check))
     if character:
         return saving.prepare_for(character, line, state.table).throw(request.die)

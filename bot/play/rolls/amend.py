@@ -10,14 +10,14 @@ from bot.play.calls import board
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
-from bot.play.rolls import amendable, naming, redo, saving, stored
+from bot.play.rolls import amendable, amounts, naming, redo, saving, stored
 from bot.play.rolls.amendable import Amendable, Part
 from bot.play.secret import Secret
 from bot.play.status.hits import Hits
 from bot.play.status.tracking import TrackedInPrivate
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
-from bot.records.roll import Amendment, Roll, Roller, Throw
+from bot.records.roll import Amendment, HiddenRoll, Roll, Roller, Throw
 from bot.records.table import Table
 from bot.rules import games, limits
 from bot.rules.lines.targets import Targets
@@ -93,7 +93,9 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
             old = next(roll for roll in found.rolls if roll.id == roll_id)
             new, new_at = await redo.redo(server, request, hits, old, at, text)
             changed = [(new.id, new_at)]
-            dropped_amount = old.throws[at].amount is not None and new.throws[new_at].then is not None
+            dropped_amount = any(each.amount is not None for each in old.landings(at)) and bool(
+                new.landings(new_at)
+            )
         elif is_asked:
             changed = await _amend_part(
                 server, request, hits, found, _chosen(found.parts, correction.whose), asked
@@ -105,7 +107,9 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
             )
         await _announce(server, request, table.id, changed)
         channel = await stored.channel_of(server, found.rolls[0]) if found.rolls else request.channel
-        return Amended(redone is not None, dropped_amount, await hits.announce(channel, is_correction=True))
+        return Amended(
+            redone is not None, dropped_amount, await hits.announce(request, channel, is_correction=True)
+        )
 
 
 async def _asked(server: GuildStore, request: Request, table: Table, correction: Correction) -> _Asked:
@@ -146,16 +150,17 @@ async def _amend_part(
     for old in found.rolls:
         positions = [at for id_, at in part.throws if id_ == old.id]
         roll = _amended(request, old, positions, asked)
-        has_damage |= any(roll.throws[at].then and roll.is_hit(at) for at in positions)
+        has_damage |= any(amounts.settable(roll.shown_throws()[at]) for at in positions)
         positions = [at for at in positions if roll.throws[at] != old.throws[at]]
         if positions:
-            await _check_no_number_is_shown(server, old, roll)
-            for at, throw in enumerate(old.throws):  # in a contest, the opponent's part decides the actor's
-                roll = await hits.follow(throw, roll, at)
+            hidden = await server.hidden.get(old.id)
+            _check_no_number_is_shown(hidden, old, roll)
+            for at, throw in enumerate(old.shown_throws()):  # an opponent's part decides the actor's Effects
+                roll = await hits.follow(throw, roll, at, hidden.audience if hidden else "everyone")
             await stored.save_corrected(server, request, roll, positions)
             changed += [(roll.id, at) for at in positions]
     if asked.amount and not has_damage:
-        raise Refusal("That is no hit, so it has no damage to set. Nothing was amended.")
+        raise Refusal("That is no hit, so it has no damage or healing to set. Nothing was amended.")
     call = _with_approach_amended(found.call, part, asked) if found.call else None
     if not changed and call == found.call:
         raise Refusal("Nothing was amended, since the roll already says that.")
@@ -183,15 +188,17 @@ def _amended(request: Request, old: Roll, positions: Sequence[int], asked: _Aske
     roll = old
     for at in positions:
         roll = roll.with_throw(at, _judged_again(old.throws[at], asked))
-    roll = saving.with_then_dice(roll, request.die)
+    roll = saving.with_effect_dice(roll, request.die)
     for at in positions:
-        throw, damage = roll.throws[at], None
-        if asked.amount and throw.then and roll.is_hit(at):
-            amount = _amount(asked.amount, throw.damage)
-            if amount != throw.damage:
-                throw, damage = replace(throw, amount=amount), (throw.damage, amount)
-        if damage or throw.result != old.throws[at].result:
-            amendment = Amendment(request.roller, request.now, old.throws[at].result, asked.bonus, damage)
+        throw, changed = roll.throws[at], []
+        if asked.amount:
+            shown = roll.shown_throws()[at]
+            for before, after in amounts.amended(shown, asked.amount):
+                throw = throw.with_landing(after)
+                changed.append((shown.amount(before), shown.amount(after)))
+        if changed or throw.result != old.throws[at].result:
+            were = tuple(dict.fromkeys(changed))
+            amendment = Amendment(request.roller, request.now, old.throws[at].result, asked.bonus, were)
             roll = roll.with_throw(at, replace(throw, amendments=(*throw.amendments, amendment)))
     return roll
 
@@ -203,17 +210,18 @@ def _judged_again(throw: Throw, asked: _Asked) -> Throw:
     if old.kind == "free":
         return replace(throw, result=old.amended(asked.bonus, asked.difficulty))
     new = old.amended(asked.bonus, asked.difficulty, asked.targets)
-    is_same = not asked.bonus and games.faced(new.check) == games.faced(old.check)
+    is_same = not asked.bonus and games.faced(new) == games.faced(old)
     return throw if is_same else replace(throw, result=new)
 
 
-async def _check_no_number_is_shown(server: GuildStore, old: Roll, new: Roll) -> None:
+def _check_no_number_is_shown(hidden: HiddenRoll | None, old: Roll, new: Roll) -> None:
     """Refuse an NPC's name as the difficulty of a roll whose difficulty has been revealed."""
-    pairs = zip(old.throws, new.throws, strict=True)
-    if any(now.target and now.target.is_npc and now.target != was.target for was, now in pairs):
-        hidden = await server.hidden.get(old.id)
-        if hidden and hidden.revealed and hidden.hiding == "hidden_difficulty":
-            raise Refusal("That roll is revealed, so it would show the NPC's number. Type the number itself.")
+    were, are = (
+        {each.character for throw in roll.throws for each in throw.named if each.is_npc}
+        for roll in (old, new)
+    )
+    if are - were and hidden and hidden.revealed and hidden.hiding == "hidden_difficulty":
+        raise Refusal("That roll is revealed, so it would show the NPC's number. Type the number itself.")
 
 
 async def _announce(
@@ -242,14 +250,3 @@ def _bonus(text: str) -> int:
     if plain and not re.fullmatch(r"[+-]? ?\d+", plain):
         raise Refusal(f"{quote(text)} isn't a bonus. Write a whole number, such as +2 or -1.")
     return limits.within("A bonus", limits.whole(plain or "0"))
-
-
-def _amount(text: str, damage: int) -> int:
-    """Read the right damage: a number, a change to it, or "half"."""
-    plain = plain_punctuation(text).lower().removesuffix("damage").strip()
-    if plain in ("half", "halved", "1/2", "/2"):
-        return damage // 2
-    if not re.fullmatch(r"[+-]? ?\d+", plain):
-        raise Refusal(f"{quote(text)} isn't an amount. Write a number, a change such as -2, or half.")
-    number = limits.whole(plain)
-    return limits.within("Damage", max(damage + number, 0) if plain[0] in "+-" else number, 0, limits.COUNT)

@@ -10,7 +10,7 @@ from bot.play.secret import Secret
 from bot.records.prompt import Call
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import Table
-from bot.rules import games, limits
+from bot.rules import limits
 from bot.rules.refusal import Refusal
 from bot.rules.text.names import numbered
 from bot.store.guild import GuildStore
@@ -57,14 +57,7 @@ class Amendable(NamedTuple):
     @property
     def lines(self) -> dict[str, str]:
         """Each throw's line as it was rolled, by the name of its part."""
-        found = {}
-        for part in self.parts:
-            if not part.is_group:
-                result = self.throw(*part.throws[0]).result
-                found[part.name] = (
-                    result.expression if result.kind == "free" else games.typed_again(result.check)
-                )
-        return found
+        return {part.name: self.throw(*part.throws[0]).typed for part in self.parts if not part.is_group}
 
     @property
     def redo_text(self) -> str:

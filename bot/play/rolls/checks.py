@@ -16,6 +16,7 @@ from bot.records.roll import Audience, Roll, Roller, RollKind, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games, limits, reading
 from bot.rules.dice import rolling
+from bot.rules.effects import resolving
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.refusal import NeedsSheet, Refusal
@@ -55,7 +56,7 @@ async def roll_from_sheet(
     async with db.reading(request) as server:
         state = await request.state(server)
         found = await access.playable_by_id(server, request, state.table, character)
-    if name not in found.sheet.rollable():
+    if name not in found.sheet.names_in_lines():
         raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
     line = games.with_extras(games.line_for(found.sheet, name), extras_for(found), found.sheet)
     throw = saving.prepare_for(found, line, state.table).throw(request.die)
@@ -85,12 +86,17 @@ async def roll_free(
     request: Request, dice: str, audience: Audience, note: str | None
 ) -> Roll | Receipt | None:
     state = await db.member_state(request)
-    line = reading.read_dice(dice, Nameable(saved=state.saved))
+    character = await access.rolling_as(request, state, None) if request.asked_about else state.character
+    nameable = await naming.for_dice(request, state, dice)
+    line = reading.read_dice(dice, nameable, character.sheet if character else None)
+    resolving.check_can_pay(line.sequel, character.sheet.counters if character else ())
     note = valid_note(note, line.remark)
     saving.check_audience(state.table, audience)
-    character = await access.rolling_as(request, state, None) if request.asked_about else state.character
     roller = access.roller_for(request, character)
-    throws = [Throw(roller, rolling.roll(line.dice, request.die)) for _ in range(line.repeats)]
+    throws = [
+        Throw(roller, rolling.roll(line.dice, request.die), free_sequel=line.sequel)
+        for _ in range(line.repeats)
+    ]
     made = saving.new_roll(request, state.table, throws, note, "repeats" if line.repeats > 1 else "single")
     return await _log(request, state, made, audience, str(line))
 
@@ -101,17 +107,19 @@ def prepare(
     character: Character | None,
     given: CheckInput,
     nameable: Nameable,
+    *,
+    must_pay: bool = True,
 ) -> PreparedCheck:
     """Prepare a Check, in the grammar of the character's game or, with none, the table's."""
     if character is None:
         line, remark = reading.read(table.rules, given.what, [], given.options, nameable)
         return PreparedCheck(request.roller, games.prepare(line, None, table.house), remark)
     line, remark = reading.read(character.sheet.rules, given.what, [character.sheet], given.options, nameable)
-    return saving.prepare_for(character, line, table, remark)
+    return saving.prepare_for(character, line, table, remark, must_pay=must_pay)
 
 
 async def prepare_party(
-    server: GuildStore, request: Request, state: MemberState, given: CheckInput
+    server: GuildStore, request: Request, state: MemberState, given: CheckInput, *, must_pay: bool = True
 ) -> party.PreparedParty:
     """Prepare a SysAdmin's line for those named, else the party, or nobody if it needs no sheet."""
     table = state.table
@@ -121,7 +129,9 @@ async def prepare_party(
     else:
         members = await access.several_to_edit(server, request, state, given.character)
         if len(members) == 1:
-            return party.PreparedParty([prepare(request, table, members[0], given, nameable)], [])
+            return party.PreparedParty(
+                [prepare(request, table, members[0], given, nameable, must_pay=must_pay)], []
+            )
         limits.at_most("characters in one roll", members, limits.CALLED)
     try:
         line, remark = reading.read(
@@ -134,7 +144,7 @@ async def prepare_party(
     if line.bare and given.character is None:
         check = games.prepare(line, None, table.house)
         return party.PreparedParty([PreparedCheck(Roller("The SysAdmin"), check, remark)], [])
-    return party.prepare_party(members, line, table, remark)
+    return party.prepare_party(members, line, table, remark, must_pay=must_pay)
 
 
 async def _log(

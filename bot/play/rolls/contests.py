@@ -12,6 +12,8 @@ from bot.records.character import Character
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games, limits, reading
+from bot.rules.effects import resolving
+from bot.rules.effects.values import NO_SEQUEL
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.saved import SavedLine
 from bot.rules.refusal import NeedsSheet, Refusal, located, quote, typed_in, without_dead_ends
@@ -41,12 +43,17 @@ async def roll_silently(request: Request, contest: Contest) -> None:
 
 
 def actor_check(
-    what: str, character: Character | None, table: Table, nameable: Nameable
+    what: str, character: Character | None, table: Table, nameable: Nameable, *, must_pay: bool = True
 ) -> tuple[Check, str]:
     """Return the actor's Check, and the remark in its line."""
     sheet = games.contested(character.sheet if character else None, table.rules)
     line, remark = reading.read_contested(what, [sheet] if sheet else [], nameable)
-    return prepare(line, sheet, table.house), remark
+    check = prepare(line, sheet, table.house)
+    if line.others:
+        raise Refusal("A contest has one DT at most. Name one target, or several opponents.")
+    if must_pay:
+        resolving.check_can_pay(check.sequel, sheet.counters if sheet else ())
+    return check, remark
 
 
 def opposing_line(
@@ -67,15 +74,17 @@ def opposing_line(
 def _check_opposing(line: Line, remark: str) -> None:
     if remark:
         raise Refusal(f"{quote(remark)} isn't part of the opponent's Check. Take it out.")
-    if line.then:
+    if line.sequel.effects:
         raise Refusal("Only the actor's line takes “then” dice, which are rolled if they prevail.")
     if line.difficulty:
         raise Refusal("The opponent faces no DT. Put the DT in the actor's line, as in “stealth vs 12”.")
 
 
 def opposing_check(line: Line, opponent: Character | None, table: Table) -> Check:
+    """Prepare an opponent's Check. It only resists, so it takes no Effect or cost from the sheet."""
     with located(opponent.name if opponent else ""):
-        return prepare(line, games.contested(opponent.sheet, table.rules) if opponent else None, table.house)
+        sheet = games.contested(opponent.sheet, table.rules) if opponent else None
+        return replace(prepare(line, sheet, table.house), sequel=NO_SEQUEL)
 
 
 async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:

@@ -8,6 +8,7 @@ from bot.play.request import Request
 from bot.records.character import Listed
 from bot.records.table import MemberState, Table
 from bot.rules import games, limits
+from bot.rules.effects.free import may_name_someone
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.lines.targets import Candidate, Target, Targets, may_name_one
@@ -34,6 +35,13 @@ async def load_for_line(
         return Nameable(await _targets(server, request, state.table), state.saved)
 
 
+async def for_dice(request: Request, state: MemberState, dice: str) -> Nameable:
+    """Return what free dice may name. The usual dice need no query."""
+    if not may_name_someone(dice):
+        return Nameable(saved=state.saved)
+    return await load_for_line(request, state, dice)
+
+
 def among(characters: Sequence[Listed], request: Request) -> Targets:
     return _Candidates(choosing.by_label(characters, request))
 
@@ -48,13 +56,14 @@ def candidate(label: str, character: Listed) -> Candidate:
 
 
 async def refreshed(server: GuildStore, line: games.Line) -> games.Line:
-    """Return a line with its target's number as it is now."""
+    """Return a line with its targets' numbers as they are now, and without any who are gone."""
     if line.target is None:
         return line
-    character = await server.characters.get(line.target.character)
-    if character is None:
+    found = [(each, await server.characters.get(each.character)) for each in line.targets]
+    candidates = [candidate(each.name, character.listed) for each, character in found if character]
+    if not candidates:
         raise Refusal(f"{line.target.name} is gone, so there is nobody to roll against.")
-    return games.aimed(line, candidate(line.target.name, character.listed))
+    return line.aimed(candidates)
 
 
 def _needs_targets(state: MemberState, line: str, options: CheckOptions) -> bool:

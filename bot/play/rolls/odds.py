@@ -58,7 +58,7 @@ async def for_check(request: Request, given: CheckInput) -> Secret[CheckOdds]:
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
     nameable = await naming.load_for_line(request, state, given.what)
-    roller, check, _ = checks.prepare(request, table, character, given, nameable)
+    roller, check, _ = checks.prepare(request, table, character, given, nameable, must_pay=False)
     if games.is_against_npc(check.line):
         check = games.prepare(
             check.line.without_difficulty(), character.sheet if character else None, table.house
@@ -80,7 +80,7 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
             visible = await access.visible(server, request, state.table)
             rival = await access.load(server, choosing.choose(name, visible, request)) if name else None
         nameable = await naming.for_line(server, request, state, given.what)
-    check, _ = contests.actor_check(given.what, character, state.table, nameable)
+    check, _ = contests.actor_check(given.what, character, state.table, nameable, must_pay=False)
     check = check.without_difficulty() if games.is_against_npc(check.line) else check
     try:
         with typed_in("against", before=name + colon):
@@ -103,7 +103,7 @@ async def for_party(request: Request, what: str) -> Secret[PartyOdds]:
     await party.drop_departed(request)
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
-        prepared = await checks.prepare_party(server, request, state, CheckInput(what))
+        prepared = await checks.prepare_party(server, request, state, CheckInput(what), must_pay=False)
     all_checks = [each.check for each in prepared.checks]
     chances = [check.chance for check in all_checks]
     anyone = None if None in chances else at_least_one(chance or Fraction(0) for chance in chances)

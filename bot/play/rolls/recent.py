@@ -22,5 +22,5 @@ def _line(roll: Roll) -> str:
     first = roll.throws[0]
     if first.result.kind != "free":
         return str(first.line)
-    dice = first.result.expression
+    dice = first.typed
     return f"{len(roll.throws)}x {dice}" if roll.kind == "repeats" else dice

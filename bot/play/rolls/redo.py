@@ -7,14 +7,17 @@ from bot.play.messages import outbox
 from bot.play.request import Request
 from bot.play.rolls import naming, saving, stored
 from bot.play.rolls.copies import RollCard
-from bot.play.status.hits import Hits
+from bot.play.status.hits import Hits, Viewers
 from bot.records.prompt import Call, Called
 from bot.records.roll import HiddenRoll, Roll, Roller, Throw
 from bot.records.table import Table
 from bot.rules import games, reading
 from bot.rules.dice import rolling
+from bot.rules.effects import resolving
+from bot.rules.effects.values import NO_SEQUEL, Sequel
 from bot.rules.lines.nameable import Nameable
 from bot.rules.refusal import Refusal, quote
+from bot.rules.sheets import status
 from bot.rules.system.check import Check as SystemCheck
 from bot.store.guild import GuildStore
 
@@ -26,12 +29,15 @@ async def redo(
     table = await server.tables.at(old.table_id)
     prompt = await server.prompts.get(old.call)
     call = prompt if isinstance(prompt, Call) else None
-    throw = await _throw_again(server, request, table, call, old.throws[index], text)
+    throw = await _throw_again(server, request, table, call, old, index, text)
     hidden = await server.hidden.get(old.id)
+    audience = hidden.audience if hidden else "everyone"
     if old.kind in ("party", "repeats") and hidden and hidden.public is None:
-        new, at = await _redo_in_place(server, request, hits, old, index, throw), index
+        new, at = await _redo_in_place(server, request, hits, hidden, index, throw), index
     else:
-        new = await _new_roll(request, hits, replace(old, call=call.id if call else None), index, throw)
+        new = await _new_roll(
+            request, hits, replace(old, call=call.id if call else None), index, throw, audience
+        )
         at = index if old.kind == "contest" else 0
         void = (
             _voided(each, request) if old.kind == "contest" or position == index else each
@@ -45,23 +51,28 @@ async def redo(
 
 
 async def _redo_in_place(
-    server: GuildStore, request: Request, hits: Hits, old: Roll, index: int, throw: Throw
+    server: GuildStore, request: Request, hits: Hits, hidden: HiddenRoll, index: int, throw: Throw
 ) -> Roll:
     """Put a throw in another's place in a roll that players haven't seen, so that Tell and Reveal have it."""
+    old = hidden.roll
     new = old.with_throw(index, replace(throw, is_redo=True))
     new = replace(new, throws=(*new.throws, _voided(old.throws[index], request)))
-    new = await hits.follow(old.throws[index], saving.with_then_dice(new, request.die), index)
+    new = await hits.follow(
+        old.shown_throws()[index], saving.with_effect_dice(new, request.die), index, hidden.audience
+    )
     await stored.save_corrected(server, request, new, [index])
     return new
 
 
-async def _new_roll(request: Request, hits: Hits, old: Roll, index: int, throw: Throw) -> Roll:
+async def _new_roll(
+    request: Request, hits: Hits, old: Roll, index: int, throw: Throw, audience: Viewers
+) -> Roll:
     """Make the roll that replaces a throw or, in a contest, all of them, and hand it what those applied."""
-    throws, replaced = [throw], old.throws[index]
+    throws, replaced = [throw], old.shown_throws()[index]
     if old.kind == "contest":
-        if index and throw.line and (throw.line.difficulty or throw.line.then):
+        if index and throw.line and (throw.line.difficulty or throw.line.sequel.effects):
             raise Refusal("The opponent faces no DT and rolls no “then” dice. Take that out of the line.")
-        throws, replaced = [replace(each, carried_over=True) for each in old.throws], old.throws[0]
+        throws, replaced = [replace(each, carried_over=True) for each in old.throws], old.shown_throws()[0]
         throws[index] = throw
     new = replace(
         old,
@@ -74,11 +85,11 @@ async def _new_roll(request: Request, hits: Hits, old: Roll, index: int, throw: 
         joined_party=False,
         is_redo=True,
     )
-    return await hits.follow(replaced, saving.with_then_dice(new, request.die), 0)
+    return await hits.follow(replaced, saving.with_effect_dice(new, request.die), 0, audience)
 
 
 def _voided(throw: Throw, request: Request) -> Throw:
-    return replace(throw.unapplied(), voided_by=request.roller)
+    return replace(throw, landings=(), voided_by=request.roller)
 
 
 def _answered_by(call: Call, throw: Throw, roll: int) -> Call:
@@ -104,31 +115,46 @@ def _approach_taken(call: Call, called: Called, line: games.Line) -> int:
 
 
 async def _throw_again(
-    server: GuildStore, request: Request, table: Table, call: Call | None, old: Throw, text: str
+    server: GuildStore, request: Request, table: Table, call: Call | None, roll: Roll, index: int, text: str
 ) -> Throw:
-    """Roll a line on today's sheet. It keeps the old difficulty and `then` dice unless it has its own."""
-    state = await request.state(server)
+    """Roll a line on today's sheet. It keeps the old difficulty, Effects and cost unless it has its own."""
+    old, state = roll.shown_throws()[index], await request.state(server)
     nameable = await naming.for_line(server, request, state._replace(table=table), text)
+    character = await server.characters.get(old.roller.character)
+    sheet = character.sheet if character else None
     if old.result.kind == "free":
-        dice = reading.read_dice(text, nameable)
+        dice = reading.read_dice(text, nameable, sheet)
         if dice.repeats > 1:
             raise Refusal("A redo is one roll. Take out the repeats.")
         _refuse_remark(dice.remark)
-        return Throw(old.roller, rolling.roll(dice.dice, request.die))
-    character = await server.characters.get(old.roller.character)
+        sequel = dice.sequel or old.free_sequel
+        _check_can_pay(sequel, old, sheet)
+        return Throw(old.roller, rolling.roll(dice.dice, request.die), free_sequel=sequel)
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
-    sheet, old_line = character.sheet if character else None, old.result.check.line
-    nameable = Nameable({**nameable.targets, **games.target_as_it_was(old_line)}, nameable.saved)
+    old_line = old.result.check.line
+    nameable = Nameable({**nameable.targets, **games.targets_as_they_were(old.result)}, nameable.saved)
     line, remark = reading.read(old_line.rules, text, [sheet] if sheet else [], nameable=nameable)
     _refuse_remark(remark)
     line = games.in_place_of(line, _line_replaced(call, old.roller, old_line, line))
     check = games.prepare(line, sheet, table.house)
+    if (roll.kind == "contest" and index) or (call and call.is_only_for_order and not line.sequel):
+        check = replace(check, sequel=NO_SEQUEL)
+    _check_can_pay(check.sequel, old, sheet)
     was_passive = old.result.kind == "system" and not old.result.passes
     return Throw(
         old.roller,
         check.passively() if was_passive and isinstance(check, SystemCheck) else check.roll(request.die),
     )
+
+
+def _check_can_pay(sequel: Sequel, old: Throw, sheet: games.Sheet | None) -> None:
+    """Check a redo's cost against the counters as they will be once the void roll's is returned."""
+    counters = sheet.counters if sheet else ()
+    for paid in (each for each in old.landings if each.is_applied and old.effect(each).kind == "cost"):
+        if counter := status.named(old.effect(paid).label, counters):
+            counters = status.with_one(counters, counter.at(counter.value + old.amount(paid)))
+    resolving.check_can_pay(sequel, counters)
 
 
 def _line_replaced(call: Call | None, roller: Roller, old: games.Line, new: games.Line) -> games.Line:

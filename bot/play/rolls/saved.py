@@ -14,6 +14,7 @@ from bot.records.table import MemberState
 from bot.rules import games, limits, reading
 from bot.rules.dice import roll_line
 from bot.rules.lines.approaches import is_a_call
+from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.saved import SavedLine, is_dice, without_label
 from bot.rules.refusal import Refusal, quote, typed_in
 from bot.rules.text import names
@@ -100,7 +101,9 @@ async def _checked(
         return with_remark(call.text, call.remark), True
     if is_dice(what, nameable.dice):
         with typed_in("what"):
-            dice = reading.read_dice(what, nameable)
+            dice = reading.read_dice(what, Nameable(saved=state.saved))
+        if dice.sequel:
+            raise Refusal("Save the dice alone, and say whom they are on when you roll them.")
         return with_remark(dice, dice.remark), False
     own = await access.active(server, request, state)
     sheets = [each.sheet for each in (usable if is_sysadmin or own is None else [own])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from bot.play import db
 from bot.play.characters import access
@@ -10,17 +10,17 @@ from bot.play.messages import outbox
 from bot.play.request import Job, Request
 from bot.play.rolls import stored
 from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
+from bot.play.status import hits
+from bot.play.status.hits import Viewers
 from bot.records.character import Character
-from bot.records.roll import Audience, HiddenRoll, Roll, Roller, RollKind, Skipped, Throw
+from bot.records.roll import HiddenRoll, Roll, Roller, RollKind, Skipped, Throw
 from bot.records.table import MemberState, Table
 from bot.rules import games
 from bot.rules.dice import notation, rolling
 from bot.rules.dice.die import Die
+from bot.rules.effects import resolving
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
-
-Viewers = Audience | Literal["silent"]
-"""Who sees a roll. A silent one is for the SysAdmin who made it."""
 
 
 class PreparedCheck(NamedTuple):
@@ -43,12 +43,14 @@ class Receipt:
     note: str = ""
 
 
-def prepare_for(character: Character, line: games.Line, table: Table, remark: str = "") -> PreparedCheck:
-    return PreparedCheck(
-        access.as_roller(character),
-        games.prepare(line, character.sheet, table.house, npc=character.is_npc),
-        remark,
-    )
+def prepare_for(
+    character: Character, line: games.Line, table: Table, remark: str = "", *, must_pay: bool = True
+) -> PreparedCheck:
+    """Prepare a Check. Unless it is only being weighed, the character has to be able to pay its cost."""
+    check = games.prepare(line, character.sheet, table.house, npc=character.is_npc)
+    if must_pay:
+        resolving.check_can_pay(check.sequel, character.sheet.counters)
+    return PreparedCheck(access.as_roller(character), check, remark)
 
 
 def new_roll(
@@ -72,18 +74,22 @@ def new_roll(
         skipped=tuple(skipped),
         parent=request.parent,
     )
-    return with_then_dice(roll, request.die)
+    return with_effect_dice(roll, request.die)
 
 
-def with_then_dice(roll: Roll, die: Die) -> Roll:
-    """Roll the `then` dice of each throw that has earned them and not rolled them yet."""
-    throws = tuple(
-        replace(throw, then=rolling.roll(notation.read(throw.line.then), die))
-        if throw.line and throw.line.then and throw.then is None and roll.is_hit(at)
-        else throw
-        for at, throw in enumerate(roll.throws)
-    )
-    return roll if throws == roll.throws else replace(roll, throws=throws)
+def with_effect_dice(roll: Roll, die: Die) -> Roll:
+    """Roll the dice of each Effect that now follows from a throw, once for all whom it falls on."""
+    for at, throw in enumerate(roll.throws) if roll.has_effects else ():
+        due = {each.effect for each in roll.landings(at)}
+        dice = [
+            throw.dice[each] if each < len(throw.dice) else None for each in range(len(throw.sequel.effects))
+        ]
+        for index, effect in enumerate(throw.sequel.effects):
+            if index in due and effect.has_amount and throw.rolled(index) is None:
+                dice[index] = rolling.roll(notation.read(effect.text), die)
+        if any(dice):
+            roll = roll.with_throw(at, replace(throw, dice=tuple(dice)))
+    return roll
 
 
 def check_audience(table: Table, audience: Viewers) -> None:
@@ -107,9 +113,11 @@ async def save(
 ) -> None:
     """Save a new roll where its audience can read it and, if it is hidden, owe each of them their copy.
 
-    An open roll's card is left to the caller. With `for_others`, a SysAdmin or a deadline rolled for players.
+    Whatever needs no tap is applied. An open roll's card is left to the caller.
+    With `for_others`, a SysAdmin or a deadline rolled for players.
     With `by_dm`, a SysAdmin's own copy is a direct message and not the answer to their command.
     """
+    roll = await hits.apply_as_rolled(server, job, table, roll, audience)
     if audience == "everyone" and not (hide_difficulty or roll.is_against_npc):
         await server.rolls.save(roll)
         return
@@ -128,6 +136,7 @@ async def log(
     If its interaction was seen before, the first roll stands.
     """
     is_plain = audience == "everyone" and not (roll.joined_party or roll.is_against_npc)
+    is_plain = is_plain and not hits.without_a_tap(state.table, audience, roll)
     if is_plain and (saved := await db.store(request).log(roll, state, request.token)):
         return saved
     async with db.writing(request) as server:

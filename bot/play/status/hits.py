@@ -1,164 +1,243 @@
-"""A hit's damage: applying it, and keeping what was applied in line with the roll as that is corrected."""
+"""Applying a roll's Effects and cost, and keeping them in line with the roll as that is corrected."""
 
-from collections.abc import Sequence
+from collections import Counter as Tally
+from collections.abc import Hashable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal
 
-from bot.play import db
 from bot.play.characters import changes
 from bot.play.characters.entries import Applied
 from bot.play.fights import state as fights
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Stale
-from bot.play.request import Request
-from bot.play.rolls import stored
+from bot.play.request import Job, Request
 from bot.play.secret import Secret
-from bot.play.status import ledger, tracking
+from bot.play.status import ledger, timers, tracking
 from bot.play.status.tracking import TrackedInPrivate, TrackedInPublic
-from bot.play.tables.settings import HouseRulesChanged
 from bot.records.character import Character
-from bot.records.roll import Roll, Throw
-from bot.records.status import StatusChange
+from bot.records.roll import Audience, Roll, Throw
+from bot.records.status import Cause, StatusChange
 from bot.records.table import Table
+from bot.rules.effects import resolving
+from bot.rules.effects.landings import Landing
+from bot.rules.effects.values import Effect, Sequel
+from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
-from bot.rules.sheets import differences, status
+from bot.rules.sheets import differences, editor, status
 from bot.rules.sheets.differences import Difference
-from bot.rules.text.names import stamp
 from bot.store.guild import GuildStore
+from bot.store.rows import new_id
+
+Viewers = Audience | Literal["silent"]
+"""Who sees a roll. A silent one is for the SysAdmin who made it."""
 
 
-class WhichHealth(NamedTuple):
-    """The question for a hit on someone who has counters, but none that is known to be their health."""
-
-    guild: int
-    roll: int
-    name: str
-    counters: Sequence[str]
-
-
-async def apply(
-    request: Request, id_: int, chosen: int | None = None
-) -> Secret[TrackedInPrivate | WhichHealth] | None:
-    """Take a roll's damage from each target's health, once. `chosen` is the stamp of a counter's name."""
-    await db.store(request).links_saved()
-    async with db.changing(request) as server:
-        roll, table = await _roll_to_apply(server, request, id_)
-        targets = await _targets(server, request, table, roll)
-        channel = await stored.channel_of(server, roll)
-        if name := _counter_chosen(table, targets, chosen):
-            table = replace(table, health=(*table.health, name))
-            await server.tables.save(table)
-            if not any(each.is_npc for each in targets):  # whose counters players don't know
-                await outbox.post(server, request, table.id, HouseRulesChanged(table, ()), channel)
-        if unknown := next((each for each in targets if table.health_of(each.sheet) is None), None):
-            question = WhichHealth(
-                roll.guild, id_, unknown.name, [each.name for each in unknown.sheet.counters]
-            )
-            return Secret(question, [request.member])
-        hits = Hits(server, request, table)
-        for at in roll.unapplied:
-            roll = roll.with_throw(at, await hits.apply(roll.id, roll.throws[at]))
-        await stored.save_changed(server, request, roll)
-        await changes.note(server, request, "edit")
-        return await hits.announce(channel, is_correction=False)
+def needs_no_tap(table: Table, audience: Viewers, throw: Throw, landing: Landing) -> bool:
+    """Return whether something is applied as it is rolled. Whatever would show a hidden roll waits."""
+    kind = throw.effect(landing).kind
+    if kind == "cost":
+        return audience != "silent"
+    if audience != "everyone" or landing.is_choice or landing.on is None:
+        return False
+    roller = throw.roller
+    is_by_a_player = roller.member is not None and (roller.character or roller.member not in table.sysadmins)
+    return table.applies_at_once or bool(kind == "healing" and is_by_a_player and not landing.on.is_npc)
 
 
-async def _roll_to_apply(server: GuildStore, request: Request, id_: int) -> tuple[Roll, Table]:
-    hidden = await server.hidden.get(id_)
-    roll = hidden.roll if hidden else await server.rolls.get(id_)
-    table = await server.tables.at(roll.table_id if roll else 0)
-    if roll is None or (hidden and not hidden.public and not request.is_sysadmin(table)):
-        raise Stale("That roll is gone, so there is nothing to apply. /track changes a counter.")
-    if not roll.unapplied:
-        raise Refusal("That has already been applied, or is no longer a hit.")
-    return roll, table
+def without_a_tap(table: Table, audience: Viewers, roll: Roll) -> list[tuple[int, Landing]]:
+    if not roll.has_effects:
+        return []
+    every = ((at, throw, each) for at, throw in enumerate(roll.shown_throws()) for each in throw.waiting)
+    return [(at, each) for at, throw, each in every if needs_no_tap(table, audience, throw, each)]
 
 
-async def _targets(server: GuildStore, request: Request, table: Table, roll: Roll) -> list[Character]:
-    aimed_at = (roll.throws[at].target for at in roll.unapplied)
-    hit = await server.characters.among({each.character for each in aimed_at if each and each.character})
-    if not request.is_sysadmin(table) and (not hit or any(each.owner != request.member for each in hit)):
-        raise Refusal("Only a SysAdmin, or the target's owner, can apply that.")
-    hit = [each for each in hit if each.sheet.counters]
-    if not hit:
-        raise Refusal("The target is gone, or has no counter now. /track sets one, as in “HP 8/8”.")
-    return hit
-
-
-def _counter_chosen(table: Table, targets: Sequence[Character], chosen: int | None) -> str | None:
-    """Return the counter that is to take damage, unless that has been settled since it was asked."""
-    unknown = [each.sheet for each in targets if table.health_of(each.sheet) is None]
-    return next(
-        (each.name for sheet in unknown for each in sheet.counters if stamp(each.name) == chosen), None
-    )
+async def apply_as_rolled(server: GuildStore, job: Job, table: Table, roll: Roll, audience: Viewers) -> Roll:
+    """Apply what needs no tap. The card says so, and what it left of a player's counter."""
+    due = without_a_tap(table, audience, roll)
+    if not due:
+        return roll
+    hits = Hits(server, job, table)
+    for at, landing in sorted(due, key=lambda each: roll.throws[each[0]].effect(each[1]).kind != "cost"):
+        roll = roll.with_landing(at, await hits.apply(roll, at, landing, as_rolled=True))
+    await hits.finish()
+    return roll
 
 
 class Hits:
-    """What one request does to characters by applying rolls or correcting them."""
+    """What one job does to characters by applying rolls or correcting them."""
 
-    def __init__(self, server: GuildStore, request: Request, table: Table) -> None:
-        self._server, self._request, self._table = server, request, table
+    def __init__(self, server: GuildStore, job: Job, table: Table) -> None:
+        self._server, self._job, self._table = server, job, table
         self._changed: dict[int, Applied] = {}
+        self._only_paid: set[int] = set()  # those whose only change is a cost
         self._stuck: list[str] = []
+        self._has_applied = False
+        self.refusals: list[str] = []  # why some landings could not be applied
 
-    async def apply(self, roll: int, throw: Throw) -> Throw:
-        """Take a hit's damage from its target, if that has health. Return the throw as it then is."""
-        before = await self._server.characters.get(_character_hit(throw))
-        health = self._table.health_of(before.sheet) if before else None
-        if before is None or health is None:
-            return throw
-        hurt = health.at(health.value - throw.damage)
-        cause = ledger.cause_of(self._request, self._table, roll=roll)
-        change = ledger.new_change(before, cause, Difference((differences.moved(health, -throw.damage),)))
-        sheet = replace(before.sheet, counters=status.with_one(before.sheet.counters, hurt))
-        self._note(before, await ledger.record(self._server, before, sheet, change))
-        return replace(throw, is_applied=True, status_change=change.id)
-
-    async def follow(self, old: Throw, roll: Roll, index: int) -> Roll:
-        """Bring what `old` applied into line with the throw that it has become, or that replaces it."""
-        if not old.is_applied:
-            return roll
-        new = roll.throws[index].unapplied()
-        is_hit = new.then is not None and roll.is_hit(index)
-        has_same_target = _character_hit(new) == _character_hit(old)
-        change = await self._server.status_changes.get(old.status_change)
-        if change is None:
-            hurt = await self._server.characters.get(_character_hit(old))
-            if hurt and not (is_hit and has_same_target and new.damage == old.damage):
-                self._stuck.append(hurt.name)
-            return roll.with_throw(index, replace(new, is_applied=has_same_target))
-        (before,) = await self._server.characters.among([change.character_id], even_deleted=True)
-        if is_hit and has_same_target:
-            revision = _with_damage(change, new.damage, roll.id)
-            self._note(before, await ledger.revise(self._server, before, change, revision))
-            return roll.with_throw(index, replace(new, is_applied=True, status_change=change.id))
-        self._note(before, await ledger.take_back(self._server, before, change))
-        return roll.with_throw(index, await self.apply(roll.id, new) if is_hit else new)
-
-    async def announce(self, channel: int, *, is_correction: bool) -> Secret[TrackedInPrivate] | None:
-        """Tell the table of the players' changes. Return any part for the SysAdmin alone."""
-        server, request, table = self._server, self._request, self._table
-        changed = [
-            each
-            for each in self._changed.values()
-            if each.before.sheet != each.after.sheet or not is_correction
+    async def apply(self, roll: Roll, index: int, landing: Landing, *, as_rolled: bool = False) -> Landing:
+        """Apply one landing if it can be, and return it as it then is."""
+        throw = roll.throws[index]
+        effect, before = throw.effect(landing), await self._server.characters.get(landing.character)
+        if before is None:
+            self.refusals.append(f"{landing.on.name if landing.on else 'The target'} is gone.")
+            return landing
+        if as_rolled and effect.kind == "cost":  # another roll may have spent it since this one was read
+            resolving.check_can_pay(Sequel((effect,)), before.sheet.counters)
+        try:
+            sheet, difference = await self._effect_on(before, throw, landing)
+        except Refusal as refusal:
+            self.refusals.append(f"{before.name}: {refusal}")
+            return landing
+        change = ledger.new_change(before, self._cause(roll), difference)
+        self._note(before, await ledger.record(self._server, before, sheet, change), effect)
+        self._has_applied = True
+        counters = [
+            step.after for step in difference.counters if step.after and as_rolled and not before.is_npc
         ]
+        left = " ".join(f"{each.name} {each.amount}" for each in counters)
+        return replace(landing, is_applied=True, status_change=change.id, left=left)
+
+    async def follow(self, old: Throw, roll: Roll, index: int, audience: Viewers) -> Roll:
+        """Bring what a throw applied into line with the one that it has become, or that replaces it."""
+        new = roll.shown_throws()[index]
+        was, now = _by_likeness(old), _by_likeness(new)
+        applied_when = {old.effect(each).when for each in old.landings if each.is_applied}
+        for likeness, landing in was.items():
+            if landing.is_applied and likeness not in now:
+                await self._take_back(old, landing)
+        landings = []
+        for likeness, landing in now.items():
+            earlier, fresh = was.get(likeness), replace(landing, is_applied=False, status_change=None)
+            goes_with_the_rest = new.effect(landing).when in applied_when and not landing.is_choice
+            is_due = goes_with_the_rest or needs_no_tap(self._table, audience, new, landing)
+            if earlier and earlier.is_applied:
+                landings.append(await self._revise(old, earlier, roll, index, fresh))
+            elif earlier is None and is_due and landing in new.waiting:
+                landings.append(await self.apply(roll, index, fresh))
+            else:
+                landings.append(fresh)
+        return roll.with_throw(index, replace(new, landings=tuple(landings)))
+
+    async def finish(self) -> None:
+        """Redraw the turn orders, and let Undo know of anything that was applied."""
+        if self._changed:
+            await fights.redraw_those_with(self._server, self._job, self._changed)
+        if self._has_applied and isinstance(self._job, Request):
+            await changes.note(self._server, self._job, "edit")
+
+    async def announce(
+        self, request: Request, channel: int, *, is_correction: bool
+    ) -> Secret[TrackedInPrivate] | None:
+        """Finish, and tell the table of the players' changes. Return any part for the SysAdmin alone."""
+        server, table = self._server, self._table
+        changed = list(self._changed.values())
+        if is_correction:  # the cost of a private roll is no news for the table
+            changed = [
+                each
+                for each in changed
+                if each.before.sheet != each.after.sheet and each.after.id not in self._only_paid
+            ]
         if players := tracking.of_players(changed, table):
             await outbox.post(server, request, table.id, TrackedInPublic(players, is_correction), channel)
-        if changed:
-            await fights.redraw_those_with(server, request, [each.after.id for each in changed])
-        return await tracking.for_sysadmin(server, request, table, changed, channel, self._stuck)
+        await self.finish()
+        return await tracking.for_sysadmin(
+            server, request, table, changed, channel, list(dict.fromkeys(self._stuck))
+        )
 
-    def _note(self, before: Character, after: Character) -> None:
+    async def _effect_on(
+        self, character: Character, throw: Throw, landing: Landing
+    ) -> tuple[Sheet, Difference]:
+        effect, sheet = throw.effect(landing), character.sheet
+        if effect.kind == "condition":
+            roller = await self._server.characters.get(throw.roller.character)
+            occasion = editor.Occasion(
+                hint="status",
+                late_in=(await timers.rounds_under_way(self._server, self._table)).get(character.id),
+                id=new_id(),
+                scopes=roller.sheet.rollable() if roller else (),
+            )
+            after = editor.with_condition(sheet, effect.text, occasion)
+            return after, differences.between(sheet, after)
+        counter = (
+            status.named(effect.label, sheet.counters)
+            if effect.kind == "cost"
+            else self._table.health_of(sheet)
+        )
+        if counter is None:
+            name = effect.label if effect.kind == "cost" else "HP"
+            raise Refusal(f"There is no counter for that. /track sets one, as in “{name} 8/8”.")
+        step = differences.moved(counter, _signed(throw, landing))
+        return replace(sheet, counters=status.with_one(sheet.counters, step.after or counter)), Difference(
+            (step,)
+        )
+
+    async def _take_back(self, old: Throw, landing: Landing) -> None:
+        if found := await self._standing(landing):
+            before, change = found
+            self._note(before, await ledger.take_back(self._server, before, change), old.effect(landing))
+
+    async def _revise(
+        self, old: Throw, earlier: Landing, roll: Roll, index: int, landing: Landing
+    ) -> Landing:
+        """Keep a landing applied, at the amount that it now has."""
+        throw = roll.throws[index]
+        is_same = throw.amount(landing) == old.amount(earlier)
+        if found := await self._standing(earlier, is_needed=not is_same):
+            before, change = found
+            steps = (
+                differences.moved(step.before, _signed(throw, landing))
+                for step in change.difference.counters
+                if step.before
+            )
+            difference = replace(change.difference, counters=tuple(steps))
+            revision = replace(change, cause=replace(change.cause, roll=roll.id), difference=difference)
+            self._note(
+                before, await ledger.revise(self._server, before, change, revision), throw.effect(landing)
+            )
+        return replace(
+            landing,
+            is_applied=True,
+            status_change=earlier.status_change,
+            left=earlier.left if is_same else "",
+        )
+
+    async def _standing(
+        self, landing: Landing, *, is_needed: bool = True
+    ) -> tuple[Character, StatusChange] | None:
+        """Return what a landing did and to whom. If that is no longer kept, the SysAdmin is to be told."""
+        change = await self._server.status_changes.get(landing.status_change)
+        if change:
+            (character,) = await self._server.characters.among([change.character_id], even_deleted=True)
+            return character, change
+        if is_needed and (still_there := await self._server.characters.get(landing.character)):
+            self._stuck.append(still_there.name)
+        return None
+
+    def _cause(self, roll: Roll) -> Cause:
+        if isinstance(self._job, Request):
+            return ledger.cause_of(self._job, self._table, roll=roll.id)
+        return Cause(table_id=self._table.id, made_at=self._job.now, change_id=roll.id, roll=roll.id)
+
+    def _note(self, before: Character, after: Character, effect: Effect) -> None:
         first = self._changed.get(before.id)
+        if effect.kind != "cost":
+            self._only_paid.discard(before.id)
+        elif first is None:
+            self._only_paid.add(before.id)
         self._changed[before.id] = Applied(first.before if first else before, after)
 
 
-def _character_hit(throw: Throw) -> int | None:
-    return throw.target.character if throw.target else None
+def _signed(throw: Throw, landing: Landing) -> int:
+    return throw.amount(landing) if throw.effect(landing).kind == "healing" else -throw.amount(landing)
 
 
-def _with_damage(change: StatusChange, damage: int, roll: int) -> StatusChange:
-    """Return a hit's change as it would have been for other damage, from the health that there was then."""
-    steps = (differences.moved(step.before, -damage) for step in change.difference.counters if step.before)
-    return replace(change, cause=replace(change.cause, roll=roll), difference=Difference(tuple(steps)))
+def _by_likeness(throw: Throw) -> dict[Hashable, Landing]:
+    """Return a throw's landings by what stays the same when it is redone, whatever the dice."""
+    found: dict[Hashable, Landing] = {}
+    seen = Tally[Hashable]()
+    for landing in throw.landings:
+        effect = throw.effect(landing)
+        what = {"cost": effect.label, "condition": effect.text}.get(effect.kind, "")
+        likeness = (effect.kind, effect.when, what, landing.character)
+        found[likeness, seen[likeness]] = landing
+        seen[likeness] += 1
+    return found

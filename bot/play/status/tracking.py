@@ -31,6 +31,7 @@ class Tracked:
     others: tuple[str, ...] = ()  # what changed on the rest of the sheet
     remark: str = ""
     health: Counter | None = None
+    lacking: tuple[str, ...] = ()  # the counters whose changes were skipped
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ def _tracked(applied: Applied, table: Table) -> Tracked:
         others=_lasting_changes(games.with_counters_of(old, new), new),
         remark=applied.remark,
         health=table.health_of(new),
+        lacking=applied.lacking,
     )
 
 

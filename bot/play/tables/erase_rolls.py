@@ -1,6 +1,7 @@
 """Erasing rolls. They are hidden at once, and then go a slice at a time, even after a crash."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.play import db
 from bot.play.calls import board
@@ -8,6 +9,7 @@ from bot.play.messages import outbox
 from bot.play.messages.outbox import Timer
 from bot.play.request import Job, Request
 from bot.records.roll import AnyResult, HiddenRoll, Roll, Roller, Throw
+from bot.rules import games
 from bot.rules.games import Line
 from bot.rules.lines.targets import Target
 from bot.rules.text.times import DAY
@@ -71,11 +73,13 @@ async def begin(
 
 def _without(roll: Roll, member: int) -> Roll:
     """Return a roll without one member's part, and with everyone else's."""
+    unnamed = partial(_unnamed, member=member)
 
     def anonymous(result: AnyResult) -> AnyResult:
         if result.kind == "free":
             return result
-        return replace(result, check=replace(result.check, line=untargeted(result.check.line, member)))  # type: ignore[arg-type]  # one game
+        line, sequel = untargeted(result.check.line, member), result.check.sequel.with_targets(unnamed)
+        return replace(result, check=replace(result.check, line=line, sequel=sequel))  # type: ignore[arg-type]  # one game
 
     def unsigned(throw: Throw) -> Throw:
         amendments = (
@@ -86,7 +90,12 @@ def _without(roll: Roll, member: int) -> Roll:
         )
         voided_by = _FORGOTTEN if throw.voided_by and throw.voided_by.member == member else throw.voided_by
         return replace(
-            throw, result=anonymous(throw.result), amendments=tuple(amendments), voided_by=voided_by
+            throw,
+            result=anonymous(throw.result),
+            amendments=tuple(amendments),
+            voided_by=voided_by,
+            free_sequel=throw.free_sequel.with_targets(unnamed),
+            landings=tuple(each for each in throw.landings if not (each.on and each.on.member == member)),
         )
 
     throws = tuple(unsigned(throw) for throw in roll.throws if throw.roller.member != member)
@@ -100,5 +109,8 @@ def _without(roll: Roll, member: int) -> Roll:
 
 
 def untargeted(line: Line, member: int) -> Line:
-    is_theirs = line.target and line.target.member == member
-    return replace(line, target=Target(_FORGOTTEN.name, None)) if is_theirs else line
+    return games.with_targets(line, partial(_unnamed, member=member))
+
+
+def _unnamed(target: Target, member: int) -> Target:
+    return Target(_FORGOTTEN.name, None) if target.member == member else target

@@ -22,13 +22,18 @@ class PreparedParty(NamedTuple):
 
 
 def prepare_party(
-    characters: Sequence[Character], line: games.Line, table: Table, remark: str = ""
+    characters: Sequence[Character],
+    line: games.Line,
+    table: Table,
+    remark: str = "",
+    *,
+    must_pay: bool = True,
 ) -> PreparedParty:
     """Prepare a line for everyone who can make the Check, and say why the others can't."""
     prepared = PreparedParty([], [])
     for character in characters:
         try:
-            prepared.checks.append(prepare_for(character, line, table, remark))
+            prepared.checks.append(prepare_for(character, line, table, remark, must_pay=must_pay))
         except Refusal as refusal:
             prepared.skipped.append(Skipped(access.as_roller(character), str(refusal)))
     if not prepared.checks:

@@ -157,10 +157,14 @@ async def remove_sysadmin(request: Request, member: int) -> None:
         await outbox.answer(server, request, table.id, Dismissed(member, not table.sysadmins))
 
 
-async def set_house_rules(request: Request, changes: dict[str, Any], health: str | None) -> None:
+async def set_house_rules(
+    request: Request, changes: dict[str, Any], health: str | None, apply: str | None
+) -> None:
     async with db.changing(request) as server:
         table = await managed_table(server, request)
         table = replace(table, house=replace(table.house, **changes))
+        if apply is not None:
+            table = replace(table, applies_at_once=apply == "at_once")
         if health is not None:
             table = replace(table, health=_counters_named(health))
         await server.tables.save(table)

@@ -9,47 +9,54 @@ from bot.rules import limits
 from bot.rules.dice import values
 from bot.rules.dice.terms import another_games, ask, read_dice, unreadable
 from bot.rules.dice.tokens import Tokens, is_number, is_word
-from bot.rules.dice.values import Expression, Operation, Term
+from bot.rules.dice.values import Expression, NamedNumber, Operation, Term
 from bot.rules.refusal import Refusal, quote
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, OPENERS, VERSUS
-from bot.rules.text.names import by_key, key
 
 SavedDice = Mapping[str, str]
 """A member's saved dice by name, each in its plainest form."""
 
 NO_SAVED_DICE: SavedDice = MappingProxyType({})
+_NO_NUMBERS: Mapping[str, int] = MappingProxyType({})
 TIMES = ("x", "×")
 
 _EITHER = (*ADVANTAGE, *DISADVANTAGE)
-_LONGEST_NAME = 16  # in tokens
 
 
 def read(text: str) -> Expression:
-    """Read dice that are in their plainest form."""
-    return Parser(Tokens(text)).read()
+    """Read dice, or a number, in their plainest form."""
+    return Parser(Tokens(text)).read(needs_dice=False)
 
 
 class Parser:
     """Reads as many of the tokens as are dice."""
 
     def __init__(
-        self, tokens: Tokens, saved: SavedDice = NO_SAVED_DICE, *, is_whole_roll: bool = False
+        self,
+        tokens: Tokens,
+        saved: SavedDice = NO_SAVED_DICE,
+        *,
+        is_whole_roll: bool = False,
+        numbers: Mapping[str, int] = _NO_NUMBERS,
     ) -> None:
-        """With `is_whole_roll` the dice stand alone, and so can be repeated or take "adv"."""
+        """With `is_whole_roll` the dice stand alone, and so can be repeated or take "adv".
+
+        The names in `numbers` stand for them.
+        """
         self.tokens = tokens
         self.repeats: int | None = None
         self.remarks: list[str] = []  # those that came with saved dice
-        self._saved = saved
+        self._saved, self._numbers = saved, numbers
         self._is_whole_roll = is_whole_roll
         self._dice: list[Term] = []
         self._advantage: tuple[str, int] | None = None  # the word, and how many kinds of dice came before it
         self._depth = self._terms = 0
         self._is_sum = False
 
-    def read(self) -> Expression:
+    def read(self, *, needs_dice: bool = True) -> Expression:
         start = self.tokens.next_start
         dice = self._sum()
-        if not values.count_dice(dice):
+        if needs_dice and not values.count_dice(dice):
             raise unreadable("")
         if self._advantage:
             dice = self._with_advantage(dice, start, *self._advantage)
@@ -63,7 +70,8 @@ class Parser:
         """Return whether a number, dice or a saved name comes next, after any signs and brackets."""
         while self.tokens.peek(ahead) in ("+", "-", "("):
             ahead += 1
-        return is_number(self.tokens.peek(ahead)) or self.are_dice_next(ahead)
+        is_named = self.tokens.name_among(self._numbers, ahead, may_be_short=True) is not None
+        return is_number(self.tokens.peek(ahead)) or self.are_dice_next(ahead) or is_named
 
     def are_dice_next(self, ahead: int = 0) -> bool:
         """Return whether dice with no count before them come next, or the name of saved dice."""
@@ -160,22 +168,20 @@ class Parser:
             raise another_games("dF")
         if (number := tokens.number()) is not None:
             return Term(1, limits.within("A number", number, 0, limits.FREE_TOTAL))
+        if found := tokens.name_among(self._numbers, 0, may_be_short=not self._saved_name(0)):
+            name, length = found
+            tokens.skip(length)
+            return NamedNumber(-1 if self._numbers[name] < 0 else 1, abs(self._numbers[name]), name=name)
         if found := self._saved_name(0):
             return self._saved_dice(*found)
         raise unreadable(tokens.text[tokens.next_start :])
 
     def _saved_name(self, ahead: int) -> tuple[str, int] | None:
         """Return the longest saved name that starts at a token, and its length in tokens."""
-        tokens = self.tokens
-        if not (self._saved and is_word(tokens.peek(ahead))):
-            return None
-        some = tokens.tokens[tokens.at + ahead :][:_LONGEST_NAME]
-        for length in range(len(some), 0, -1):
-            name = by_key(self._saved).get(key(tokens.text[some[0].start : some[length - 1].end]))
-            if name and some[length - 1].text[-1].isalnum():
-                is_label = tokens.peek(ahead + length) == ":" and self.is_part_next(ahead + length + 1)
-                return None if is_label else (name, length)  # as in "dmg: 1d8"
-        return None
+        found = self.tokens.name_among(self._saved, ahead)
+        if found and self.tokens.peek(ahead + found[1]) == ":" and self.is_part_next(ahead + found[1] + 1):
+            return None  # it is a label, as in "dmg: 1d8"
+        return found
 
     def _saved_dice(self, name: str, length: int) -> Expression:
         """Read saved dice apart, so that they stay one term whatever stands around their name."""
@@ -245,7 +251,7 @@ class Parser:
 
 def _check_limits(dice: Expression) -> None:
     """Hold the dice to their limits as they will be stored, so that they read back."""
-    limits.within("The number of dice", values.count_dice(dice), 1, limits.FREE_DICE)
+    limits.within("The number of dice", max(values.count_dice(dice), 1), 1, limits.FREE_DICE)
     limits.at_most("terms in a roll", values.terms_of(dice), limits.TERMS)
     steps = ({"(": 1, ")": -1}.get(each, 0) for each in values.formula(dice))
     limits.within("The depth of brackets", max(accumulate(steps)), 0, limits.BRACKETS)

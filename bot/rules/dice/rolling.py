@@ -11,7 +11,7 @@ from bot.rules.refusal import Refusal
 
 # Even a d2 reaches this once in 2**50 tries. It is there so that no roll can run for ever.
 _LONGEST_CHAIN = 50
-_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
+OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv}
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def roll(dice: Expression, die: Die) -> Result:
 
     def value(part: Expression) -> int:
         if isinstance(part, Operation):
-            return int(_OPERATORS[part.operator](value(part.left), value(part.right)))
+            return int(OPERATORS[part.operator](value(part.left), value(part.right)))
         rolled.append(_roll_term(part, die))
         return rolled[-1].value
 

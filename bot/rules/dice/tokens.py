@@ -1,10 +1,11 @@
 """The one tokeniser for dice. A space only ends a token, so at most it turns a reading into a question."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.rules import limits
-from bot.rules.text.names import plain_punctuation
+from bot.rules.text.names import by_key, key, plain_punctuation
 
 _TOKEN = re.compile(
     r"""
@@ -17,6 +18,7 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FLAGS = ("ie", "ro", "rr", "ra", "mi", "ma", "cs", "cf", "nr", "ul", "kh", "kl", "dh", "dl")
+_LONGEST_NAME = 16  # in tokens
 _INLINE_ROLL = re.compile(r"\[\[|\]\]")
 
 
@@ -87,6 +89,21 @@ class Tokens:
     def are_dice_next(self, ahead: int = 0) -> bool:
         """Return whether `d6` or `d%` is next, with no count before it."""
         return self.peek(ahead) == "d" and (self.peek(ahead + 1) == "%" or is_number(self.peek(ahead + 1)))
+
+    def name_among(
+        self, names: Collection[str], ahead: int, *, may_be_short: bool = False
+    ) -> tuple[str, int] | None:
+        """Return the longest name that starts at a token, and its length in tokens."""
+        if not (names and is_word(self.peek(ahead))):
+            return None
+        some = self.tokens[self.at + ahead :][:_LONGEST_NAME]
+        for length in range(len(some), 0, -1):
+            name = by_key(names).get(key(self.text[some[0].start : some[length - 1].end]))
+            if name and some[length - 1].text[-1].isalnum():
+                return name, length
+        word = some[0].text
+        begun = [name for name in names if may_be_short and len(word) > 2 and key(name).startswith(word)]
+        return (begun[0], 1) if len(begun) == 1 else None
 
     def is_flag_next(self) -> bool:
         """Return whether the next word looks like another bot's switch, such as the `e` of `4d6 e`."""

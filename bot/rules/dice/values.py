@@ -28,6 +28,16 @@ class Term:
 
 
 @dataclass(frozen=True)
+class NamedNumber(Term):
+    """A number from a sheet, such as the Might of `1d8+Might`."""
+
+    name: str = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
 class Operation:
     operator: str
     left: "Expression"
@@ -50,6 +60,13 @@ def swapped(dice: Expression, old: Term, new: Term) -> Expression:
     if isinstance(dice, Term):
         return new if dice is old else dice
     return Operation(dice.operator, swapped(dice.left, old, new), swapped(dice.right, old, new))
+
+
+def without_names(dice: Expression) -> Expression:
+    for term in terms_of(dice):
+        if isinstance(term, NamedNumber):
+            dice = swapped(dice, term, Term(term.sign, term.count))
+    return dice
 
 
 def written(dice: Expression) -> str:

@@ -6,10 +6,12 @@ from typing import Literal
 
 from bot.rules.dice.chance import percent
 from bot.rules.dice.die import Die
+from bot.rules.effects import resolving
+from bot.rules.effects.values import NO_SEQUEL, Sequel
 from bot.rules.house import HouseRules
 from bot.rules.limitless.line import NO_SHEET, Line
 from bot.rules.limitless.sheet import Sheet
-from bot.rules.lines.targets import Targets
+from bot.rules.lines.targets import Targets, Verdict
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.scores import Score
 from bot.rules.sheets.status import applying_to
@@ -30,6 +32,7 @@ class Check:
     stat: int
     burdens: tuple[Score, ...]
     difficulty: int | None  # with Burden; None where it is hidden
+    sequel: Sequel = NO_SEQUEL  # the line's or its Action's, with numbers in place of names
 
     @property
     def title(self) -> str:
@@ -82,7 +85,11 @@ class Check:
         return self.judge((die(SIDES), die(SIDES)))
 
     def judge(self, dice: tuple[int, int]) -> "Result":
-        return Result(self, dice, sum(face in (self.window or ()) for face in dice))
+        others = (self if each.number is None else self.against(each.number) for each in self.line.others)
+        return Result(self, dice, self.successes(dice), tuple(each.successes(dice) for each in others))
+
+    def successes(self, dice: tuple[int, int]) -> int:
+        return sum(face in (self.window or ()) for face in dice)
 
 
 @dataclass(frozen=True)
@@ -90,7 +97,16 @@ class Result:
     check: Check
     dice: tuple[int, int]
     successes: int
+    others: tuple[int, ...] = ()  # the dice that succeed against each further target
     kind: Literal["limitless"] = "limitless"
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        line = self.check.line
+        found = [Verdict(line.target, self.successes, line.difficulty)]
+        for (target, number), successes in zip(line.others, self.others, strict=True):
+            found.append(Verdict(target, successes, line.difficulty if number is None else number))
+        return found
 
     @property
     def intensity(self) -> int:
@@ -140,7 +156,20 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     for each in applying_to(sheet.burdens, [str(line.stat)], line.without) if sheet else ():
         carried[each.name] = carried.get(each.name, 0) + each.value
     burdens = tuple(Score(name, value) for name, value in carried.items())
-    return Check(line, house, stat, burdens, _with_burden(line, burdens))
+    return Check(line, house, stat, burdens, _with_burden(line, burdens), _sequel(line, sheet))
+
+
+def _sequel(line: Line, sheet: Sheet | None) -> Sequel:
+    action = sheet.action(line.action) if sheet and line.action else None
+    if not (line.sequel or action):
+        return NO_SEQUEL
+    return resolving.resolved(
+        line.sequel,
+        of_actions=[action.effect] if action else [],
+        numbers=sheet.numbers() if sheet else {},
+        counters=sheet.counters if sheet else (),
+        has_difficulty=line.difficulty is not None or line.target is not None,
+    )
 
 
 def _with_burden(line: Line, burdens: tuple[Score, ...]) -> int:

@@ -1,14 +1,18 @@
 """Reading a LIMITLESS check line: `agility vs 5`, `wisdom vs challenging`, `stat 12`."""
 
 from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 
 from bot.rules import limits
+from bot.rules.effects import grammar as effects
 from bot.rules.limitless.line import (
     DIFFICULTIES,
     NO_ADVANTAGE,
     NO_BONUSES,
     NO_SHEET,
     Line,
+    Versus,
     parse_difficulty,
     read_difficulty,
 )
@@ -16,7 +20,7 @@ from bot.rules.limitless.sheet import STATS, Sheet
 from bot.rules.lines import phrases
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.options import CheckOptions, agreed
-from bot.rules.lines.targets import Target, skip_versus
+from bot.rules.lines.targets import skip_versus
 from bot.rules.refusal import NeedsSheet, Refusal, listed, quote
 from bot.rules.text import names
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, FILLER, OPENERS
@@ -58,9 +62,17 @@ class _Reader:
         self.words, self.nameable, self.skips_versus = words, nameable, skips_versus
         self.stats = names.distinct(each.name for sheet in sheets for each in sheet.stats)
         self.burdens = names.distinct(each.name for sheet in sheets for each in sheet.burdens)
-        self.stat = stat
-        self.versus: tuple[int, Target | None] | None = None
-        self.then = ""
+        self.actions = {each.name: each for sheet in reversed(sheets) for each in sheet.actions}
+        self.stat, self.has_subject = stat, stat is not None
+        self.action: str | None = None
+        self.versus: Versus | None = None
+        counters = names.distinct(each.name for sheet in sheets for each in sheet.counters)
+        self.effects = effects.Reader(
+            words,
+            effects.Vocabulary(
+                numbers=self.stats, counters=counters, conditions=self.burdens, nameable=nameable
+            ),
+        )
         self.without: list[str] = []
         self.remarks: list[str] = []
 
@@ -78,28 +90,69 @@ class _Reader:
             raise Refusal(f"Name a Stat, as in {quote(EXAMPLE)}, or give its number: “stat 12 vs 5”.")
         if options.difficulty:
             versus = agreed("difficulty", versus, parse_difficulty(options.difficulty, self.nameable.targets))
-        difficulty, target = versus or (None, None)
-        line = Line(stat, difficulty, target, self.then, tuple(names.distinct(self.without)))
-        return line, " ".join(self.remarks)
+        line = Line(
+            stat, without=tuple(names.distinct(self.without)), action=self.action, sequel=self.effects.sequel
+        )
+        return replace(line, **versus._asdict()) if versus else line, " ".join(self.remarks)
 
     def _read_part(self) -> None:
         words, needs_stat = self.words, self.stat is None
-        if needs_stat and (exact := words.exact(self.stats)):
-            self.stat = self._stat_named(exact)
+        if needs_stat and (exact := words.exact([*self.stats, *self.actions])):
+            self._take_name(exact)
         elif self.versus is None and words.take_versus():
             self._read_versus()
-        elif not self.then and phrases.is_then_next(words, self.nameable.dice):
-            self.then = phrases.read_then(words, self.nameable.dice, has_advantage=False)
+        elif self._read_action() or self.effects.read_part(self._effect_on_the_sheet()):
+            return
         elif self._take_without():
             self._read_burden()
         elif needs_stat and words.take("stat"):
             self._read_score()
-        elif needs_stat and (phrase := phrases.read_name(words, self.stats, split=True)):
-            self.stat = self._stat_named(phrase)
+        elif needs_stat and (phrase := phrases.read_name(words, [*self.stats, *self.actions], split=True)):
+            self._take_name(phrase)
         elif words.next == "#":
             self.remarks.append(phrases.read_marked_remark(words))
         elif not words.take("2d20", *FILLER):
             self._read_remark()
+
+    def _effect_on_the_sheet(self) -> str | None:
+        if self.action:
+            return self.actions[self.action].effect
+        return "" if self.has_subject else None
+
+    def _take_name(self, phrase: Phrase) -> None:
+        """Take the first name of a line, which is a Stat's or an Action's."""
+        every = [*self.stats, *self.actions]
+        if not (names.similar(phrase.text, self.actions) or names.near(phrase.text, self.actions)):
+            self.stat = self._stat_named(phrase)
+            return
+        with phrase.retyping():
+            name = names.pick(
+                phrase.text, every, f"{quote(phrase.text)} isn't on the sheet. Use {listed(every)}."
+            )
+        self.stat, self.action = (name, None) if name in self.stats else (self.actions[name].stat, name)
+
+    def _read_action(self) -> bool:
+        """Read an Action after its Stat, as in `strength with long sword`."""
+        if self.stat is None or self.action or not self.actions:
+            return False
+        after = copy(self.words)
+        may_be_short = after.take("with") or (len(after.next) > 2 and after.next not in OPENERS)
+        after.take("my", "the", "a")
+        phrase = after.longest(self.actions) or (
+            may_be_short and phrases.read_name(after, self.actions, split=True)
+        )
+        if not phrase:
+            return False
+        with phrase.retyping():
+            self.action = names.find(phrase.text, self.actions)
+        if self.action is None:
+            return False
+        if self.actions[self.action].stat != self.stat:
+            raise Refusal(
+                f"{self.action} belongs to {self.actions[self.action].stat}, so it can't be used here."
+            )
+        self.words.consume(phrase)
+        return True
 
     def _read_versus(self) -> None:
         try:
@@ -154,17 +207,18 @@ class _Reader:
             is_plain = False
             others += phrases.against_choices(remark, [*DIFFICULTIES, *self.nameable.targets])
         exact = {
-            **{name: f"then {name}" for name in self.nameable.dice if not self.then},
+            **{name: f"then {name}" for name in self.nameable.dice if not self.effects.sequel.effects},
             **{name: f"without {name}" for name in self.burdens},
+            **{name: f"with {name}" for name in self.actions},
             **dict.fromkeys(self.stats, ""),
         }
         self.remarks.append(remark.checked(phrases.WATCHED, exact, is_plain=is_plain, others=others))
 
     def _starts_part(self) -> bool:
         targets = [*DIFFICULTIES, *self.nameable.targets]
-        return self.words.next == "without" or phrases.starts_shared_part(
-            self.words, targets, self.nameable.dice, has_then=bool(self.then)
-        )
+        if self.words.next == "without" or self.effects.is_part_next():
+            return True
+        return phrases.starts_shared_part(self.words, targets, has_then=bool(self.effects.sequel.effects))
 
 
 def _refuse_other_game(words: Words) -> None:

@@ -7,10 +7,27 @@ from typing import Literal
 from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.sheets.status import Condition, Counter, defence_with, summaries, totals, without_counter
+from bot.rules.sheets.writing import written
 from bot.rules.text.names import key
 
 DIFFICULTY = "Difficulty"
 STATS = ("Strength", "Agility", "Dexterity", "Endurance", "Vigor", "Intelligence", "Wisdom", "Charisma")
+
+
+@dataclass(frozen=True)
+class Action:
+    """A named use of a Stat, with what follows its Check and its cost, as in a line."""
+
+    name: str
+    stat: str
+    effect: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.stat})"
+
+    def __str__(self) -> str:
+        return f"Action {written(self.name)} ({self.stat}) {self.effect}".strip()
 
 
 @dataclass(frozen=True)
@@ -19,6 +36,7 @@ class Sheet:
     burdens: tuple[Condition, ...] = ()  # this game's conditions
     difficulty: int | None = None  # of Checks against it
     counters: tuple[Counter, ...] = ()
+    actions: tuple[Action, ...] = ()
     rules: Literal["limitless"] = "limitless"
 
     @property
@@ -31,12 +49,19 @@ class Sheet:
     def stat(self, name: str) -> Score | None:
         return next((stat for stat in self.stats if key(stat.name) == key(name)), None)
 
+    def action(self, name: str) -> Action | None:
+        return next((each for each in self.actions if key(each.name) == key(name)), None)
+
+    def numbers(self) -> dict[str, int]:
+        """Return what each name stands for in an Effect's dice."""
+        return {stat.name: stat.value for stat in self.stats}
+
     def rollable(self) -> list[str]:
         return [stat.name for stat in self.stats]
 
     def names_in_lines(self) -> list[str]:
         """Return the names that can open a check line."""
-        return self.rollable()
+        return [*self.rollable(), *(each.name for each in self.actions)]
 
     def defences(self) -> dict[str, int | None]:
         """Return the number that Checks against this character face, by its name."""
@@ -47,6 +72,7 @@ class Sheet:
         return {
             **{stat.name: str(stat.value) for stat in self.stats},
             **({} if self.difficulty is None else {self._difficulty_label: str(self.difficulty)}),
+            **{each.label: f"{each.effect}, an Action".removeprefix(", ") for each in self.actions},
             **{_label(name): summary.removeprefix("+") for name, summary in summaries(self.burdens).items()},
             **{each.label: each.amount for each in self.counters},
         }
@@ -57,14 +83,17 @@ class Sheet:
                 [written_scores(self.stats, STATS, DIFFICULTY, self.difficulty), *map(str, self.counters)]
             ).strip(),
             burdens="\n".join(str(Score(name, value)) for name, value in totals(self.burdens).items()),
+            actions="\n".join(map(str, self.actions)),
         )
 
     def without(self, label: str) -> "Sheet":
+        """Remove an entry. A Stat takes its Actions along."""
         return Sheet(
             tuple(stat for stat in self.stats if stat.name != label),
             tuple(burden for burden in self.burdens if _label(burden.name) != label),
             None if label == self._difficulty_label else self.difficulty,
             without_counter(self.counters, label),
+            tuple(each for each in self.actions if label not in (each.label, each.stat)),
         )
 
     @property

@@ -1,15 +1,10 @@
-"""The parts that both games' check lines have: a name, "then" dice, and a remark."""
+"""The parts that both games' check lines have: a name and a remark."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
 from copy import copy
 
-from bot.rules.dice import roll_line, values
-from bot.rules.dice.notation import Parser, SavedDice
-from bot.rules.dice.terms import another_games, ask
-from bot.rules.dice.tokens import Tokens
-from bot.rules.refusal import Ambiguity, Choice, Refusal, typed_in
+from bot.rules.refusal import Choice
 from bot.rules.text import names
 from bot.rules.text.keywords import (
     ADVANTAGE,
@@ -22,7 +17,7 @@ from bot.rules.text.keywords import (
     VERSUS,
 )
 from bot.rules.text.remarks import Meanings, Remark
-from bot.rules.text.words import Phrase, Words, is_dice, is_signed
+from bot.rules.text.words import Phrase, Words, is_signed
 
 WATCHED: Meanings = {
     **dict.fromkeys(ADVANTAGE, "adv"),
@@ -52,41 +47,6 @@ def read_name(
     return words.consume(next(set_off, run[-1])) if run else None
 
 
-def is_then_next(words: Words, saved: SavedDice) -> bool:
-    """Return whether the next word brings in dice. In "then I run" it doesn't."""
-    if words.next in ("damage", "dmg"):
-        return is_dice(words.ahead(1))
-    if words.next != "then":
-        return False
-    return not words.ahead(1).isalpha() or Parser(Tokens(words.rest.text), saved).is_part_next(1)
-
-
-def read_then(words: Words, saved: SavedDice, *, has_advantage: bool) -> str:
-    """Read "then" and its dice, and return them in their plainest form."""
-    words.skip()
-    if not words.next:
-        raise Refusal("Give dice after “then”, as in “then 1d8+2”.")
-    start = len(words.rest.before)
-    tokens = Tokens(words.text, start)
-    with typed_in("what"):
-        dice = Parser(tokens, saved).read()
-        if tokens.is_flag_next():
-            raise another_games(tokens.typed(1))
-        if values.terms_of(dice)[-1].sides and (word := tokens.take(*ADVANTAGE, *DISADVANTAGE)):
-            raise _whose_advantage(tokens, start, values.written(dice), word, has_advantage=has_advantage)
-    words.consume(Phrase("", after=words.text[tokens.last_end :]))
-    return values.written(dice)
-
-
-def _whose_advantage(tokens: Tokens, start: int, dice: str, word: str, *, has_advantage: bool) -> Ambiguity:
-    """Return the question for `then 1d8 adv`."""
-    readings = {"The Check": f"{dice}, {word}"} if has_advantage else {}
-    with suppress(Refusal):
-        kept = str(roll_line.read(f"{dice} {word}"))
-        readings[f"The dice: {kept}"] = kept
-    return ask(f"Is “{word}” for the Check, or for the dice after “then”?", tokens, start, readings)
-
-
 def read_marked_remark(words: Words) -> str:
     """Read a "#" and all that follows it."""
     return words.until(lambda: False).text.lstrip("#＃/ ") if words.next == "#" else ""
@@ -102,7 +62,7 @@ def read_remark(words: Words, starts_part: Callable[[], bool]) -> tuple[Remark, 
     return Remark(phrase.text, phrase.before, phrase.after), is_plain
 
 
-def starts_shared_part(words: Words, targets: Collection[str], saved: SavedDice, *, has_then: bool) -> bool:
+def starts_shared_part(words: Words, targets: Collection[str], *, has_then: bool) -> bool:
     """Return whether a remark ends here, because what follows can only be a part of the line."""
     word, following = words.next, words.ahead(1)
     if word in (*ADVANTAGE, *DISADVANTAGE):
@@ -110,8 +70,6 @@ def starts_shared_part(words: Words, targets: Collection[str], saved: SavedDice,
     if word == "against":
         name_at = 2 if following == "the" else 1
         return following.isdecimal() or following in DIFFICULTY or words.starts(targets, name_at)
-    if word == "then":
-        return is_dice(following) or words.starts(saved, 1)
     return word == "#" or (is_signed(word) and not has_then) or copy(words).take_versus()
 
 

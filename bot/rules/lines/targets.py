@@ -1,6 +1,6 @@
 """Whom a Check is against: `strike vs bandit` takes its difficulty from that sheet."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -21,6 +21,25 @@ class Target:
     member: int | None = None
     is_npc: bool = False  # an NPC's number is hidden from the players
     has_counter: bool = False
+    group: str = ""  # the words that named it along with others, such as "all Bandit"
+
+
+class Aim(NamedTuple):
+    """A further target of a Check. With no number, that is hidden or is the line's own difficulty."""
+
+    target: Target
+    number: int | None
+
+
+FAILURE, PARTIAL, SUCCESS = range(3)
+
+
+class Verdict(NamedTuple):
+    """How a Check went against one target, or against its difficulty."""
+
+    target: Target | None
+    grade: int
+    number: int | None = None
 
 
 class Candidate(NamedTuple):
@@ -46,8 +65,22 @@ Targets = Mapping[str, Candidate]
 NO_TARGETS: Targets = MappingProxyType({})
 
 
+def without_numbers(aims: Sequence[Aim]) -> tuple[Aim, ...]:
+    return tuple(Aim(each.target, None) for each in aims)
+
+
+def written_targets(some: Sequence[Target]) -> str:
+    return ", ".join(dict.fromkeys(each.group or each.name for each in some))
+
+
 def read_named(
-    words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
+    words: Words,
+    difficulties: Collection[str],
+    targets: Targets,
+    what: str,
+    fix: str,
+    *,
+    until: Collection[str],
 ) -> str | Candidate:
     """Read a difficulty's name or a target's. One that can't be named is refused like one that is made up."""
     every = distinct([*difficulties, *targets])
@@ -55,7 +88,7 @@ def read_named(
     phrase = words.longest(others)
     if phrase is None:
         words.take("the")
-        phrase = words.longest(others) or words.keyword(difficulties) or read_name(words, every)
+        phrase = words.longest(others) or words.keyword(difficulties) or read_name(words, every, until)
     if phrase is None:
         raise Refusal(f"The {what} is missing. {fix}")
     if words.next.isdecimal() and words.gap == " " and (numbered := _read_number(words, phrase, targets)):
@@ -101,15 +134,17 @@ def has_versus(words: Words) -> bool:
 
 def skip_versus(words: Words) -> None:
     """Pass over the rest of a difficulty that can't be read, in a line in its plainest form."""
-    while words.next not in ("", "then", "#"):
+    while words.next not in ("", "then", "else", "costs", "#"):
         words.skip()
 
 
 @lru_cache(maxsize=256)
 def may_name_one(line: str, difficulties: tuple[str, ...]) -> bool:
-    """Return whether targets are needed to read a line: whether "vs" is followed by no plain difficulty."""
+    """Return whether targets are needed to read a line: it may name a recipient, or has "vs" and a name."""
     words = Words(line)
     while words.next and words.next != "#":
+        if words.next in ("on", "to", "for"):
+            return True
         if not words.take_versus():
             words.skip()
         elif words.next not in VERSUS and words.unsigned() is None and not words.exact(difficulties):

@@ -15,6 +15,10 @@ from bot.rules.sheets.status import Condition
 from bot.rules.sheets.writing import written_rounds
 
 
+class AlreadyThere(Ambiguity):
+    """Rounds were given for a condition that is there with no end."""
+
+
 def changed(
     parts: Sequence[Condition], new: Condition, entry: Set | Change, *, is_burden: bool
 ) -> list[Condition]:
@@ -126,7 +130,7 @@ def _end_or_addition(lasting: Condition, rounds: int, entry: Set | Change) -> Am
         is_sure=True,
         rounds=entry.rounds,
     )
-    return Ambiguity(
+    return AlreadyThere(
         f"{lasting} is there already, with no end. Give it one, or add to it for a while?",
         [Choice(f"End it after {length}", str(name_alone)), Choice(f"Add to it for {length}", str(addition))],
     )

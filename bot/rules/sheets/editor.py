@@ -1,18 +1,22 @@
 """The one editor, behind every command, form and file. It sends each entry to the thing that it names."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.rules import games, limits
 from bot.rules.dice import rolling
 from bot.rules.dice.die import Die
+from bot.rules.effects import conditions as effect_conditions
+from bot.rules.effects import resolving
+from bot.rules.effects.values import Sequel
 from bot.rules.games import Rules, Sheet
 from bot.rules.limitless import editing as limitless
-from bot.rules.refusal import Ambiguity, Refusal, listed, without_dead_ends
+from bot.rules.refusal import Ambiguity, Refusal, listed, quote, without_dead_ends
 from bot.rules.sheets import conditions, counters, new_names, scopes, status
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
-from bot.rules.sheets.known import Known
+from bot.rules.sheets.known import Known, is_rest
 from bot.rules.sheets.scores import NoRepeats, ask_if_dash
 from bot.rules.sheets.sheet_text import read_command
 from bot.rules.sheets.sorting import Hint, Sorter
@@ -36,6 +40,9 @@ class Occasion:
     health: Sequence[str] = ()  # the counters that the table has chosen to take damage
     id: int = 0  # for the conditions that begin
     scopes: Sequence[str] = ()  # what the others whom the command is for can roll
+    counters: Sequence[
+        str
+    ] = ()  # those that the others have, whose changes are skipped if this sheet lacks them
 
 
 class Edited(NamedTuple):
@@ -43,6 +50,7 @@ class Edited(NamedTuple):
     rolled: tuple[rolling.Result, ...]
     remark: str
     cut_off: Mapping[str, int]  # what more each counter would have changed, but for 0 or its maximum
+    lacking: tuple[str, ...]  # the counters whose changes were skipped
 
 
 def edit(sheet: Sheet, text: str, occasion: Occasion) -> Edited:
@@ -76,6 +84,23 @@ def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None
     return replace(sheet, counters=tuple(unchanged.get(str(each), each) for each in sheet.counters))
 
 
+def with_condition(sheet: Sheet, condition: str, occasion: Occasion) -> Sheet:
+    """Give a sheet the condition of an Effect. Nobody can be asked, so one that is there already stays."""
+    entry = effect_conditions.entry_of(condition)
+    editor = _Editor(sheet, [entry], sheet, occasion, is_whole=False)
+    editor.give(entry)
+    return editor.sheet
+
+
+def check_conditions(sequel: Sequel, rules: Rules) -> None:
+    """Refuse an Effect's condition that a character of this game could never be given."""
+    for effect in (each for each in sequel.effects if each.kind == "condition"):
+        try:
+            with_condition(games.DUMMY[rules], effect.text, Occasion(hint="status"))
+        except Ambiguity as doubt:
+            raise Refusal(str(doubt)) from None
+
+
 def reimported(imported: Sheet, was: Sheet) -> Sheet:
     """Return a file's sheet with the status of the one that it replaces, and any counters that it lacks."""
     if imported.rules != was.rules:
@@ -101,6 +126,7 @@ class _Editor:
         self.known = Known(sheet, entries, was, occasion.health, occasion.scopes)
         self.rolled: list[rolling.Result] = []
         self.cut_off: dict[str, int] = {}
+        self.lacking: list[str] = []
         self.remarks: list[str] = []
         self.scores: list[Entry] = []
         self.conditions_set = NoRepeats()
@@ -115,25 +141,81 @@ class _Editor:
         sorter = Sorter(self.known, self.occasion.hint, has_rounds=self.occasion.rounds is not None)
         for entry in self.entries:
             try:
-                self._apply(*sorter.sort(entry))
+                if is_rest(entry):
+                    self.known.sheet = games.rested(self.sheet)
+                elif lacking := self.known.lacks(entry, self.occasion.counters):
+                    self.lacking.append(lacking)
+                else:
+                    self._apply(*sorter.sort(entry))
             except Refusal:
                 with entry.locating_errors():  # only now, since a file may have 100,000 entries
                     raise
         if self.occasion.rounds and not self.conditions_given:
             raise Refusal(_ONLY_CONDITIONS_LAST)
-        return Edited(self._with_scores(), tuple(self.rolled), names.valid_note(*self.remarks), self.cut_off)
+        return Edited(
+            self._with_scores(),
+            tuple(self.rolled),
+            names.valid_note(*self.remarks),
+            self.cut_off,
+            tuple(self.lacking),
+        )
+
+    def give(self, entry: Entry) -> None:
+        """Apply an entry that is known to be a condition."""
+        known = self.known
+        if not isinstance(entry, Set | Change):
+            name = names.exactly(entry.name, known.conditions) or entry.name
+            self._remove(scopes.removal(entry, known) or replace(entry, name=name, parent="condition"))
+            return
+        scoped = scopes.read(entry, known) or scopes.named_for_itself(entry, known)
+        if entry.trailing and not scoped:
+            raise Refusal(f"I can't place {quote(entry.trailing)} in {quote(entry.typed)}.")
+        with suppress(conditions.AlreadyThere):
+            self._condition(scoped if scoped and entry.amount else entry)
 
     def _with_scores(self) -> Sheet:
         sheet, was = self.sheet, self.was
         if not self.scores:
             return sheet
         if sheet.rules == "system":
-            return system.edit(sheet, self.scores, was if was and was.rules == "system" else None)
+            return system.edit(
+                sheet, self.scores, was if was and was.rules == "system" else None, self._merged_effect
+            )
         return limitless.edit(
-            sheet, self.scores, was if was and was.rules == "limitless" else None, is_whole=self.is_whole
+            sheet,
+            self.scores,
+            was if was and was.rules == "limitless" else None,
+            self._merged_effect,
+            is_whole=self.is_whole,
         )
 
+    def _merged_effect(self, stored: str, typed: str) -> str:
+        """Return an Ability's or Action's Effect in its plainest form. A clause that isn't typed stays."""
+        if not typed:
+            return stored
+        added = (
+            each.name for each in self.scores if each.amount and each.section not in ("augments", "actions")
+        )
+        numbers = tuple(names.distinct([*self.sheet.numbers(), *added]))
+        counters = tuple(self.known.counters)
+        try:
+            new = resolving.on_a_sheet(typed, numbers, counters)
+            new = new.over(resolving.on_a_sheet(stored, numbers, counters))
+            check_conditions(new, self.sheet.rules)
+        except Ambiguity as doubt:  # its choices would retype only the Effect
+            raise Refusal(
+                f"{doubt} Write it as {listed([quote(each.value) for each in doubt.choices])}."
+            ) from None
+        effect = str(Sequel(new.effects))
+        limits.at_most("characters in an Effect", effect, limits.EFFECT)
+        return effect
+
     def _apply(self, mark: Mark, entry: Entry) -> None:
+        if mark == "condition" and entry.mark is None and self.scores and self.scores[-1].effect:
+            raise Refusal(
+                f"Is {quote(entry.typed)} part of the Effect of {self.scores[-1].name}? If so, put “and” in "
+                "place of the comma. If not, give it with /track."
+            )
         if entry.rounds and mark != "condition":
             raise Refusal(_ONLY_CONDITIONS_LAST)
         if mark == "score":
@@ -231,7 +313,7 @@ class _Editor:
             id=max([self.occasion.id, *(each.id + 1 for each in present)]),
         )
 
-    def _remove(self, entry: Remove) -> None:
+    def _remove(self, entry: Entry) -> None:
         sheet = self.sheet
         kept_counters = tuple(
             each

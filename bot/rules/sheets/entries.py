@@ -1,6 +1,6 @@
 """What one entry says: to set something on a sheet, to change it, or to remove it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
@@ -19,6 +19,9 @@ Kind = Literal["action", "augment", "max", "health"]
 
 Mark = Literal["counter", "condition", "score"]
 """What brackets say that an entry is: `Valor 2 (counter)`."""
+
+MergeEffect = Callable[[str, str], str]
+"""Given an Ability's or Action's Effect and what was typed for it, returns its new one."""
 
 _MARKS: dict[str, Mark] = {
     "counter": "counter",
@@ -41,6 +44,7 @@ class Entry:
     trailing: str = ""  # any words after its amount
     rounds: int | None = None
     scope: str = ""  # the one thing on the sheet that a condition changes
+    effect: str = ""  # what follows an Ability's or Action's Check, as it was typed
     section: Section | None = None  # the box, option or column that it was in
     is_unsure: bool = field(default=False, compare=False)  # it was not plainly typed as an entry of its own
     other: "Entry | None" = field(default=None, compare=False)  # a reading with more of its words as the name
@@ -71,6 +75,7 @@ class Entry:
             other,
             parent=self.parent,
             rounds=self.rounds,
+            effect=self.effect,
             section=self.section,
             is_unsure=self.is_unsure or other.is_unsure,
             where=self.where,
@@ -102,7 +107,7 @@ class Entry:
             parts.append(f"({self.parent})")
         if self.rounds is not None:
             parts.append(f"for {written_rounds(self.rounds)}")
-        return " ".join(filter(None, parts))
+        return " ".join(filter(None, [*parts, self.effect]))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,6 +163,7 @@ class Change(Entry):
             trailing=self.trailing,
             rounds=self.rounds,
             scope=self.scope,
+            effect=self.effect,
             number=number,
             advantage=self.advantage,
             is_sure=is_sure,

@@ -10,6 +10,8 @@ from bot.rules.sheets.entries import Entry, Mark, Set
 from bot.rules.sheets.scores import LEVEL, Score, is_level, is_plain_number, short_for
 from bot.rules.text import names
 
+_RESTS = ("rest", "rests", "a rest", "long rest", "full rest", "take a rest")
+
 
 class Known:
     def __init__(
@@ -94,6 +96,16 @@ class Known:
         """Return whether an entry names one of the sheet's counters, or has a usual name for one."""
         return has_usual_counter_name(entry) or status.named(entry.name, self.sheet.counters) is not None
 
+    def lacks(self, entry: Entry, of_others: Sequence[str]) -> str | None:
+        """Return the counter that an entry changes, if others have it and this sheet doesn't."""
+        is_change = not isinstance(entry, Set) or entry.is_full
+        if not (of_others and is_change) or names.exactly(entry.name, self.every):
+            return None
+        is_health = entry.kind == "health" or names.exactly(entry.name, status.HEALTH)
+        if is_health and (self.health or names.exactly(entry.trailing, self.counters)):
+            return None
+        return names.exactly(status.HEALTH[0] if is_health else entry.name, of_others)
+
     def is_score(self, entry: Entry) -> bool:
         """Return whether an entry gives a number to something that lasts, or an effect to an Augment."""
         if names.exactly(entry.name, self.augments):
@@ -133,3 +145,10 @@ def has_usual_counter_name(entry: Entry) -> bool:
 
 def has_maximum(entry: Entry) -> bool:
     return entry.kind == "max" or (isinstance(entry, Set) and entry.maximum is not None)
+
+
+def is_rest(entry: Entry) -> bool:
+    is_a_word = isinstance(entry, Set) and not (
+        entry.amount or entry.is_quoted or entry.section or entry.rounds
+    )
+    return is_a_word and not entry.effect and names.exactly(entry.name, _RESTS) is not None

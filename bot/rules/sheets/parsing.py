@@ -12,6 +12,7 @@ from bot.rules import limits
 from bot.rules.dice.notation import Parser
 from bot.rules.dice.tokens import Tokens
 from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.sheets import effect_text
 from bot.rules.sheets.entries import Change, Entry, Kind, Remove, Section, Set
 from bot.rules.sheets.writing import entry_name, split_parent
 from bot.rules.text.keywords import ADVANTAGE, COUNTS, DISADVANTAGE
@@ -78,7 +79,8 @@ _AMOUNT_FIRST = re.compile(
 
 def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
     """Read one entry. Only a condition has rounds, so they are looked for only where one can be typed."""
-    text, rounds = source.text, None
+    text, effect = (source.text, "") if section in ("level", "burdens") else effect_text.split(source.text)
+    rounds = None
     if section in (None, "burdens"):
         text, rounds = split_rounds(text)
     body, parent = split_parent(text)
@@ -86,7 +88,7 @@ def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
         body, rounds = split_rounds(body)
     readings: list[Entry] = []
     try:
-        for reading in _readings(body):
+        for reading in _readings(body, has_effect=bool(effect)):
             readings.append(reading)  # noqa: PERF402 (those before a refusal are kept)
     except Refusal:  # a longer name may be no valid one
         if not readings:
@@ -97,7 +99,9 @@ def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
     entry = readings.pop()
     while readings:
         entry = replace(readings.pop(), other=entry)
-    return replace(entry, parent=parent, rounds=rounds, section=section, where=where, source=source)
+    return replace(
+        entry, parent=parent, rounds=rounds, effect=effect, section=section, where=where, source=source
+    )
 
 
 def split_rounds(text: str) -> tuple[str, int | None]:
@@ -130,20 +134,23 @@ def run_together(text: str) -> Refusal:
     )
 
 
-def _readings(body: str) -> Iterator[Entry]:
+def _readings(body: str, *, has_effect: bool) -> Iterator[Entry]:
     """Yield the ways to read an entry without its brackets, starting with the one with the shortest name."""
     plain = plain_punctuation(body)
-    if first := _amount_first(body, plain):
+    if not has_effect and (first := _amount_first(body, plain)):
         yield first
     if kind := _KIND_FIRST.fullmatch(plain):
-        for entry in _names_and_amounts(body[kind.start("rest") :]):
+        rest = body[kind.start("rest") :]
+        for entry in list(_names_and_amounts(rest)) or ([_name_alone(rest)] if has_effect else []):
             yield replace(entry, kind=cast("Kind", kind["kind"].lower()))
     found = list(_names_and_amounts(body))
     for entry in found:
         if not entry.is_quoted and (last := _KIND_LAST.fullmatch(entry.name)):
             yield replace(entry, name=last["rest"], kind="max")
     yield from found
-    if not found or found[0].trailing:
+    if has_effect and not found:
+        yield _name_alone(body)
+    elif not found or found[0].trailing:
         yield from _without_amount(body, plain, may_hold_digits=bool(found))
 
 
@@ -255,6 +262,11 @@ def _without_amount(body: str, plain: str, *, may_hold_digits: bool) -> Iterator
     name, is_quoted = _name(body)
     if is_quoted or may_hold_digits or not re.search(r"\d", plain):
         yield Set(name=name, is_quoted=is_quoted, has_number=False)
+
+
+def _name_alone(typed: str) -> Set:
+    name, is_quoted = _name(typed)
+    return Set(name=name, is_quoted=is_quoted, has_number=False)
 
 
 def _name(typed: str) -> tuple[str, bool]:

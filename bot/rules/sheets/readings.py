@@ -40,6 +40,8 @@ def _is_possible(reading: Entry, known: Known, *, expects_status: bool) -> bool:
         return reading.section is None and reading.parent is None and (expects_status or not may_be_score)
     if reading.kind is None:
         return not (reading.is_unsure and reading.section)  # "Use 2 Hands" is no change in a whole sheet
+    if reading.effect:
+        return True
     if reading.section or reading.parent:  # "Action Points 3" is no Action
         is_augment = reading.section in (None, "augments", "actions") and known.mark_of(reading) != "counter"
     else:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from bot.rules import limits
 from bot.rules.refusal import Refusal, located, quote
+from bot.rules.sheets import effect_text
 from bot.rules.sheets.entries import SECTIONS, Entry, Section
 from bot.rules.sheets.parsing import read_amount, read_entry, split_rounds
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
@@ -14,10 +15,10 @@ from bot.rules.text.names import clean, plain_punctuation, valid_note
 from bot.rules.text.words import Phrase
 
 _MOST_ENTRIES = 2 + limits.COUNTERS + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
-_LONGEST_ENTRY = 4 * limits.NAME
+_LONGEST_ENTRY = 4 * limits.NAME + limits.EFFECT
 _PIECE = re.compile(r"[^,;\r\n]*[^,;\s.]")
 _REMARK = re.compile(r'(?P<entries>(?:"[^"]*"|[^"])*?\S)\s+#(?!\d)(?P<remark>.*)', re.DOTALL)
-_LINKS = ("from", "by", "to", "on", "vs", "against", *ADVANTAGE, *DISADVANTAGE)
+_LINKS = ("from", "by", "to", "on", "vs", "against", "then", "else", "costs", *ADVANTAGE, *DISADVANTAGE)
 _MODIFIER = re.compile(r"(?<=\d) ?\([-+−–]\d+\)$")  # as in "14 (+2)"
 _PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+(?:/\d+)?"
 _STAT_LINES = [
@@ -106,7 +107,15 @@ def _level(typed: str) -> Entry:
 def _add(
     entries: list[Entry], source: Phrase, section: Section | None, where: str, *, is_in_stat_line: bool
 ) -> None:
-    """Read a piece. One that is only a duration, as in `Icy dis, 2 rounds`, joins the entry before it."""
+    """Read a piece. One that is only a duration, as in `Icy dis, 2 rounds`, joins the entry before it.
+
+    So does one that is only an Effect or a cost.
+    """
+    if entries and effect_text.OPENS.match(source.text) and effect_text.split(f"x {source.text}")[0] == "x":
+        last = entries[-1]
+        effect = f"{last.effect} {source.text}".strip()
+        entries[-1] = replace(last, effect=effect, source=last.source._replace(after=source.after))
+        return
     if entries and section in (None, "burdens"):
         rest, rounds = split_rounds(source.text)
         if not rest:

@@ -33,6 +33,8 @@ class Sorter:
         """Return what an entry is about, and the reading of it that is meant."""
         known = self.known
         entry = readings.choose(typed, known, expects_status=self.hint == "status")
+        if entry.effect:
+            return "score", entry
         if scoped := self._as_scoped(entry):
             return "condition", scoped
         if known.game.has_abilities and entry.parent is None and not known.is_counter(entry):

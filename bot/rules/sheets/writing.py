@@ -12,6 +12,7 @@ _NEEDS_QUOTES = re.compile(
     | [-+:=.]$
     | ^(?:and|action|augment|max|maximum)\b
     | \s(?:rank|max|maximum)$
+    | \b(?:then|else|costs?|effect)\b
     | \b(?:{"|".join(ADVANTAGE + DISADVANTAGE)})
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -35,7 +35,8 @@ def add_to_called(called: Line, words: Words, sheet: Sheet, nameable: Nameable) 
     """Add a player's own words to a line that was called for. They can't change what it is, or its DT."""
     known = SheetNames([sheet])
     parts = split(words, known, nameable, has_subject=True)
-    if parts.versus or parts.untrained or (parts.then and called.then):
+    keeps_effects = set(called.sequel.effects) <= set(parts.sequel.over(called.sequel).effects)
+    if parts.versus or parts.untrained or not keeps_effects or parts.sequel.without_cost:
         raise Refusal("The SysAdmin has set that part. Add only words such as “adv”, “+1” or “with luck”.")
     return _merged(
         called, parts, numbers_of(parts, NO_OPTIONS, nameable), known, [] if called.bare else [LUCK]

@@ -1,5 +1,6 @@
 """A System Check: a line joined with one sheet's numbers, and what came of rolling it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
@@ -7,8 +8,10 @@ from typing import Literal
 from bot.rules import limits
 from bot.rules.dice.chance import Distribution, percent
 from bot.rules.dice.die import Die
+from bot.rules.effects import resolving
+from bot.rules.effects.values import NO_SEQUEL, Sequel
 from bot.rules.house import HouseRules
-from bot.rules.lines.targets import Targets
+from bot.rules.lines.targets import FAILURE, SUCCESS, Targets, Verdict
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.scores import Score
 from bot.rules.sheets.status import applying_to
@@ -16,7 +19,7 @@ from bot.rules.system.difficulty import Difficulty, standard_dt
 from bot.rules.system.line import NO_SHEET, Line
 from bot.rules.system.odds import luck_distribution, pool_distribution
 from bot.rules.system.pool import Pass, roll_luck, roll_pool
-from bot.rules.system.sheet import LUCK, Sheet
+from bot.rules.system.sheet import LUCK, Augment, Sheet
 from bot.rules.text.names import exactly
 
 SITUATIONAL = "situational"
@@ -34,6 +37,8 @@ class Check:
     luck: int | None = None  # the score, if Luck is the Attribute used
     dt: int | None = None
     conditions: tuple[str, ...] = ()  # those that add no number
+    sequel: Sequel = NO_SEQUEL  # the line's or the sheet's, with numbers in place of names
+    with_effect: tuple[str, ...] = ()  # the Actions that bring an Effect or a cost
 
     @property
     def title(self) -> str:
@@ -51,7 +56,7 @@ class Check:
     @property
     def unused_actions(self) -> list[str]:
         """The Actions that were named and add nothing, as in an Untrained Check."""
-        used = [each.name for each in (*self.bonuses, *self.advantages)]
+        used = [*(each.name for each in (*self.bonuses, *self.advantages)), *self.with_effect]
         return [name for name in self.line.actions if not exactly(name, used)]
 
     @property
@@ -100,7 +105,9 @@ class Check:
 
     def judge(self, passes: tuple[Pass, ...], dice: int) -> "Result":
         total = dice + self.bonus
-        return Result(self, passes, total, None if self.dt is None else total >= self.dt)
+        numbers = (self.dt if each.number is None else each.number for each in self.line.others)
+        others = tuple(number is None or total >= number for number in numbers)
+        return Result(self, passes, total, None if self.dt is None else total >= self.dt, others)
 
 
 @dataclass(frozen=True)
@@ -109,7 +116,16 @@ class Result:
     passes: tuple[Pass, ...]
     total: int
     succeeded: bool | None  # with no DT there is no verdict
+    others: tuple[bool, ...] = ()  # whether it met each further target's number
     kind: Literal["system"] = "system"
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        line, dt = self.check.line, self.check.dt
+        found = [Verdict(line.target, FAILURE if self.succeeded is False else SUCCESS, dt)]
+        for (target, number), met in zip(line.others, self.others, strict=True):
+            found.append(Verdict(target, SUCCESS if met else FAILURE, dt if number is None else number))
+        return found
 
     @property
     def kept(self) -> tuple[int, ...]:
@@ -171,6 +187,12 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     bonuses = [*line.labelled, *([Score(SITUATIONAL, line.unlabelled)] if line.unlabelled else [])]
     advantages = [Score(SITUATIONAL, source) for source in (line.advantage, -line.disadvantage) if source]
     conditions = applying_to(sheet.conditions, (line.ability, check.attribute), line.without) if sheet else []
+    named = sheet.augments if sheet and line.actions and check.trained else ()
+    actions = [
+        each
+        for each in named
+        if each.effect and each.ability == line.ability and exactly(each.name, line.actions)
+    ]
     check = replace(
         check,
         bonuses=(
@@ -185,9 +207,25 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
         ),
         conditions=tuple(each.name for each in conditions if not each.effect),
         dt=line.difficulty.dt(check.level) if line.difficulty else None,
+        sequel=_sequel(line, sheet, actions),
+        with_effect=tuple(each.name for each in actions),
     )
     limits.within("Net Advantage", check.net_advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
     return check
+
+
+def _sequel(line: Line, sheet: Sheet | None, actions: Sequence[Augment]) -> Sequel:
+    ability = sheet.ability(line.ability) if sheet and line.ability and not line.untrained else None
+    if not (line.sequel or actions or (ability and ability.effect)):
+        return NO_SEQUEL
+    return resolving.resolved(
+        line.sequel,
+        of_actions=[each.effect for each in actions],
+        of_ability=ability.effect if ability else "",
+        numbers=sheet.numbers() if sheet else {},
+        counters=sheet.counters if sheet else (),
+        has_difficulty=line.difficulty is not None or line.target is not None,
+    )
 
 
 def from_sheet(line: Line, sheet: Sheet, house: HouseRules) -> Check:

@@ -1,10 +1,13 @@
 """The Difficulty Target: Standard, and the nine bands around it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.rules import limits
 from bot.rules.lines.options import whole_option
-from bot.rules.lines.targets import NO_TARGETS, Target, Targets, read_named
+from bot.rules.lines.several import read_versus
+from bot.rules.lines.targets import NO_TARGETS, Aim, Candidate, Target, Targets
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.sheet import EVASION
 from bot.rules.text.keywords import VERSUS
@@ -70,14 +73,26 @@ class Difficulty:
         return f"{self.band}{self.number:+}" if self.number else self.band
 
 
-def read_difficulty(words: Words, targets: Targets) -> tuple[Difficulty, Target | None]:
+class Versus(NamedTuple):
+    difficulty: Difficulty
+    target: Target | None = None
+    others: tuple[Aim, ...] = ()
+
+
+def against(candidates: Sequence[Candidate]) -> Versus:
+    first, *others = (Aim(each.target, each.number(EVASION)) for each in candidates)
+    return Versus(Difficulty(candidates[0].number(EVASION), is_evasion=True), first.target, tuple(others))
+
+
+def read_difficulty(words: Words, targets: Targets) -> Versus:
     """Read what follows "vs". A signed number after it is a bonus, unless it is written as a sum."""
-    base, target = _read_base(words, targets)
-    if target:
-        return base, target
+    versus = _read_base(words, targets)
+    if versus.target:
+        return versus
+    base = versus.difficulty
     joined, spaced = not words.gap, words.gap == " " and words.next[1:2] == " "
     if base.band == STANDARD or (base.band and joined):
-        return _with_offset(base, words), None
+        return Versus(_with_offset(base, words))
     if (joined or spaced) and (number := words.signed()) is not None:
         phrase = words.last(2)
         with phrase.retyping():
@@ -85,29 +100,27 @@ def read_difficulty(words: Words, targets: Targets) -> tuple[Difficulty, Target 
                 f"Is {number:+} in {quote(phrase.text)} part of the DT, or a bonus to the roll?",
                 [Choice("Part of the DT", str(base.plus(number))), Choice("A bonus", f"{base} {number:+}")],
             )
-    return base, None
+    return versus
 
 
-def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> tuple[Difficulty, Target | None]:
+def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> Versus:
     """Read a DT that is given on its own, where no signed number can be a bonus."""
     with whole_option(text, "12, hard or standard+4") as words:
-        base, target = _read_base(words, targets)
-        return base if target else _with_offset(base, words), target
+        versus = _read_base(words, targets)
+        return versus if versus.target else Versus(_with_offset(versus.difficulty, words))
 
 
-def _read_base(words: Words, targets: Targets) -> tuple[Difficulty, Target | None]:
+def _read_base(words: Words, targets: Targets) -> Versus:
     words.take(*VERSUS)
     if words.next.startswith("+"):
         raise Refusal("After “vs”, write a plain number, as in “vs 14”, or an offset: “vs standard+4”.")
     if (number := words.unsigned()) is not None or (number := words.signed()) is not None:
-        return Difficulty(0).plus(number), None
+        return Versus(Difficulty(0).plus(number))
     if british := words.keyword(_BRITISH):
-        return Difficulty(0, _BRITISH[british.text.capitalize()]), None
+        return Versus(Difficulty(0, _BRITISH[british.text.capitalize()]))
     fix = f"Give a number, someone in the party or the turn order, or {listed(list(BANDS))}."
-    named = read_named(words, BANDS, targets, "DT", fix)
-    if isinstance(named, str):
-        return Difficulty(0, named), None
-    return Difficulty(named.number(EVASION), is_evasion=True), named.target
+    named = read_versus(words, BANDS, targets, "DT", fix)
+    return Versus(Difficulty(0, named)) if isinstance(named, str) else against(named)
 
 
 def _with_offset(base: Difficulty, words: Words) -> Difficulty:

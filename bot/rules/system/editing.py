@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote, typed_in
-from bot.rules.sheets.entries import Change, Entry, Set
+from bot.rules.sheets.entries import Change, Entry, MergeEffect, Set
 from bot.rules.sheets.parsing import run_together
 from bot.rules.sheets.scores import (
     LEVEL,
@@ -27,9 +27,9 @@ from bot.rules.text.names import by_key, exactly, key, pick, plain_punctuation, 
 _AUGMENTS = ("augments", "actions")
 
 
-def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
+def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None, merge: MergeEffect) -> Sheet:
     """Change or add entries. Signed numbers change those of `was`. An Augment may precede its Ability."""
-    editor = _Editor(sheet, was)
+    editor = _Editor(sheet, was, merge)
     editor.apply_all(entry for entry in entries if entry.parent is None and entry.section not in _AUGMENTS)
     rest = [entry for entry in entries if entry.parent is not None or entry.section in _AUGMENTS]
     editor.apply_all(sorted(rest, key=editor.needs_an_ability))
@@ -37,8 +37,8 @@ def edit(sheet: Sheet, entries: Sequence[Entry], was: Sheet | None) -> Sheet:
 
 
 class _Editor:
-    def __init__(self, sheet: Sheet, was: Sheet | None) -> None:
-        self.sheet, self.was = sheet, was
+    def __init__(self, sheet: Sheet, was: Sheet | None, merge: MergeEffect) -> None:
+        self.sheet, self.was, self.merge = sheet, was, merge
         self.level, self.evasion = sheet.level, sheet.evasion
         self.attributes = {score.name: score for score in sheet.attributes}
         self.abilities = {ability.name: ability for ability in sheet.abilities}
@@ -74,11 +74,11 @@ class _Editor:
 
     def _apply(self, entry: Entry) -> None:
         if entry.section in ("level", "attributes"):
-            if entry.parent:
+            if entry.parent or entry.effect:
                 raise Refusal(f"{quote(entry.typed)} looks like an Ability. Put it under abilities.")
             self._attribute(as_score(entry))
         elif entry.section == "abilities":
-            self._ability(as_score(entry))
+            self._ability(self._with_rank(entry))
         elif entry.section in _AUGMENTS:
             self._augment(entry)
         elif entry.parent is None:
@@ -93,7 +93,7 @@ class _Editor:
             return
         parent = _parent(entry, [*self.attributes, *self.abilities], "an Attribute or Ability")
         if parent in self.attributes:
-            self._ability(replace(as_score(entry), parent=parent))
+            self._ability(replace(self._with_rank(entry), parent=parent))
         elif key(parent) != key(typed) and isinstance(entry, Set) and is_plain_number(entry):
             raise Refusal(
                 f"{quote(typed)} isn't an Attribute. Use {listed(list(self.attributes))}; "
@@ -105,7 +105,13 @@ class _Editor:
     def _by_name(self, entry: Entry) -> None:
         """Apply an entry of no stated kind, going by what the sheet has of that name."""
         is_number = is_plain_number(entry)
-        if is_number and exactly(entry.name, self.abilities):
+        if (
+            entry.effect
+            and not entry.kind
+            and (exactly(entry.name, self.abilities) or not self._namesakes(entry))
+        ):
+            self._ability(self._with_rank(entry))
+        elif is_number and exactly(entry.name, self.abilities):
             self._ability(as_score(entry))
         elif is_number and (exactly(entry.name, [*self.attributes, LEVEL]) or is_defence(entry, EVASION)):
             self._attribute(as_score(entry))
@@ -113,6 +119,15 @@ class _Editor:
             self._augment(entry)
         else:
             self._attribute(as_score(entry))
+
+    def _with_rank(self, entry: Entry) -> Set | Change:
+        """Return an Ability's entry. One that gives only an Effect keeps the Rank."""
+        if entry.effect and exactly(entry.name, self.attributes) and not exactly(entry.name, ALSO_ABILITIES):
+            raise Refusal("Only an Ability or Action has an Effect, as in “Punch 0 (Might) then 1d4”.")
+        name = self.spellings.get(key(entry.name))
+        if name and entry.effect and isinstance(entry, Set) and not entry.amount:
+            return replace(entry, number=self.abilities[name].rank, has_number=True)
+        return as_score(entry, "Axe 3 (Might) then 2d8+3" if entry.effect else "")
 
     def _attribute(self, entry: Set | Change) -> None:
         if is_level(entry) and not exactly(entry.name, self.attributes):
@@ -159,7 +174,8 @@ class _Editor:
             )
         before = self.was.ability(name) if self.was else None
         rank = applied(entry, f"The Rank of {name}", before.rank if before else None)
-        self.abilities[name], self.spellings[key(name)] = Ability(name, rank, attribute), name
+        effect = self.merge(self.abilities[name].effect if name in self.abilities else "", entry.effect)
+        self.abilities[name], self.spellings[key(name)] = Ability(name, rank, attribute, effect), name
 
     def _ability_or_augment(self, entry: Change) -> Ambiguity:
         """Return the question for `Cloak +1 (Agility)`, which reads like an Augment of an Attribute."""
@@ -177,7 +193,7 @@ class _Editor:
         )
 
     def _augment(self, typed: Entry) -> None:
-        entry = _as_effect(typed)
+        entry = _as_modifier(typed)
         owners = [augment.ability for augment in self._namesakes(entry)]
         if not owners:
             _refuse_number_in_name(entry)
@@ -186,15 +202,16 @@ class _Editor:
         elif len(owners) == 1:
             ability = owners[0]
         else:
+            example = replace(entry, parent="Strike")
             raise Ambiguity(
-                f"Which Ability does {entry.name} belong to? Write it as in “{entry} (Strike)”.",
+                f"Which Ability does {entry.name} belong to? Write it as in “{example}”.",
                 (entry.choice(each, parent=each) for each in owners or self.abilities),
             )
         if entry.section is None:
             ask_if_mistyped(entry, [each.name for each in self.sheet.augments if each.ability == ability])
         new = Augment(entry.name, ability, entry.number, entry.advantage)
         stored = self.augments.get(key(self.once.add(new.label)))
-        if stored and isinstance(entry, Change) and entry.is_sure:
+        if stored and (not entry.amount or (isinstance(entry, Change) and entry.is_sure)):
             new = replace(new, bonus=stored.bonus + new.bonus, advantage=stored.advantage + new.advantage)
         limits.within(f"The bonus of {new.name}", new.bonus)
         limits.within(f"The Advantage of {new.name}", new.advantage, -limits.EXTRA_DICE, limits.EXTRA_DICE)
@@ -202,9 +219,15 @@ class _Editor:
             is_action = entry.kind == "action"
         else:
             is_action = entry.section == "actions" or (stored is not None and stored.is_action)
-        self.augments[key(new.label)] = replace(
-            new, name=stored.name if stored else new.name, is_action=is_action
-        )
+        effect = self.merge(stored.effect if stored else "", entry.effect)
+        if effect and not is_action:
+            if entry.kind or entry.amount or stored:
+                raise Refusal(
+                    f"Only an Ability or Action has an Effect. Write “Action {replace(entry, kind=None)}”."
+                )
+            is_action = True  # with no bonus, it can be nothing else
+        name = stored.name if stored else new.name
+        self.augments[key(new.label)] = replace(new, name=name, is_action=is_action, effect=effect)
 
     def _namesakes(self, entry: Entry) -> list[Augment]:
         if entry.section and entry.parent:  # which says all, and a file's sheets may each have 200
@@ -212,11 +235,11 @@ class _Editor:
         return [augment for augment in self.augments.values() if key(augment.name) == key(entry.name)]
 
 
-def _as_effect(entry: Entry) -> Set | Change:
-    """Return an entry that gives a bonus or Advantage and no more, or refuse it."""
+def _as_modifier(entry: Entry) -> Set | Change:
+    """Return an entry that gives a bonus, Advantage or an Effect and no more, or refuse it."""
     if isinstance(entry, Set | Change):
         is_bonus = is_plain_number(replace(entry, kind=None, advantage=0))
-        if is_bonus or (entry.advantage and not entry.trailing):
+        if is_bonus or ((entry.advantage or (entry.effect and not entry.amount)) and not entry.trailing):
             return entry
     raise Refusal(
         f"{quote(entry.typed)} needs a bonus or Advantage, "
@@ -229,7 +252,7 @@ def _parent(entry: Entry, names: list[str], kind: str) -> str:
     if parent in names:
         return parent
     fix = f"Use {listed(names)}, or add it first." if names else "Add it first."
-    with typed_in("entries", f"{replace(entry, parent=None)} (", ")"):
+    with typed_in("entries", f"{replace(entry, parent=None, effect='')} (", f") {entry.effect}".strip()):
         return pick(parent, names, f"{quote(parent)} isn't {kind} on this sheet. {fix}")
 
 

@@ -4,7 +4,8 @@ from copy import copy
 from itertools import pairwise
 
 from bot.rules import limits
-from bot.rules.lines import phrases
+from bot.rules.effects import grammar as effects
+from bot.rules.lines import phrases, several
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.targets import skip_versus
 from bot.rules.refusal import Choice, Refusal, quote
@@ -39,6 +40,7 @@ def split(
     reader = _Reader(words, known, nameable, has_subject=has_subject, skips_versus=skips_versus)
     while words.next:
         reader.read_part()
+    reader.parts.sequel = reader.effects.sequel
     return reader.parts
 
 
@@ -52,6 +54,14 @@ class _Reader:
         self.every = [*known.subjects, *known.augments]
         self.extras = [*known.actions, *known.augments]
         self.optional = [*self.extras, *known.conditions]
+        vocabulary = effects.Vocabulary(
+            numbers=known.numbers,
+            counters=known.counters,
+            conditions=known.conditions,
+            nameable=nameable,
+            has_advantage=True,
+        )
+        self.effects = effects.Reader(words, vocabulary)
 
     @property
     def is_named(self) -> bool:
@@ -127,11 +137,17 @@ class _Reader:
             parts.no_luck = True
         elif not parts.versus and words.take_versus():
             self._read_versus()
-        elif not parts.then and phrases.is_then_next(words, self.nameable.dice):
-            parts.then = phrases.read_then(words, self.nameable.dice, has_advantage=True)
         else:
-            return words.take("+")
+            return self.effects.read_part(self._effect_on_the_sheet()) or words.take("+")
         return True
+
+    def _effect_on_the_sheet(self) -> str | None:
+        """Return the Effect of what has been named so far, if it matters to the next word."""
+        if self.words.next not in several.LINKS:
+            return None
+        typed, known = (each.text for each in (*self.parts.after_with, *self.parts.names)), self.known.effects
+        found = (known[name] for each in typed for name in names.starting(each, known))
+        return next(found, "" if self.has_subject else None)
 
     def _read_versus(self) -> None:
         try:
@@ -265,8 +281,12 @@ class _Reader:
         is_counted = words.next.isdecimal() and words.ahead(1) in advantage.EITHER
         if words.last(1).text.lower() in HIDING and words.starts(self.every) and not self.is_named:
             return True
-        targets, has_then = [*BANDS, *self.nameable.targets], bool(self.parts.then)
-        return is_counted or phrases.starts_shared_part(words, targets, self.nameable.dice, has_then=has_then)
+        targets, has_then = [*BANDS, *self.nameable.targets], bool(self.effects.sequel.effects)
+        return (
+            is_counted
+            or self.effects.is_part_next()
+            or phrases.starts_shared_part(words, targets, has_then=has_then)
+        )
 
     def _checked(self, remark: Remark, is_plain: bool) -> str:
         close = {**phrases.WATCHED, **{name: f"with {name}" for name in self.extras}}
@@ -274,7 +294,7 @@ class _Reader:
             name for phrase in self.parts.names for name in names.starting(phrase.text, self.known.abilities)
         ]
         exact = {
-            **{name: f"then {name}" for name in self.nameable.dice if not self.parts.then},
+            **{name: f"then {name}" for name in self.nameable.dice if not self.effects.sequel.effects},
             **{name: f"without {name}" for name in self.known.conditions},
             **{name: "" if said else name for name in self.known.abilities if name not in said},
             **{name: f"with {name}" for name in self.known.attributes},

@@ -1,13 +1,15 @@
 """A Check of The System as it was asked for: `dueling with feint +1 adv vs bandit then 1d8+2`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules import limits
-from bot.rules.lines.targets import Target, Targets
+from bot.rules.effects.values import NO_SEQUEL, Sequel
+from bot.rules.lines.targets import Aim, Candidate, Target, Targets, without_numbers, written_targets
 from bot.rules.sheets.scores import Score
 from bot.rules.sheets.writing import written_advantage
-from bot.rules.system.difficulty import Difficulty, parse_difficulty
+from bot.rules.system.difficulty import Difficulty, against, parse_difficulty
 from bot.rules.text.names import distinct
 
 NO_SHEET = "Make one with /character create, choose one with /character use, or roll a bare “+5 vs 12”."
@@ -29,7 +31,8 @@ class Line:
     actions: tuple[str, ...] = ()
     no_luck: bool = False
     target: Target | None = None
-    then: str = ""  # free dice to roll on a success
+    others: tuple[Aim, ...] = ()
+    sequel: Sequel = NO_SEQUEL
     labelled: tuple[Score, ...] = ()  # the parts of `bonus` that say what they are for
     rules: Literal["system"] = "system"
 
@@ -42,11 +45,19 @@ class Line:
     def unlabelled(self) -> int:
         return self.bonus - sum(each.value for each in self.labelled)
 
+    @property
+    def targets(self) -> list[Target]:
+        return [self.target, *(each.target for each in self.others)] if self.target else []
+
     def without_difficulty(self) -> "Line":
-        return replace(self, difficulty=None)
+        return replace(self, difficulty=None, others=without_numbers(self.others))
+
+    def aimed(self, candidates: Sequence[Candidate]) -> "Line":
+        """Return the line against some characters, in place of its own difficulty."""
+        return replace(self, **against(candidates)._asdict())
 
     def merged(self, more: "Line") -> "Line":
-        """Return the line with more. Numbers add up; a difficulty, Attribute or dice replace its own."""
+        """Return the line with more. Numbers add up; a difficulty, Attribute or Effects replace its own."""
         aim = more if more.difficulty else self
         return replace(
             self,
@@ -60,21 +71,24 @@ class Line:
             actions=tuple(distinct([*self.actions, *more.actions])),
             no_luck=self.no_luck or more.no_luck,
             target=aim.target,
-            then=more.then or self.then,
+            others=aim.others,
+            sequel=more.sequel.over(self.sequel),
             labelled=(*self.labelled, *more.labelled),
         )
 
     def amended(self, bonus: int, difficulty: str, targets: Targets) -> "Line":
-        """Return the line with more bonus, or another DT. It keeps its target unless one is named."""
+        """Return the line with more bonus, or another DT. It keeps its targets unless others are named."""
         line = replace(self, bonus=limits.within("A bonus", self.bonus + bonus))
         if not difficulty:
             return line
-        dt, target = parse_difficulty(difficulty, targets)
-        return replace(line, difficulty=dt, target=target or self.target)
+        versus = parse_difficulty(difficulty, targets)
+        if versus.target:
+            return replace(line, **versus._asdict())
+        return replace(line.without_difficulty(), difficulty=versus.difficulty)
 
     def __str__(self) -> str:
         """Return the line in its plainest form, which reads back as itself."""
-        versus = self.target.name if self.target else self.difficulty
+        versus = written_targets(self.targets) or self.difficulty
         return " ".join(
             filter(
                 None,
@@ -89,7 +103,7 @@ class Line:
                     *(f"without {augment}" for augment in self.without),
                     "no Luck" if self.no_luck else "",
                     f"vs {versus}" if versus else "",
-                    f"then {self.then}" if self.then else "",
+                    str(self.sequel),
                 ],
             )
         )

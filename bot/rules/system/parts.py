@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from bot.rules.lines.targets import Target
+from bot.rules.effects.values import NO_SEQUEL, Sequel
 from bot.rules.sheets.scores import Score
-from bot.rules.system.difficulty import Difficulty
+from bot.rules.system.difficulty import Versus
 from bot.rules.text.words import Phrase
 
 
@@ -19,7 +19,7 @@ class Parts:
     labelled: list[Score] = field(default_factory=list)
     advantage: int | None = None
     disadvantage: int | None = None
-    versus: tuple[Difficulty, Target | None] | None = None
-    then: str = ""
+    versus: Versus | None = None
+    sequel: Sequel = NO_SEQUEL
     says_3d6: bool = False
     remarks: list[str] = field(default_factory=list)

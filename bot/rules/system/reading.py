@@ -45,7 +45,7 @@ def numbers_of(parts: Parts, options: CheckOptions, nameable: Nameable) -> Line:
         return 0 if given is None else given
 
     in_option = parse_difficulty(options.difficulty, nameable.targets) if options.difficulty else None
-    difficulty, target = agreed("difficulty", parts.versus, in_option) or (None, None)
+    difficulty, target, others = agreed("difficulty", parts.versus, in_option) or (None, None, ())
     return Line(
         bonus=limits.within("A bonus", number("bonus", parts.bonus, options.bonus)),
         advantage=limits.within("Advantage", number("advantage", parts.advantage, options.advantage), 0),
@@ -55,7 +55,8 @@ def numbers_of(parts: Parts, options: CheckOptions, nameable: Nameable) -> Line:
         difficulty=difficulty,
         no_luck=parts.no_luck,
         target=target,
-        then=parts.then,
+        others=others,
+        sequel=parts.sequel,
         labelled=tuple(parts.labelled),
     )
 

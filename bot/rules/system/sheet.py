@@ -23,9 +23,10 @@ class Ability:
     name: str
     rank: int
     attribute: str
+    effect: str = ""  # what follows its Check, and its cost, as in a line
 
     def __str__(self) -> str:
-        return f"{written(self.name)} {self.rank} ({self.attribute})"
+        return f"{written(self.name)} {self.rank} ({self.attribute}) {self.effect}".strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Augment:
     bonus: int = 0
     advantage: int = 0
     is_action: bool = False
+    effect: str = ""  # an Action's, as an Ability has
 
     @property
     def label(self) -> str:
@@ -44,11 +46,17 @@ class Augment:
         return f"{self.name} ({self.ability})"
 
     @property
-    def effect(self) -> str:
-        return written_effect(self.bonus, self.advantage)
+    def modifier(self) -> str:
+        """Its bonus and Advantage. An Action that has only an Effect has none."""
+        has_none = self.effect and not (self.bonus or self.advantage)
+        return "" if has_none else written_effect(self.bonus, self.advantage)
+
+    @property
+    def summary(self) -> str:
+        return f"{self.modifier} {self.effect}".strip()
 
     def __str__(self) -> str:
-        entry = f"{written(self.name)} {self.effect} ({self.ability})"
+        entry = " ".join(filter(None, (written(self.name), self.modifier, f"({self.ability})", self.effect)))
         return f"Action {entry}" if self.is_action else entry
 
 
@@ -86,6 +94,11 @@ class Sheet:
         """Return the names that can open a check line."""
         return [*self.rollable(), *(each.name for each in self.augments if each.is_action)]
 
+    def numbers(self) -> dict[str, int]:
+        """Return what each name stands for in an Effect's dice."""
+        ranks = {each.name: each.rank for each in self.abilities}
+        return {**ranks, **{each.name: each.value for each in self.attributes}, "Level": self.level}
+
     def defences(self) -> dict[str, int | None]:
         """Return the number that Checks against this character face, by its name."""
         return {EVASION: defence_with(self.conditions, EVASION, self.evasion)}
@@ -96,9 +109,12 @@ class Sheet:
             "Level": str(self.level),
             **{self._label(score.name): str(score.value) for score in self.attributes},
             **({} if self.evasion is None else {self._evasion_label: str(self.evasion)}),
-            **{ability.name: f"{ability.rank} ({ability.attribute})" for ability in self.abilities},
             **{
-                augment.label: f"{augment.effect}, an Action" if augment.is_action else augment.effect
+                ability.name: f"{ability.rank} ({ability.attribute}) {ability.effect}".strip()
+                for ability in self.abilities
+            },
+            **{
+                augment.label: f"{augment.summary}, an Action" if augment.is_action else augment.summary
                 for augment in self.augments
             },
             **{each.label: each.amount for each in self.counters},

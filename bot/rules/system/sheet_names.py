@@ -1,8 +1,10 @@
 """The names on the sheets that a line is read for: one character's, a whole party's, or none."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
+from bot.rules.sheets.scores import LEVEL
 from bot.rules.system.sheet import Sheet
 from bot.rules.text.names import distinct, key
 
@@ -34,3 +36,20 @@ class SheetNames:
 
     def abilities_with(self, action: str) -> list[str]:
         return distinct(each.ability for each in self._augments if key(each.name) == key(action))
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return [*self.attributes, *self.abilities, LEVEL] if self.sheets else []
+
+    @cached_property
+    def counters(self) -> list[str]:
+        return distinct(each.name for sheet in self.sheets for each in sheet.counters)
+
+    @cached_property
+    def effects(self) -> dict[str, str]:
+        """The Effect of each Ability and Action that has one. An Action may have its Ability's."""
+        found = {each.name: each.effect for sheet in self.sheets for each in sheet.abilities if each.effect}
+        actions = {
+            each.name: each.effect or found.get(each.ability, "") for each in self._augments if each.is_action
+        }
+        return found | {name: effect for name, effect in actions.items() if effect}

@@ -5,7 +5,22 @@ DISADVANTAGE = ("dis", "disad", "disadv", "disadvantage")
 DIFFICULTY = ("dt", "dc", "tn", "dif", "diff", "difficulty")
 VERSUS = ("vs", "versus", "against", *DIFFICULTY)
 KEYWORDS = frozenset(
-    (*ADVANTAGE, *DISADVANTAGE, *VERSUS, "with", "without", "untrained", "then", "(", "+", "#")
+    (
+        *ADVANTAGE,
+        *DISADVANTAGE,
+        *VERSUS,
+        "with",
+        "without",
+        "untrained",
+        "then",
+        "else",
+        "otherwise",
+        "costs",
+        "cost",
+        "(",
+        "+",
+        "#",
+    )
 )
 SPELLINGS = {
     "w": "with",

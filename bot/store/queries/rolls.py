@@ -107,7 +107,7 @@ def _roll_from(row: AnyRow) -> Roll:
 
 def _faces(throw: Throw) -> list[object]:
     """Return who threw, their d6s and their d20s. They are sorted, so that like throws count together."""
-    thrown = sorted([*throw.result.faces, *(throw.then.faces if throw.then else ())])
+    thrown = sorted([*throw.result.faces, *(face for dice in throw.dice if dice for face in dice.faces)])
     return [throw.roller.member, *([face for sides, face in thrown if sides == wanted] for wanted in COUNTED)]
 
 

@@ -1,0 +1,1 @@
+"""What follows a Check: damage, healing, conditions and a cost."""

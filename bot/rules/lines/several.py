@@ -1,0 +1,127 @@
+"""Naming several characters in a line: `bandit 1, bandit 2`, `all bandits`, `the party`."""
+
+from collections.abc import Collection
+from copy import copy
+from dataclasses import replace
+
+from bot.rules import limits
+from bot.rules.lines.targets import Candidate, Target, Targets, read_named
+from bot.rules.refusal import Refusal, quote
+from bot.rules.text import names
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
+from bot.rules.text.words import Words
+
+LINKS = ("on", "to", "for")
+_ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
+_WHO = "Name someone in the party or the turn order."
+
+
+def read_versus(
+    words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
+) -> str | list[Candidate]:
+    """Read a difficulty's name, or one or more targets."""
+    found = _read_group(words, targets)
+    if not found:
+        first = read_named(words, difficulties, targets, what, fix, until=_ENDINGS)
+        if isinstance(first, str):
+            return first
+        found = [first]
+    return _with_the_rest(words, found, targets)
+
+
+def read_recipients(words: Words, targets: Targets, *, is_sure: bool) -> tuple[Target, ...]:
+    """Read "on" and some names. Unless it `is_sure`, words that name nobody are left for a remark."""
+    if not (is_sure or is_recipient_next(words, targets)):
+        return ()
+    words.skip()
+    found = read_versus(words, (), targets, "character", _WHO)
+    return () if isinstance(found, str) else tuple(each.target for each in found)
+
+
+def is_recipient_next(words: Words, targets: Targets) -> bool:
+    """Return whether someone is named after the next word, which is "on" or the like."""
+    after = copy(words)
+    after.skip()
+    return bool(_read_group(copy(after), targets)) or _is_name_next(after, targets)
+
+
+def _with_the_rest(words: Words, found: list[Candidate], targets: Targets) -> list[Candidate]:
+    """Read the others of a list. In `vs bandit, Jerra helps` there are none."""
+    while words.next in ("and", "&") or "," in words.gap:
+        after = copy(words)
+        after.take("and", "&")
+        more = _read_group(after, targets) or _read_next_number(after, found[-1], targets)
+        if not more and _is_name_next(after, targets):
+            named = read_named(after, (), targets, "target", _WHO, until=_ENDINGS)
+            more = [] if isinstance(named, str) else [named]
+        if not more or not _is_over(after):
+            break
+        words.consume(after.last(1))
+        found += more
+    distinct = list({each.target.character: each for each in found}.values())
+    limits.at_most("characters that one line names", distinct, limits.TARGETS)
+    return distinct
+
+
+def _is_over(words: Words) -> bool:
+    word = words.next
+    return not word or word in KEYWORDS or word in _ENDINGS or word[0] in "+-" or bool(words.gap.strip())
+
+
+def _is_name_next(words: Words, targets: Targets) -> bool:
+    words = copy(words)
+    if words.starts(targets):
+        return True
+    words.take("the")
+    run = words.run((*_ENDINGS, *OPENERS))
+    typed = run[-1].text if run else ""
+    first_names = [name.split()[0] for name in targets] if len(typed) > 3 else []
+    return len(typed) > 2 and bool(
+        names.starting(typed, targets) or names.near(typed, [*targets, *first_names])
+    )
+
+
+def _read_next_number(words: Words, last: Candidate, targets: Targets) -> list[Candidate]:
+    """Read the 2 of `bandit 1 and 2`."""
+    stem, _, number = last.target.name.rpartition(" ")
+    if not (number.isdecimal() and words.next.isdecimal()) or words.ahead(1) in (*ADVANTAGE, *DISADVANTAGE):
+        return []
+    name = f"{stem} {words.unsigned()}"
+    if name not in targets:
+        raise Refusal(f"{quote(name)} is out of the fight, or was never in it.")
+    return [targets[name]]
+
+
+def _read_group(words: Words, targets: Targets) -> list[Candidate]:
+    """Read `the party` or `all bandits`, unless someone has that very name."""
+    if words.next not in ("all", "both", "every", "each", "the", "party") or words.starts(targets):
+        return []
+    after = copy(words)
+    says_all = after.take("all", "both", "every", "each")
+    after.take("of")
+    after.take("the")
+    if after.take("party"):
+        label, chosen = "the party", [name for name in targets if not targets[name].target.is_npc]
+    elif says_all and (run := after.run((*_ENDINGS, *OPENERS))):
+        label, chosen = _all_named(after.consume(run[-1]).text, targets)
+    else:
+        return []
+    if chosen:
+        words.consume(after.last(1))
+    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+
+
+def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
+    """Find the numbered copies that a plural means or, with none, the one NPC of that name."""
+    kinds: dict[str, list[str]] = {}
+    for name in targets:
+        stem, _, number = name.rpartition(" ")
+        kinds.setdefault(stem if number.isdecimal() else name, []).append(name)
+    plain = typed.lower()
+    singulars = [plain, plain.removesuffix("s"), plain.removesuffix("es"), plain.removesuffix("ves") + "f"]
+    singulars += [plain.removesuffix("ies") + "y", plain.removesuffix("men") + "man"]
+    stem = next(filter(None, (names.exactly(each, kinds) for each in singulars)), "")
+    if stem:
+        return f"all {plain.title()}", kinds[stem]
+    begun = [each for each in names.starting(plain.removesuffix("s"), kinds) if kinds[each] != [each]]
+    return (f"all {begun[0]}", kinds[begun[0]]) if len(begun) == 1 and len(plain) > 2 else ("", [])

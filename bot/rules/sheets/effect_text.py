@@ -1,0 +1,31 @@
+"""Finding where an entry's Effect starts: `Axe 3 (Might) then 2d8+3`. A name may hold such words too."""
+
+import re
+
+from bot.rules.text.names import plain_punctuation
+
+_OPENING = r"(?:then|else|costs?(?= \d)|(?:without|no) (?:effect|cost)s?\b)"
+OPENS = re.compile(rf"(?i){_OPENING}(?: |$)")
+_START = re.compile(rf'(?i)(?P<quoted>"[^"]*")|(?:(?<=\))|[ :])[ :]*(?=(?P<effect>{_OPENING}(?: .*|$)))')
+_AFTER_AMOUNT = re.compile(r'(?i)(?:[\d)"]|\b(?:adv|dis|advantage|disadvantage))$')
+_PLAINLY_ONE = re.compile(r"(?i)(?:then|else) (?:heal|\(?\d*d\d)|costs? \d+ [^\W\d_]|(?:without|no) \w+$")
+_ENDS_AS_AN_ENTRY = re.compile(r"(?:\([^\d()]*\)|(?<![^ ])[-+]?\d+)$")
+_MAY_HOLD_ONE = re.compile(r"(?i)then|else|cost|effect|\)[^(]")
+_WITHOUT_THEN = re.compile(r"(?i)(?P<head>[^()]+\([^()]+\))[ :]+(?=(?:heal |damage )?\d*d\d)")
+
+
+def split(text: str) -> tuple[str, str]:
+    """Return an entry without its Effect, and that."""
+    if not _MAY_HOLD_ONE.search(text):  # most entries, of which a file may have 100,000
+        return text, ""
+    plain = plain_punctuation(text)
+    if short := _WITHOUT_THEN.match(plain):  # as in `Bow 2 (Agility) 1d6`
+        return text[: short.end("head")], f"then {text[short.end() :]}"
+    for found in _START.finditer(plain):
+        effect, head = found["effect"], plain[: found.start()]
+        if found["quoted"] or not head or head.count("(") > head.count(")"):
+            continue
+        could_be_a_name = not _AFTER_AMOUNT.search(head) and _ENDS_AS_AN_ENTRY.search(effect)
+        if _PLAINLY_ONE.match(effect) or not could_be_a_name:
+            return text[: found.start()].strip(), text[found.start("effect") :]
+    return text, ""
