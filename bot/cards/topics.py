@@ -27,6 +27,13 @@ _TRACKING = Topic("""
 
     Damage goes to HP or the like. `/character undo` takes back the last change, and nothing else.
     """)
+_EFFECTS = Topic("""
+    An Effect is what a roll does, in your own numbers: `then 1d8+2`, `then heal 1d8 on jerra`, `then 1d4 and
+    Prone`, or on a failure `else 2d6`. `costs 4 Mana` is paid when you roll.
+
+    Put the same words after an Ability or Action on your sheet, and they come with every roll of it.
+    Apply takes the damage. `/track rest` refills everything.
+    """)
 _SYSTEM = {
     "Checks": Topic(
         """
@@ -139,6 +146,7 @@ _SYSTEM = {
         """
     ),
     "Counters and conditions": _TRACKING,
+    "Effects": _EFFECTS,
 }
 _LIMITLESS = {
     "Checks": Topic(
@@ -180,6 +188,7 @@ _LIMITLESS = {
         """
     ),
     "Counters and conditions": _TRACKING,
+    "Effects": _EFFECTS,
     "NPCs": Topic(
         """
         NPCs never make Checks. The SysAdmin describes the threat, and each player chooses a response:
@@ -197,6 +206,7 @@ OTHER_NAMES = {
     **dict.fromkeys(("Secret", "Blind", "Silent", "Tell", "Reveal"), "Hidden rolls"),
     **dict.fromkeys(("Stats", "Partial Success"), "Checks"),
     **dict.fromkeys(("Abilities", "Rank", "Key Attribute"), "Attributes"),
+    **dict.fromkeys(("Damage", "Healing", "Spells", "Cost"), "Effects"),
     **dict.fromkeys(("HP", "Hit points", "Track"), "Counters and conditions"),
     **dict.fromkeys(("Fights", "Combat", "Turns"), "Initiative"),
     **dict.fromkeys(("Criticals", "Superior Sixes", "Onerous Ones"), "Degrees of Success"),

@@ -15,7 +15,7 @@ from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.lines.saved import SavedLine
 from bot.rules.lines.targets import has_versus
 from bot.rules.refusal import Ambiguity, Choice, Refusal, located
-from bot.rules.sheets.editor import check_conditions
+from bot.rules.sheets.giving import check_conditions
 from bot.rules.system import additions
 from bot.rules.system import reading as system
 from bot.rules.system.line import Line as SystemLine

@@ -14,6 +14,7 @@ from bot.rules.dice import rolling
 from bot.rules.refusal import located
 from bot.rules.sheets import editor
 from bot.rules.sheets.differences import NONE_CUT_OFF
+from bot.rules.sheets.occasion import Occasion
 from bot.rules.sheets.sorting import Hint
 from bot.rules.sheets.status import HEALTH
 from bot.rules.text import names
@@ -51,7 +52,7 @@ async def apply(
         counters.append(HEALTH[0])  # whatever it is called
     applied = []
     for before in chosen:
-        occasion = editor.Occasion(
+        occasion = Occasion(
             hint=hint,
             die=request.die,
             rounds=rounds,

@@ -22,8 +22,9 @@ from bot.rules.effects.landings import Landing
 from bot.rules.effects.values import Effect, Sequel
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
-from bot.rules.sheets import differences, editor, status
+from bot.rules.sheets import differences, giving, status
 from bot.rules.sheets.differences import Difference
+from bot.rules.sheets.occasion import Occasion
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
 
@@ -149,13 +150,13 @@ class Hits:
         effect, sheet = throw.effect(landing), character.sheet
         if effect.kind == "condition":
             roller = await self._server.characters.get(throw.roller.character)
-            occasion = editor.Occasion(
+            occasion = Occasion(
                 hint="status",
                 late_in=(await timers.rounds_under_way(self._server, self._table)).get(character.id),
                 id=new_id(),
                 scopes=roller.sheet.rollable() if roller else (),
             )
-            after = editor.with_condition(sheet, effect.text, occasion)
+            after = giving.with_effect(sheet, effect.text, occasion)
             return after, differences.between(sheet, after)
         counter = (
             status.named(effect.label, sheet.counters)

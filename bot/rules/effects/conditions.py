@@ -58,7 +58,7 @@ def is_next(words: Words, known: Sequence[str], scopes: Sequence[str], *, is_sur
         return True
     phrase = _extent(copy(words), scopes)
     try:
-        entry = read_entry(phrase, None, "")
+        entry = _entry_in(phrase)
     except Refusal:
         return False
     if names.exactly(entry.name, [*_USUAL, *known]) or (
@@ -98,7 +98,7 @@ def effect_or_remark(rest: Phrase) -> Ambiguity:
 
 def read(words: Words, scopes: Sequence[str]) -> str:
     """Read a condition, and return it in its plainest form."""
-    entry = read_entry(_extent(words, scopes), None, "")
+    entry = _entry_in(_extent(words, scopes))
     has_dice = isinstance(entry, Change) and entry.dice is not None
     is_counter = isinstance(entry, Set) and (entry.is_full or entry.maximum is not None)
     if (
@@ -131,6 +131,14 @@ def with_rounds_from(words: Words, condition: str) -> str:
 
 def entry_of(condition: str) -> Entry:
     return read_entry(Phrase(condition), None, "")
+
+
+def _entry_in(phrase: Phrase) -> Entry:
+    """Read a condition, whose sign may have a space after it and none before."""
+    entry = read_entry(phrase, None, "")
+    if isinstance(entry, Set) and entry.has_number and entry.name.endswith("+") and not entry.is_quoted:
+        return entry.placed(Change(name=entry.name[:-1], number=entry.number, advantage=entry.advantage))
+    return replace(entry, is_dash=False) if isinstance(entry, Change) else entry
 
 
 def _is_plainly_one(entry: Entry) -> bool:

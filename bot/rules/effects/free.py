@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from bot.rules.dice import notation, roll_line
 from bot.rules.dice.values import Expression
-from bot.rules.effects import grammar, resolving
+from bot.rules.effects import amounts, grammar, resolving
 from bot.rules.effects.values import NO_SEQUEL, Sequel
+from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.games import Sheet
 from bot.rules.lines import phrases, several
 from bot.rules.lines.nameable import Nameable
@@ -33,12 +34,12 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
     if not (may_name_someone(text) and _names_someone(Words(text), nameable)):
         return FreeRoll(*roll_line.read(text, nameable.dice))
     numbers, counters = (sheet.numbers(), sheet.counters) if sheet else ({}, ())
-    vocabulary = grammar.Vocabulary(
+    vocabulary = Vocabulary(
         numbers=list(numbers), counters=[each.name for each in counters], nameable=nameable
     )
     words = Words(text)
     reader = grammar.Reader(words, vocabulary)
-    if not reader.is_amount_next():
+    if not amounts.is_next(words, vocabulary):
         return FreeRoll(*roll_line.read(text, nameable.dice))
     with typed_in("dice"):
         reader.read_clause("then")
@@ -56,10 +57,10 @@ def may_name_someone(text: str) -> bool:
 
 def _names_someone(words: Words, nameable: Nameable) -> bool:
     """Look for "on" and a name. "To" and "for" count only in healing or damage, unlike in `d20 for Jerra`."""
-    is_healing = words.next in grammar.HEAL
+    is_healing = words.next in amounts.HEAL
     links: tuple[str, ...] = ("on",)
     while words.next not in ("", "#"):
-        if words.next in (*grammar.HEAL, "damage", "dmg"):
+        if words.next in (*amounts.HEAL, *amounts.DAMAGE):
             links = several.LINKS
         if is_healing and words.next == "on":
             return True

@@ -1,65 +1,25 @@
 """The one reader of Effects and costs, for both games' lines, for sheets, and for /roll."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.dice import roll_line, values
-from bot.rules.dice.notation import Parser
-from bot.rules.dice.terms import another_games, ask, unreadable
-from bot.rules.dice.tokens import Tokens
-from bot.rules.effects import conditions
+from bot.rules.effects import amounts, conditions
+from bot.rules.effects.amounts import COSTS, DAMAGE
 from bot.rules.effects.values import CLAUSES, Effect, Sequel, When
+from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.lines import phrases, several
-from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
 from bot.rules.lines.targets import Target
-from bot.rules.refusal import Ambiguity, Refusal, listed, quote, typed_in
+from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.sheets.status import USUAL_COUNTERS
 from bot.rules.sheets.writing import entry_name
 from bot.rules.text import names
-from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
-from bot.rules.text.words import Phrase, Words, is_dice
+from bot.rules.text.keywords import OPENERS
+from bot.rules.text.words import Words, is_dice
 
-HEAL = ("heal", "heals", "healing")
-_DAMAGE = ("damage", "dmg")
-_DOING = ("take", "takes", "deal", "deals", *_DAMAGE)
-_COSTS = ("costs", "cost", "costing")
-_LINKS = {"damage": ("on", "to"), "healing": several.LINKS, "condition": ("on",)}  # as in "on Jerra"
 ROLLER = ("me", "myself", "self")
-_SORTS_OF_DAMAGE = (
-    *(
-        "acid",
-        "bludgeoning",
-        "blunt",
-        "cold",
-        "crushing",
-        "fire",
-        "force",
-        "frost",
-        "holy",
-        "ice",
-        "lightning",
-    ),
-    *("magic", "necrotic", "physical", "piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
-)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Vocabulary:
-    """What Effects can name."""
-
-    numbers: Sequence[str] = ()  # the names on a sheet that stand for numbers
-    counters: Sequence[str] = ()
-    conditions: Sequence[str] = ()
-    nameable: Nameable = NOTHING_NAMEABLE
-    has_advantage: bool = False  # so an "adv" after dice may be the Check's
-    is_on_a_sheet: bool = False  # which has no remarks, and may gain its counters later
-
-    @property
-    def stand_ins(self) -> Mapping[str, int]:
-        return dict.fromkeys(self.numbers, 1)
+_LINKS = {"damage": ("on", "to"), "healing": several.LINKS, "condition": ("on",)}  # as in "on Jerra"
 
 
 def read_whole(text: str, vocabulary: Vocabulary) -> Sequel:
@@ -85,17 +45,15 @@ class Reader:
     def read_part(self, on_the_sheet: str | None = None) -> bool:
         """Read the next part if it is one of these.
 
-        `on jerra` can stand alone if what is rolled may have an Effect `on_the_sheet`: "" if that isn't known.
+        `on jerra` can stand alone if what is rolled has an Effect `on_the_sheet`, or may have ("").
         """
         words = self._words
         if left_out := self._left_out():
             words.skip(2)
-            is_cost = left_out == "cost"
-            self.sequel = (
-                replace(self.sequel, without_cost=True)
-                if is_cost
-                else replace(self.sequel, without_effect=True)
-            )
+            if left_out == "cost":
+                self.sequel = replace(self.sequel, without_cost=True)
+            else:
+                self.sequel = replace(self.sequel, without_effect=True)
         elif when := self._clause_next():
             words.skip()
             self.read_clause(when)
@@ -105,14 +63,9 @@ class Reader:
             return False
         return True
 
-    def is_amount_next(self) -> bool:
-        after = copy(self._words)
-        after.take(*HEAL, *_DOING)
-        return self._is_amount_next(after)
-
     def is_part_next(self) -> bool:
         """Return whether a remark ends here."""
-        return self._words.next not in _DAMAGE and bool(self._left_out() or self._clause_next())
+        return self._words.next not in DAMAGE and bool(self._left_out() or self._clause_next())
 
     def read_clause(self, when: When) -> None:
         """Read one or more Effects, with "and" between them."""
@@ -152,16 +105,16 @@ class Reader:
     def _clause_next(self) -> When | None:
         """Return the clause that the next word opens. In "then I run" or "at any cost" it opens none."""
         words = self._words
-        if words.next not in ("then", "else", "otherwise", *_COSTS, *_DAMAGE):
+        if words.next not in ("then", "else", "otherwise", *COSTS, *DAMAGE):
             return None
         after = copy(words)
         after.skip()
-        if words.next in _COSTS:
+        if words.next in COSTS:
             return "costs" if after.next.isdecimal() and not self.sequel.clause("costs") else None
         when: When = "else" if words.next in ("else", "otherwise") else "then"
         if self.sequel.clause(when):
             return None
-        if words.next in _DAMAGE:
+        if words.next in DAMAGE:
             return when if is_dice(after.next) else None
         is_notation = not (
             after.next.isalpha() or after.next == '"' or "'" in after.next or "-" in after.next[1:]
@@ -169,9 +122,7 @@ class Reader:
         return when if is_notation or self._is_effect_next(after, follows_and=False) else None
 
     def _is_effect_next(self, words: Words, *, follows_and: bool) -> bool:
-        after = copy(words)
-        after.take(*HEAL, *_DOING)
-        if self._is_amount_next(after):
+        if amounts.is_next(words, self._known):
             return True
         return conditions.is_next(
             words,
@@ -181,33 +132,15 @@ class Reader:
             asks=follows_and,
         )
 
-    def _is_amount_next(self, words: Words) -> bool:
-        """Return whether dice come next, or a number that is no part of a sentence."""
-        if not words.next:
-            return False
-        if words.next.isdecimal():
-            return _ends_an_amount(words.ahead(1)) or words.ahead(1)[0] in "+-*/" or words.ahead(1) == "d"
-        if (
-            words.next[0] not in "+-"
-            and Parser(Tokens(words.rest.text), self._known.nameable.dice).is_part_next()
-        ):
-            return True
-        after = copy(words)
-        is_opening = words.last(1).text.lower() in ("then", "else", *HEAL)
-        if not (is_opening and after.longest(self._known.numbers)):
-            return False
-        is_sum = after.next in ("+", "*", "/") or (after.next.startswith("+") and is_dice(after.next))
-        return is_sum or _ends_an_amount(after.next)
-
     def _read_effect(self, when: When) -> Effect:
         words = self._words
         if not words.next:
             raise Refusal(f"Give dice after “{when}”, as in “{when} 1d8+2”.")
         is_word = words.next[0].isalpha() or words.next == '"'
-        if is_word and not self.is_amount_next():
+        if is_word and not amounts.is_next(words, self._known):
             effect = Effect("condition", conditions.read(words, self._known.numbers), when)
         else:
-            effect = self._read_amount(when)
+            effect = amounts.read(words, self._known, when)
         if words.next in _LINKS[effect.kind] and words.ahead(1) in ROLLER:
             words.skip(2)
             effect = replace(effect, on_roller=True)
@@ -216,51 +149,6 @@ class Reader:
         if effect.kind == "condition":  # whose rounds may follow the names
             effect = replace(effect, text=conditions.with_rounds_from(words, effect.text))
         return effect
-
-    def _read_amount(self, when: When) -> Effect:
-        words = self._words
-        is_healing = words.take(*HEAL)
-        words.take(*_DOING)
-        dice, label = self._read_dice(), ""
-        goes_on = words.ahead(1) in (
-            *_DAMAGE,
-            "and",
-            "on",
-            "to",
-            "else",
-            *_COSTS,
-        )  # otherwise the sort is left as a remark
-        if words.gap == " " and words.next in _SORTS_OF_DAMAGE and (goes_on or self._known.is_on_a_sheet):
-            label = words.next
-            words.skip()
-        if words.gap == " " and words.next in (*_DAMAGE, "hp", "healing") and _ends_an_amount(words.ahead(1)):
-            is_healing = is_healing or words.next == "healing"
-            words.skip()
-        return Effect("healing" if is_healing else "damage", dice, when, label)
-
-    def _read_dice(self) -> str:
-        """Read dice or a number, and return them in their plainest form."""
-        words, known = self._words, self._known
-        start = len(words.rest.before)
-        tokens = Tokens(words.text, start)
-        with typed_in("what"):
-            dice = Parser(tokens, known.nameable.dice, numbers=known.stand_ins).read(needs_dice=False)
-            if tokens.is_flag_next():
-                raise another_games(tokens.typed(1))
-            if not values.count_dice(dice) and not _ends_an_amount(tokens.peek()):
-                raise unreadable("")
-            if values.terms_of(dice)[-1].sides and (word := tokens.take(*ADVANTAGE, *DISADVANTAGE)):
-                raise self._whose_advantage(tokens, start, values.written(dice), word)
-        words.consume(Phrase("", after=words.text[tokens.last_end :]))
-        return values.written(dice)
-
-    def _whose_advantage(self, tokens: Tokens, start: int, dice: str, word: str) -> Ambiguity:
-        """Return the question for `then 1d8 adv`."""
-        readings = {"The Check": f"{dice}, {word}"} if self._known.has_advantage else {}
-        with suppress(Refusal):
-            kept = str(roll_line.read(f"{dice} {word}"))
-            readings[f"The dice: {kept}"] = kept
-        return ask(f"Is “{word}” for the Check, or for the dice after “then”?", tokens, start, readings)
 
     def _read_on_alone(self, on_the_sheet: str) -> tuple[Target, ...]:
         links = _LINKS["healing"] if on_the_sheet.startswith("then heal") else ("on",)
@@ -293,27 +181,3 @@ class Reader:
                     phrase.text, counters, f"There is no counter named {quote(phrase.text)}. {has}"
                 )
         return Effect("cost", str(amount), "costs", name)
-
-
-def _ends_an_amount(word: str) -> bool:
-    endings = (
-        "",
-        ",",
-        ";",
-        ".",
-        "and",
-        "&",
-        "on",
-        "to",
-        "for",
-        "otherwise",
-        "hp",
-        "healing",
-        *_COSTS,
-        *_DAMAGE,
-    )
-    return (
-        word in endings
-        or word in _SORTS_OF_DAMAGE
-        or (word in KEYWORDS and word not in (*ADVANTAGE, *DISADVANTAGE))
-    )

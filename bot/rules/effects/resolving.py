@@ -9,6 +9,7 @@ from bot.rules.dice.notation import Parser
 from bot.rules.dice.tokens import Tokens
 from bot.rules.effects import grammar
 from bot.rules.effects.values import NO_SEQUEL, Effect, Sequel, together
+from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.lines.targets import written_targets
 from bot.rules.refusal import Refusal, located, quote
 from bot.rules.sheets import status
@@ -20,9 +21,7 @@ def on_a_sheet(text: str, numbers: tuple[str, ...], counters: tuple[str, ...] = 
     """Read the Effect and cost of an Ability or Action."""
     if not text:
         return NO_SEQUEL
-    return grammar.read_whole(
-        text, grammar.Vocabulary(numbers=numbers, counters=counters, is_on_a_sheet=True)
-    )
+    return grammar.read_whole(text, Vocabulary(numbers=numbers, counters=counters, is_on_a_sheet=True))
 
 
 def resolved(

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.effects import grammar as effects
+from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.limitless.line import (
     DIFFICULTIES,
     NO_ADVANTAGE,
@@ -69,9 +70,7 @@ class _Reader:
         counters = names.distinct(each.name for sheet in sheets for each in sheet.counters)
         self.effects = effects.Reader(
             words,
-            effects.Vocabulary(
-                numbers=self.stats, counters=counters, conditions=self.burdens, nameable=nameable
-            ),
+            Vocabulary(numbers=self.stats, counters=counters, conditions=self.burdens, nameable=nameable),
         )
         self.without: list[str] = []
         self.remarks: list[str] = []

@@ -1,48 +1,30 @@
 """The one editor, behind every command, form and file. It sends each entry to the thing that it names."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.rules import games, limits
 from bot.rules.dice import rolling
-from bot.rules.dice.die import Die
-from bot.rules.effects import conditions as effect_conditions
 from bot.rules.effects import resolving
 from bot.rules.effects.values import Sequel
 from bot.rules.games import Rules, Sheet
 from bot.rules.limitless import editing as limitless
 from bot.rules.refusal import Ambiguity, Refusal, listed, quote, without_dead_ends
-from bot.rules.sheets import conditions, counters, new_names, scopes, status
+from bot.rules.sheets import counters, giving, new_names, status
 from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
 from bot.rules.sheets.known import Known, is_rest
+from bot.rules.sheets.occasion import Occasion
 from bot.rules.sheets.scores import NoRepeats, ask_if_dash
 from bot.rules.sheets.sheet_text import read_command
 from bot.rules.sheets.sorting import Hint, Sorter
-from bot.rules.sheets.status import Condition, Counter, FightRound
+from bot.rules.sheets.status import Counter
 from bot.rules.system import editing as system
 from bot.rules.text import names
 from bot.rules.text.remarks import Remark
 
 _EXAMPLES: dict[Hint, str] = {"sheet": "Level 6, Strike 4", "status": "HP -5, Icy dis", "burden": "Wounded 2"}
 _ONLY_CONDITIONS_LAST = "Only a condition lasts for rounds. Give one, as in “Icy dis”, or leave rounds out."
-
-
-@dataclass(frozen=True, kw_only=True)
-class Occasion:
-    """What a command adds to its entries."""
-
-    hint: Hint = "sheet"
-    die: Die | None = None
-    rounds: int | None = None  # for each condition that doesn't give its own
-    late_in: FightRound | None = None  # a round in which the character's turn has already come
-    health: Sequence[str] = ()  # the counters that the table has chosen to take damage
-    id: int = 0  # for the conditions that begin
-    scopes: Sequence[str] = ()  # what the others whom the command is for can roll
-    counters: Sequence[
-        str
-    ] = ()  # those that the others have, whose changes are skipped if this sheet lacks them
 
 
 class Edited(NamedTuple):
@@ -82,23 +64,6 @@ def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None
     )
     unchanged = {str(each): each for each in was.counters}  # their text doesn't say where they start
     return replace(sheet, counters=tuple(unchanged.get(str(each), each) for each in sheet.counters))
-
-
-def with_condition(sheet: Sheet, condition: str, occasion: Occasion) -> Sheet:
-    """Give a sheet the condition of an Effect. Nobody can be asked, so one that is there already stays."""
-    entry = effect_conditions.entry_of(condition)
-    editor = _Editor(sheet, [entry], sheet, occasion, is_whole=False)
-    editor.give(entry)
-    return editor.sheet
-
-
-def check_conditions(sequel: Sequel, rules: Rules) -> None:
-    """Refuse an Effect's condition that a character of this game could never be given."""
-    for effect in (each for each in sequel.effects if each.kind == "condition"):
-        try:
-            with_condition(games.DUMMY[rules], effect.text, Occasion(hint="status"))
-        except Ambiguity as doubt:
-            raise Refusal(str(doubt)) from None
 
 
 def reimported(imported: Sheet, was: Sheet) -> Sheet:
@@ -160,19 +125,6 @@ class _Editor:
             tuple(self.lacking),
         )
 
-    def give(self, entry: Entry) -> None:
-        """Apply an entry that is known to be a condition."""
-        known = self.known
-        if not isinstance(entry, Set | Change):
-            name = names.exactly(entry.name, known.conditions) or entry.name
-            self._remove(scopes.removal(entry, known) or replace(entry, name=name, parent="condition"))
-            return
-        scoped = scopes.read(entry, known) or scopes.named_for_itself(entry, known)
-        if entry.trailing and not scoped:
-            raise Refusal(f"I can't place {quote(entry.trailing)} in {quote(entry.typed)}.")
-        with suppress(conditions.AlreadyThere):
-            self._condition(scoped if scoped and entry.amount else entry)
-
     def _with_scores(self) -> Sheet:
         sheet, was = self.sheet, self.was
         if not self.scores:
@@ -201,7 +153,7 @@ class _Editor:
         try:
             new = resolving.on_a_sheet(typed, numbers, counters)
             new = new.over(resolving.on_a_sheet(stored, numbers, counters))
-            check_conditions(new, self.sheet.rules)
+            giving.check_conditions(new, self.sheet.rules)
         except Ambiguity as doubt:  # its choices would retype only the Effect
             raise Refusal(
                 f"{doubt} Write it as {listed([quote(each.value) for each in doubt.choices])}."
@@ -211,7 +163,8 @@ class _Editor:
         return effect
 
     def _apply(self, mark: Mark, entry: Entry) -> None:
-        if mark == "condition" and entry.mark is None and self.scores and self.scores[-1].effect:
+        follows_an_effect = entry.section is None and self.scores and self.scores[-1].effect
+        if follows_an_effect and mark == "condition" and entry.mark is None:
             raise Refusal(
                 f"Is {quote(entry.typed)} part of the Effect of {self.scores[-1].name}? If so, put “and” in "
                 "place of the comma. If not, give it with /track."
@@ -221,7 +174,7 @@ class _Editor:
         if mark == "score":
             self.scores.append(entry)
         elif isinstance(entry, Remove):
-            self._remove(entry)
+            self.known.sheet = giving.removed(entry, self.sheet)
         elif isinstance(entry, Set | Change):
             self._take_remark(entry, may_be_unmarked=mark == "counter")
             if mark == "counter":
@@ -277,52 +230,8 @@ class _Editor:
         return replace(entry, number=entry.number * max(result.total, 0), dice=None)
 
     def _condition(self, entry: Set | Change) -> None:
-        present = self.sheet.conditions
-        new = self._new_condition(entry)
+        new = giving.condition_meant(entry, self.sheet, self.occasion, is_whole=self.is_whole)
         self.conditions_given.add(new.name)
         if isinstance(entry, Set) and entry.has_number:
             self.conditions_set.add(new.title)
-        is_defence = new.scope == self.known.defence
-        parts = [each for each in present if each.is_like(new)]
-        if new.scope and not parts:
-            scopes.check_amount(entry, new, self.known)
-        is_burden = self.known.game.has_burden and not is_defence
-        changed = conditions.changed(parts, new, entry, is_burden=is_burden)
-        at = present.index(parts[0]) if parts else len(present)
-        others = [each for each in present if not each.is_like(new)]
-        self.known.sheet = self.sheet.with_conditions([*others[:at], *changed, *others[at:]])
-        limits.at_most("conditions on a sheet", self.sheet.conditions, limits.CONDITIONS)
-
-    def _new_condition(self, entry: Set | Change) -> Condition:
-        """Return the condition that an entry is about, with no effect yet. It keeps its namesake's scope."""
-        present = self.sheet.conditions
-        namesakes = [each for each in present if names.key(each.name) == names.key(entry.name)]
-        name = entry.name if self.is_whole else new_names.titled(entry)
-        scope, in_use = entry.scope, names.distinct(each.scope for each in namesakes)
-        if not (scope or self.is_whole or "" in in_use) and namesakes:
-            if len(in_use) > 1:
-                choices = [entry.choice(each, scope=each) for each in in_use]
-                raise Ambiguity(f"{namesakes[0].name} changes {listed(in_use, 'and')}. Which one?", choices)
-            scope = in_use[0]
-        rounds = entry.rounds or self.occasion.rounds
-        return Condition(
-            namesakes[0].name if namesakes else name,
-            rounds=rounds,
-            scope=scope,
-            began_late_in=self.occasion.late_in if rounds else None,
-            id=max([self.occasion.id, *(each.id + 1 for each in present)]),
-        )
-
-    def _remove(self, entry: Entry) -> None:
-        sheet = self.sheet
-        kept_counters = tuple(
-            each
-            for each in sheet.counters
-            if each.name != entry.name or entry.mark == "condition" or entry.scope
-        )
-        kept_conditions = [
-            each
-            for each in sheet.conditions
-            if each.name != entry.name or entry.mark == "counter" or entry.scope not in ("", each.scope)
-        ]
-        self.known.sheet = replace(sheet, counters=kept_counters).with_conditions(kept_conditions)
+        self.known.sheet = giving.given(entry, new, self.known)

@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from bot.rules import limits
 from bot.rules.effects import grammar as effects
+from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.lines import phrases, several
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.targets import skip_versus
-from bot.rules.refusal import Choice, Refusal, quote
+from bot.rules.refusal import Refusal, quote
 from bot.rules.sheets.scores import Score
-from bot.rules.system import advantage
+from bot.rules.system import advantage, remarks
 from bot.rules.system.difficulty import BANDS, read_difficulty
 from bot.rules.system.parts import Parts
 from bot.rules.system.sheet_names import SheetNames
@@ -40,7 +41,7 @@ def split(
     reader = _Reader(words, known, nameable, has_subject=has_subject, skips_versus=skips_versus)
     while words.next:
         reader.read_part()
-    reader.parts.sequel = reader.effects.sequel
+        reader.parts.sequel = reader.effects.sequel
     return reader.parts
 
 
@@ -54,7 +55,7 @@ class _Reader:
         self.every = [*known.subjects, *known.augments]
         self.extras = [*known.actions, *known.augments]
         self.optional = [*self.extras, *known.conditions]
-        vocabulary = effects.Vocabulary(
+        vocabulary = Vocabulary(
             numbers=known.numbers,
             counters=known.counters,
             conditions=known.conditions,
@@ -289,26 +290,7 @@ class _Reader:
         )
 
     def _checked(self, remark: Remark, is_plain: bool) -> str:
-        close = {**phrases.WATCHED, **{name: f"with {name}" for name in self.extras}}
-        said = [
-            name for phrase in self.parts.names for name in names.starting(phrase.text, self.known.abilities)
-        ]
-        exact = {
-            **{name: f"then {name}" for name in self.nameable.dice if not self.effects.sequel.effects},
-            **{name: f"without {name}" for name in self.known.conditions},
-            **{name: "" if said else name for name in self.known.abilities if name not in said},
-            **{name: f"with {name}" for name in self.known.attributes},
-        }
-        others = phrases.number_choices(remark, [("DT ", "vs "), ("A bonus of +", "+")])
-        if not others and not self.parts.versus and (not is_plain or names.exactly(remark.bare, BANDS)):
-            is_plain = False
-            others += phrases.against_choices(remark, [*BANDS, *self.nameable.targets])
-        if not is_plain and len(self.parts.names) == 1 and not any(each.isdecimal() for each in remark.bare):
-            whole = f"{self.parts.names[0].text} {remark.bare}"
-            others.append(
-                Choice(f"Roll {whole} Untrained", f"untrained {remark.before}{remark.text}{remark.after}")
-            )
-        return remark.checked(close, exact, is_plain=is_plain, others=others)
+        return remarks.checked(remark, self.parts, self.known, self.nameable, is_plain=is_plain)
 
 
 def _plus(so_far: int | None, more: int) -> int:
