@@ -46,8 +46,8 @@ async def test_an_evening_of_the_system(phone):
         await page.view_as("Sam")
         await page.click("Act")
         await page.pick("Jerra", menu=-2)
-        await page.pick("Strike", [5, 5, 5])
-        await page.shows("Strike vs Jerra D’cor: Success")
+        await page.pick("Bite", [5, 5, 5])
+        await page.shows("Bite vs Jerra D’cor: Success")
 
         await page.view_as("Ann")
         await page.run("check", [1, 6, 6, 6, 3, 2, 3, 4, 5], what="strike luck vs varg")

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 from bot.rules.games import Rules, Sheet
 
-ChangeKind = Literal["edit", "nothing", "gift", "party", "portrait"]
-"""What a member did: changed sheets or not, gave one away, or changed a party or a portrait."""
+ChangeKind = Literal["edit", "nothing", "gift", "party", "portrait", "roll"]
+"""What a member did. A roll is one whose Effects fell on characters that they can't edit."""
 
 
 class Listed(NamedTuple):

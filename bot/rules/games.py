@@ -149,6 +149,8 @@ def with_extras(line: Line, extras: system_line.Line, sheet: Sheet) -> Line:
 
 def in_place_of(line: Line, old: Line) -> Line:
     """Return a line that has an old one's difficulty, Effects and cost, unless it has its own."""
+    if rolled_in(line) != rolled_in(old):  # those who were to get one Ability's Effect don't get another's
+        old = replace(old, sequel=replace(old.sequel, on=()))
     if line.rules == "system" and old.rules == "system":
         aim = line if line.difficulty else old
         sequel = line.sequel.over(old.sequel)

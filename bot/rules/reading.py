@@ -1,12 +1,15 @@
 """Reading a check line in either game, with a saved line's name and the words after it parsed apart."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from typing import cast
 
 from bot.rules.effects import free
-from bot.rules.games import GAMES, Line, Rules, Sheet
+from bot.rules.games import GAMES, Line, Rules, Sheet, prepare
+from bot.rules.house import HouseRules
 from bot.rules.limitless import reading as limitless
 from bot.rules.lines import saved
 from bot.rules.lines.approaches import split
@@ -20,7 +23,7 @@ from bot.rules.system import additions
 from bot.rules.system import reading as system
 from bot.rules.system.line import Line as SystemLine
 from bot.rules.text.names import clean
-from bot.rules.text.remarks import with_remark
+from bot.rules.text.remarks import mentioned, with_remark
 from bot.rules.text.words import Words
 
 
@@ -73,10 +76,30 @@ class Reader:
         words = Words(saved.without_label(text, self._nameable.saved))
         found = self.read_saved_name(words)
         if found is None:
-            return self._read_plain(words, options, self._nameable)
-        if len(split(found.text)) > 1:
+            line, remark = self._read_plain(words, options, self._nameable)
+        elif len(split(found.text)) > 1:
             raise Refusal(f"{found.name} is saved as a call with several approaches. Use it in /gm call.")
-        return self.read_saved(found.name, found.text, words, options)
+        else:
+            line, remark = self.read_saved(found.name, found.text, words, options)
+        if remark and self._nameable.targets and "#" not in text:
+            self._ask_if_for_another(line, remark)
+        return line, remark
+
+    def _ask_if_for_another(self, line: Line, remark: str) -> None:
+        """Ask about `heal 1d8 to help Jerra`, before it heals the roller."""
+        targets = self._nameable.targets
+        first_names = {name.split()[0]: name for name in targets}
+        meant = [first_names[name] for _, name in mentioned(re.findall(r"[^\W_]+", remark), first_names)]
+        if not meant or line.target or line.sequel.named:
+            return
+        sheets = self._system if self._rules == "system" else self._limitless
+        if not any(_helps(line, sheet) for sheet in sheets):
+            return
+        given = (replace(line, sequel=replace(line.sequel, on=(targets[name].target,))) for name in meant)
+        choices = [Choice(name, with_remark(each, remark)) for name, each in zip(meant, given, strict=True)]
+        raise Ambiguity(
+            "Who gets the Effect?", [*choices, Choice("Whoever rolls", with_remark(line, remark))]
+        )
 
     def read_saved_name(self, words: Words) -> SavedLine | None:
         if not self._nameable.saved:
@@ -125,3 +148,12 @@ class Reader:
         if line.rules == "system":
             return additions.add_to_saved(line, words, self._system, options, self._nameable)
         return limitless.add_to_saved(line, words, self._limitless, options, self._nameable)
+
+
+def _helps(line: Line, sheet: Sheet) -> bool:
+    """Return whether a line has Effects, on this sheet, that go to the roller if nobody is named."""
+    try:
+        effects = prepare(line, sheet, HouseRules()).sequel.clause("then")
+    except Refusal:
+        return False
+    return bool(effects) and all(each.kind != "damage" for each in effects)

@@ -101,6 +101,7 @@ async def test_targets_are_listed_as_people_list_them(battle, typed):
         ("check", "guile vs 10 then heal 1d8 to jerra", "Jerra", "14/20"),
         ("check", "mend vs jerra", "Jerra", "14/20"),
         ("check", "mend vs 10", "Stephan", "9/12"),
+        ("check", "mend vs jerra on me", "Stephan", "9/12"),
         ("roll", "heal 1d8 on jerra", "Jerra", "14/20"),
     ],
 )
@@ -123,7 +124,7 @@ async def test_an_effect_with_no_check_needs_on(battle):
 async def test_an_npcs_bite_gives_a_timed_condition_and_shows_none_of_its_numbers(battle):
     card = await battle.sam.run("check", [*HIT, 2], what="bite vs stephan", character="Gorbag 1")
     assert (await battle.ann.click(card, labels(card.last)[1])).refused("target's owner")
-    await battle.ben.click(card, "Apply 2 damage and Poisoned dis for 2 rounds")
+    await battle.ben.click(card, "Apply 2 damage and Poisoned")
     assert "Stephan · HP 10/12 · Mana 6/6 · Poisoned dis (2 rounds)" in text_of(turn(battle))
     assert "Mana 46/77" in await sheet(battle.sam, character="Gorbag 1")
     await amend(battle, card, bonus="-9")
@@ -311,6 +312,9 @@ async def test_forgetting_a_member_takes_them_out_of_others_effects(battle):
         ("mend on bob", "isn't a character"),
         ("guile vs 9 then heal 1d8 on jera", "isn't a character"),
         ("axe on gorbag 1", "To attack"),
+        ("mend vs 5 to help jerra", "Who gets"),
+        ("guile vs 5 then heal 1d8 jerra", "Who gets"),
+        ("blast vs gorbag 1-3", "or a penalty"),
         ("blast costs 4 Valor", "no counter named"),
         ("blast then 1d4, prone", "only a remark"),
         ("blast then 1d4 and knocked prone", "only a remark"),
@@ -324,3 +328,51 @@ async def test_what_is_unclear_changes_nothing(battle, typed, cause):
         await battle.sam.run("check", what=typed, character="Jerra" if "axe" in typed else "Stephan")
     ).refused(cause)
     assert battle.dice.rolled == before
+
+
+async def test_an_attack_with_no_target_falls_on_nobody(battle):
+    card = await battle.sam.run("check", [*HIT, 2], what="bite vs 5", character="Gorbag 1")
+    assert ("on Gorbag" in card.text, labels(card.last)) == (False, ["Again"])
+
+
+async def test_a_sort_of_damage_is_never_taken_for_an_action(battle):
+    card = await battle.ben.run("check", [*HIT, 2], what="blast vs gorbag 1 then 1d6 fire")
+    assert ("Fireball" in card.text, "“fire”" in card.text) == (False, True)
+
+
+async def test_the_button_gives_all_the_damage_that_one_target_takes(battle):
+    card = await battle.ann.run("check", [*HIT, 3, 3], what="axe vs gorbag 1 then 1d8 and 1d6")
+    assert "873 → 867" in (await battle.sam.click(card, "Apply 6 damage")).text
+
+
+async def test_a_redo_as_an_attack_does_not_hurt_the_one_who_was_healed(battle):
+    card = await battle.ben.run("check", [*HIT, 4], what="mend vs 5 on jerra and me")
+    assert (await battle.ben.run("character undo")).refused("ask a SysAdmin")
+    await amend(battle, card, [*HIT, 4], redo="blast")
+    assert await hp(battle.ann) == "10/20"
+
+
+async def test_an_npc_that_is_short_gives_no_number_in_a_reveal(battle):
+    await battle.sam.run("track", entries="Mana 15", character="Gorbag 2")
+    card = await battle.sam.run("gm check", HIT, what="bite vs jerra", character="Gorbag 1, Gorbag 2")
+    await battle.sam.click(card, "Reveal")
+    seen = all_that_reached(battle.ann)
+    assert ("can't pay" in seen, re.findall("31 Mana|/77", seen)) == (True, [])
+    await battle.sam.run("track", entries="Mana 1", character="Gorbag 1")
+    assert "Mana is 1/77" in (await battle.sam.click(card, labels(card.last)[-1])).text
+
+
+async def test_a_number_that_an_effect_counts_on_can_not_be_removed(battle):
+    await battle.ann.run("character set", entries="Axe then 1d4+Dueling")
+    assert (await battle.ann.run("character remove", entry="Dueling")).refused("Change that Effect first")
+
+
+@pytest.mark.parametrize("typed", ["d20 attack on stephan", "d20 adv on stephan", "d20 the drinks are on me"])
+async def test_a_remark_that_ends_in_a_name_is_still_only_a_remark(battle, typed):
+    card = await battle.ann.run("roll", dice=typed)
+    assert labels(card.last) == ["Again"]
+
+
+async def test_odds_are_given_against_each_target(battle):
+    odds = await battle.sam.run("gm odds", what="might vs gorbag 3, gorbag 1")
+    assert "Jerra D’cor: Gorbag 3 0% · Gorbag 1 98.1%" in odds.text

@@ -8,6 +8,7 @@ from bot.cards.rolls import free
 from bot.cards.text import TextLine, bold, joined
 from bot.play.status.applying import BOTH, ELSE, THEN
 from bot.records.roll import Roll, Throw
+from bot.rules.effects.conditions import entry_of
 from bot.rules.effects.landings import Landing
 from bot.rules.effects.values import Kind
 from bot.rules.refusal import listed
@@ -84,15 +85,25 @@ def choices(made: Roll) -> list[Button]:
 
 def _summary(waiting: Sequence[tuple[Throw, Landing]]) -> str:
     """Say what a button applies: "6 damage", "3 damage and Prone" or, if the amounts differ, "damage"."""
-    by_kind: dict[tuple[Kind, str], list[str]] = {}
+    conditions = (
+        entry_of(throw.effect(each).text).name for throw, each in waiting if not throw.effect(each).has_amount
+    )
+    parts = [_total(waiting, "damage"), _total(waiting, "healing"), *dict.fromkeys(conditions)]
+    if any(throw.effect(each).kind == "cost" for throw, each in waiting):
+        parts.append("the cost")  # with no number, since an NPC's is a secret
+    return listed([*filter(None, parts)], "and", most=3)
+
+
+def _total(waiting: Sequence[tuple[Throw, Landing]], kind: Kind) -> str:
+    """Say what the damage or healing comes to for each character, if that is the same for all."""
+    totals: dict[int | None, int] = {}
     for throw, landing in waiting:
-        effect = throw.effect(landing)
-        told = f"the cost of {throw.told(landing)}" if effect.kind == "cost" else throw.told(landing)
-        if effect.kind == "cost" and throw.roller.member is None:
-            told = "the cost"
-        by_kind.setdefault((effect.kind, "" if effect.has_amount else told), []).append(told)
-    parts = [told[0] if len(set(told)) == 1 else kind for (kind, _), told in by_kind.items()]
-    return listed(parts, "and", most=2)
+        if throw.effect(landing).kind == kind:
+            totals[landing.character] = totals.get(landing.character, 0) + throw.amount(landing)
+    amounts = set(totals.values())
+    if len(amounts) == 1:
+        return f"{amounts.pop()} {kind}"
+    return kind if amounts else ""
 
 
 def _alike(throw: Throw) -> list[list[Landing]]:

@@ -29,6 +29,9 @@ def odds(found: CheckOdds) -> Card:
             headline, lines, picture = _limitless(found.check)
         case _:
             assert_never(found.check)
+    if found.check.line.others and found.check.line.difficulty is not None:
+        headline = f"{headline} against the first"
+        lines.append(_against_each(found.check))
     lines += _averages(found.check)
     if games.is_against_npc(found.check.line):
         lines.insert(0, ["An NPC's number is hidden, so these are the odds with no difficulty given."])
@@ -78,7 +81,8 @@ def party(found: PartyOdds) -> Card:
         lines += [[bold(roller.name), ": ", *_chance(check)] for roller, check, _ in everyone]
         has_partial_success = any(isinstance(each.check, LimitlessCheck) for each in everyone)
         partly = " at least in part" if has_partial_success else ""
-        lines.append([f"At least one succeeds{partly}: ", bold(percent(found.anyone))])
+        if not everyone[0].check.line.others:
+            lines.append([f"At least one succeeds{partly}: ", bold(percent(found.anyone))])
     if found.aims:
         if lines:
             lines.append([])
@@ -158,7 +162,22 @@ def _figures(chances: dict[str, Fraction]) -> TextLine:
     return joined([f"{name} ", bold(percent(chance))] for name, chance in chances.items())
 
 
+def _against_each(check: games.Check) -> TextLine:
+    """Return the chance against each of several targets."""
+    line = check.line
+    chances = [
+        check.chance,
+        *(check.against(each.number).chance for each in line.others if each.number is not None),
+    ]
+    return joined(
+        [f"{target.name} ", bold(percent(chance or Fraction(0)))]
+        for target, chance in zip(line.targets, chances, strict=True)
+    )
+
+
 def _chance(check: games.Check) -> TextLine:
+    if check.line.others:
+        return _against_each(check)
     if isinstance(check, LimitlessCheck):
         return _figures(check.odds)
     return [

@@ -11,7 +11,7 @@ from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.rules import games, limits
 from bot.rules.refusal import Refusal, located, quote, typed_in
-from bot.rules.sheets import editor
+from bot.rules.sheets import editor, giving
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.sheets.sorting import Hint
 from bot.rules.text import links, names
@@ -53,7 +53,9 @@ async def remove_entry(request: Request, entry: str, character: str | None) -> S
         missing = f"{before.name} has no {quote(entry)}. Pick one entry from the suggestions."
         with typed_in("entry"):
             label = names.pick(entry, before.sheet.listing(), missing)
-        return replace(before, sheet=before.sheet.without(label))
+        sheet = before.sheet.without(label)
+        giving.check_effects(sheet)
+        return replace(before, sheet=sheet)
 
     return await _edit(request, character, change)
 

@@ -38,6 +38,7 @@ _NOT_UNDOABLE: dict[ChangeKind, str] = {
     "gift": "you last gave a character away, and only its new owner can give it back",
     "party": "you last changed who is in the party, which /character use changes back",
     "portrait": "you last set a portrait, which /character portrait changes back",
+    "roll": "your last roll changed other characters, so ask a SysAdmin to amend it",
 }
 
 
@@ -146,9 +147,12 @@ async def _check_nothing_came_since(
     server: GuildStore, request: Request, steps: Iterable[_Step], since: int
 ) -> None:
     last = await server.revisions.last_change(request.member, since)
-    if last and all(step.change_id < last[0] for step in steps):
+    if last is None:
+        return
+    id_, kind = last
+    if all(step.change_id < id_ or (step.change_id == id_ and kind == "roll") for step in steps):
         raise Refusal(
-            f"There is nothing to undo: {_NOT_UNDOABLE[last[1]]}. To go further back, name the character."
+            f"There is nothing to undo: {_NOT_UNDOABLE[kind]}. To go further back, name the character."
         )
 
 

@@ -130,10 +130,11 @@ async def roll(request: Request, draft: int, index: int) -> None:
 
 
 def _directed_at(target: Character, line: games.Line, actor: Character, scene: Scene) -> games.Line:
-    """Aim a line at someone. One that heals is given to them instead, and keeps its own difficulty."""
+    """Aim a line at someone. One that heals or helps an ally is given to them, at its own difficulty."""
     candidate = naming.candidate(target.name, target.listed)
     kinds = {each.kind for each in games.prepare(line, actor.sheet, scene.table.house).sequel.clause("then")}
-    if "healing" in kinds and "damage" not in kinds:
+    is_help = "healing" in kinds or ("condition" in kinds and target.is_npc == actor.is_npc)
+    if is_help and "damage" not in kinds:
         return replace(line, sequel=replace(line.sequel, on=(candidate.target,)))
     return line.aimed([candidate])
 

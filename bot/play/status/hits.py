@@ -21,7 +21,7 @@ from bot.rules.effects import resolving
 from bot.rules.effects.landings import Landing
 from bot.rules.effects.values import Effect, Sequel
 from bot.rules.games import Sheet
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Refusal, located
 from bot.rules.sheets import differences, giving, status
 from bot.rules.sheets.differences import Difference
 from bot.rules.sheets.occasion import Occasion
@@ -81,12 +81,15 @@ class Hits:
         if before is None:
             self.refusals.append(f"{landing.on.name if landing.on else 'The target'} is gone.")
             return landing
-        if as_rolled and effect.kind == "cost":  # another roll may have spent it since this one was read
-            resolving.check_can_pay(Sequel((effect,)), before.sheet.counters)
         try:
-            sheet, difference = await self._effect_on(before, throw, landing)
+            with located(before.name):
+                sheet, difference = await self._effect_on(before, throw, landing)
         except Refusal as refusal:
-            self.refusals.append(f"{before.name}: {refusal}")
+            if as_rolled and isinstance(
+                refusal, resolving.CannotPay
+            ):  # it was spent since the sheet was read
+                raise
+            self.refusals.append(str(refusal))
             return landing
         change = ledger.new_change(before, self._cause(roll), difference)
         self._note(before, await ledger.record(self._server, before, sheet, change), effect)
@@ -101,14 +104,17 @@ class Hits:
         """Bring what a throw applied into line with the one that it has become, or that replaces it."""
         new = roll.shown_throws()[index]
         was, now = _by_likeness(old), _by_likeness(new)
-        applied_when = {old.effect(each).when for each in old.landings if each.is_applied}
+        applied = {(old.effect(each).when, old.effect(each).kind) for each in old.landings if each.is_applied}
         for likeness, landing in was.items():
             if landing.is_applied and likeness not in now:
                 await self._take_back(old, landing)
         landings = []
         for likeness, landing in now.items():
             earlier, fresh = was.get(likeness), replace(landing, is_applied=False, status_change=None)
-            goes_with_the_rest = new.effect(landing).when in applied_when and not landing.is_choice
+            goes_with_the_rest = (
+                new.effect(landing).when,
+                new.effect(landing).kind,
+            ) in applied and not landing.is_choice
             is_due = goes_with_the_rest or needs_no_tap(self._table, audience, new, landing)
             if earlier and earlier.is_applied:
                 landings.append(await self._revise(old, earlier, roll, index, fresh))
@@ -123,7 +129,10 @@ class Hits:
         if self._changed:
             await fights.redraw_those_with(self._server, self._job, self._changed)
         if self._has_applied and isinstance(self._job, Request):
-            await changes.note(self._server, self._job, "edit")
+            member = self._job.member
+            is_all_theirs = all(each.after.owner == member for each in self._changed.values())
+            may_undo = is_all_theirs or member in self._table.sysadmins
+            await changes.note(self._server, self._job, "edit" if may_undo else "roll")
 
     async def announce(
         self, request: Request, channel: int, *, is_correction: bool
@@ -158,14 +167,15 @@ class Hits:
             )
             after = giving.with_effect(sheet, effect.text, occasion)
             return after, differences.between(sheet, after)
+        if effect.kind == "cost":
+            resolving.check_can_pay(Sequel((effect,)), sheet.counters)
         counter = (
             status.named(effect.label, sheet.counters)
             if effect.kind == "cost"
             else self._table.health_of(sheet)
         )
         if counter is None:
-            name = effect.label if effect.kind == "cost" else "HP"
-            raise Refusal(f"There is no counter for that. /track sets one, as in “{name} 8/8”.")
+            raise Refusal("There is no counter for that. /track sets one, as in “HP 8/8”.")
         step = differences.moved(counter, _signed(throw, landing))
         return replace(sheet, counters=status.with_one(sheet.counters, step.after or counter)), Difference(
             (step,)

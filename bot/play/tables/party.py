@@ -13,6 +13,7 @@ from bot.records.character import Character, Listed
 from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
+from bot.rules.effects.resolving import CannotPay
 from bot.rules.refusal import Refusal
 
 
@@ -35,7 +36,9 @@ def prepare_party(
         try:
             prepared.checks.append(prepare_for(character, line, table, remark, must_pay=must_pay))
         except Refusal as refusal:
-            prepared.skipped.append(Skipped(access.as_roller(character), str(refusal)))
+            is_secret = character.is_npc and isinstance(refusal, CannotPay)  # since the roll may be revealed
+            reason = "It can't pay the cost." if is_secret else str(refusal)
+            prepared.skipped.append(Skipped(access.as_roller(character), reason))
     if not prepared.checks:
         raise Refusal(
             f"{prepared.skipped[0].roller.name}: {prepared.skipped[0].reason}"

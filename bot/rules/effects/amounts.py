@@ -65,10 +65,18 @@ def read(words: Words, known: Vocabulary, when: When) -> Effect:
     if words.gap == " " and is_label:
         label = words.next
         words.skip()
-    if words.gap == " " and words.next in (*DAMAGE, "hp", "healing") and words.ahead(1) in _AFTER_A_NUMBER:
-        is_healing = is_healing or words.next == "healing"
+    if words.gap == " " and words.next in (*DAMAGE, "hp", *HEAL) and words.ahead(1) in _AFTER_A_NUMBER:
+        is_healing = is_healing or words.next in HEAL
         words.skip()
     return Effect("healing" if is_healing else "damage", dice, when, label)
+
+
+def read_sort(words: Words) -> str:
+    """Read a sort of damage that ends an Effect, so that "fire" isn't taken for the start of Fireball."""
+    is_last = words.ahead(1) in ("", ",", ";", ".", *KEYWORDS - {"+"})
+    if not (words.gap == " " and words.next in _SORTS_OF_DAMAGE and is_last):
+        return ""
+    return words.until(lambda: True).text.rstrip(" ,;.!")
 
 
 def _read_dice(words: Words, known: Vocabulary) -> str:

@@ -111,6 +111,10 @@ def read(words: Words, scopes: Sequence[str]) -> str:
             f"{quote(entry.typed)} is no condition. Damage reads like “then 1d8”, healing like "
             "“then heal 1d8”, and a cost like “costs 4 Mana”."
         )
+    if not (entry.is_quoted or entry.amount) and (close := names.misspelt(entry.name, scopes)):
+        raise Refusal(
+            f"Is {quote(entry.name)} meant to be {close[0]}? If it is a condition, put it in quotes."
+        )
     if not entry.is_quoted:
         entry = replace(entry, name=names.exactly(entry.name, _USUAL) or string.capwords(entry.name))
     needs_quotes = not (_is_plainly_one(entry) or names.exactly(entry.name, _USUAL))
@@ -143,7 +147,7 @@ def _entry_in(phrase: Phrase) -> Entry:
 
 def _is_plainly_one(entry: Entry) -> bool:
     """Return whether an entry has an effect or rounds, or is one word such as "Stunned"."""
-    is_one_word = len(entry.name.split()) == 1 and entry.name.lower().endswith("ed")
+    is_one_word = len(entry.name.split()) == 1 and re.search("(?i)[^e]ed$", entry.name) is not None
     if isinstance(entry, Remove):
         return is_one_word
     if entry.rounds or isinstance(entry, Change) or (isinstance(entry, Set) and entry.advantage):

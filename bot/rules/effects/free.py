@@ -31,22 +31,20 @@ def written(sequel: Sequel) -> str:
 
 def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
     """Read a roll. Without "on" and someone's name, its dice are only rolled."""
-    if not (may_name_someone(text) and _names_someone(Words(text), nameable)):
+    numbers, counters = (sheet.numbers(), sheet.counters) if sheet and may_name_someone(text) else ({}, ())
+    known = Vocabulary(numbers=list(numbers), counters=[each.name for each in counters], nameable=nameable)
+    if not (may_name_someone(text) and _opens_an_effect(Words(text), known)):
         return FreeRoll(*roll_line.read(text, nameable.dice))
-    numbers, counters = (sheet.numbers(), sheet.counters) if sheet else ({}, ())
-    vocabulary = Vocabulary(
-        numbers=list(numbers), counters=[each.name for each in counters], nameable=nameable
-    )
     words = Words(text)
-    reader = grammar.Reader(words, vocabulary)
-    if not amounts.is_next(words, vocabulary):
-        return FreeRoll(*roll_line.read(text, nameable.dice))
+    reader = grammar.Reader(words, known)
     with typed_in("dice"):
         reader.read_clause("then")
+        if not any(each.on for each in reader.sequel.effects):
+            return FreeRoll(*roll_line.read(text, nameable.dice))
         reader.read_part()
-        remark = _read_remark(words)
-    if reader.sequel.clause("else") or not any(each.on or each.on_roller for each in reader.sequel.effects):
-        raise Refusal("An Effect with no Check reads like “2d6 on bandit”, or “heal 1d8 on jerra”.")
+        remark = " ".join([*reader.remarks, _read_remark(words)]).strip()
+    if reader.sequel.clause("else"):
+        raise Refusal("With no Check nothing can fail, so take out “else”.")
     sequel = Sequel(tuple(resolving.with_numbers(each, numbers) for each in reader.sequel.effects))
     return FreeRoll(notation.read(sequel.effects[0].text), 1, remark, sequel)
 
@@ -55,21 +53,16 @@ def may_name_someone(text: str) -> bool:
     return not set(text.lower().split()).isdisjoint(several.LINKS)
 
 
-def _names_someone(words: Words, nameable: Nameable) -> bool:
-    """Look for "on" and a name. "To" and "for" count only in healing or damage, unlike in `d20 for Jerra`."""
-    is_healing = words.next in amounts.HEAL
-    links: tuple[str, ...] = ("on",)
-    while words.next not in ("", "#"):
-        if words.next in (*amounts.HEAL, *amounts.DAMAGE):
-            links = several.LINKS
-        if is_healing and words.next == "on":
-            return True
-        if words.next in links and (
-            words.ahead(1) in grammar.ROLLER or several.is_recipient_next(words, nameable.targets)
-        ):
-            return True
-        words.skip()
-    return False
+def _opens_an_effect(words: Words, known: Vocabulary) -> bool:
+    """Return whether dice are followed at once by whom they are on, or by more that may be."""
+    if not amounts.is_next(words, known):
+        return False
+    try:
+        effect = amounts.read(words, known, "then")
+    except Refusal:  # it may yet be a roll, as `d20 adv` is
+        return False
+    is_said = effect.kind == "healing" or words.last(1).text.lower() in amounts.DAMAGE
+    return words.next in ("on", "and") or (is_said and words.next in several.LINKS)
 
 
 def _read_remark(words: Words) -> str:

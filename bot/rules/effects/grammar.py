@@ -18,7 +18,6 @@ from bot.rules.text import names
 from bot.rules.text.keywords import OPENERS
 from bot.rules.text.words import Words, is_dice
 
-ROLLER = ("me", "myself", "self")
 _LINKS = {"damage": ("on", "to"), "healing": several.LINKS, "condition": ("on",)}  # as in "on Jerra"
 
 
@@ -40,6 +39,7 @@ class Reader:
 
     def __init__(self, words: Words, vocabulary: Vocabulary) -> None:
         self.sequel = Sequel()
+        self.remarks: list[str] = []  # the "fire" of `then 2d6 fire`
         self._words, self._known = words, vocabulary
 
     def read_part(self, on_the_sheet: str | None = None) -> bool:
@@ -65,7 +65,10 @@ class Reader:
 
     def is_part_next(self) -> bool:
         """Return whether a remark ends here."""
-        return self._words.next not in DAMAGE and bool(self._left_out() or self._clause_next())
+        words, after = self._words, copy(self._words)
+        if after.take("then", "else", "otherwise"):
+            return bool(self._clause_next()) and self._is_effect_next(after, follows_and=False)
+        return (words.next == "without" and bool(self._left_out())) or self._clause_next() == "costs"
 
     def read_clause(self, when: When) -> None:
         """Read one or more Effects, with "and" between them."""
@@ -141,11 +144,9 @@ class Reader:
             effect = Effect("condition", conditions.read(words, self._known.numbers), when)
         else:
             effect = amounts.read(words, self._known, when)
-        if words.next in _LINKS[effect.kind] and words.ahead(1) in ROLLER:
-            words.skip(2)
-            effect = replace(effect, on_roller=True)
-        else:
-            effect = replace(effect, on=self._read_on(_LINKS[effect.kind], is_sure=effect.kind != "damage"))
+        effect = replace(effect, on=self._read_on(_LINKS[effect.kind], is_sure=effect.kind != "damage"))
+        if effect.kind == "damage" and (sort := amounts.read_sort(words)):
+            self.remarks.append(sort)
         if effect.kind == "condition":  # whose rounds may follow the names
             effect = replace(effect, text=conditions.with_rounds_from(words, effect.text))
         return effect
@@ -159,11 +160,11 @@ class Reader:
         words = self._words
         if words.next not in links:
             return ()
-        if self._known.is_on_a_sheet and words.next == "on":
+        if self._known.is_on_a_sheet and words.next == "on" and not several.is_recipient_next(words, {}):
             raise Refusal(
                 "An Effect on a sheet goes to the target, or “on me”. Name anyone else when you roll."
             )
-        is_sure = is_sure and words.next == "on" and words.ahead(1) not in (*OPENERS, *ROLLER)
+        is_sure = is_sure and words.next == "on" and words.ahead(1) not in OPENERS
         return several.read_recipients(words, self._known.nameable.targets, is_sure=is_sure)
 
     def _read_cost(self) -> Effect:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.rules.effects.values import Effect, Sequel
-from bot.rules.lines.targets import FAILURE, PARTIAL, SUCCESS, Target, Verdict
+from bot.rules.effects.values import Sequel
+from bot.rules.lines.targets import FAILURE, ME, PARTIAL, SUCCESS, Target, Verdict
 
 
 @dataclass(frozen=True)
@@ -30,29 +30,35 @@ class Landing:
 
 def due(sequel: Sequel, verdicts: Sequence[Verdict], roller: Target | None) -> Iterator[Landing]:
     """Yield what a throw does. It has a verdict for each target, or one with no target."""
-    best = max(each.grade for each in verdicts)
     has_else = bool(sequel.clause("else"))
     for at, effect in enumerate(sequel.effects):
-        named: Sequence[Target | None] = [roller] if effect.on_roller else effect.on
-        if effect.when == "costs":
-            yield Landing(at, roller)
-        elif effect.when == "else":
-            if best != SUCCESS:
-                yield from (Landing(at, each, is_choice=best == PARTIAL) for each in named or [roller])
-        elif named or sequel.on or verdicts[0].target is None:
-            if best != FAILURE:
-                whom = named or sequel.on or _with_no_target(effect, sequel.effects[at:], roller)
-                yield from (Landing(at, each, is_choice=has_else and best == PARTIAL) for each in whom)
-        else:
-            hit = (each for each in verdicts if each.grade != FAILURE)
-            yield from (
-                Landing(at, each.target, is_choice=has_else and each.grade == PARTIAL) for each in hit
-            )
+        fallen = {}
+        for whom, grade in _falls_on(at, sequel, verdicts):
+            on = roller if whom == ME else whom
+            is_choice = grade == PARTIAL and effect.when != "costs" and has_else
+            fallen[on.character if on else None] = Landing(at, on, is_choice)
+        yield from fallen.values()
 
 
-def _with_no_target(effect: Effect, rest: Sequence[Effect], roller: Target | None) -> Sequence[Target | None]:
-    """In `heal 1d8 and Blessed on Jerra` both are hers. With no `on`, only damage spares the roller."""
-    for each in rest:
-        if each.when == "then" and each.on:
+def _falls_on(at: int, sequel: Sequel, verdicts: Sequence[Verdict]) -> list[tuple[Target | None, int]]:
+    """Return whom one Effect falls on, each with how the Check went."""
+    effect, best = sequel.effects[at], max(each.grade for each in verdicts)
+    if effect.when == "costs":
+        return [(ME, best)]
+    if effect.when == "else":
+        return [(each, best) for each in effect.on or [ME] if best != SUCCESS]
+    if verdicts[0].target and not (effect.on or sequel.on):
+        return [(each.target, each.grade) for each in verdicts if each.grade != FAILURE]
+    return [(each, best) for each in effect.on or sequel.on or _with_no_target(at, sequel) if best != FAILURE]
+
+
+def _with_no_target(at: int, sequel: Sequel) -> Sequence[Target | None]:
+    """In `heal 1d8 and Blessed on Jerra` both are hers. With no `on`, they are the roller's.
+
+    Damage is nobody's then, and so is a condition that comes with it.
+    """
+    for each in sequel.effects[at:]:
+        if each.when == "then" and each.on and each.on != (ME,):  # unlike in `1d8 and heal 2 on me`
             return each.on
-    return [None] if effect.kind == "damage" else [roller]
+    is_an_attack = any(each.kind == "damage" for each in sequel.clause("then"))
+    return [None] if is_an_attack and sequel.effects[at].kind != "healing" else [ME]

@@ -16,6 +16,10 @@ from bot.rules.sheets import status
 from bot.rules.sheets.status import Counter
 
 
+class CannotPay(Refusal):
+    """A cost is more than its counter holds. The message has both numbers."""
+
+
 @lru_cache(maxsize=256)
 def on_a_sheet(text: str, numbers: tuple[str, ...], counters: tuple[str, ...] = ()) -> Sequel:
     """Read the Effect and cost of an Ability or Action."""
@@ -66,10 +70,10 @@ def check_can_pay(sequel: Sequel, counters: Sequence[Counter]) -> None:
     for cost in sequel.clause("costs"):
         counter = status.named(cost.label, counters)
         if counter is None:
-            raise Refusal(f"That costs {cost}, and the sheet has no {cost.label}. /track starts a counter.")
+            raise CannotPay(f"That costs {cost}, and the sheet has no {cost.label}. /track starts a counter.")
         owed[counter.name] = owed.get(counter.name, 0) + int(cost.text)
         if counter.value < owed[counter.name]:
-            raise Refusal(
+            raise CannotPay(
                 f"That costs {owed[counter.name]} {counter.name}, and {counter.name} is {counter.amount}. "
-                "Nothing was rolled. /track changes it."
+                "/track changes it."
             )

@@ -18,7 +18,6 @@ class Effect:
     when: When = "then"
     label: str = ""  # the sort of damage, or the counter that pays a cost
     on: tuple[Target, ...] = ()
-    on_roller: bool = False
 
     @property
     def has_amount(self) -> bool:
@@ -28,8 +27,8 @@ class Effect:
         words = ["heal" if self.kind == "healing" else "", self.text, self.label]
         if self.label and self.kind == "damage":
             words.append("damage")
-        if self.on or self.on_roller:
-            words.append(f"on {written_targets(self.on) or 'me'}")
+        if self.on:
+            words.append(f"on {written_targets(self.on)}")
         return " ".join(filter(None, words))
 
 

@@ -52,6 +52,10 @@ class Sheet:
     def action(self, name: str) -> Action | None:
         return next((each for each in self.actions if key(each.name) == key(name)), None)
 
+    def effects(self) -> list[tuple[str, str]]:
+        """Return the name and Effect of each Action."""
+        return [(each.name, each.effect) for each in self.actions]
+
     def numbers(self) -> dict[str, int]:
         """Return what each name stands for in an Effect's dice."""
         return {stat.name: stat.value for stat in self.stats}

@@ -5,14 +5,15 @@ from copy import copy
 from dataclasses import replace
 
 from bot.rules import limits
-from bot.rules.lines.targets import Candidate, Target, Targets, read_named
-from bot.rules.refusal import Refusal, quote
+from bot.rules.lines.targets import ME, Candidate, Target, Targets, read_named
+from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
 from bot.rules.text import names
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
-from bot.rules.text.words import Words
+from bot.rules.text.words import Words, is_signed
 
 LINKS = ("on", "to", "for")
 _ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
+_ROLLER = dict.fromkeys(("me", "myself", "self"), Candidate(ME, {}))
 _WHO = "Name someone in the party or the turn order."
 
 
@@ -26,6 +27,7 @@ def read_versus(
         if isinstance(first, str):
             return first
         found = [first]
+        _ask_if_range(words, first, targets)
     return _with_the_rest(words, found, targets)
 
 
@@ -34,7 +36,7 @@ def read_recipients(words: Words, targets: Targets, *, is_sure: bool) -> tuple[T
     if not (is_sure or is_recipient_next(words, targets)):
         return ()
     words.skip()
-    found = read_versus(words, (), targets, "character", _WHO)
+    found = read_versus(words, (), {**_ROLLER, **targets}, "character", _WHO)
     return () if isinstance(found, str) else tuple(each.target for each in found)
 
 
@@ -42,7 +44,7 @@ def is_recipient_next(words: Words, targets: Targets) -> bool:
     """Return whether someone is named after the next word, which is "on" or the like."""
     after = copy(words)
     after.skip()
-    return bool(_read_group(copy(after), targets)) or _is_name_next(after, targets)
+    return after.next in _ROLLER or bool(_read_group(copy(after), targets)) or _is_name_next(after, targets)
 
 
 def _with_the_rest(words: Words, found: list[Candidate], targets: Targets) -> list[Candidate]:
@@ -61,6 +63,27 @@ def _with_the_rest(words: Words, found: list[Candidate], targets: Targets) -> li
     distinct = list({each.target.character: each for each in found}.values())
     limits.at_most("characters that one line names", distinct, limits.TARGETS)
     return distinct
+
+
+def _ask_if_range(words: Words, first: Candidate, targets: Targets) -> None:
+    """Ask about `bandit 1-3`."""
+    stem, _, number = first.target.name.rpartition(" ")
+    if words.gap or not (number.isdecimal() and is_signed(words.next) and words.next.startswith("-")):
+        return
+    last = -limits.whole(words.next)
+    some = [f"{stem} {each}" for each in range(int(number) + 1, min(last, limits.CALLED) + 1)]
+    if some and some[-1] in targets:
+        words.skip()
+        with words.last(1).retyping():
+            raise Ambiguity(
+                f"Is that {stem} {number} to {last}, or a penalty of {last}?",
+                [
+                    Choice(
+                        f"{stem} {number} to {last}", "".join(f", {each}" for each in some if each in targets)
+                    ),
+                    Choice("A penalty", f" -{last}"),
+                ],
+            )
 
 
 def _is_over(words: Words) -> bool:
@@ -101,7 +124,7 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     after.take("of")
     after.take("the")
     if after.take("party"):
-        label, chosen = "the party", [name for name in targets if not targets[name].target.is_npc]
+        label, chosen = "the party", [name for name in targets if targets[name].target.member]
     elif says_all and (run := after.run((*_ENDINGS, *OPENERS))):
         label, chosen = _all_named(after.consume(run[-1]).text, targets)
     else:

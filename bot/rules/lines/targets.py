@@ -24,6 +24,10 @@ class Target:
     group: str = ""  # the words that named it along with others, such as "all Bandit"
 
 
+ME = Target("me", None)
+"""Whoever rolls, among those who get an Effect."""
+
+
 class Aim(NamedTuple):
     """A further target of a Check. With no number, that is hidden or is the line's own difficulty."""
 
@@ -143,7 +147,7 @@ def may_name_one(line: str, difficulties: tuple[str, ...]) -> bool:
     """Return whether targets are needed to read a line: it may name a recipient, or has "vs" and a name."""
     words = Words(line)
     while words.next and words.next != "#":
-        if words.next in ("on", "to", "for"):
+        if words.next in ("on", "to", "for", "heal"):
             return True
         if not words.take_versus():
             words.skip()

@@ -117,8 +117,14 @@ class _Editor:
                     raise
         if self.occasion.rounds and not self.conditions_given:
             raise Refusal(_ONLY_CONDITIONS_LAST)
+        sheet = self._with_scores()
+        has_lost_a_score = (
+            self.was and not self.is_whole and self.was.numbers().keys() - sheet.numbers().keys()
+        )
+        if has_lost_a_score or any(each.effect for each in self.scores):
+            giving.check_effects(sheet)
         return Edited(
-            self._with_scores(),
+            sheet,
             tuple(self.rolled),
             names.valid_note(*self.remarks),
             self.cut_off,

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.rules import games, limits
+from bot.rules.effects import resolving
 from bot.rules.effects.conditions import entry_of
 from bot.rules.effects.values import Sequel
 from bot.rules.games import Rules, Sheet
@@ -84,3 +85,16 @@ def check_conditions(sequel: Sequel, rules: Rules) -> None:
             with_effect(games.DUMMY[rules], effect.text, Occasion(hint="status"))
         except Ambiguity as doubt:
             raise Refusal(str(doubt)) from None
+
+
+def check_effects(sheet: Sheet) -> None:
+    """Refuse a sheet that lacks a name which one of its Effects counts on."""
+    numbers = tuple(sheet.numbers())
+    for name, effect in sheet.effects():
+        try:
+            resolving.on_a_sheet(effect, numbers)
+        except Refusal:
+            raise Refusal(
+                f"The Effect of {name}, {quote(effect)}, needs a number that the sheet would lack. "
+                "Change that Effect first."
+            ) from None

@@ -19,7 +19,7 @@ from bot.rules.text.remarks import mentioned
 
 _EFFECT_WORDS = (*ADVANTAGE, *DISADVANTAGE)
 _TIME_WORDS = ("round", "rounds", "turn", "turns", "until", "till", "minute", "minutes", "hour", "hours")
-KEYWORDS = (*_EFFECT_WORDS, *_TIME_WORDS, "max", "maximum", "temp", "temporary", "more", "less", "vs")
+KEYWORDS = (*_EFFECT_WORDS, *_TIME_WORDS, "max", "maximum", "temp", "temporary", "more", "less", "vs", "rest")
 """Words that neither a remark nor a new name takes without a question."""
 
 

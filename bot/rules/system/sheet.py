@@ -94,6 +94,11 @@ class Sheet:
         """Return the names that can open a check line."""
         return [*self.rollable(), *(each.name for each in self.augments if each.is_action)]
 
+    def effects(self) -> list[tuple[str, str]]:
+        """Return the name and Effect of each Ability and Action that has one."""
+        of_abilities = [(each.name, each.effect) for each in self.abilities if each.effect]
+        return [*of_abilities, *((each.name, each.effect) for each in self.augments if each.effect)]
+
     def numbers(self) -> dict[str, int]:
         """Return what each name stands for in an Effect's dice."""
         ranks = {each.name: each.rank for each in self.abilities}
