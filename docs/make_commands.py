@@ -32,6 +32,8 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | Abilities; Augments | {limits.ABILITIES}; {limits.AUGMENTS} |
 | Conditions or burdens; their rounds | {limits.CONDITIONS}; {limits.ROUNDS} |
 | Counters on a sheet; their values | {limits.COUNTERS}; 0 to {limits.COUNT:,} |
+| Effects and costs in a line; their text on a sheet | {limits.EFFECTS}; {limits.EFFECT} characters |
+| Targets of one roll | {limits.TARGETS} |
 | A member's companions at a table | {limits.COMPANIONS} |
 | Luck, and net Advantage | ±{limits.EXTRA_DICE} |
 | Other numbers | ±{limits.NUMBER}. Level starts at 1; Ranks, Stats, burdens, Evasion and Difficulty at 0 |

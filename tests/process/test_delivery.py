@@ -23,6 +23,7 @@ pytestmark = [
 ]
 
 HIDDEN_CARD = re.compile("Only you and the SysAdmin|roll in <#|rolled for you")
+COMMAND_MENTION = re.compile(r"<(/[a-z -]+):\d+>")
 GUILDS = [number << 22 for number in range(1, 500)]
 
 
@@ -82,11 +83,10 @@ class Theatre:
         """The channel, each member's hidden results and other direct messages, and what is stored."""
 
         def text(message):
-            return re.sub(
-                r"\d{8,}|(?<=[#@/:])\d{7}",
-                "0",
-                json.dumps([message[part] for part in ("content", "embeds", "components")]),
-            )
+            written = json.dumps([message[part] for part in ("content", "embeds", "components")])
+            # Just after a start, a command is rightly named in plain text, since its id is not yet known.
+            written = COMMAND_MENTION.sub(r"`\1`", written)
+            return re.sub(r"\d{8,}|(?<=[#@/:])\d{7}", "0", written)
 
         def rows(table):
             return [row for row in stored[table] if row["guild_id"] == stage.guild]
