@@ -82,7 +82,9 @@ class SqliteFastPath(PooledPath):
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Session]:
         with store_errors():
-            self._reader = self._reader or sqlite3.connect(self._path, LOCK_SECONDS, isolation_level=None)
+            self._reader = self._reader or sqlite3.connect(
+                self._path, timeout=LOCK_SECONDS, isolation_level=None
+            )
             yield SqliteSession(self._database.reading, self._reader)
 
     @asynccontextmanager
