@@ -16,6 +16,8 @@ from bot.rules.system.contest import prevails
 
 AnyResult = Annotated[games.Result | rolling.Result, Discriminator("kind")]
 Audience = Literal["everyone", "private", "blind"]
+Viewers = Audience | Literal["silent"]
+"""Who sees a roll. A silent one is for the SysAdmin who made it."""
 RollKind = Literal["single", "party", "contest", "repeats"]
 Hiding = Literal["silent", "blind", "private", "hidden_difficulty"]
 """How a roll is hidden. One with a hidden difficulty is otherwise public."""
@@ -56,9 +58,7 @@ class Throw:
     is_redo: bool = False  # it stands in for a void throw of the same roll
     free_sequel: Sequel = NO_SEQUEL  # for free dice, which are its first Effect's
     dice: tuple[rolling.Result | None, ...] = ()  # each Effect's, kept so that no amendment rolls them again
-    landings: tuple[
-        Landing, ...
-    ] = ()  # those that are applied or amended. `Roll.shown_throws` adds the rest.
+    landings: tuple[Landing, ...] = ()  # those applied or amended; `Roll.shown_throws` adds the rest
 
     @property
     def line(self) -> games.Line | None:
@@ -243,7 +243,7 @@ class HiddenRoll:
     revealed_in: tuple[int, int | None] | None = None  # a channel and its parent, if not the roll's
 
     @property
-    def audience(self) -> Audience | Literal["silent"]:
+    def audience(self) -> Viewers:
         return "everyone" if self.revealed or self.hiding == "hidden_difficulty" else self.hiding
 
     @property

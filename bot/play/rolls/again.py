@@ -7,9 +7,8 @@ from bot.play.characters import access
 from bot.play.request import Request
 from bot.play.rolls import naming, saving
 from bot.play.rolls.saving import PreparedCheck
-from bot.play.status.hits import Viewers
 from bot.records.character import Character
-from bot.records.roll import Roll, Throw
+from bot.records.roll import Roll, Throw, Viewers
 from bot.records.table import Location, MemberState
 from bot.rules import games
 from bot.rules.dice import notation, rolling

@@ -7,9 +7,9 @@ from bot.play.messages import outbox
 from bot.play.request import Request
 from bot.play.rolls import naming, saving, stored
 from bot.play.rolls.copies import RollCard
-from bot.play.status.hits import Hits, Viewers
+from bot.play.status.hits import Hits
 from bot.records.prompt import Call, Called
-from bot.records.roll import HiddenRoll, Roll, Roller, Throw
+from bot.records.roll import HiddenRoll, Roll, Roller, Throw, Viewers
 from bot.records.table import Table
 from bot.rules import games, reading
 from bot.rules.dice import rolling

@@ -11,9 +11,8 @@ from bot.play.request import Job, Request
 from bot.play.rolls import stored
 from bot.play.rolls.copies import HiddenCard, PrivateCard, RollCard
 from bot.play.status import hits
-from bot.play.status.hits import Viewers
 from bot.records.character import Character
-from bot.records.roll import HiddenRoll, Roll, Roller, RollKind, Skipped, Throw
+from bot.records.roll import HiddenRoll, Roll, Roller, RollKind, Skipped, Throw, Viewers
 from bot.records.table import MemberState, Table
 from bot.rules import games
 from bot.rules.dice import notation, rolling
@@ -79,7 +78,9 @@ def new_roll(
 
 def with_effect_dice(roll: Roll, die: Die) -> Roll:
     """Roll the dice of each Effect that now follows from a throw, once for all whom it falls on."""
-    for at, throw in enumerate(roll.throws) if roll.has_effects else ():
+    if not roll.has_effects:
+        return roll
+    for at, throw in enumerate(roll.throws):
         due = {each.effect for each in roll.landings(at)}
         dice = [
             throw.dice[each] if each < len(throw.dice) else None for each in range(len(throw.sequel.effects))

@@ -120,7 +120,9 @@ async def _rolls(server: GuildStore, request: Request, id_: int) -> tuple[dict[i
 def _due(roll: Roll, wanted: Wanted) -> list[_Due]:
     found = []
     for at, throw in enumerate(roll.shown_throws()):
-        for landing in throw.waiting if wanted.choice == NO_CHOICE or at == wanted.throw else ():
+        if wanted.choice != NO_CHOICE and at != wanted.throw:
+            continue
+        for landing in throw.waiting:
             effect = throw.effect(landing)
             if not landing.is_choice or effect.when in _CHOSEN[wanted.choice]:
                 found.append(_Due(roll.id, at, landing, effect.kind in ("damage", "healing")))

@@ -3,7 +3,6 @@
 from collections import Counter as Tally
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Literal
 
 from bot.play.characters import changes
 from bot.play.characters.entries import Applied
@@ -14,7 +13,7 @@ from bot.play.secret import Secret
 from bot.play.status import ledger, timers, tracking
 from bot.play.status.tracking import TrackedInPrivate, TrackedInPublic
 from bot.records.character import Character
-from bot.records.roll import Audience, Roll, Throw
+from bot.records.roll import Roll, Throw, Viewers
 from bot.records.status import Cause, StatusChange
 from bot.records.table import Table
 from bot.rules.effects import resolving
@@ -27,9 +26,6 @@ from bot.rules.sheets.differences import Difference
 from bot.rules.sheets.occasion import Occasion
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
-
-Viewers = Audience | Literal["silent"]
-"""Who sees a roll. A silent one is for the SysAdmin who made it."""
 
 
 def needs_no_tap(table: Table, audience: Viewers, throw: Throw, landing: Landing) -> bool:
@@ -85,10 +81,8 @@ class Hits:
             with located(before.name):
                 sheet, difference = await self._effect_on(before, throw, landing)
         except Refusal as refusal:
-            if as_rolled and isinstance(
-                refusal, resolving.CannotPay
-            ):  # it was spent since the sheet was read
-                raise
+            if as_rolled and isinstance(refusal, resolving.CannotPay):
+                raise  # it was spent since the sheet was read
             self.refusals.append(str(refusal))
             return landing
         change = ledger.new_change(before, self._cause(roll), difference)

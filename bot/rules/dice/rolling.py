@@ -27,7 +27,9 @@ class Rolled:
 
     @property
     def value(self) -> int:
-        return self.term.sign * (self.term.count if self.term.sides is None else sum(self.kept))
+        if self.term.sides is None:
+            return self.term.sign * self.term.count
+        return self.term.sign * sum(self.kept)
 
 
 @dataclass(frozen=True)

@@ -82,9 +82,8 @@ class SqliteFastPath(PooledPath):
     @asynccontextmanager
     async def reading(self) -> AsyncIterator[Session]:
         with store_errors():
-            self._reader = self._reader or sqlite3.connect(
-                self._path, timeout=LOCK_SECONDS, isolation_level=None
-            )
+            if self._reader is None:
+                self._reader = sqlite3.connect(self._path, timeout=LOCK_SECONDS, isolation_level=None)
             yield SqliteSession(self._database.reading, self._reader)
 
     @asynccontextmanager
