@@ -163,6 +163,19 @@ async def edit_twice(table):
     await table.only(SPARE + 1, "character retire")
 
 
+async def act(table):
+    """Use each control of Act's panel once. Each press replaces the panel, and a roll uses it up."""
+    for last in ("act_repeat", "act_on"):
+        await table.time(*table.newest("Act", SYSADMIN))
+        further = ("act_edge", "act_line", "act_target", "act_as", "act_keep") if last == "act_repeat" else ()
+        for kind in (*further, last):
+            if click := table.newest_of_kind(kind, SYSADMIN):
+                await table.time(kind, click)
+    await table.time(*table.newest("Manage", SYSADMIN))
+    for label in ("Back a turn", "Void the roll"):
+        await table.time(*table.newest(label, SYSADMIN))
+
+
 async def fight(table):
     conditions = ", ".join(f"{data.word(number)}ed +1" for number in range(1000, 1008))
     guards = ", ".join(
@@ -171,8 +184,10 @@ async def fight(table):
     await table.run(
         SYSADMIN, "track", "for a fight", entries=f"HP 0, {conditions}", character=f"{guards}, party"
     )
-    table.pressed.discard("act_line")  # whoever the dice put first rolls a line, and so has one to repeat
-    for label in ("Next", "Act", "Act", "Next", "Manage", "Back a turn"):
+    await table.only(SYSADMIN, "track", "to heal a fight", entries="HP 999/999", character=f"{guards}, party")
+    await table.time(*table.newest("Next", SYSADMIN))
+    await act(table)
+    for label in ("Hold", "Next", "Manage", "Back a turn"):
         await table.press(label, SYSADMIN)
     await table.run(SYSADMIN, "gm check", "against an NPC", what="strike vs guard 3")
     await effects(table)
@@ -225,7 +240,11 @@ async def play_limitless(table, commands):
     await table.press("Roll for the rest", SYSADMIN)
     await table.run(PLAYER, "sheet")
     await table.only(SYSADMIN, "gm initiative", npcs="Guard")
-    for label in ("Roll for the rest", "Next", "Act"):
+    await table.only(PLAYER, "check", "for the round", what="agility vs guard")
+    await table.time(*table.newest("Act", SYSADMIN))
+    for kind in ("act_as", "act_on"):
+        await table.time(kind, table.newest_of_kind(kind, SYSADMIN))
+    for label in ("Roll for the rest", "Next"):
         await table.press(label, SYSADMIN)
 
 

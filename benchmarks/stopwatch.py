@@ -14,9 +14,9 @@ SEATS = {"call_answer": 1, "contest_answer": 2, "contest_type": 2, "contest_off"
 # Each of these ends something, so it is pressed after the other buttons of its message, or only by name.
 ENDINGS = (
     *("fight_end", "call_close", "contest_off", "import", "forget", "close_table", "delete", "call_rest"),
-    *("next_turn", "fight_remove", "act_line"),
+    *("next_turn", "fight_remove"),
 )
-BY_NAME = ("keep", "erase_cancel", "import_cancel")
+BY_NAME = ("keep", "erase_cancel", "import_cancel", "fight_act")
 
 
 class Timing(NamedTuple):
@@ -113,6 +113,14 @@ class Stopwatch:
                 if re.sub(r" \d+ damage.*", "", control.get("label", "")) == label:
                     return kind_of(control), self.click(seat, message, control["label"])
         raise LookupError(label)
+
+    def newest_of_kind(self, kind, seat):
+        """Return a click on the newest control of a kind, if any is showing."""
+        for message in reversed(self.gateway.by_id.values()):
+            for control in _controls(message):
+                if kind_of(control) == kind:
+                    return self.click(seat, message, control.get("label") or control["options"][0]["label"])
+        return None
 
     async def press(self, label, seat):
         """Press the newest button with a label, whether or not its kind has been timed."""

@@ -76,7 +76,7 @@ _NPCS = [
     },
 ]
 _HINT = """**Welcome to the demo.** Play Ann, Ben or Sam, the SysAdmin, under *Viewing as*.
-1. As Ann and Ben, press **Roll Agility** above. Then press **Next**, and **Act** on your turn.
+1. As Ann and Ben, press **Roll Agility** above. Then press **Next**, and on your turn **Act** and a target.
 2. For a command, type its name, pick it from the list, and fill in its box. Try `/check` with \
 `strike vs varg`, or as Sam `/gm check` with `intellect vs 14`.
 3. `/help` has the rest. For LIMITLESS, run `/table setup` as Sam."""

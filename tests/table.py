@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 import discord
 import simcord
@@ -146,11 +147,8 @@ class Person:
 
     async def press_again(self, message, label):
         """A double tap: the second arrives from a client that still shows the button."""
-        stored = self.table.env.backend.get_message(message.channel.id, message.id)
-        now, stored.components = stored.components, [row.to_dict() for row in message.components]
-        answer = await self.click(message, label)
-        stored.components = now
-        return answer
+        with self.table.showing(message, [row.to_dict() for row in message.components]):
+            return await self.click(message, label)
 
     @property
     def seen(self):
@@ -185,7 +183,7 @@ class Table:
     def __init__(self, url, *, has_faces=True):
         self.url, self.has_faces = url, has_faces
         self.dice = LoadedDice()
-        self._bots, self._posts = [], {}
+        self._bots, self._posts, self._deleted = [], {}, {}
 
     def new_bot(self, **settings):
         given = {"database_url": self.url, "shard_count": 1, "flood_limit": 10_000, **settings}
@@ -198,6 +196,7 @@ class Table:
             self.env.backend.create_application_emoji(face.name)
         await self.env.start()
         self.env.backend.subscribers.append(self._note_nonce)
+        self._keep_deleted_messages()
         self.guild = self.env.create_guild()
         self.channel = self.guild.create_text_channel("game")
         managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
@@ -241,7 +240,32 @@ class Table:
         interaction = result._interaction  # noqa: SLF001
         ids = self._posts.get(str(interaction.id), ())
         stored = self.env.backend.messages[interaction.channel_id] if ids else {}
-        return [ResponseMessage(self.env, stored[id_]).message for id_ in ids]
+        return [ResponseMessage(self.env, stored[id_]).message for id_ in ids if id_ in stored]
+
+    @contextmanager
+    def showing(self, message, components):
+        """Let a message be pressed as a client may still show it, even if it has been changed or deleted."""
+        held = self.env.backend.messages[message.channel.id]
+        is_deleted = message.id not in held
+        stored = held.setdefault(message.id, self._deleted.get(message.id))
+        present, stored.components = stored.components, components
+        try:
+            yield
+        finally:
+            if stored.components is components:
+                stored.components = present
+            if is_deleted:
+                held.pop(message.id, None)
+
+    def _keep_deleted_messages(self):
+        backend = self.env.backend
+        delete = backend.delete_message
+
+        def keep_and_delete(channel, id_, *more, **options):
+            self._deleted[id_] = backend.get_message(channel, id_)
+            return delete(channel, id_, *more, **options)
+
+        backend.delete_message = keep_and_delete
 
     def _note_nonce(self, event, payload):
         if event == "MESSAGE_CREATE" and "guild_id" in payload and self.env.backend.http_requests:

@@ -33,7 +33,7 @@ from bot.cards.text import (
 from bot.play.calls.answers import AnswerOptions
 from bot.play.calls.board import Answered, Board, BoardRow
 from bot.play.calls.deadlines import Stragglers
-from bot.play.fights.state import TurnOrder
+from bot.play.fights.order import TurnOrder
 from bot.records.prompt import Call
 from bot.rules import limits
 from bot.rules.refusal import Choice, listed
@@ -92,11 +92,13 @@ def board(shown: Board, page: int = 0) -> Card:
         if shown.opening
         else [line for row in shown.rows if row.rolled for line in _result(row)]
     )
-    if out:
+    if out and not shown.opening:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
     if out and shown.deadline and not shown.closed:
         lines.append(["Ends ", countdown(shown.deadline), ", when the rest are rolled for."])
     called = pinging(row.roller for row in shown.rows)
+    if shown.opening:
+        called = list(dict.fromkeys([*called, *shown.opening.sysadmins_called]))
     return Card(
         lines or [["Nobody is left in this call."]],
         _title(shown),
@@ -201,8 +203,11 @@ def _result(row: BoardRow) -> list[TextLine]:
 
 def _in_brief(shown: Board) -> Card:
     """Return what an initiative's board shrinks to."""
-    scores = [f"{row.roller.name} ({row.score})" for row in _ranked(shown)]
-    return notice("⚔️ Initiative: ", listed(scores, "and") or "nobody rolled", ".", buttons=_apply(shown))
+    if shown.round is None:
+        scores = [f"{row.roller.name} ({row.score})" for row in _ranked(shown)]
+        return notice("⚔️ Initiative: ", listed(scores, "and") or "nobody rolled", ".", buttons=_apply(shown))
+    lines = [line for row in _ranked(shown) if row.throw for line in rolls.row(row.throw, remark=row.remark)]
+    return Card([["⚔️ ", bold(f"Round {shown.round}")], *lines], rows=[_apply(shown)])
 
 
 def _ranked(shown: Board) -> list[BoardRow]:
@@ -212,6 +217,7 @@ def _ranked(shown: Board) -> list[BoardRow]:
 
 def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
     yield from fights.news(fight)
+    states: dict[int | None, TextLine] = {each.id: fights.state(each) for each in fight.standings}
     for rank, row in enumerate(_ranked(shown), 1):
         if row.throw:
             told = rolls.summarise(row.throw.result)
@@ -219,10 +225,13 @@ def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
                 [
                     [f"▫️ {rank}. ", bold(row.roller.name), f" ({row.score})"],
                     "" if told.tone == "plain" else told.verdict,
+                    states[row.roller.character],
                 ]
             )
             yield from rolls.row(row.throw, head, row.remark)
-    yield from fights.targets(fight)
+    yield from fights.without_a_place(fight)
+    if shown.round and not all(row.rolled for row in shown.rows):
+        yield from fights.clock(fight, "Whoever hasn't rolled loses their turn ")
 
 
 def _apply(shown: Board) -> list[Button]:
@@ -245,7 +254,6 @@ def _controls(shown: Board, *, anyone_out: bool) -> list[ControlRow]:
         running.insert(0, Button("Roll with…", RollWith(shown.id)))
     if not fight:
         return [answers, [*running, *_apply(shown), Button("Close", CloseCall(shown.id))]]
-    act, *others = fights.buttons(shown.id, fight.step)
     if anyone_out and not shown.takes_words:
-        running.insert(0, act)
-    return [answers, [*running, *_apply(shown), *others]]
+        running.insert(0, Button("Act", fights.Act(shown.id), "primary"))
+    return [answers, [*running, *_apply(shown), *fights.buttons(fight, shown.id)]]

@@ -1,6 +1,6 @@
 """A message, and a form, as data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import ClassVar, Literal
@@ -124,6 +124,10 @@ def draw(shown: object) -> Card:
 
 def notice(*spans: Span, buttons: Sequence[Button] = ()) -> Card:
     return Card([list(spans)], rows=[buttons])
+
+
+def choices_by_id(names: Mapping[int, str]) -> list[Choice]:
+    return [Choice(name, str(id_)) for id_, name in names.items()]
 
 
 def page_buttons(

@@ -62,7 +62,7 @@ _MORE: dict[str, tuple[LiteralString, ...]] = {
     "Fights": (
         "`/gm npc create` makes a foe. Give it `HP 8/8`, and `Evasion 9` or in LIMITLESS `Difficulty 5`.",
         "`/gm initiative` takes `npcs`, as in `Bandit x4, Varg`. Next begins.",
-        "Act picks a line and a target. Apply on a hit takes its `then` dice from a counter.",
+        "On your turn, press Act and then a target. Hold lets you act later in the round.",
         "`/track HP 8/8` sets a counter, `HP -5` changes it, and `Prone` adds a condition.",
         "Manage adds, removes, moves, goes back and ends.",
     ),

@@ -15,7 +15,7 @@ class Save(Cog):
         "save",
         "name: opener what: strike adv then 1d8",
         name="What to call it. Alone, offers to forget it",
-        what="A check line or dice, as in: strike adv then 1d8",
+        what="A check line or dice, as in: strike adv then 1d8. Or a fight's NPCs: Bandit x4, Varg",
     )
     async def save(self, ctx: Context, name: SavedName | None = None, what: CheckLine | None = None) -> None:
         """Keep a line or dice under a name, for your eyes only. With nothing, list yours."""

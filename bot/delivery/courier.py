@@ -21,7 +21,7 @@ from bot.delivery.symbols import Symbols
 from bot.delivery.transport import Gone, Transport
 from bot.errors import StoreError
 from bot.play.messages import outbox, sending
-from bot.play.messages.outbox import Timer
+from bot.play.messages.outbox import Timer, Withdrawn
 from bot.play.messages.sending import Due, Outcome
 from bot.play.request import Job
 from bot.play.secret import Secret
@@ -101,6 +101,10 @@ class Courier:
             return None
         if isinstance(due.subject, Timer):
             await sending.run_timer(job, row, due.subject)
+            return None
+        if isinstance(due.shown, Withdrawn):
+            await self._transport.withdraw(row)
+            await sending.drop(job, row.id)
             return None
         card = _card(due)
         digest = hashlib.sha256(repr(card).encode()).hexdigest()[:16]

@@ -16,6 +16,7 @@ LONGEST_SLEEP = 30  # seconds. A longer rate limit raises `RateLimited`; discord
 TOO_LATE = 10062
 ALREADY_ANSWERED = 40060
 UNKNOWN_MEMBER = 10007
+UNKNOWN_MESSAGE = 10008
 THREAD_ARCHIVED = 50083
 
 _CLOSED = "their direct messages are closed."

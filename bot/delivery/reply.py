@@ -139,7 +139,8 @@ class Reply:
         except discord.HTTPException as error:
             if error.code == failures.ALREADY_ANSWERED:
                 return None
-            self.is_lost = error.status != 400  # a refused body leaves the interaction open
+            # A refused body leaves the interaction open, and so does an edit to a message that has gone.
+            self.is_lost = error.status != 400 and error.code != failures.UNKNOWN_MESSAGE
             self.has_responded = self.is_lost
             raise
         except failures.NETWORK:

@@ -43,6 +43,10 @@ class Transport:
             row = replace(row, channel=await self._open_dm(row.guild_id, row.member))
         return await _update(_Channel(client, row.channel), replace(row, token=None), pages)
 
+    async def withdraw(self, row: OutboxRow) -> None:
+        """Delete a row's public messages, if it has any."""
+        await _update(_Channel(self._client, row.channel), row, pages=[])
+
     async def _open_dm(self, guild: int, member: int) -> int:
         """Return a member's direct-message channel. This fails for someone who has left the server."""
         await self._look_ups.check_member(guild, member)

@@ -82,10 +82,21 @@ def characters(among: Among) -> Source:
     return source
 
 
-async def several(request: Request, _given: Options, typed: str, among: Among = "playable") -> list[Choice]:
+async def several(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return _last_of_a_list(typed, await suggestions.characters(request, "playable", with_party=True))
+
+
+async def several_npcs(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return _last_of_a_list(typed, await suggestions.characters(request, "npcs"))
+
+
+async def npcs_for_a_fight(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return _last_of_a_list(typed, await suggestions.npcs_for_a_fight(request))
+
+
+def _last_of_a_list(typed: str, names: list[str]) -> list[Choice]:
     """Complete the last name of a list."""
     earlier, comma, last = typed.rpartition(",")
-    names = await suggestions.characters(request, among, with_party=among != "npcs")
     whole = [f"{earlier}{comma} {name}".strip() for name, _ in matching(last, names)]
     return [Choice(each, each) for each in whole]
 

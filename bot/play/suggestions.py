@@ -110,7 +110,7 @@ async def _start(
         if Words(typed).starts(each.name for each in state.saved if each.is_hidden):
             typed = ""
         state = state._replace(saved=tuple(each for each in state.saved if not each.is_hidden))
-    saved = [each for each in state.saved if names.starting(given.what, [each.name])]
+    saved = [each for each in state.saved if not each.is_npcs and names.starting(given.what, [each.name])]
     lately = [] if given.what.strip() else await recent.lines(request, state.table, hidden=hidden)
     nameable = await naming.load_for_line(request, state, ";".join([typed, *lately]), given.options)
     return _Likely(lately, saved[:_SAVED]), nameable, typed
@@ -131,6 +131,11 @@ async def characters(request: Request, among: Among, *, with_party: bool = False
         label for label, each in choosing.by_label(found, request).items() if among != "npcs" or each.is_npc
     ]
     return ["party", *labels] if with_party and request.is_sysadmin(table) else labels
+
+
+async def npcs_for_a_fight(request: Request) -> list[str]:
+    saved = (await db.member_state(request)).saved
+    return [*(each.name for each in saved if each.is_npcs), *await characters(request, "npcs")]
 
 
 async def entries(request: Request, character: str | None) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.records.roll import Audience, Roller
-from bot.rules.games import GAMES, Game, Line, is_against_npc, named_in
+from bot.rules.games import GAMES, Game, Line, answers, is_against_npc, named_in
 from bot.rules.system import check, line
 
 
@@ -12,6 +12,7 @@ from bot.rules.system import check, line
 class Approach:
     line: Line
     only: tuple[int, ...] = ()  # the characters that it is for, if not for all
+    is_amended: bool = False  # so its number stands, whatever becomes of its target's
 
     def is_open_to(self, character: int | None) -> bool:
         return not self.only or character in self.only
@@ -44,6 +45,7 @@ class Call:
     made_at: int = 0
     deadline: int | None = None
     parent: int | None = None  # in a public thread, the channel whose readers can see it
+    round: int | None = None  # of its fight, where each round has its own
     kind: Literal["call"] = "call"
 
     def line_shown(self, approach: Approach) -> Line:
@@ -55,6 +57,13 @@ class Call:
         names = ", ".join(each.roller.name for each in self.called if each.roller.character in approach.only)
         shown = str(line or self.line_shown(approach))
         return f"{names}: {shown}" if names else shown
+
+    def approach_taken(self, character: int, line: Line) -> int | None:
+        """Return which of a LIMITLESS round's approaches a line takes, if it keeps all that was set in it."""
+        for at, approach in enumerate(self.approaches):
+            if approach.is_open_to(character) and answers(line, approach.line):
+                return at
+        return None
 
     @property
     def game(self) -> Game:

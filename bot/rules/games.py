@@ -215,6 +215,24 @@ def unaimed(line: Line) -> Line:
     return replace(line, difficulty=None, target=None, others=()) if line.target else line
 
 
+def without_circumstances(line: Line) -> Line:
+    """Return a line without what held for just one roll: a bonus, Advantage, or an added Difficulty."""
+    if line.rules == "limitless":
+        return replace(line, harder=0, without=())
+    line = replace(line, advantage=0, disadvantage=0, without=())
+    return line if line.bare else replace(line, bonus=0, labelled=())
+
+
+def with_edge(line: Line, edge: int) -> Line:
+    """Return a line with that much more Advantage or, in LIMITLESS, Difficulty. Its targets come after."""
+    if line.rules == "system":
+        return line.merged(system_line.Line(advantage=max(edge, 0), disadvantage=max(-edge, 0)))
+    if not edge:
+        return line
+    own = limitless_line.DIFFICULTIES["Standard"] if line.difficulty is None else line.difficulty
+    return replace(line, difficulty=own + edge, harder=line.harder + edge)
+
+
 def named_in(line: Line) -> list[Target]:
     return [*line.targets, *line.sequel.named]
 
@@ -247,6 +265,11 @@ def as_rolled(check: Check) -> Line:
     return check.line
 
 
+def skill(check: Check) -> int:
+    """Return the number that a sheet brings to a Check: its bonuses, or its Stat."""
+    return check.bonus if isinstance(check, system_check.Check) else check.stat
+
+
 def answers(line: Line, called: Line) -> bool:
     """Return whether a line rolls a called line's Stat, and keeps all that the SysAdmin set in it."""
     if not (isinstance(line, limitless_line.Line) and isinstance(called, limitless_line.Line)):
@@ -258,7 +281,9 @@ def answers(line: Line, called: Line) -> bool:
         return is_as_hard and [each.character for each in line.targets] == [
             each.character for each in called.targets
         ]
-    return called.difficulty is None or (line.target is None and line.difficulty == called.difficulty)
+    if called.difficulty is None:
+        return True
+    return line.target is None and line.difficulty is not None and line.difficulty >= called.difficulty
 
 
 def prepare(line: Line, sheet: Sheet | None, house: HouseRules, *, npc: bool = False) -> Check:

@@ -107,7 +107,10 @@ class Reader:
         sheets = self._system if self._rules == "system" else self._limitless
         on_sheets = [name for sheet in sheets for name in sheet.names_in_lines()]
         has_untrained = GAMES[self._rules].has_abilities
-        return saved.read_name(words, self._nameable.saved, on_sheets, has_untrained=has_untrained)
+        found = saved.read_name(words, self._nameable.saved, on_sheets, has_untrained=has_untrained)
+        if found and found.is_npcs:
+            raise Refusal(f"{found.name} is saved as a list of NPCs. Give it to /gm initiative, under npcs.")
+        return found
 
     def read_saved(
         self, name: str, text: str, more: Words, options: CheckOptions = NO_OPTIONS

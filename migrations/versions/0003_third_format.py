@@ -3,7 +3,8 @@
 import json
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -33,7 +34,7 @@ POOLS = (
 
 characters = sa.table(
     "characters",
-    *(sa.column(name, sa.BigInteger) for name in ("id", "guild_id", "table_id")),
+    *(sa.column(name, sa.BigInteger) for name in ("id", "guild_id", "table_id", "owner")),
     *(sa.column(name, sa.Text) for name in ("sheet", "status", "portrait")),
 )
 revisions = sa.table(
@@ -45,8 +46,9 @@ revisions = sa.table(
     sa.column("sheet", sa.Text),
 )
 fights = sa.table("fights", sa.column("id", sa.BigInteger), sa.column("record", sa.Text))
-active = sa.table(
-    "active_characters", sa.column("character_id", sa.BigInteger), sa.column("table_id", sa.BigInteger)
+active, companions = (
+    sa.table(name, sa.column("character_id", sa.BigInteger), sa.column("table_id", sa.BigInteger))
+    for name in ("active_characters", "companions")
 )
 
 
@@ -59,6 +61,7 @@ def upgrade() -> None:
         drop_is_new(table, column)
     for name in ("rolls", "hidden_rolls", "prompts", "drafts"):
         turn_dice_into_effects(name)
+    upgrade_turn_messages()
 
 
 def create_status_changes() -> sa.Table:
@@ -81,14 +84,60 @@ def create_status_changes() -> sa.Table:
 
 
 def upgrade_fights() -> dict[int, list[int]]:
-    """Drop each fight's count of rounds, and return the fight and round that each combatant is in."""
+    """Give each fight its steps, and return the fight and round that each combatant is in."""
+    connection = op.get_bind()
     rounds: dict[int, list[int]] = {}
-    for id_, text in op.get_bind().execute(sa.select(fights)).all():
+    for id_, text in connection.execute(sa.select(fights)).all():
         fight = json.loads(text)
+        turns = fight["turns"]
         fight.pop("counted", None)
+        fight["wait"] = {"step": fight.get("step", 0)}
+        turns["steps"] = [{"ids": group} for group in turns.pop("acted", [])]
+        away = out_of_the_party([each["id"] for each in turns["order"]], fight["table_id"])
+        for each in turns["order"]:
+            each["is_away"] = each["id"] in away
         op.execute(fights.update().where(fights.c.id == id_).values(record=dumped(fight)))
-        rounds |= {each["id"]: [id_, fight["turns"]["round"]] for each in fight["turns"]["order"]}
+        rounds |= {each["id"]: [id_, turns["round"]] for each in turns["order"]}
+        rewrite("prompts", "record", fight["call"], partial(with_round, turns["round"]))
     return rounds
+
+
+def out_of_the_party(ids: list[int], table_id: int) -> set[int]:
+    """Return those of some players' characters that are neither active at a table nor companions there."""
+    query = sa.select(characters.c.id).where(characters.c.id.in_(ids), characters.c.owner.is_not(None))
+    for party in (active, companions):
+        query = query.where(
+            characters.c.id.not_in(sa.select(party.c.character_id).where(party.c.table_id == table_id))
+        )
+    return set(op.get_bind().scalars(query))
+
+
+def with_round(number: int, call: Json) -> Json:
+    return call | {"round": number} if call["approaches"][0]["line"]["rules"] == "limitless" else call
+
+
+def upgrade_turn_messages() -> None:
+    """Drop who was up from each turn message, and give each open Act panel its list of targets."""
+    outbox = sa.table("outbox", sa.column("id", sa.BigInteger), sa.column("kind", sa.Text))
+    for id_ in op.get_bind().scalars(sa.select(outbox.c.id).where(outbox.c.kind == "turn_card")).all():
+        rewrite(
+            "outbox", "subject", id_, lambda card: {name: card[name] for name in ("fight", "step", "round")}
+        )
+    drafts = sa.table("drafts", sa.column("id", sa.BigInteger), sa.column("record", sa.Text))
+    is_panel = drafts.c.record.startswith('{"fight":') & drafts.c.record.contains('"was_aimed":')
+    for id_ in op.get_bind().scalars(sa.select(drafts.c.id).where(is_panel)).all():
+        rewrite("drafts", "record", id_, with_targets)
+
+
+def with_targets(panel: Json) -> Json:
+    kept = {name: panel[name] for name in ("fight", "character", "lines")}
+    return kept | {"targets": [panel["target"]] if panel["target"] else []}
+
+
+def rewrite(name: str, column: str, id_: int, change: Callable[[Json], Json]) -> None:
+    table = sa.table(name, sa.column("id", sa.BigInteger), sa.column(column, sa.Text))
+    if text := op.get_bind().scalar(sa.select(table.c[column]).where(table.c.id == id_)):
+        op.execute(table.update().where(table.c.id == id_).values({column: dumped(change(json.loads(text)))}))
 
 
 def set_status_apart(status_changes: sa.Table, rounds: dict[int, list[int]]) -> None:

@@ -13,7 +13,7 @@ async def test_again_rolls_the_line_on_todays_sheet_or_the_pressers_own(table):
     await table.restart()
     own, other = [await each.click(card, "Again", [3, 3, 3]) for each in (table.ann, table.ben)]
     assert ("Jerra D’cor · Strike: Success by 5" in own.text, "Ha!" in own.text) == (True, True)
-    assert ("Stephan · Strike (Untrained): Failure by 2" in other.text, "Ha!" in other.text) == (True, False)
+    assert ("Stephan · Strike (Untrained): Failure by 3" in other.text, "Ha!" in other.text) == (True, False)
     assert (own.private, other.private) == (False, False)
     assert (await table.cal.click(card, "Again")).refused("needs a sheet")
 

@@ -62,7 +62,7 @@ async def test_a_redo_voids_the_roll_in_public_and_keeps_both(table):
     card = await table.ann.run("check", [6, 6, 6, 3, 3, 4], what="strike with luck dis 3 vs 14 then d6")
     await table.sam.submit(await table.sam.amend(card.last), [1, 2, 3, 4, 5, 6], redo="strike dis 3")
     void, new, notice = map(text_of, table.public[-3:])
-    assert ("Strike: Void" in void, "Sam had it redone" in void, "Then" in void) == (True, True, False)
+    assert ("Strike: Void" in void, "Sam made it void" in void, "Then" in void) == (True, True, False)
     assert ("Failure by 3" in new, "Sam redid your roll" in notice) == (True, True)
     entries = await (await table.ben.run("history", format="json")).json()
     assert [(each["check"], each["outcome"]) for each in entries] == [

@@ -33,6 +33,7 @@ fight_end:fight:is_sure fight_fallen:fight:character fight_manage:fight:characte
 fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu fight_remove:fight:character
 fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page invite:draft
 apply_chosen:guild:record:throw:choice:counter fight_fresh:fight
+act_on:draft:target act_edge:draft:is_more act_keep:draft fight_hold:fight:step fight_void:roll
 """
 
 

@@ -161,11 +161,7 @@ async def test_a_trap_hurts_each_who_fails_with_one_tap_on_the_board(battle):
 
 async def test_at_once_needs_no_tap_and_is_corrected_like_any_other(battle):
     await battle.sam.run("table rules", apply="at_once")
-    card = await battle.ann.pick(
-        await battle.ann.pick(await battle.ann.click(turn(battle), "Act"), "Gorbag 1"),
-        "Axe",
-        dice=[*HIT, 4, 5],
-    )
+    card = await battle.ann.click(await battle.ann.click(turn(battle), "Act"), "Gorbag 1", [*HIT, 4, 5])
     assert ("applied" in card.text, "861" in card.text, await hp(battle.sam, character="Gorbag 1")) == (
         True,
         False,
@@ -197,8 +193,8 @@ async def test_a_hidden_rolls_effect_waits_for_the_sysadmin_as_does_a_silent_one
 
 async def test_act_gives_healing_to_the_chosen_ally(battle):
     await press_next(battle, 4)
-    panel = await battle.ben.pick(await battle.ben.click(turn(battle), "Act"), "Jerra")
-    await battle.ben.pick(panel, "Mend", dice=[*MISS, 4])
+    panel = await battle.ben.pick(await battle.ben.click(turn(battle), "Act"), "Mend")
+    await battle.ben.click(panel, "Jerra D’cor", [*MISS, 4])
     assert await hp(battle.ann) == "14/20"
 
 
@@ -221,14 +217,15 @@ async def test_in_limitless_an_action_belongs_to_a_stat_and_a_difficulty_can_be_
         assert part in card.text
     assert "Difficulty 7" not in card.text
     assert "Difficulty 7" in (await duel.sam.pick(await duel.sam.run("gm log"), "#1")).text
-    panel = await duel.ann.pick(await duel.ann.click(turn(duel), "Act"), "Squire")
-    assert "damage to Squire" in (await duel.ann.pick(panel, "Strength with Long Sword", dice=[6, 7])).text
+    await press_next(duel)
+    panel = await duel.ann.click(turn(duel), "Act")
+    assert "damage to Squire" in (await duel.ann.click(panel, "Squire", [6, 7])).text
 
 
 async def test_on_a_partial_success_the_sysadmin_chooses_even_at_once(duel):
     await duel.sam.run("table rules", apply="at_once")
     card = await duel.ann.run("check", [6, 20, 4, 2], what="strength vs squire then 1d8 else 1d6")
-    assert labels(card.last) == ["Again", "Apply 4 damage to Squire", "Apply 2 damage to Wren", "Apply both"]
+    assert labels(card.last) == ["Apply 4 damage to Squire", "Apply 2 damage to Wren", "Apply both"]
     assert (await duel.ann.click(card, "Apply 2 damage to Wren")).refused("only a SysAdmin")
     await duel.sam.click(card, "Apply 2 damage to Wren")
     assert ("Stamina 18/20" in await sheet(duel.ann), await hp(duel.sam, character="Squire")) == (

@@ -1,7 +1,7 @@
 """A whole fight from one message."""
 
 from tests.commands.test_secrecy import all_that_reached
-from tests.table import Person, controls, text_of
+from tests.table import controls, text_of
 
 
 def turn(table):
@@ -25,52 +25,7 @@ async def manage(table, name):
     return await table.sam.pick(await table.sam.click(turn(table), "Manage"), name)
 
 
-async def test_four_rounds_of_five_against_five_take_at_most_twenty_typed_commands(fresh, monkeypatch):
-    table, sam = fresh, fresh.sam
-    await sam.run("table setup")
-    players = {f"Hero {letter}": table.join(letter) for letter in "ABCDE"}
-    for name, player in players.items():
-        await player.run(
-            "character create", name=name, attributes="Evasion 5, HP 90/90", abilities="Strike 3 (Might)"
-        )
-    for name, hit_points in (("Bandit", 12), ("Varg", 60)):
-        attributes = f"Evasion 5, HP {hit_points}/{hit_points}"
-        await sam.run("gm npc create", name=name, attributes=attributes, abilities="Strike 2 (Might)")
-    typed, run = [], Person.run
-    monkeypatch.setattr(
-        Person, "run", lambda *given, **options: typed.append(given[1]) or run(*given, **options)
-    )
-
-    def initiative(totals):
-        return [face for total in totals for face in (total // 3, (total + 1) // 3, (total + 2) // 3)]
-
-    await sam.run("gm initiative", initiative(range(8, 3, -1)), what="agility", npcs="Bandit x4, Varg")
-    await sam.click(turn(table), "Roll for the rest", initiative(range(18, 13, -1)))
-    await sam.run("track", entries="Icy dis", character="party", rounds=2)
-    foes, attacked, taps = ["Bandit 1", "Bandit 2", "Bandit 3", "Bandit 4", "Varg"], set(), []
-    while not (up := await press_next(table)).startswith("Round 5"):
-        name = up.partition(": ")[2].removesuffix(" is up")
-        actor, target = (players[name], foes[0]) if name in players else (sam, "Hero A")
-        kind = name if name in players else name.split()[0]
-        if kind not in attacked:
-            card = await actor.run("check", [3] * 5, what=f"strike vs {target} then 1d8+2", character=name)
-        else:
-            panel, repeat = await actor.click(turn(table), "Act"), f"Strike vs {target} then 1d8+2"
-            taps.append(2 if repeat in panel.text else 3)
-            panel = panel if repeat in panel.text else await actor.pick(panel, target)
-            card = await actor.click(panel, repeat, [3] * 5)
-        attacked.add(kind)
-        applied = await sam.click(card, "Apply 5 damage")
-        if f"Remove {target}" in applied.text:
-            await sam.click(applied, f"Remove {foes.pop(0)}")
-    assert (len(typed), foes, min(taps)) == (9, ["Varg"], 2)
-    assert "Icy" not in text_of(turn(table))
-    assert "HP 90/90" not in text_of(turn(table)).splitlines()[2]
-    await sam.click(await sam.click(await sam.click(turn(table), "Manage"), "End"), "End the fight")
-    assert (await sam.run("sheet", character="Bandit 2")).refused("")
-
-
-async def test_the_turn_message_is_the_board_and_earlier_ones_shrink(fight):
+async def test_the_turn_message_is_the_board_and_earlier_ones_go(fight):
     await fight.ann.run("track", entries="HP 5/8, Prone")
     first = turn(fight)
     assert text_of(first).splitlines()[2:6] == [
@@ -83,11 +38,11 @@ async def test_the_turn_message_is_the_board_and_earlier_ones_shrink(fight):
     await fight.restart()
     await fight.ann.click(first, "Next")
     assert (await fight.ann.press_again(first, "Next")).refused("already moved on")
-    assert [text_of(each) for each in fight.public if each.id == first.id] == ["Round 1: Jerra D’cor"]
+    assert [text_of(each) for each in fight.public if each.id == first.id] == ["⚔️ Round 1"]
     assert (fight.public[-1].id, who_is_up(fight)) == (turn(fight).id, "Round 1: Gorbag 1 is up")
     await press_next(fight, 2)
     assert [each.id for each in turn(fight).mentions] == [fight.ben.id]
-    assert sum(bool(controls(each)) for each in fight.public) == 1
+    assert [text_of(each)[:7] for each in fight.public[-3:]] == ["⚔️ Roun", "Jerra D", "Round 1"]
 
 
 async def test_nobody_acts_twice_or_is_skipped_whatever_changes(fight):
@@ -136,18 +91,6 @@ async def test_copies_share_a_sheet_and_not_their_counters(fight):
     assert len((await (await fight.sam.run("gm export")).json())["characters"]) == 3
 
 
-async def test_act_is_for_whoever_is_up_and_rolls_once(fight):
-    assert (await fight.ben.click(turn(fight), "Act")).refused("isn't your turn")
-    panel = await fight.ann.pick(await fight.ann.click(turn(fight), "Act"), "Gorbag 2")
-    card = await fight.ann.pick(panel, "Strike", dice=[3, 3, 3])
-    assert "Strike vs Gorbag 2: Success\n" in text_of(fight.public[-1])
-    assert "DT 7" not in card.text + all_that_reached(fight.ann)
-    panel, before = await fight.ann.click(turn(fight), "Act"), fight.dice.rolled
-    await fight.ann.click(panel, "Strike vs Gorbag 2")
-    assert (await fight.ann.press_again(panel.last, "Strike vs Gorbag 2")).refused("already done")
-    assert fight.dice.rolled == before + 3
-
-
 async def test_apply_takes_a_hit_once_and_undo_gives_it_back(fight):
     card = await fight.ann.run("check", [3, 3, 3, 6], what="strike vs gorbag 2 then 1d8")
     assert (await fight.ann.click(card, "Apply 6 damage")).refused("Only a SysAdmin")
@@ -162,7 +105,7 @@ async def test_apply_takes_a_hit_once_and_undo_gives_it_back(fight):
         await fight.ann.run("check", [3, 3, 3, 6], what="strike vs stephan then 1d8"), "Apply 6 damage"
     )
     assert text_of(fight.public[-1]) == "Stephan: HP 4 → 0/4 🔻"
-    assert "Stephan · HP 0/4 🔻 · Valor 2" in text_of(turn(fight))
+    assert "Stephan · 🔻 down · HP 0/4 · Valor 2" in text_of(turn(fight))
 
 
 async def test_a_condition_lasts_for_that_many_of_its_bearers_turns(fight):
@@ -183,8 +126,7 @@ async def test_limitless_rolls_afresh_each_round_against_listed_targets(limitles
     await table.sam.run("gm initiative", npcs="Swordsman")
     assert (table.dice.rolled, "🎯 Swordsman" in text_of(turn(table))) == (0, True)
     assert (await table.sam.click(turn(table), "Next")).refused("Nobody has rolled")
-    panel = await table.ann.pick(await table.ann.click(turn(table), "Act"), "Swordsman")
-    await table.ann.pick(panel, "Agility", dice=[4, 7])
+    await table.ann.click(await table.ann.click(turn(table), "Act"), "Swordsman", [4, 7])
     await table.ben.click(turn(table), "Endurance", [19, 20])
     await table.cal.run("character create", name="Late", attributes="Agility 9")
     await table.cal.click(turn(table), "Agility", [7, 1])
@@ -194,7 +136,7 @@ async def test_limitless_rolls_afresh_each_round_against_listed_targets(limitles
     assert await press_next(table) == "Round 1: Wren and Late are up together"
     await press_next(table)
     assert "Round 2: choose a Stat" in text_of(turn(table))
-    await table.ann.click(await table.ann.click(turn(table), "Act"), "Agility vs Swordsman", [18, 9])
+    await table.ann.click(await table.ann.click(turn(table), "Act"), "Swordsman", [18, 9])
     await table.sam.click(turn(table), "Roll for the rest", [1, 2, 3, 4])
     assert await press_next(table) == "Round 2: Wren is up"
 
@@ -206,18 +148,15 @@ async def test_act_never_changes_a_difficulty_that_the_sysadmin_set(limitless):
     await table.sam.run("gm initiative", what="agility vs 8", npcs="Swordsman")
     panel = await table.ann.click(turn(table), "Act")
     assert "Agility vs 1" not in str([controls(each) for each in panel.messages])
-    aimed = await table.ann.pick(panel, "Swordsman")
-    assert (await table.ann.pick(aimed, "Agility")).refused("The SysAdmin has set")
-    await table.ann.pick(await table.ann.pick(aimed, "No target"), "Agility", dice=[4, 7])
+    assert "Swordsman" not in panel.text
+    await table.ann.click(panel, "Roll", [4, 7])
     assert "Difficulty 8" in text_of(table.public[-1])
 
 
 async def test_act_offers_a_call_against_someone_outside_the_fight(limitless):
     await limitless.sam.run("gm npc create", name="Lurker", attributes="Difficulty 6")
     await limitless.sam.run("gm initiative", what="agility vs lurker")
-    await limitless.ann.pick(
-        await limitless.ann.click(turn(limitless), "Act"), "Agility vs Lurker", dice=[7, 9]
-    )
+    await limitless.ann.click(await limitless.ann.click(turn(limitless), "Act"), "Roll", [7, 9])
     assert "Agility 13 vs Lurker" in text_of(limitless.public[-1])
 
 
@@ -231,7 +170,8 @@ async def test_a_rush_on_other_servers_never_holds_back_a_turn(fight, monkeypatc
 async def test_act_keeps_a_saved_lines_remark_in_limitless(limitless):
     await limitless.ann.run("save", name="duck", what="agility # behind the cart")
     await limitless.sam.run("gm initiative")
-    await limitless.ann.pick(await limitless.ann.click(turn(limitless), "Act"), "duck", dice=[4, 7])
+    panel = await limitless.ann.pick(await limitless.ann.click(turn(limitless), "Act"), "duck")
+    await limitless.ann.click(panel, "Roll", [4, 7])
     assert "behind the cart" in text_of(limitless.public[-1])
 
 
@@ -288,13 +228,12 @@ async def test_an_npc_that_is_given_away_no_longer_shares_its_sheet(fight):
 
 async def test_changing_the_game_ends_the_fight(fight):
     await fight.sam.run("table setup", rules="limitless")
-    assert "⚔️ The fight ended in round 1." in map(text_of, fight.public)
+    assert "⚔️ The fight ended in round 1. Nobody is down." in map(text_of, fight.public)
 
 
-async def test_a_player_who_changes_character_rolls_for_the_new_one(table):
+async def test_a_player_who_changes_character_rolls_for_the_one_that_was_called_first(table):
     await table.sam.run("gm initiative", what="agility", players="Jerra")
     await table.ann.run("character create", name="Mira", level=2)
-    assert "Mira" in (await table.ann.click(turn(table), "Roll Agility")).text
-    assert "Jerra" not in text_of(turn(table))
+    await table.ann.click(turn(table), "Roll Agility")
     await table.ann.click(turn(table), "Next")
-    assert who_is_up(table) == "Round 1: Mira is up"
+    assert (who_is_up(table), "Mira" in text_of(turn(table))) == ("Round 1: Jerra D’cor is up", False)

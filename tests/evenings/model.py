@@ -89,31 +89,31 @@ class Counters:
 
 
 class Turns:
-    """Everyone in a fight acts once a round, and its timed conditions don't outlast it."""
-
-    def __init__(self):
-        self.acted = set()
+    """Everyone who can act in a fight does so once a round, and its timed conditions don't outlast it."""
 
     def check(self, before, now, did):
         old, new = before.scene, now.scene
         if old and not new:
             left = (now.characters[id_] for id_ in old.characters if id_ in now.characters)
             assert not [each for one in left for each in one.sheet.conditions if each.rounds]
-        if not (old and new):
-            self.acted = set()
-        elif new.fight.step != old.fight.step:
-            self._check_step(old.fight.turns, new.fight.turns, is_back=did.get("pressed") == "Back a turn")
-
-    def _check_step(self, old, new, *, is_back):
-        if is_back:
-            self.acted = new.done
+        if not new:
             return
-        if new.round != old.round:
-            takes_turns = {id_ for group in old.groups() for id_ in group if id_ in new.ids}
-            assert (new.round, takes_turns - self.acted) == (old.round + 1, set())
-            self.acted = set()
-        assert self.acted.isdisjoint(new.up)
-        self.acted |= set(new.up)
+        turns = new.fight.turns
+        had = [id_ for step in turns.steps if step.how in ("acted", "passed") for id_ in step.ids]
+        assert len({*had, *turns.up}) == len([*had, *turns.up])
+        assert new.up or not turns.up or not new.can_go_on
+        if old and turns.round > old.fight.turns.round:
+            self._check_round(old, new)
+        elif old and turns.round == old.fight.turns.round and did.get("pressed") != "Back a turn":
+            assert old.fight.turns.finished <= turns.finished
+
+    def _check_round(self, old, new):
+        excused = {*old.idle, *new.idle, *old.fight.turns.sitting_out}
+        due = {
+            id_ for group in old.fight.turns.groups(without=excused) for id_ in group if id_ in new.characters
+        }
+        steps = new.fight.turns.last_round
+        assert due <= {id_ for step in steps if step.how in ("acted", "passed", "missed") for id_ in step.ids}
 
 
 class Cards:
@@ -135,6 +135,8 @@ class Cards:
             for row in (each for each in rows if len(each.messages) == 1):
                 channel = next(id_ for id_, held in backend.messages.items() if row.messages[0] in held)
                 shown[channel, row.messages[0]] = (await subject_of(row).load(server, row), row.member)
+        turn_messages = [each for each in self._table.public if "fight_manage" in repr(controls(each))]
+        assert len(turn_messages) == (1 if now.scene else 0)
         for place, (record, member) in shown.items():
             record = opened_for(member, record)
             held = backend.get_message(*place)

@@ -100,26 +100,23 @@ class Evening:
         backend = self.table.env.backend
         in_dm = message.channel.id in backend.dm_channels.values()
         actor = person.member.user if in_dm else person.member
-        held = backend.get_message(message.channel.id, message.id)
-        if viewer and control["custom_id"] not in repr(held.components):
+        held = backend.messages[message.channel.id].get(message.id)
+        if viewer and held and control["custom_id"] not in repr(held.components):
             self.screens.overwritten.add(message.id)
-        present, held.components = held.components, [{"type": 1, "components": [control]}]
-        pressed = held.components
         options = [each for each in control.get("options", ()) if LURKER not in each["label"]]
         self.did["pressed"] = control.get("label", "")
-        if options:
-            option = self.one_of(*options)
-            self.log.append(f"{person.member.user.name}: picks {option['label']} in {control['custom_id']}")
-            result = await actor.select(message, [option["value"]], custom_id=control["custom_id"])
-        elif "options" not in control:
-            self.log.append(f"{person.member.user.name}: presses {control['label']} ({control['custom_id']})")
-            result = await actor.click(message, custom_id=control["custom_id"])
-        else:
-            result = None
-        if held.components is pressed:
-            held.components = present
-        answer = Answer(self.table, result) if result else None
-        return await self.fill_in(person, answer, in_dm=in_dm) if answer and answer.form else answer
+        name, id_ = person.member.user.name, control["custom_id"]
+        with self.table.showing(message, [{"type": 1, "components": [control]}]):
+            if options:
+                option = self.one_of(*options)
+                self.log.append(f"{name}: picks {option['label']} in {id_}")
+                answer = Answer(self.table, await actor.select(message, [option["value"]], custom_id=id_))
+            elif "options" not in control:
+                self.log.append(f"{name}: presses {control['label']} ({id_})")
+                answer = Answer(self.table, await actor.click(message, custom_id=id_))
+            else:
+                return None
+        return await self.fill_in(person, answer, in_dm=in_dm) if answer.form else answer
 
     async def press_newest(self, start, person=None):
         found = [each for each in self.screens.controls if each.control.get("label", "").startswith(start)]
@@ -266,13 +263,42 @@ async def fight(evening):
     scene, sam = evening.world.scene, evening.sam
     if scene is None:
         what = {"what": "agility"} if evening.is_system else {}
-        await evening.run(
-            sam, "gm initiative", npcs=evening.one_of(f"Bandit x2, {FRAIL}", f"Bandit, {FRAIL} x2"), **what
-        )
+        npcs = evening.one_of(f"Bandit x2, {FRAIL}", f"Bandit, {FRAIL} x2")
+        more = evening.one_of({}, {"surprised": "Vex, bandits"}, {"deadline": "10m"})
+        await evening.run(sam, "gm initiative", npcs=npcs, **what, **more)
     elif not scene.fight.turns.groups() or evening.random.random() < 0.1:
         await evening.press_newest("Roll for the rest", sam)
     else:
         await evening.press_newest("Next", sam)
+
+
+@move(8)
+async def act(evening):
+    """Open Act, and press something on it."""
+    person = evening.one_of(evening.sam, evening.sam, *evening.players)
+    await evening.press_newest("Act", person)
+    shown = len(evening.screens.controls)
+    evening.screens.catch_up()
+    if panel := [
+        each for each in evening.screens.controls[shown:] if each.control["custom_id"].startswith("act_")
+    ]:
+        await evening.press(evening.one_of(panel[0], evening.one_of(*panel)))
+
+
+@move(2)
+async def hold(evening):
+    await evening.press_newest("Hold", evening.sam)
+
+
+@move(1)
+async def wait(evening):
+    evening.log.append("eight minutes pass")
+    await evening.table.env.advance_time(8 * 60)
+
+
+@move(1)
+async def retire_and_return(evening):
+    await evening.run(evening.table.ben, evening.one_of("character retire", "character use"), character="Vex")
 
 
 @move(3)

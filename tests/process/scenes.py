@@ -141,7 +141,17 @@ async def act(stage):
     await stage.press(stage.sam, "Roll for the rest")
     await stage.press(stage.sam, "Next")
     await stage.press(stage.ann, "Act")
-    return await stage.button(stage.ann, "Guile")
+    return await stage.button(stage.ann, "Roll")
+
+
+@scene
+async def end_fight(stage):
+    await stage.run(stage.sam, "gm npc create", name="Orc", attributes="HP 0/5")
+    await stage.run(stage.sam, "gm initiative", what="might", npcs="Orc")
+    await stage.press(stage.sam, "Roll for the rest")
+    await stage.press(stage.ann, "Next")
+    await until(lambda: " up" in stage.public[-1]["content"], 60)
+    return await stage.button(stage.sam, "End")
 
 
 @scene

@@ -1,7 +1,7 @@
-"""Whatever is done to a turn order, everyone in it acts exactly once a round."""
+"""Whatever is done to a turn order, everyone in it who can act does so exactly once a round."""
 
-from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,47 +11,73 @@ from bot.rules.turns import Turns
 
 ids, scores = st.integers(1, 7), st.integers(1, 4)
 changes = st.one_of(
-    st.just(("next",)),
-    st.just(("next",)),
+    st.just(("end",)),
+    st.just(("end",)),
+    st.just(("hold",)),
     st.just(("back",)),
+    st.tuples(st.just("interrupt"), ids),
+    st.tuples(st.just("fall or rise"), ids),
     st.tuples(st.just("score"), ids, scores | st.none()),
     st.tuples(st.just("move"), ids, ids | st.none()),
     st.tuples(st.just("remove"), ids),
 )
 
 
+def after_a_turn(turns):
+    return turns.ended(turns.up).next()
+
+
+def rearranged(turns, kind, arguments):
+    if kind == "score":
+        return turns.scored(*arguments)
+    if kind == "remove":
+        return turns.without(arguments)
+    return turns.moved(*arguments) if kind == "move" and arguments[0] in turns.ids else turns
+
+
 @settings(max_examples=400)
-@given(st.dictionaries(ids, scores, min_size=1), st.lists(changes, max_size=40))
-def test_everyone_acts_exactly_once_a_round(start, done):
-    turns, taken = Turns(), []
+@given(st.dictionaries(ids, scores, min_size=1), st.sets(ids, max_size=2), st.lists(changes, max_size=40))
+def test_everyone_acts_exactly_once_a_round(start, surprised, done):
+    turns, taken, down, excused = Turns(surprised=tuple(surprised)), [], set(), set(surprised)
     for id_, score in start.items():
         turns = turns.scored(id_, score)
-    for kind, *arguments in [*done, *[("next",)] * 8]:
-        if kind == "next":
-            before, turns = turns, turns.next()
-            if turns.round > before.round:
-                counts = Counter(id_ for group in taken for id_ in group)
-                assert max(counts.values(), default=1) == 1
-                assert {each.id for each in turns.order if each.score is not None} <= counts.keys()
-                taken = []
-            else:
-                taken.append(turns.up)
+    for kind, *arguments in [*done, *[("end",)] * 16]:
+        first = [id_ for id_ in turns.up if id_ in turns.ids and id_ not in down][:1]
+        if kind == "end":
+            turns, taken = turns.ended(first), taken + first
+        elif kind == "hold" and turns.can_hold(first, down):
+            turns = turns.ended(first, "held")
+        elif kind == "interrupt" and arguments[0] in turns.holding - down:
+            turns, taken = turns.ended(arguments), taken + arguments
         elif kind == "back":
             with suppress(Refusal):
-                turns = turns.back(across_rounds=False)
-                taken = taken[: taken.index(turns.up) + 1]
-        elif kind == "score":
-            turns = turns.scored(*arguments)
-        elif kind == "remove":
-            turns = turns.without(arguments)
-        elif arguments[0] in turns.ids:
-            turns = turns.moved(*arguments)
+                turns = turns.back(down, across_rounds=False)
+                taken = [id_ for id_ in taken if id_ in turns.finished]
+        elif kind == "fall or rise":
+            down ^= set(arguments)
+            excused |= down
+        else:
+            turns = rearranged(turns, kind, arguments)
         assert len(set(turns.ids)) == len(turns.ids)
+        assert len(set(taken)) == len(taken)
+        if not set(turns.up) & set(turns.ids) - down:
+            before, turns = turns, turns.next(down)
+            assert not set(turns.up) & {*down, *turns.sitting_out}
+            if turns.round > before.round:
+                assert {each.id for each in turns.order if each.score is not None} - excused <= set(taken)
+                taken, excused = [], set(down)
 
 
 def test_the_highest_goes_first_and_ties_act_together_unless_moved():
     turns = Turns().scored(1, 9).scored(2, None).scored(3, 14).scored(4, 9)
     assert turns.groups() == [(3,), (1, 4)]
     assert turns.moved(4, 1).groups() == [(3,), (4,), (1,)]
-    second_round = turns.next().next().next().next()
-    assert second_round.back(across_rounds=True) == turns.next().next()
+    last = after_a_turn(turns.next())
+    assert after_a_turn(last).next().back(across_rounds=True) == last
+    assert last.ended([4]).back(across_rounds=True) == last
+
+
+def test_a_turn_that_was_missed_while_down_stays_missed():
+    turns = Turns().scored(1, 9).scored(2, 5).scored(3, 2).next(down=[1])
+    assert [after_a_turn(turns).up, after_a_turn(after_a_turn(turns)).round] == [(3,), 2]
+    assert replace(turns, steps=()).waiting() == [(1,), (3,)]

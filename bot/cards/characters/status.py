@@ -8,7 +8,6 @@ from bot.cards.refusals import Cancel
 from bot.cards.rolls import effects, free
 from bot.cards.text import TextLine, bold, italic, joined, member, prose, with_commands
 from bot.play.status.applying import Done, WhichHealth
-from bot.play.status.timers import FightOver
 from bot.play.status.tracking import Tracked, TrackedInPrivate, TrackedInPublic
 from bot.records.table import Table
 from bot.rules.games import Sheet
@@ -24,6 +23,12 @@ class RemoveFallen(Action, id="fight_fallen"):
     character: int
 
 
+@dataclass(frozen=True)
+class End(Action, id="fight_end"):
+    fight: int
+    is_sure: int
+
+
 def line(counters: Sequence[Counter], conditions: Sequence[Condition], health: Counter | None) -> TextLine:
     return joined(
         [
@@ -35,15 +40,6 @@ def line(counters: Sequence[Counter], conditions: Sequence[Condition], health: C
 
 def of_sheet(sheet: Sheet, table: Table) -> TextLine:
     return line(sheet.counters, sheet.conditions, table.health_of(sheet))
-
-
-def ended(name: str, condition: str) -> TextLine:
-    return ["⌛ ", bold(condition), f" has ended for {name}."]
-
-
-@draw.register
-def fight_over(shown: FightOver) -> Card:
-    return Card([["⚔️ The fight is over."], *(ended(name, condition) for name, condition in shown.ended)])
 
 
 @draw.register
@@ -59,12 +55,17 @@ def in_private(shown: TrackedInPrivate, first: str = "") -> Card:
     lines: list[TextLine] = [[first]] if first else []
     lines += map(_changes, shown.changes)
     lines += [[bold(each.name), " is down."] for _, each in shown.fallen if not each.is_npc]
+    if shown.is_seen:
+        lines.append(["Players see an NPC's conditions in the turn order."])
     for name in shown.stuck:
         why = " had that applied too long ago, or before an upgrade, so it can't be taken back. "
         lines.append(["⚠️ ", bold(name), why, *prose("Put it right with `/track`.")])
     buttons = [
         Button(f"Remove {each.name}", RemoveFallen(fight, each.id), "danger") for fight, each in shown.fallen
     ]
+    if shown.decided:
+        lines.append(["All of one side are down."])
+        buttons.insert(0, Button("End", End(shown.decided, is_sure=True), "primary"))
     return Card(lines, rows=[buttons[:_MOST_BUTTONS]])
 
 

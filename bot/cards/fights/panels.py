@@ -1,43 +1,35 @@
-"""A fight's private panels: Act, and the SysAdmin's Manage."""
+"""The SysAdmin's private panel for a fight."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.cards.calls import RollTheRest
-from bot.cards.card import MENU_SIZE, Action, Box, Button, Card, ControlRow, Form, Menu, notice, page_buttons
+from bot.cards.card import (
+    MENU_SIZE,
+    Action,
+    Box,
+    Button,
+    Card,
+    ControlRow,
+    Form,
+    Menu,
+    choices_by_id,
+    notice,
+    page_buttons,
+)
 from bot.cards.characters import sheets, status
+from bot.cards.characters.status import End
 from bot.cards.fights.turns import Manage
 from bot.cards.refusals import Cancel
 from bot.cards.text import TextLine, bold, joined
-from bot.play.fights.acting import Panel
 from bot.play.fights.joining import Picker
+from bot.play.fights.running import StandingRoll
 from bot.play.fights.state import Scene
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import limits
 from bot.rules.refusal import Choice, listed
-
-
-@dataclass(frozen=True)
-class PickActor(Action, id="act_as"):
-    draft: int
-
-
-@dataclass(frozen=True)
-class PickTarget(Action, id="act_target"):
-    draft: int
-    menu: int
-
-
-@dataclass(frozen=True)
-class PickLine(Action, id="act_line"):
-    draft: int
-
-
-@dataclass(frozen=True)
-class Repeat(Action, id="act_repeat"):
-    draft: int
 
 
 @dataclass(frozen=True)
@@ -67,9 +59,8 @@ class ChangeTurn(Action, id="fight_turn"):
 
 
 @dataclass(frozen=True)
-class End(Action, id="fight_end"):
-    fight: int
-    is_sure: int
+class VoidRoll(Action, id="fight_void"):
+    roll: int
 
 
 @dataclass(frozen=True)
@@ -98,29 +89,13 @@ class SendNpcs(Action, id="fight_type_send"):
     fight: int
 
 
-def act(shown: Panel) -> Card:
-    acting, draft = shown.acting, shown.draft
-    versus = f" vs {shown.targets[acting.target]}" if acting.target in shown.targets else ""
-    rows: list[ControlRow] = []
-    if shown.repeat:
-        rows.append([Button(shown.repeat, Repeat(draft), "primary")])
-    if len(shown.actors) > 1:
-        rows.append(Menu("Act as someone else…", PickActor(draft), _choices(shown.actors)[:MENU_SIZE]))
-    if shown.targets:
-        rows += _menus(
-            "Choose a target…", partial(PickTarget, draft), _choices({0: "No target", **shown.targets})
-        )
-    lines = [Choice(label, str(at)) for at, (label, _) in enumerate(acting.lines)]
-    rows.append(Menu(f"Roll{versus}…", PickLine(draft), lines))
-    return Card([[bold(shown.actors.get(acting.character, "Your turn")), versus]], rows=rows)
-
-
 def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card:
     fight, names = scene.fight, {id_: each.name for id_, each in scene.characters.items()}
+    up = {each.id for each in scene.up}
     rows: list[ControlRow]
     if picked in names:
         places = {**{id_: f"Before {name}" for id_, name in names.items() if id_ != picked}, 0: "Last"}
-        rows = [*_menus(f"Move {names[picked]}…", partial(Move, fight.id, picked), _choices(places))]
+        rows = [*_menus(f"Move {names[picked]}…", partial(Move, fight.id, picked), choices_by_id(places))]
         rows.append(
             [
                 Button(f"Remove {names[picked]}", Remove(fight.id, picked), "danger"),
@@ -128,24 +103,26 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             ]
         )
     else:
-        has_unrolled = any(
-            each.score is None and not scene.characters[each.id].is_npc for each in fight.turns.order
+        unrolled = {each.id for each in fight.turns.order if each.score is None} - set(
+            fight.turns.sitting_out
         )
         buttons = [
             Button("Add", PickNpcs(fight.id, 0)),
             Button("Back a turn", ChangeTurn(fight.id, fight.step, is_forward=False)),
             Button("Next", ChangeTurn(fight.id, fight.step, is_forward=True)),
         ]
-        if has_unrolled:
+        if any(each.id in unrolled for each in scene.players):
             buttons.append(Button("Roll for the rest", RollTheRest(fight.call)))
-        buttons.append(Button("End", End(fight.id, is_sure=False), "danger"))
-        rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), _choices(names)), buttons]
+        buttons.append(Button("End", End(fight.id, is_sure=scene.is_decided), "danger"))
+        if later := [names[id_] for id_ in fight.turns.moved_later if id_ in names]:
+            lead = f"{lead} After Next, {listed(later, 'and')} will act later in this round.".strip()
+        rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), choices_by_id(names)), buttons]
         if down := [each.name for each in scene.joined_down]:
             lead = f"{lead} {listed(down, 'and', most=6)} joined with no health left.".strip()
             whom = down[0] if len(down) == 1 else "them"
             rows.insert(0, [Button(f"Start {whom} fresh", StartFresh(fight.id), "primary")])
     return Card(
-        [_numbers(each, scene.table, is_up=each.id in fight.turns.up) for each in scene.characters.values()]
+        [_numbers(each, scene.table, is_up=each.id in up) for each in scene.characters.values()]
         or [["Nobody is in it."]],
         f"🔒 The fight, round {fight.turns.round}",
         tone="secret",
@@ -155,6 +132,16 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             fight.id, picked, number + 1
         ),  # from 1, so that no two buttons share an id
         page=max(page - 1, 0),
+    )
+
+
+def with_standing_roll(panel: Card, roll: StandingRoll | None) -> Card:
+    """Add to the panel an offer to void the roll of a turn that has been given back."""
+    if roll is None:
+        return panel
+    lead: TextLine = [f"It is {roll.name}'s turn again. Their roll stands, unless you make it void."]
+    return replace(
+        panel, lead=lead, rows=[[Button("Void the roll", VoidRoll(roll.id), "danger")], *panel.rows]
     )
 
 
@@ -183,10 +170,6 @@ def npcs_form(fight: int) -> Form:
         "npcs", "Who joins, and how many", example="Bandit x4, Varg", longest=limits.LINE, required=True
     )
     return Form("Add to the fight", SendNpcs(fight), [box])
-
-
-def _choices(names: dict[int, str]) -> list[Choice]:
-    return [Choice(name, str(id_)) for id_, name in names.items()]
 
 
 def _menus(placeholder: str, action: Callable[[int], Action], choices: Sequence[Choice]) -> Iterator[Menu]:

@@ -7,9 +7,18 @@ from functools import partial
 from bot.cards.card import Action, Button, Card, draw, notice
 from bot.cards.characters import status
 from bot.cards.rolls import rolls
-from bot.cards.text import TextLine, bold, joined, member
-from bot.play.fights.state import PastTurn, Standing, TurnOrder
+from bot.cards.text import TextLine, bold, countdown, joined, member
+from bot.play.fights.messages import FightOver, Passed, RoundLine, Slow
+from bot.play.fights.order import Progress, Standing, TurnOrder
 from bot.rules.refusal import listed
+
+_MARKS: dict[Progress, str] = {"up": "▶️", "acted": "✔️", "holding": "✋", "passed": "⌛", "surprised": "❗"}
+_WORDS: dict[Progress, str] = {
+    "holding": "holding",
+    "passed": "out of time",
+    "missed": "missed this round",
+    "surprised": "surprised",
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +28,12 @@ class Act(Action, id="fight_act"):
 
 @dataclass(frozen=True)
 class NextTurn(Action, id="next_turn"):
+    fight: int
+    step: int
+
+
+@dataclass(frozen=True)
+class Hold(Action, id="fight_hold"):
     fight: int
     step: int
 
@@ -38,66 +53,103 @@ class TurnPage(Action, id="fight_page"):
 
 @draw.register
 def turn(shown: TurnOrder, page: int = 0) -> Card:
-    up = [each for each in shown.standings if each.is_up]
-    names, players = (
-        [each.name for each in up],
-        list(dict.fromkeys(each.member for each in up if each.member)),
-    )
-    verb = "are up together" if len(names) > 1 else "is up"
-    lead: TextLine = [bold(f"Round {shown.round}"), f": {listed(names, 'and', most=6) or 'Nobody'} {verb}. "]
+    up = [each for each in shown.standings if each.progress == "up"]
+    verb = "are up together" if len(up) > 1 else "is up"
+    names = listed([each.name for each in up], "and", most=6) or "Nobody"
+    called = list(dict.fromkeys([*(each.member for each in up if each.member), *shown.sysadmins_called]))
     lines = [
         *news(shown),
         *(_standing(each) for each in shown.standings if each.score is not None),
-        *targets(shown),
+        *without_a_place(shown),
     ]
-    if out := [each.name for each in shown.standings if each.score is None and each.member]:
-        lines.append(["⏳ Press Act to roll and join: ", *joined(out, ", ")])
+    if any(each.score is None and each.member and each.progress != "surprised" for each in shown.standings):
+        lines.append(["Whoever has yet to roll can press Act to join."])
+    if any(each.member for each in up):
+        lines += clock(shown, "This turn passes ")
     return Card(
         lines or [["Nobody is left in this fight."]],
         "⚔️ Turn order",
-        lead=[*lead, *joined(map(member, players), " ")],
-        pings=players,
-        rows=[buttons(shown.fight, shown.step)],
+        lead=[bold(f"Round {shown.round}"), f": {names} {verb}. ", *joined(map(member, called), " ")],
+        pings=called if shown.is_news else (),
+        rows=[[Button("Act", Act(shown.fight), "primary"), *buttons(shown, shown.fight)]],
         pager=partial(TurnPage, shown.fight),
         page=page,
     )
 
 
 @draw.register
-def past(shown: PastTurn) -> Card:
-    if shown.is_last:
-        return notice(f"⚔️ The fight ended in round {shown.round}.")
-    return notice(f"Round {shown.round}: {listed(shown.names, 'and', most=6) or 'a turn'}")
+def round_line(shown: RoundLine) -> Card:
+    return notice("⚔️ ", bold(f"Round {shown.round}"))
 
 
-def buttons(fight: int, step: int) -> list[Button]:
-    return [
-        Button("Act", Act(fight), "primary"),
-        Button("Next", NextTurn(fight, step)),
-        Button("Manage", Manage(fight, 0, 0)),
-    ]
+@draw.register
+def reminder(shown: Slow) -> Card:
+    members = joined(map(member, shown.members), " ")
+    return Card(
+        [["⏳ ", *members, " Your turn passes ", countdown(shown.deadline), "."]], pings=shown.members
+    )
+
+
+@draw.register
+def passed(shown: Passed) -> Card:
+    return notice(f"⌛ Time ran out for {listed(shown.names, 'and')}, so the turn passed.")
+
+
+@draw.register
+def fight_over(shown: FightOver) -> Card:
+    down = f" Down: {listed(shown.down, 'and', most=20)}." if shown.down else " Nobody is down."
+    return Card(
+        [[f"⚔️ The fight ended in round {shown.round}.{down}"], *(_ended(*each) for each in shown.ended)]
+    )
+
+
+def buttons(shown: TurnOrder, id_: int) -> list[Button]:
+    """Return the buttons that run a fight. `id_` is the fight's or, on an initiative's board, its call's."""
+    found = [Button("Next", NextTurn(id_, shown.step))]
+    if shown.can_hold:
+        found.append(Button("Hold", Hold(id_, shown.step)))
+    found.append(Button("Manage", Manage(id_, 0, 0)))
+    if shown.is_decided:
+        found.append(Button("End", status.End(id_, is_sure=True), "danger"))
+    return found
 
 
 def news(shown: TurnOrder) -> Iterator[TextLine]:
     for name, condition in shown.ended:
-        yield status.ended(name, condition)
+        yield _ended(name, condition)
+    if shown.is_decided:
+        yield ["🏁 All of one side are down, so the SysAdmin can press End."]
 
 
-def targets(shown: TurnOrder) -> Iterator[TextLine]:
-    """List the NPCs that never roll."""
-    for each in shown.standings:
-        if each.score is None and each.member is None:
-            yield joined([f"🎯 {each.name}", status.line((), each.conditions, None)])
+def clock(shown: TurnOrder, words: str) -> list[TextLine]:
+    if shown.deadline:
+        return [["⏳ ", words, countdown(shown.deadline), "."]]
+    return (
+        [["⏳ Nobody played for a round, so deadlines wait until someone does."]]
+        if shown.is_clock_stopped
+        else []
+    )
+
+
+def without_a_place(shown: TurnOrder) -> Iterator[TextLine]:
+    """List the players' characters that have yet to roll, and the NPCs that never do."""
+    for each in sorted(shown.standings, key=lambda each: each.member is None):
+        if each.score is None:
+            mark = "🎯" if each.member is None else _MARKS.get(each.progress, "⏳")
+            yield joined([f"{mark} {each.name}", state(each)])
+
+
+def state(shown: Standing) -> TextLine:
+    how = "🔻 down" if shown.is_down else _WORDS.get(shown.progress, "")
+    return joined([how, status.line(shown.counters, shown.conditions, None)])
+
+
+def _ended(name: str, condition: str) -> TextLine:
+    return ["⌛ ", bold(condition), f" has ended for {name}."]
 
 
 def _standing(shown: Standing) -> TextLine:
-    mark = "▶️" if shown.is_up else "✔️" if shown.has_acted else "▫️"
     told = rolls.summarise(shown.throw.result) if shown.throw else None
-    name: TextLine = [f"{mark} {shown.score} ", bold(shown.name) if shown.is_up else shown.name]
-    return joined(
-        [
-            name,
-            f"{told.title}: {told.verdict}" if told else "",
-            status.line(shown.counters, shown.conditions, shown.health),
-        ]
-    )
+    name = bold(shown.name) if shown.progress == "up" else shown.name
+    head: TextLine = [f"{_MARKS.get(shown.progress, '▫️')} {shown.score} ", name]
+    return joined([head, f"{told.title}: {told.verdict}" if told else "", state(shown)])

@@ -211,7 +211,7 @@ def _side(throw: Throw, remark: str) -> TextLine:
 
 
 def _voiding(throw: Throw) -> list[TextLine]:
-    return [[f"{throw.voided_by.name} had it redone."]] if throw.voided_by else []
+    return [[f"{throw.voided_by.name} made it void."]] if throw.voided_by else []
 
 
 def _overall(passed: int, total: int) -> Tone:

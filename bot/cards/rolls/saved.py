@@ -23,6 +23,8 @@ def listing(lines: Sequence[SavedLine]) -> Card:
 
 
 def kept(line: SavedLine) -> Card:
+    if line.is_npcs:
+        return notice("Saved ", *_line(line), *prose(". Give its name to `/gm initiative`, under `npcs`."))
     return notice("Saved ", *_line(line), ". Type its name wherever a line goes.")
 
 

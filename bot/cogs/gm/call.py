@@ -2,6 +2,7 @@
 
 from bot.cards import calls as cards
 from bot.cards.calls import AnswerCall, BoardPage, CloseCall, RollTheRest, RollWith, SendRollWith
+from bot.cards.fights import panels
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -11,6 +12,7 @@ from bot.interactions.options import (
 from bot.interactions.routes import handles
 from bot.play.calls import answers, board, calls
 from bot.play.calls.calls import CallInput
+from bot.play.fights import running
 
 
 class GmCall(Cog):
@@ -60,7 +62,11 @@ class GmCall(Cog):
 
     @handles(RollTheRest)
     async def roll_the_rest(self, ctx: Context, action: RollTheRest) -> None:
-        await answers.roll_the_rest(ctx.request, action.call)
+        fight = await answers.roll_the_rest(ctx.request, action.call)
+        if fight and ctx.clicked_in_private:  # in Manage
+            await ctx.to_invoker(
+                (await running.overview(ctx.request, fight)).map(panels.manage), in_place=True
+            )
 
     @handles(CloseCall)
     async def close_call(self, ctx: Context, action: CloseCall) -> None:

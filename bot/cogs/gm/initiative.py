@@ -1,12 +1,12 @@
 """/gm initiative, and the SysAdmin's panel for the fight."""
 
 from bot.cards.card import notice
-from bot.cards.characters.status import RemoveFallen
+from bot.cards.characters import status
+from bot.cards.characters.status import End, RemoveFallen
 from bot.cards.fights import panels
 from bot.cards.fights.panels import (
     AddNpcs,
     ChangeTurn,
-    End,
     Move,
     PickCombatant,
     PickNpcs,
@@ -14,13 +14,16 @@ from bot.cards.fights.panels import (
     SendNpcs,
     StartFresh,
     TypeNpcs,
+    VoidRoll,
 )
 from bot.cards.fights.turns import Manage
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
-from bot.interactions.options import CharacterNames, NpcNames, PartyLine
+from bot.interactions.options import CharacterNames, FightNpcs, PartyLine
 from bot.interactions.routes import handles
 from bot.play.fights import joining, running
+from bot.play.fights.joining import FightInput
+from bot.play.rolls import voiding
 
 
 class GmInitiative(Cog):
@@ -29,18 +32,22 @@ class GmInitiative(Cog):
         "what: agility npcs: Guard x2",
         what="The Check to order by. In LIMITLESS, leave it out to offer every Stat",
         players="Mentions or characters' names (the party, unless you say)",
-        npcs="The NPCs in it, as in: Bandit x4, Varg",
+        npcs="The NPCs in it, as in: Bandit x4, Varg. Or the name that you saved them under",
+        surprised="Who misses the first round, as in: party, or: Bandits, Vex",
+        deadline="How long each player's turn may take, as in: 30m, 24h, 2 days",
     )
     async def initiative(
         self,
         ctx: Context,
         what: PartyLine | None = None,
         players: CharacterNames | None = None,
-        npcs: NpcNames | None = None,
+        npcs: FightNpcs | None = None,
+        surprised: CharacterNames | None = None,
+        deadline: str | None = None,
     ) -> None:
         """Start a fight, and keep its turns."""
         ctx.check_may_post()
-        fight, is_new = await joining.start(ctx.request, what, players, npcs)
+        fight, is_new = await joining.start(ctx.request, FightInput(what, players, npcs, surprised, deadline))
         if not is_new:
             await self._show(
                 ctx, fight, lead="⚠️ This channel has a fight already. Add to it, or end it first."
@@ -80,18 +87,32 @@ class GmInitiative(Cog):
     async def change_turn(self, ctx: Context, action: ChangeTurn) -> None:
         if action.is_forward:
             await running.overview(ctx.request, action.fight)
-            await running.next_turn(ctx.request, action.fight, action.step, from_panel=True)
+            await running.next_turn(ctx.request, action.fight, action.step, "post")
+            await self._show(ctx, action.fight)
+            return
+        roll = await running.go_back(ctx.request, action.fight, action.step)
+        scene = await running.overview(ctx.request, action.fight)
+        panel = scene.map(lambda shown: panels.with_standing_roll(panels.manage(shown), roll))
+        await ctx.to_invoker(panel, in_place=True)
+
+    @handles(VoidRoll)
+    async def void_roll(self, ctx: Context, action: VoidRoll) -> None:
+        words = "The roll is void, and all that it did is taken back."
+        if followed := await voiding.void(ctx.request, action.roll):
+            await ctx.to_invoker(followed.map(lambda shown: status.in_private(shown, words)), in_place=True)
         else:
-            await running.go_back(ctx.request, action.fight, action.step)
-        await self._show(ctx, action.fight)
+            await ctx.to_invoker(notice(words), in_place=True)
 
     @handles(End)
     async def end(self, ctx: Context, action: End) -> None:
-        await (running.end if action.is_sure else running.overview)(ctx.request, action.fight)
-        await ctx.to_invoker(
-            notice("The fight is over.") if action.is_sure else panels.confirm_end(action.fight),
-            in_place=True,
-        )
+        if not action.is_sure:
+            await running.overview(ctx.request, action.fight)
+            await ctx.to_invoker(panels.confirm_end(action.fight), in_place=True)
+        elif ctx.clicked_in_private:
+            await running.end(ctx.request, action.fight, "post")
+            await ctx.to_invoker(notice("The fight is over."), in_place=True)
+        else:
+            await running.end(ctx.request, action.fight, "answer")
 
     @handles(PickNpcs)
     async def pick_npcs(self, ctx: Context, action: PickNpcs) -> None:

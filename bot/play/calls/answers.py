@@ -9,10 +9,11 @@ from bot.play import db
 from bot.play.calls import board
 from bot.play.calls.board import AllAnswered, open_call_for_sysadmin, still_open
 from bot.play.characters import access
+from bot.play.fights import state, taking
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
-from bot.play.rolls import saving
-from bot.play.rolls.copies import AnswerCard
+from bot.play.rolls import naming, saving
+from bot.play.rolls.copies import AnswerCard, RollCard
 from bot.play.rolls.saving import PreparedCheck, Receipt
 from bot.play.tables import party
 from bot.records.character import Character
@@ -23,12 +24,9 @@ from bot.rules import limits, reading
 from bot.rules.effects.values import NO_SEQUEL
 from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
 from bot.rules.refusal import Refusal, listed, quote
-from bot.rules.text import names
-from bot.rules.text.times import MINUTE
+from bot.rules.text import names, times
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id_at
-
-_WATCHING = 5 * MINUTE  # after this, a SysAdmin is told when a call is answered
 
 
 class Attempt(NamedTuple):
@@ -68,7 +66,7 @@ async def answer(
 ) -> Receipt | None:
     """Roll for the member who clicked or, for a SysAdmin, for `whose`. Return a blind roller's receipt."""
     async with db.changing(request) as server:
-        call = still_open(await board.clicked_call(server, request, id_))
+        call = await refreshed(server, still_open(await board.clicked_call(server, request, id_)))
         table = await server.tables.at(call.table_id)
         character = await (
             _absent(server, request, call, table, whose)
@@ -80,6 +78,7 @@ async def answer(
         attempt = _attempt(character, call, table, approach, words, Nameable(saved=saved))
         is_own = character.owner == request.member
         roll = await record(server, request, table, call, [attempt], for_others=not is_own)
+        await taking.begin_by_post(server, request, call, "post")
         if not is_own:
             return None
         if call.audience == "everyone":
@@ -89,11 +88,12 @@ async def answer(
     return Receipt(character.name, str(asked), call.prompt) if call.audience == "blind" else None
 
 
-async def roll_the_rest(request: Request, id_: int) -> None:
-    """Roll for each straggler who is still in the party, with the first approach that their sheet allows."""
+async def roll_the_rest(request: Request, id_: int) -> int | None:
+    """Roll for each straggler, with the first approach that their sheet allows. Return the call's fight."""
     await party.drop_departed(request)
     async with db.changing(request) as server:
         call, table = await open_call_for_sysadmin(server, request, id_)
+        call = await refreshed(server, call)
         playing = await _still_playing(server, call, table)
         ids = {each.id for each in playing}
         call = replace(
@@ -105,27 +105,41 @@ async def roll_the_rest(request: Request, id_: int) -> None:
                 "Nobody is left in the party whose sheet can make this Check. You can close the call."
             )
         await record(server, request, table, call, attempts, for_others=True)
+        await taking.begin_by_post(server, request, call, "post")
+    return call.fight
+
+
+async def refreshed(server: GuildStore, call: Call) -> Call:
+    """Return a fight's call with its targets' numbers as they are now, since it serves round after round."""
+    if call.fight is None:
+        return call
+    approaches = list(call.approaches)
+    for at, each in enumerate(call.approaches):
+        if not each.is_amended:
+            with suppress(Refusal):  # its target is gone, so the number stands
+                approaches[at] = replace(each, line=await naming.refreshed(server, each.line))
+    return replace(call, approaches=tuple(approaches))
 
 
 async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
-    """Roll for the stragglers when a call's time is up, and close it. Its board lists any who can't roll."""
+    """Roll for the stragglers when a call's time is up. It closes, or its fight begins."""
     table = await server.tables.at(call.table_id)
-    call = replace(call, closed=True)
+    call = replace(call, closed=call.fight is None)
     if attempts := _first_attempts(await _still_playing(server, call, table), call, table):
         await record(server, job, table, call, attempts, for_others=True)
     else:
         await board.save(server, job, call)
         await _tell_of_end(server, job, table, call)
+    await taking.begin_by_post(server, job, call, "post", is_late=True)
 
 
 async def _still_playing(server: GuildStore, call: Call, table: Table) -> list[Character]:
-    """Return the stragglers whose player is still in the party, even with another character."""
-    in_party = await server.listing.party(table)
+    """Return the stragglers who are in the fight, or else whose player is still in the party."""
     if call.fight:
-        ids = {each.id for each in in_party}
-        wanted = [each.character for each in call.unanswered if each.character and each.character in ids]
+        present = (await state.load(server, call.fight)).characters
+        wanted = [each.character for each in call.unanswered if each.character and each.character in present]
     else:
-        players = {each.owner for each in in_party}
+        players = {each.owner for each in await server.listing.party(table)}
         wanted = [each.character for each in call.unanswered if each.character and each.member in players]
     found = {each.id: each for each in await server.characters.among(wanted)}
     return [found[id_] for id_ in wanted if id_ in found]
@@ -190,9 +204,19 @@ async def record(
     return roll
 
 
+async def record_with_card(
+    server: GuildStore, request: Request, table: Table, call: Call, attempt: Attempt
+) -> None:
+    """Roll someone's Check for a LIMITLESS round, and answer with its own card."""
+    is_own = attempt.prepared.roller.member == request.member
+    roll = await record(server, request, table, call, [attempt], for_others=not is_own)
+    await outbox.answer(server, request, table.id, RollCard(roll.id))
+    await taking.begin_by_post(server, request, call, "after_answer")
+
+
 async def _tell_of_end(server: GuildStore, job: Job, table: Table, call: Call) -> None:
     """Tell a SysAdmin who may have stopped watching that a call is over."""
-    if job.now - call.made_at > _WATCHING:
+    if job.now - call.made_at > times.WATCHING:
         for member in [call.by] if call.by and call.by in table.sysadmins else table.sysadmins:
             await outbox.send_dm(server, job, table.id, AllAnswered(call.id), member)
 
@@ -220,16 +244,17 @@ def _attempt(
 async def _own_character(
     server: GuildStore, request: Request, call: Call, table: Table, approach: int | None = None
 ) -> Character:
-    """Return the character that a member answers with: their own first, and then each companion.
-
-    Anyone in the party may join a fight late.
-    """
+    """Return the character that a member answers with: their own first, and then each companion."""
     party = [each for each in await server.characters.party(table) if each.owner == request.member]
     mine = {each.roller.character: each for each in call.called if each.roller.member == request.member}
-    owned = await server.characters.owned_by(request.member)
-    out = [each for each in owned if each.id in mine and not mine[each.id].roll]
     if call.fight:
-        out = [each for each in party if each.id not in mine or not mine[each.id].roll]
+        scene = await state.load(server, call.fight)
+        out = [each for each in state.yet_to_roll(scene, call, party) if each.owner == request.member]
+        if not out:
+            state.check_not_sidelined(scene, party)
+    else:
+        owned = await server.characters.owned_by(request.member)
+        out = [each for each in owned if each.id in mine and not mine[each.id].roll]
     if not out:
         if mine:
             raise board.stale(call, "You have already rolled for this call, and there is no second try.")
@@ -239,6 +264,7 @@ async def _own_character(
         out,
         key=lambda each: (
             approach is not None and not call.approaches[approach].is_open_to(each.id),
+            each.id not in mine,
             each.id in beside,
         ),
     )

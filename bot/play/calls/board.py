@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
+from bot.play.fights import messages, order
 from bot.play.fights import state as fights
-from bot.play.fights.state import TurnOrder
+from bot.play.fights.messages import FightOver, Via
+from bot.play.fights.order import TurnOrder
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Stale, Subject
+from bot.play.messages.outbox import Stale, Subject, Withdrawn
 from bot.play.request import Job, Request
 from bot.play.status import timers
 from bot.records.fight import Fight
@@ -49,6 +51,7 @@ class Board:
     is_assigned: bool  # different characters are called for different Checks
     guild: int
     deadline: int | None
+    round: int | None
 
 
 @dataclass(frozen=True)
@@ -65,9 +68,13 @@ class CallBoard(Subject, kind="call_board"):
     def invited(self) -> tuple[int, ...]:
         return self.newcomers
 
-    async def load(self, server: GuildStore, _row: OutboxRow) -> Board | None:
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Board | Withdrawn | None:
         call = await server.prompts.get(self.call)
-        return await board_of(server, call) if isinstance(call, Call) else None
+        if not isinstance(call, Call):
+            return None
+        if call.fight and call.closed and not any(each.roll for each in call.called):
+            return Withdrawn()
+        return await board_of(server, call)
 
     async def posted(self, server: GuildStore, job: Job, message: int) -> None:
         await server.prompts.save(replace(await call_of(server, self.call), message=message), job.now)
@@ -108,7 +115,7 @@ async def save(server: GuildStore, job: Job, call: Call) -> None:
         turns = fight.turns
         for row in await _rows(server, call):
             is_being_erased = row.rolled and row.throw is None  # a shared roll is hidden during a /forget
-            if row.roller.character and not is_being_erased:
+            if row.roller.character and row.roller.character not in turns.left and not is_being_erased:
                 turns = turns.scored(row.roller.character, row.score)
         await fights.save(server, job, replace(fight, turns=turns))
 
@@ -124,10 +131,13 @@ async def post(server: GuildStore, request: Request, call: Call) -> None:
     await outbox.post(server, request, call.table_id, CallBoard(call.id, request.invited), call.channel)
 
 
-async def close(server: GuildStore, job: Job, call: Call) -> None:
+async def close(server: GuildStore, job: Job, call: Call, via: Via = "post") -> None:
     """Close a call. If it is a fight's initiative, that ends the fight."""
     if fight := await _fight_of(server, call):
-        await timers.end_fight(server, job, fight)
+        scene = await fights.scene_of(server, fight)
+        down = tuple(each.name for id_, each in scene.characters.items() if id_ in scene.down)
+        ended = await timers.end_fight(server, job, fight)
+        await messages.owe(server, job, fight, FightOver(fight.turns.round, down, tuple(ended)), via)
         await outbox.redraw_copies(server, job, fight.id)
     await save(server, job, replace(call, closed=True))
 
@@ -217,10 +227,11 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         audience=call.audience,
         rows=[row for row in rows if scene is None or row.roller.character in scene.characters],
         is_initiative=call.fight is not None,
-        opening=await fights.turn_order(server, scene) if scene else None,
+        opening=await order.turn_order(server, scene) if scene else None,
         closed=call.closed,
         takes_words=call.game.takes_words,
         is_assigned=any(each.only for each in call.approaches),
         guild=server.guild,
         deadline=call.deadline,
+        round=call.round,
     )

@@ -10,6 +10,7 @@ from bot.play.messages.outbox import Subject, Timer
 from bot.play.request import Job
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
+from bot.rules.text import times
 from bot.store.guild import GuildStore
 
 
@@ -55,10 +56,13 @@ class Deadline(Timer, kind="deadline"):
 async def start(server: GuildStore, job: Job, call: Call) -> None:
     """Set the timer, for when three quarters of the time has gone."""
     if call.deadline:
-        remind_at = call.deadline - (call.deadline - job.now) // 4
+        remind_at = times.reminder(job.now, call.deadline)
         await outbox.post(server, job, call.table_id, Deadline(call.id), call.channel, at=remind_at)
 
 
 async def _waiting(server: GuildStore, id_: int) -> Call | None:
     call = await server.prompts.get(id_)
-    return call if isinstance(call, Call) and call.unanswered and not call.closed else None
+    if not isinstance(call, Call) or call.closed or not call.unanswered:
+        return None
+    fight = await server.fights.get(call.fight)
+    return None if fight and fight.turns.up else call  # a fight that has begun waits for nobody

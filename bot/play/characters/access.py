@@ -70,7 +70,15 @@ async def playable(server: GuildStore, request: Request, table: Table) -> list[L
     own = await server.listing.owned_by(request.member)
     if not request.is_sysadmin(table):
         return own
-    return [*_once([*own, *await server.listing.party(table)]), *await server.listing.npcs(table.id)]
+    return [*_once([*own, *await at_the_table(server, table)]), *await server.listing.npcs(table.id)]
+
+
+async def at_the_table(server: GuildStore, table: Table) -> list[Listed]:
+    """Return the party, and any characters that are still in a fight though their player has switched."""
+    party = await server.listing.party(table)
+    fights = (each for each in await server.fights.every() if each.table_id == table.id)
+    fighting = {each.id for fight in fights for each in fight.turns.order if not each.is_away}
+    return [*party, *await server.listing.owned_among(fighting - {each.id for each in party})]
 
 
 async def in_play(
@@ -94,7 +102,7 @@ async def in_play(
 async def visible(server: GuildStore, request: Request, table: Table) -> list[Listed]:
     """Return those whose sheets the member may read."""
     allowed = await playable(server, request, table)
-    return allowed if request.is_sysadmin(table) else _once([*allowed, *await server.listing.party(table)])
+    return allowed if request.is_sysadmin(table) else _once([*allowed, *await at_the_table(server, table)])
 
 
 async def undoable(server: GuildStore, request: Request, table: Table) -> list[Listed]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.characters import access, copies
-from bot.play.fights import state as fights
+from bot.play.fights import taking
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.play.status import ledger
@@ -107,7 +107,7 @@ async def save_all(server: GuildStore, request: Request, planned: Planned) -> No
     await server.revisions.mark_new(planned.added, _stamp(request), undoable=True)
     await server.status_changes.save(planned.status_changes)
     await note(server, request, "edit" if planned.rows.characters else "nothing")
-    await fights.redraw_those_with(server, request, [each.id for each in planned.rows.characters])
+    await taking.follow(server, request, [each.id for each in planned.rows.characters])
 
 
 async def begin(server: GuildStore, request: Request, *characters: Character) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from bot.play.request import Request
 from bot.records.character import Named
@@ -57,18 +57,24 @@ def choose(typed: str, characters: Sequence[Named], request: Request) -> Named:
 
 
 def choose_many(
-    text: str, option: str, characters: Sequence[Named], party: Sequence[Named], request: Request
+    text: str,
+    option: str,
+    characters: Sequence[Named],
+    party: Sequence[Named],
+    request: Request,
+    groups: Mapping[str, Sequence[Named]] | None = None,
 ) -> list[Named]:
     """Read a list of names and mentions, in which "party" stands for all of it. An NPC may be repeated.
 
-    `everyone but Vex` and `-Vex` are the party without those named.
+    `everyone but Vex` and `-Vex` are the party without those named. `groups` holds other names for several.
     """
     called = by_label(characters, request)
+    several = {**(groups or {}), **dict.fromkeys(_THE_PARTY, party)}
     all_but = _ALL_BUT.match(names.plain_punctuation(text))
     if all_but is None or is_one_name(text, called):
-        return _read_list(text, 0, option, called, party, has_dashes=False)
+        return _read_list(text, 0, option, called, several, has_dashes=False)
     left_out = _read_list(
-        text, all_but.end(), option, called, party, has_dashes=_has_dash(text[all_but.end() :])
+        text, all_but.end(), option, called, several, has_dashes=_has_dash(text[all_but.end() :])
     )
     ids = {each.id for each in left_out}
     rest = [each for each in party if each.id not in ids]
@@ -78,7 +84,13 @@ def choose_many(
 
 
 def _read_list(
-    text: str, start: int, option: str, called: dict[str, Named], party: Sequence[Named], *, has_dashes: bool
+    text: str,
+    start: int,
+    option: str,
+    called: dict[str, Named],
+    several: Mapping[str, Sequence[Named]],
+    *,
+    has_dashes: bool,
 ) -> list[Named]:
     chosen: list[Named] = []
     pieces = [
@@ -89,18 +101,26 @@ def _read_list(
         member, end = pieces[0][1], pieces[length - 1].end()
         typed, pieces = text[start:end].strip(), pieces[length:]
         if member:
-            chosen.append(active_of(int(member), party))
+            chosen.append(active_of(int(member), several["party"]))
         elif _has_dash(typed) != has_dashes and not (_has_dash(typed) and is_one_name(typed, called)):
             raise Refusal(
                 "Name either those who are in, or those who are out, as in “everyone but Vex, Mira”."
             )
-        elif names.key(typed) in _THE_PARTY and not names.exactly(typed, called):
-            chosen += party
+        elif (group := _group_named(typed, several)) and not names.exactly(typed, called):
+            chosen += several[group]
         else:
             with typed_in(option, text[:start] + ("-" if has_dashes else ""), text[end:]):
                 chosen.append(_pick(typed[1:].strip() if has_dashes else typed, called))
     ids = [each.id for each in chosen]
     return [each for at, each in enumerate(chosen) if each.is_npc or ids.index(each.id) == at]
+
+
+def _group_named(typed: str, groups: Iterable[str]) -> str | None:
+    """Find the name of a group, however it is dressed: "bandit", "the bandits", "all bandits"."""
+    bare = re.sub(r"(?i)^(?:all )?(?:the )?", "", typed)
+    return next(
+        filter(None, (names.exactly(each, groups) for each in (typed, bare, bare.removesuffix("s")))), None
+    )
 
 
 def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:

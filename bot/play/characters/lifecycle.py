@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.characters import access, changes, choosing
 from bot.play.characters.changes import Change
-from bot.play.fights import state as fights
+from bot.play.fights import places
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
@@ -105,7 +105,7 @@ async def use(request: Request, typed: str, *, as_companion: bool = False) -> Sh
         else:
             await server.tables.activate(table.id, character, request.location)
         await changes.note(server, request, "party")
-        await fights.redraw_those_with(server, request, [character.id, *([active.id] if active else [])])
+        await places.set_away(server, request, [character.id], table.id, is_away=False)
         return SheetView(replace(character, is_companion=as_companion), table, may_play=True)
 
 
@@ -133,7 +133,7 @@ async def retire(request: Request, typed: str | None) -> Character:
             raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
         await server.tables.deactivate(character, state.table.id)
         await changes.note(server, request, "party")
-        await fights.redraw_those_with(server, request, [character.id])
+        await places.set_away(server, request, [character.id], state.table.id, is_away=True)
         return character
 
 
@@ -154,6 +154,7 @@ async def give(request: Request, typed: str, member: int) -> None:
         if active is None and given.sheet.rules == table.rules:
             await server.tables.activate(table.id, given, request.location)
         await outbox.answer(server, request, table.id, Given(given.name, member))
+        await places.set_away(server, request, [given.id], table.id, is_away=False)
 
 
 async def to_delete(request: Request, typed: str) -> Secret[Character]:

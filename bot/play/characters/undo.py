@@ -14,7 +14,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.characters import access, changes, choosing, copies
 from bot.play.characters.changes import Change
-from bot.play.fights import state as fights
+from bot.play.fights import taking
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
@@ -85,7 +85,7 @@ async def undo(request: Request, typed: str | None) -> Secret[list[Change]]:
         table, current = await request.table(server), [now for now, _ in plan.pairs]
         undone = await _put_back(server, current, rows)
         await _forget(server, request, found, plan)
-        await fights.redraw_those_with(server, request, [each.id for each in current])
+        await taking.follow(server, request, [each.id for each in current])
         for _, after in undone:
             if after and after.owner and after.owner != request.member:
                 notice = Undone(request.member, after.name, request.channel)

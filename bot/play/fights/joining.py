@@ -1,35 +1,37 @@
 """Starting a fight, and bringing others into it."""
 
-import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.calls import answers, board, calls
+from bot.play.calls import answers, board, calls, deadlines
 from bot.play.calls.calls import CallInput
 from bot.play.characters import access, changes, choosing
-from bot.play.fights import state
+from bot.play.fights import rosters, state, surprise, taking
 from bot.play.fights.state import Scene
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.play.tables import party, threads
 from bot.records.character import Character, Listed
-from bot.records.fight import Fight
-from bot.records.prompt import Called
+from bot.records.fight import Fight, Wait
+from bot.records.prompt import Call, Called
+from bot.records.table import Table
 from bot.rules import games, limits
-from bot.rules.refusal import Refusal, quote, typed_in
-from bot.rules.text import names
+from bot.rules.refusal import Refusal
+from bot.rules.text import names, times
 from bot.rules.turns import Combatant, Turns
 from bot.store.guild import GuildStore
 from bot.store.rows import new_id
 
-_PIECE = r"(?:(?! and )[^,;])+"
-_TIMES = re.compile(
-    r"(?i)(?P<name>.+?) ?(?<![a-z])[x×*] ?(?P<times>\d{1,4})|(?P<before>\d{1,4})(?: ?[x×*] | )(?P<after>.+)"
-)
+
+class FightInput(NamedTuple):
+    what: str | None
+    players: str | None
+    npcs: str | None
+    surprised: str | None
+    deadline: str | None
 
 
 class Started(NamedTuple):
@@ -44,30 +46,64 @@ class Picker(NamedTuple):
     characters: list[Listed]
 
 
-async def start(request: Request, what: str | None, players: str | None, npcs: str | None) -> Started:
+async def start(request: Request, given: FightInput) -> Started:
     await party.drop_departed(request)
     outside = await threads.outsiders(request)
     async with db.changing(request) as server:
         table = await request.sysadmin_table(server)
         if running := await server.fights.in_channel(request.channel, table.id):
             return Started(running.id, is_new=False)
-        members = await calls.members_meant(server, request, table, players, outside)
-        choices = [] if what else games.initiative_choices(table.rules, [each.sheet for each in members])
-        if len(choices) > limits.APPROACHES:
-            raise Refusal(
-                f"The party has {len(choices)} Stats, and a fight can offer {limits.APPROACHES}. "
-                f"Name some under what, as in “{'; '.join(choices[:2])}”."
-            )
-        given, id_ = CallInput(what or "; ".join(choices), players), new_id()
-        call = replace(await calls.new_call(server, request, table, given, members, outside), fight=id_)
-        order = tuple(Combatant(each.character) for each in call.unanswered if each.character)
-        fight = Fight(id_, table.id, request.channel, call.id, Turns(order))
+        call = await _initiative(server, request, table, given, outside)
+        fight = Fight(
+            id=new_id(),
+            table_id=table.id,
+            channel=request.channel,
+            call=call.id,
+            turns=Turns(tuple(Combatant(each.character) for each in call.unanswered if each.character)),
+            wait=Wait(since=request.now),
+            time_limit=times.deadline(given.deadline) if given.deadline else None,
+            attended_at=request.now,
+        )
+        call = replace(call, fight=fight.id)
+        if table.game.rolls_each_round:  # where a player who is late loses the turn, and isn't rolled for
+            fight = await taking.with_clock(server, request, fight)
+        elif fight.time_limit:
+            call = replace(call, deadline=request.now + fight.time_limit)
+            await deadlines.start(server, request, call)
         await server.fights.save(fight, request.now)
         await server.prompts.save(call, request.now)
-        if npcs:
-            await _add_named(server, request, await state.scene_of(server, fight), npcs)
+        if given.npcs:
+            await _add_named(server, request, await state.scene_of(server, fight), given.npcs)
+        if given.surprised:
+            await _surprise(server, request, await state.load(server, fight.id), given.surprised)
         await board.post(server, request, call)
         return Started(fight.id, is_new=True)
+
+
+async def _initiative(
+    server: GuildStore, request: Request, table: Table, given: FightInput, outside: Collection[int]
+) -> Call:
+    members = await calls.members_meant(server, request, table, given.players, outside)
+    choices = [] if given.what else games.initiative_choices(table.rules, [each.sheet for each in members])
+    if len(choices) > limits.APPROACHES:
+        raise Refusal(
+            f"The party has {len(choices)} Stats, and a fight can offer {limits.APPROACHES}. "
+            f"Name some under what, as in “{'; '.join(choices[:2])}”."
+        )
+    asked = CallInput(given.what or "; ".join(choices), given.players)
+    call = await calls.new_call(server, request, table, asked, members, outside)
+    return replace(call, round=1 if table.game.rolls_each_round else None)
+
+
+async def _surprise(server: GuildStore, request: Request, scene: Scene, text: str) -> None:
+    ids = tuple(each.id for each in await surprise.read(server, request, scene, text))
+    await server.fights.save(
+        replace(scene.fight, turns=replace(scene.fight.turns, surprised=ids)), request.now
+    )
+    if scene.table.game.rolls_each_round:
+        call = await board.call_of(server, scene.fight.call)
+        others = tuple(each for each in call.called if each.roller.character not in ids)
+        await server.prompts.save(replace(call, called=others), request.now)
 
 
 async def picker(request: Request, id_: int) -> Secret[Picker]:
@@ -110,7 +146,7 @@ async def _candidates(server: GuildStore, scene: Scene) -> list[Listed]:
 async def _add_named(server: GuildStore, request: Request, scene: Scene, text: str) -> None:
     """Add a list such as `Bandit x4, Varg`. An NPC that is named more than once is copied too."""
     allowed = await _candidates(server, scene)
-    wanted = _counted(text, choosing.by_label(allowed, request))
+    wanted = rosters.read(text, choosing.by_label(allowed, request), (await request.state(server)).saved)
     size = len(scene.characters) + wanted.total()
     limits.at_most("combatants in a fight", range(size), limits.CALLED)
     joining = []
@@ -119,25 +155,6 @@ async def _add_named(server: GuildStore, request: Request, scene: Scene, text: s
         is_copied = one.is_npc and (number > 1 or one.id in scene.characters or has_copies)
         joining += await _copies(server, request, scene.fight, one, number) if is_copied else [one]
     await _add(server, request, scene, joining)
-
-
-def _counted(text: str, labels: dict[str, Listed]) -> Counter[Listed]:
-    """Read a list of names, each with how many are wanted."""
-    wanted = Counter[Listed]()
-    for piece in re.finditer(".+" if names.exactly(text, labels) else _PIECE, text):
-        typed = piece[0].strip().removeprefix("and ")
-        times = None if names.exactly(typed, labels) else _TIMES.fullmatch(names.plain_punctuation(typed))
-        number = int(times["times"] or times["before"]) if times else 1
-        typed = (times["name"] or times["after"]) if times else typed
-        typed = typed if names.starting(typed, labels) else typed.removesuffix("s")
-        if typed:
-            how_many = f" x{number}" if times else ""
-            with typed_in("npcs", text[: piece.start()], how_many + text[piece.end() :]):
-                name = names.pick(
-                    typed, labels, f"There is no NPC named {quote(typed)}. /gm npc create makes one."
-                )
-            wanted[labels[name]] += limits.within("A number of copies", number, 1, limits.CALLED)
-    return wanted
 
 
 async def _copies(
@@ -185,3 +202,4 @@ async def _add(server: GuildStore, request: Request, scene: Scene, characters: S
         await answers.record(server, request, scene.table, call, list(filter(None, attempts)))
     else:
         await board.save(server, request, call)
+    await taking.settle(server, request, (await state.load(server, fight.id)).fight)

@@ -1,27 +1,37 @@
-"""Running a fight: Next, and the SysAdmin's panel."""
+"""Running a fight: Next, Hold, and the SysAdmin's panel."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.play import db
 from bot.play.calls import board
 from bot.play.calls.board import CallBoard
-from bot.play.characters import access
-from bot.play.fights import state
-from bot.play.fights.state import Scene, TurnCard, TurnOrder
+from bot.play.fights import messages, order, state, taking
+from bot.play.fights.messages import TurnCard, Via
+from bot.play.fights.order import TurnOrder
+from bot.play.fights.state import Scene
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Stale, Subject
+from bot.play.messages.outbox import Stale
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.play.status import timers
-from bot.records.fight import Fight
-from bot.records.prompt import Called
+from bot.records.character import Character
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
+
+_MOVED_ON = "The turn has already moved on. Use the newest turn message."
+
+
+class StandingRoll(NamedTuple):
+    """The roll that ended a turn which has now been given back."""
+
+    id: int
+    name: str
 
 
 async def current(request: Request, id_: int) -> TurnOrder:
     async with db.reading(request) as server:
-        return await state.turn_order(server, await state.load(server, id_))
+        return await order.turn_order(server, await state.load(server, id_))
 
 
 async def overview(request: Request, id_: int) -> Secret[Scene]:
@@ -30,51 +40,96 @@ async def overview(request: Request, id_: int) -> Secret[Scene]:
     return Secret(scene, scene.table.sysadmins)
 
 
-async def next_turn(request: Request, id_: int, step: int, *, from_panel: bool = False) -> None:
-    """Start the next turn. Only a SysAdmin, or the player who is up, may do so."""
+async def next_turn(request: Request, id_: int, step: int, via: Via) -> None:
+    """Begin the round, or end the turn of the member's own characters that are up."""
     async with db.changing(request) as server:
         scene = await state.load(server, id_)
-        fight, call = scene.fight, await board.call_of(server, scene.fight.call)
+        fight, turns = scene.fight, scene.fight.turns
+        call = await board.call_of(server, fight.call)
         is_on_board = id_ == call.id and request.message == (call.message or request.message)
-        if step != fight.step:
-            why = "The turn has already moved on. Use the newest Next button."
-            raise board.stale(call, why) if is_on_board else Stale(why)
-        has_unrolled = any(each.character in scene.characters for each in call.unanswered)
-        may_begin = not (fight.turns.up or has_unrolled)  # once everyone has rolled
-        allowed = scene.characters.values() if may_begin else scene.up
-        if request.member not in (each.owner for each in allowed) and not request.is_sysadmin(scene.table):
-            raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
-        if not fight.turns.groups():
-            raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
-        await _advance(server, request, scene, as_answer=not from_panel)
+        if is_on_board and step != fight.step:
+            raise board.stale(call, _MOVED_ON)
+        if turns.up:
+            ending = [each.id for each in _whose_turn(request, scene, step)]
+            later = [each for each in ending if each in turns.moved_later]
+            turns = turns.ended(later, "moved").ended(each for each in ending if each not in later)
+        else:
+            _check_may_begin(request, scene, step)
+        if not scene.can_go_on:
+            raise Refusal(
+                "Nobody is left who can take a turn. A SysAdmin can add someone, or end it: Manage."
+            )
+        await taking.move_on(server, request, scene, turns, via)
         is_redrawn = any(request.message in row.messages for row in request.owed.values())
-        if request.message and not (from_panel or is_redrawn):  # its arrival was never recorded
-            clicked = CallBoard(call.id) if is_on_board else TurnCard.of(fight)
+        if request.message and via == "answer" and not is_redrawn:  # its arrival was never recorded
+            clicked = CallBoard(call.id) if is_on_board else TurnCard(fight.id, step, turns.round)
             await outbox.edit(server, request, fight.table_id, clicked, request.channel, request.message)
 
 
-async def go_back(request: Request, id_: int, step: int) -> None:
+async def hold(request: Request, id_: int, step: int) -> None:
+    async with db.changing(request) as server:
+        scene = await state.load(server, id_)
+        turns, holding = scene.fight.turns, [each.id for each in _whose_turn(request, scene, step)]
+        if not (holding and turns.can_hold(holding, scene.idle)):
+            raise Refusal("Nobody is left to wait for in this round. Press Act, or Next to end the turn.")
+        await taking.move_on(server, request, scene, turns.ended(holding, "held"), "answer")
+
+
+def _whose_turn(request: Request, scene: Scene, step: int) -> list[Character]:
+    """Return those whose turn a press ends: the member's own or, for a SysAdmin who has none up, all.
+
+    An earlier message of the same tie still works for the member's own, since others may press at any moment.
+    """
+    fight, is_sysadmin = scene.fight, request.is_sysadmin(scene.table)
+    own = [each for each in scene.up if each.owner == request.member or (each.is_npc and is_sysadmin)]
+    if own and fight.wait.step <= step <= fight.step:
+        return own
+    if step != fight.step:
+        raise Stale(_MOVED_ON)
+    if not is_sysadmin:
+        raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
+    return scene.up
+
+
+def _check_may_begin(request: Request, scene: Scene, step: int) -> None:
+    if step != scene.fight.step:
+        raise Stale(_MOVED_ON)
+    is_waiting = bool(messages.waited_for(scene))
+    is_playing = any(each.owner == request.member for each in scene.players)
+    if not request.is_sysadmin(scene.table) and (is_waiting or not is_playing):
+        raise Refusal("Only a SysAdmin can begin the round before everyone in it has rolled.")
+    if not scene.fight.turns.groups() and (is_waiting or not scene.table.game.rolls_each_round):
+        raise Refusal("Nobody has rolled yet. Wait for them, or press “Roll for the rest”.")
+
+
+async def go_back(request: Request, id_: int, step: int) -> StandingRoll | None:
     async with db.changing(request) as server:
         scene = await state.load_for_sysadmin(server, request, id_)
         if step != scene.fight.step:
             raise Refusal("The turn has changed since this panel was opened. Press Manage again.")
-        turns = scene.fight.turns.back(across_rounds=not scene.table.game.rolls_each_round)
-        fight = replace(scene.fight, turns=turns, ended=())
+        turns = scene.fight.turns.back(scene.idle, across_rounds=not scene.table.game.rolls_each_round)
+        fight = replace(scene.fight, turns=turns, ended=(), last_roll=None)
         await timers.take_back_turns(server, request, fight)
-        await _post(server, request, scene.fight, fight, as_answer=False)
+        await taking.bring_up(server, request, scene, fight, "post")
+        return await _standing_roll(server, scene.fight.last_roll)
+
+
+async def _standing_roll(server: GuildStore, id_: int | None) -> StandingRoll | None:
+    roll = await server.rolls.get(id_) if id_ else None
+    if roll is None or roll.throws[0].voided_by:
+        return None
+    return StandingRoll(roll.id, roll.throws[0].roller.name)
 
 
 async def remove(request: Request, id_: int, character: int) -> None:
     async with db.changing(request) as server:
         scene = await state.load_for_sysadmin(server, request, id_)
-        fight = replace(scene.fight, turns=scene.fight.turns.without([_present(scene, character)]))
-        await server.fights.save(fight, request.now)
-        call = await board.call_of(server, fight.call)
+        turns = scene.fight.turns.without([_present(scene, character)])
+        call = await board.call_of(server, scene.fight.call)
         others = tuple(each for each in call.called if each.roller.character != character)
-        await board.save(server, request, replace(call, called=others))
-        rest = await state.load(server, fight.id)
-        if scene.up and not rest.up and rest.fight.turns.groups():
-            await _advance(server, request, rest, as_answer=False)
+        await server.prompts.save(replace(call, called=others), request.now)
+        await board.redraw(server, request, call)
+        await taking.settle(server, request, replace(scene.fight, turns=turns))
 
 
 async def move(request: Request, id_: int, character: int, before: int | None) -> None:
@@ -84,53 +139,13 @@ async def move(request: Request, id_: int, character: int, before: int | None) -
         await state.save(server, request, replace(scene.fight, turns=turns))
 
 
-async def end(request: Request, id_: int) -> None:
+async def end(request: Request, id_: int, via: Via) -> None:
     async with db.changing(request) as server:
         scene = await state.load_for_sysadmin(server, request, id_)
-        await board.close(server, request, await board.call_of(server, scene.fight.call))
+        await board.close(server, request, await board.call_of(server, scene.fight.call), via)
 
 
 def _present(scene: Scene, character: int) -> int:
     if character not in scene.characters:
         raise Refusal("They are already out of this fight.")
     return character
-
-
-async def _advance(server: GuildStore, request: Request, scene: Scene, *, as_answer: bool) -> None:
-    before = scene.fight
-    turns, finished = before.turns.next(), list(before.turns.up)
-    if not turns.up:  # for those who take no turn, a round counts when it is over
-        finished += [id_ for id_ in before.turns.ids if id_ not in before.turns.done]
-    fight = replace(before, turns=turns, ended=await timers.end_turns(server, request, scene, finished))
-    if not turns.up:
-        if scene.table.game.rolls_each_round:
-            fight = await _call_again(server, request, scene, fight)
-        else:
-            fight = replace(fight, turns=fight.turns.next())
-    await _post(server, request, before, fight, as_answer=as_answer)
-
-
-async def _post(
-    server: GuildStore, request: Request, before: Fight, fight: Fight, *, as_answer: bool
-) -> None:
-    """Save a new turn and owe its message, ahead of the edit that shrinks the last one's."""
-    fight = replace(fight, step=before.step + 1)
-    await server.fights.save(fight, request.now)
-    earlier = await server.outbox.about(before.id if before.turns.up else before.call)
-    subject: Subject = TurnCard.of(fight) if fight.turns.up else CallBoard(fight.call)
-    if as_answer:
-        await outbox.answer(server, request, fight.table_id, subject)
-    else:
-        await outbox.post(server, request, fight.table_id, subject, fight.channel)
-    await outbox.redraw_rows(server, request, earlier)
-
-
-async def _call_again(server: GuildStore, request: Request, scene: Scene, fight: Fight) -> Fight:
-    """Call for LIMITLESS's fresh Checks."""
-    last = await board.call_of(server, fight.call)
-    await server.prompts.save(replace(last, closed=True), request.now)
-    called = tuple(Called(access.as_roller(each)) for each in scene.characters.values() if not each.is_npc)
-    await server.prompts.save(
-        replace(last, id=request.id, called=called, message=None, made_at=request.now), request.now
-    )
-    return replace(fight, call=request.id, turns=fight.turns.unscored())

@@ -1,98 +1,67 @@
-"""Loading and saving a fight, and what everyone may know of it."""
+"""Loading and saving a fight."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Stale, Subject
+from bot.play.messages.outbox import Stale
 from bot.play.request import Job, Request
 from bot.records.character import Character
 from bot.records.fight import Fight
-from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
-from bot.records.roll import Throw
 from bot.records.table import Table
-from bot.rules.sheets.status import Condition, Counter
+from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
 
 class Scene(NamedTuple):
-    """A fight without anyone who has since been deleted or left the party, and its characters in order."""
+    """A fight, and those of its characters that are neither deleted nor away, in order."""
 
     fight: Fight
     table: Table
     characters: dict[int, Character]
+    down: frozenset[int]  # those whose health is 0
+
+    @property
+    def idle(self) -> set[int]:
+        """The NPCs that are down, which take no turn. A player's character keeps its own."""
+        return {id_ for id_ in self.down if self.characters[id_].is_npc}
 
     @property
     def up(self) -> list[Character]:
-        return [each for id_, each in self.characters.items() if id_ in self.fight.turns.up]
+        return self._able(self.fight.turns.up)
+
+    @property
+    def holding(self) -> list[Character]:
+        return self._able(self.fight.turns.holding)
+
+    @property
+    def players(self) -> list[Character]:
+        return [each for each in self.characters.values() if not each.is_npc]
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether all of one side are down."""
+        players = {each.id for each in self.players}
+        return any(side and side <= self.down for side in (players, self.characters.keys() - players))
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether anyone is left to take a turn, in this round or the next."""
+        if self.table.game.rolls_each_round:
+            return bool(self.players)
+        return bool(self.fight.turns.groups(without=self.idle))
 
     @property
     def joined_down(self) -> list[Character]:
         """The NPCs that came with no health left, and still have none."""
-        joined = (each for id_, each in self.characters.items() if id_ in self.fight.joined_down)
-        return [each for each in joined if each.is_npc and self.table.is_down(each)]
+        idle = self.idle
+        return [self.characters[id_] for id_ in dict.fromkeys(self.fight.joined_down) if id_ in idle]
 
-
-class Standing(NamedTuple):
-    """One combatant, as the players see it. An NPC's counters are never in it."""
-
-    name: str
-    member: int | None
-    score: int | None
-    is_up: bool
-    has_acted: bool
-    counters: Sequence[Counter]
-    health: Counter | None
-    conditions: Sequence[Condition]
-    throw: Throw | None  # in LIMITLESS, this round's Check
-
-
-class TurnOrder(NamedTuple):
-    fight: int
-    round: int
-    step: int
-    standings: list[Standing]
-    ended: list[tuple[str, str]]  # each character's name, and the condition of theirs that has just run out
-
-
-class PastTurn(NamedTuple):
-    round: int
-    names: list[str]
-    is_last: bool
-
-
-@dataclass(frozen=True)
-class TurnCard(Subject, kind="turn_card"):
-    """The fight's board while its turn lasts, and afterwards one line."""
-
-    fight: int
-    step: int
-    round: int
-    up: tuple[int, ...]
-
-    @classmethod
-    def of(cls, fight: Fight) -> "TurnCard":
-        return cls(fight.id, fight.step, fight.turns.round, fight.turns.up)
-
-    @property
-    def about(self) -> int:
-        return self.fight
-
-    async def load(self, server: GuildStore, _row: OutboxRow) -> TurnOrder | PastTurn:
-        fight = await server.fights.get(self.fight)
-        if fight and fight.step == self.step:
-            return await turn_order(server, await scene_of(server, fight))
-        return PastTurn(
-            self.round, [each.name for each in await server.characters.among(self.up)], is_last=fight is None
-        )
-
-    def is_kept(self, shown: object) -> bool:
-        return isinstance(shown, TurnOrder)
-
-    def failure(self, cause: str) -> list[str]:
-        return [f"I couldn't post whose turn it is, though /gm initiative can show it: {cause}"]
+    def _able(self, ids: Collection[int]) -> list[Character]:
+        idle = self.idle
+        return [each for id_, each in self.characters.items() if id_ in ids and id_ not in idle]
 
 
 async def load(server: GuildStore, id_: int) -> Scene:
@@ -113,60 +82,48 @@ async def load_for_sysadmin(server: GuildStore, request: Request, id_: int) -> S
 
 async def scene_of(server: GuildStore, fight: Fight) -> Scene:
     table = await server.tables.at(fight.table_id)
-    present = {each.id: each for each in await server.characters.party(table)}
-    others = await server.characters.among([id_ for id_ in fight.turns.ids if id_ not in present])
-    present |= {each.id: each for each in others if each.is_npc}
-    turns = fight.turns.without([id_ for id_ in fight.turns.ids if id_ not in present])
-    return Scene(replace(fight, turns=turns), table, {id_: present[id_] for id_ in turns.ids})
+    stored = await server.characters.among(fight.turns.ids)
+    found = {each.id: each for each in stored if each.sheet.rules == table.rules}
+    turns = fight.turns.without([id_ for id_ in fight.turns.ids if id_ not in found])
+    characters = {each.id: found[each.id] for each in turns.order if not each.is_away}
+    down = frozenset(id_ for id_, each in characters.items() if table.is_down(each))
+    return Scene(replace(fight, turns=turns), table, characters, down)
+
+
+async def those_with(server: GuildStore, characters: Collection[int]) -> list[Fight]:
+    """Return each fight that one of these characters is in."""
+    return [each for each in await server.fights.every() if not set(characters).isdisjoint(each.turns.ids)]
 
 
 async def save(server: GuildStore, job: Job, fight: Fight) -> None:
-    """Save a change to a fight, and owe its board an edit."""
+    """Save a change to a fight, and owe its messages an edit."""
     await server.fights.save(fight, job.now)
-    await _redraw(server, job, fight)
+    await redraw(server, job, fight)
 
 
-async def redraw_those_with(
-    server: GuildStore, job: Job, characters: Collection[int], *, but: int | None = None
-) -> None:
-    """Owe an edit to the board of each fight that one of these characters is in."""
-    for fight in await server.fights.every():
-        if fight.id != but and not set(characters).isdisjoint(fight.turns.ids):
-            await _redraw(server, job, fight)
+async def redraw(server: GuildStore, job: Job, fight: Fight) -> None:
+    await outbox.redraw_copies(server, job, fight.id)
+    if not fight.turns.up:
+        await outbox.redraw_copies(server, job, fight.call)
 
 
-async def _redraw(server: GuildStore, job: Job, fight: Fight) -> None:
-    await outbox.redraw_copies(server, job, fight.id if fight.turns.up else fight.call)
+def yet_to_roll(scene: Scene, call: Call, party: Sequence[Character]) -> list[Character]:
+    """Return the players' characters that may roll for a place: those in the fight, and then latecomers."""
+    turns = scene.fight.turns
+    barred = {*turns.left, *(each.roller.character for each in call.called if each.roll)}
+    if scene.table.game.rolls_each_round:  # where that Check is the turn that they miss
+        barred.update(turns.sitting_out)
+    latecomers = [each for each in party if each.id not in turns.ids]
+    return [each for each in (*scene.players, *latecomers) if each.id not in barred]
 
 
-async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
-    fight, turns = scene.fight, scene.fight.turns
-    call = await server.prompts.get(fight.call) if scene.table.game.rolls_each_round else None
-    rolls = (
-        await server.rolls.among({each.roll for each in call.called if each.roll})
-        if isinstance(call, Call)
-        else []
-    )
-    throws = {
-        each.roller.character: each for roll in rolls for each in roll.shown_throws() if not each.voided_by
-    }
-    standings = [
-        Standing(
-            name=each.name,
-            member=each.owner,
-            score=combatant.score,
-            is_up=each.id in turns.up,
-            has_acted=each.id in turns.done and each.id not in turns.up,
-            counters=() if each.is_npc else each.sheet.counters,
-            health=None if each.is_npc else scene.table.health_of(each.sheet),
-            conditions=each.sheet.conditions,
-            throw=throws.get(each.id),
-        )
-        for combatant, each in zip(turns.order, scene.characters.values(), strict=True)
-    ]
-    ended = [
-        (scene.characters[each.character].name, each.name)
-        for each in fight.ended
-        if each.character in scene.characters
-    ]
-    return TurnOrder(fight.id, turns.round, fight.step, standings, ended)
+def check_not_sidelined(scene: Scene, own: Sequence[Character]) -> None:
+    """Tell a member who has nobody to act for why that is, if one of theirs is removed or surprised."""
+    turns = scene.fight.turns
+    for each in own:
+        if each.id in turns.left:
+            raise Refusal(
+                f"{each.name} is out of this fight. Only a SysAdmin can bring them back, with Manage."
+            )
+        if each.id in turns.sitting_out and (turns.up or scene.table.game.rolls_each_round):
+            raise Refusal(f"{each.name} is surprised, and misses the first round. /check rolls at any time.")

@@ -14,6 +14,10 @@ HEAD_START = 4
 """Seconds that the timer leaves a new row to the job that made it. Discord's deadline is past by then."""
 
 
+class Withdrawn:
+    """What a subject shows once its message is to be deleted."""
+
+
 @dataclass(frozen=True)
 class Subject:
     """What a message shows. It names records, so that the message is drawn from their present state."""

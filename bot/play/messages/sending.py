@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.play import db
+from bot.play.fights import places
 from bot.play.messages import outbox, waiting
 from bot.play.messages.outbox import Stale, Subject, Timer
 from bot.play.messages.waiting import Undelivered
@@ -148,7 +149,7 @@ async def failed(job: Job, id_: int, failure: Failure) -> Outcome | None:
 async def _give_up(server: GuildStore, job: Job, row: OutboxRow, subject: Subject, failure: Failure) -> None:
     await server.outbox.erase(row.id)
     if failure.kind == "reader_left" and row.member:
-        await server.tables.remove_members([row.member])
+        await places.drop_members(server, job, [row.member])
     if row.messages:
         lines = (
             [f"I couldn't update a message: {failure.cause}"] if subject.if_undelivered == "report" else []

@@ -12,6 +12,7 @@ from bot.records.roll import Roll, Throw, Viewers
 from bot.records.table import Location, MemberState
 from bot.rules import games
 from bot.rules.dice import notation, rolling
+from bot.rules.lines.targets import Target
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
@@ -86,13 +87,24 @@ async def _throw(
     server: GuildStore, request: Request, state: MemberState, old: Throw, character: Character | None
 ) -> Throw:
     roller = access.roller_for(request, character)
+    is_another = character is not None and character.id != old.roller.character
+    if is_another and character and any(each.character == character.id for each in _attacked(old)):
+        raise Refusal(f"That was aimed at {character.name}. To strike back, use Act or /check.")
     if old.result.kind == "free":
         return Throw(
             roller,
             rolling.roll(notation.read(old.result.expression), request.die),
             free_sequel=old.free_sequel,
         )
-    line = await naming.refreshed(server, games.as_rolled(old.result.check))
+    line = games.as_rolled(old.result.check)
+    line = await naming.refreshed(server, games.without_circumstances(line) if is_another else line)
     if character:
         return saving.prepare_for(character, line, state.table).throw(request.die)
     return PreparedCheck(roller, games.prepare(line, None, state.table.house)).throw(request.die)
+
+
+def _attacked(throw: Throw) -> list[Target]:
+    """Return those whom a throw was against, or did anything but healing to."""
+    harmful = [each for each in throw.sequel.clause("then") if each.kind != "healing"]
+    harmed = [target for each in harmful for target in each.on or throw.sequel.on]
+    return [*(throw.line.targets if throw.line else ()), *harmed]

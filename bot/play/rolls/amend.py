@@ -173,7 +173,7 @@ def _with_approach_amended(call: Call, part: Part, asked: _Asked) -> Call:
     if not (asked.bonus or asked.difficulty):
         return call
     approaches = (
-        replace(each, line=each.line.amended(asked.bonus, asked.difficulty, asked.targets))
+        replace(each, line=each.line.amended(asked.bonus, asked.difficulty, asked.targets), is_amended=True)
         if at == part.approach
         else each
         for at, each in enumerate(call.approaches)

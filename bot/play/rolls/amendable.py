@@ -105,7 +105,7 @@ async def shown_in(request: Request, message: int | None) -> Secret[Amendable]:
         await request.sysadmin_table_by_id(server, found.table_id if found else table.id)
         if found is None:
             raise Refusal(_NOT_A_ROLL if message else "Nobody has rolled in the open in this channel yet.")
-        on_board = isinstance(found, Call) or bool(found.call and not found.was_hidden)
+        on_board = isinstance(found, Call) or bool(found.call and not (found.was_hidden or message))
         return await _secret(server, await load(server, request, found.id, whole_call=on_board))
 
 

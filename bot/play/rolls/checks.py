@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from bot.play import db
 from bot.play.characters import access, choosing
 from bot.play.characters.lifecycle import SheetView, secret_view
+from bot.play.fights import typed
 from bot.play.request import Request
 from bot.play.rolls import naming, saving
 from bot.play.rolls.saving import PreparedCheck, Receipt
@@ -19,9 +20,10 @@ from bot.rules.dice import rolling
 from bot.rules.effects import resolving
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.options import NO_OPTIONS, CheckOptions
-from bot.rules.refusal import NeedsSheet, Refusal
+from bot.rules.refusal import Ambiguity, NeedsSheet, Refusal
 from bot.rules.system.line import Line as SystemLine
-from bot.rules.text.names import valid_note
+from bot.rules.text.names import as_choices, valid_note
+from bot.rules.text.words import Words
 from bot.store.guild import GuildStore
 
 
@@ -40,13 +42,44 @@ async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll 
     state = await db.member_state(request)
     table, character = state.table, await access.rolling_as(request, state, given.character)
     nameable = await naming.load_for_line(request, state, given.what, given.options)
-    prepared_check = prepare(request, table, character, given, nameable)
+    try:
+        prepared_check = prepare(request, table, character, given, nameable)
+    except Refusal as refusal:
+        if given.character or isinstance(refusal, resolving.CannotPay):
+            raise
+        character = await _whoever_is_up(request, table, character, given, nameable)
+        if character is None:
+            raise
+        prepared_check = prepare(request, table, character, given, nameable)
     saving.check_audience(table, audience)
     note = valid_note(given.note, prepared_check.remark)
+    for_round = prepared_check._replace(remark=note)
+    if audience == "everyone" and await typed.roll_for_the_round(request, table, for_round):
+        return None
     made = saving.new_roll(request, table, [prepared_check.throw(request.die)], note)
     if access.joins_by_rolling(request, state, character):
         made = replace(made, joined_party=True)
     return await _log(request, state, made, audience, str(prepared_check.check.line))
+
+
+async def _whoever_is_up(
+    request: Request, table: Table, own: Character | None, given: CheckInput, nameable: Nameable
+) -> Character | None:
+    """Return who is up and has what a line names, for a member whose own sheet can't roll it."""
+    if own and Words(given.what).starts(own.sheet.names_in_lines()):
+        return None
+
+    def fits(character: Character) -> bool:
+        try:
+            prepare(request, table, character, given, nameable)
+        except Refusal:
+            return Words(given.what).starts(character.sheet.names_in_lines())  # so the refusal is about them
+        return True
+
+    able = [each for each in await typed.those_up(request, table) if each != own and fits(each)]
+    if len(able) > 1:
+        raise Ambiguity("Several are up. Who rolls it?", as_choices(each.name for each in able), "character")
+    return next(iter(able), None)
 
 
 async def roll_from_sheet(
@@ -59,10 +92,12 @@ async def roll_from_sheet(
     if name not in found.sheet.names_in_lines():
         raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
     line = games.with_extras(games.line_for(found.sheet, name), extras_for(found), found.sheet)
-    throw = saving.prepare_for(found, line, state.table).throw(request.die)
-    made = saving.new_roll(request, state.table, [throw])
-    made = replace(made, joined_party=access.joins_by_rolling(request, state, found))
+    prepared = saving.prepare_for(found, line, state.table)
     view = secret_view(request, SheetView(found, state.table, may_play=True))
+    if await typed.roll_for_the_round(request, state.table, prepared):
+        return view, None
+    made = saving.new_roll(request, state.table, [prepared.throw(request.die)])
+    made = replace(made, joined_party=access.joins_by_rolling(request, state, found))
     return view, await saving.log(request, state, made, "everyone")
 
 

@@ -82,7 +82,7 @@ async def _targets(server: GuildStore, request: Request, table: Table) -> Target
         npcs = [each for each in await server.listing.npcs(table.id) if each.id in fighting]
     else:
         npcs = []
-    return among([*await server.listing.party(table), *npcs], request)
+    return among([*await access.at_the_table(server, table), *npcs], request)
 
 
 class _Candidates(Mapping[str, Candidate]):

@@ -44,7 +44,9 @@ async def redo(
             for position, each in enumerate(old.throws)
         )
         await stored.save_changed(server, request, replace(old, throws=tuple(void)))
-        await _save(server, request, table, new, hidden)
+        shown = await server.rolls.get(old.id)
+        has_card = call is None or (shown is not None and shown.message not in (None, call.message))
+        await _save(server, request, table, new, hidden, has_card=has_card)
     if call:
         await board.save(server, request, _answered_by(call, throw, new.id))
     return new, at
@@ -175,9 +177,9 @@ def _refuse_remark(remark: str) -> None:
 
 
 async def _save(
-    server: GuildStore, request: Request, table: Table, new: Roll, was: HiddenRoll | None
+    server: GuildStore, request: Request, table: Table, new: Roll, was: HiddenRoll | None, *, has_card: bool
 ) -> None:
-    """Save a redo for those who can see the roll that it replaces."""
+    """Save a redo for those who can see the roll that it replaces. An answer may show only on its board."""
     if was and was.hiding != "hidden_difficulty" and not was.revealed:
         await saving.save(
             server,
@@ -194,5 +196,5 @@ async def _save(
         new = replace(new, note=was.public.note, channel=was.public.channel, parent=was.public.parent)
     is_still_hidden = was is not None and was.hidden_difficulty and not was.revealed
     await saving.save(server, request, table, new, "everyone", hide_difficulty=is_still_hidden)
-    if not new.call:
+    if has_card:
         await outbox.post(server, request, table.id, RollCard(new.id), new.channel)

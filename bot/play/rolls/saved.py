@@ -1,15 +1,16 @@
 """Lines and dice that a member keeps under a name. Nobody else can see or use them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.play import db
 from bot.play.calls.approaches import ApproachReader
-from bot.play.characters import access
+from bot.play.characters import access, choosing
+from bot.play.fights import rosters
 from bot.play.messages.outbox import Stale
 from bot.play.request import Request
 from bot.play.rolls import naming
 from bot.play.secret import Secret
-from bot.records.character import Character
+from bot.records.character import Character, Listed
 from bot.records.table import MemberState
 from bot.rules import games, limits, reading
 from bot.rules.dice import roll_line
@@ -46,9 +47,14 @@ async def save(request: Request, name: str, what: str) -> Secret[SavedLine]:
         playable = await access.playable(server, request, state.table)
         likeliest = sorted(playable, key=lambda each: (each.is_npc, -each.changed_at))[:_SHEETS_READ]
         usable = await access.load_all(server, likeliest)
-        name = _valid_name(name, usable)
-        text, is_hidden = await _checked(server, request, state, what, usable)
-        line = SavedLine(new_id(), name, text, is_hidden)
+        npcs = choosing.by_label([each for each in playable if each.is_npc and not each.fight], request)
+        is_on_sheets = Words(what).starts(_names_on(usable))
+        if rosters.starts_with_an_npc(what, npcs, state.saved) and not is_on_sheets:
+            line = _list_of_npcs(name, what, npcs, state)
+        else:
+            name = _valid_name(name, usable)
+            text, is_hidden = await _checked(server, request, state, what, usable)
+            line = SavedLine(new_id(), name, text, is_hidden)
         lines = [*(each for each in state.saved if names.key(each.name) != names.key(name)), line]
         limits.at_most("saved lines", lines, limits.SAVED_LINES)
         await server.tables.save_lines(request.member, sorted(lines, key=lambda each: names.key(each.name)))
@@ -63,6 +69,14 @@ async def forget(request: Request, id_: int) -> str:
             raise Stale("That is already forgotten, or has been saved again. /save lists yours.")
         await server.tables.save_lines(request.member, [each for each in saved if each != found])
     return found.name
+
+
+def _list_of_npcs(name: str, what: str, npcs: Mapping[str, Listed], state: MemberState) -> SavedLine:
+    name, wanted = _valid_name(name, []), rosters.read(what, npcs, state.saved, "what")
+    if clash := names.exactly(name, npcs):
+        raise Refusal(f"{clash} is an NPC's name. Choose another, such as “ambush”.")
+    limits.at_most("combatants in a fight", range(wanted.total()), limits.CALLED)
+    return SavedLine(new_id(), name, rosters.written(wanted), is_hidden=True, is_npcs=True)
 
 
 def _names_on(characters: Sequence[Character]) -> list[str]:

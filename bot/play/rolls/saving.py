@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.play import db
 from bot.play.characters import access
+from bot.play.fights import places
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
 from bot.play.rolls import stored
@@ -191,4 +192,5 @@ async def _recheck(server: GuildStore, request: Request, state: MemberState, rol
             raise Refusal("Something at this table was erased just then, so nothing was rolled. Roll again.")
     if roll.joined_party and (joining := await server.characters.get(roll.throws[0].roller.character)):
         await server.tables.activate(state.table.id, joining, request.location)
+        await places.set_away(server, request, [joining.id], state.table.id, is_away=False)
     return now.table

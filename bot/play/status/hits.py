@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.play.characters import changes
 from bot.play.characters.entries import Applied
-from bot.play.fights import state as fights
+from bot.play.fights import taking
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
 from bot.play.secret import Secret
@@ -119,9 +119,9 @@ class Hits:
         return roll.with_throw(index, replace(new, landings=tuple(landings)))
 
     async def finish(self) -> None:
-        """Redraw the turn orders, and let Undo know of anything that was applied."""
+        """Bring the fights up to date, and let Undo know of anything that was applied."""
         if self._changed:
-            await fights.redraw_those_with(self._server, self._job, self._changed)
+            await taking.follow(self._server, self._job, self._changed)
         if self._has_applied and isinstance(self._job, Request):
             member = self._job.member
             is_all_theirs = all(each.after.owner == member for each in self._changed.values())

@@ -1,41 +1,18 @@
 """Timed conditions in a fight: counting them down, bringing them back, and ending them with it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 
 from bot.play.fights import state
 from bot.play.fights.state import Scene
-from bot.play.messages import outbox
-from bot.play.messages.outbox import Subject
 from bot.play.request import Job
 from bot.play.status import ledger
 from bot.records.character import Character
 from bot.records.fight import Ended, Fight
-from bot.records.outbox import OutboxRow
 from bot.records.status import Cause
 from bot.records.table import Table
 from bot.rules.sheets import differences, status
 from bot.rules.sheets.status import Condition, FightRound
 from bot.store.guild import GuildStore
-
-
-@dataclass(frozen=True)
-class EndedWithFight(Subject, kind="ended_with_fight"):
-    ended: tuple[Ended, ...]
-    if_undelivered = "drop"  # the sheets say it too
-
-    async def load(self, server: GuildStore, _row: OutboxRow) -> "FightOver | None":
-        names = {
-            each.id: each.name
-            for each in await server.characters.among({one.character for one in self.ended})
-        }
-        ended = [(names[each.character], each.name) for each in self.ended if each.character in names]
-        return FightOver(ended) if ended else None
-
-
-@dataclass(frozen=True)
-class FightOver:
-    ended: list[tuple[str, str]]  # each character's name, and a condition of theirs
 
 
 async def rounds_under_way(server: GuildStore, table: Table) -> dict[int, FightRound]:
@@ -52,12 +29,12 @@ async def rounds_under_way(server: GuildStore, table: Table) -> dict[int, FightR
     return found
 
 
-async def end_turns(server: GuildStore, job: Job, scene: Scene, ids: Iterable[int]) -> tuple[Ended, ...]:
+async def end_turns(server: GuildStore, job: Job, scene: Scene, ids: Collection[int]) -> tuple[Ended, ...]:
     """Count a round off some combatants' timed conditions, and return those that have run out."""
     fight, ended = scene.fight, []
     now = FightRound(fight.id, fight.turns.round)
     cause = Cause(table_id=fight.table_id, made_at=job.now, fight=fight.id, round=now.number)
-    for each in (scene.characters[id_] for id_ in ids if id_ in scene.characters):
+    for each in (each for id_, each in scene.characters.items() if id_ in ids):
         ended += await _leave(server, job, each, status.after_a_turn(each.sheet.conditions, now), cause)
     return tuple(ended)
 
@@ -65,30 +42,31 @@ async def end_turns(server: GuildStore, job: Job, scene: Scene, ids: Iterable[in
 async def take_back_turns(server: GuildStore, job: Job, fight: Fight) -> None:
     """Take back the end of each turn that a fight has gone back to, or past."""
     turns = fight.turns
-    have_acted = turns.done - set(turns.up)
     for change in reversed(await server.status_changes.in_fight(fight.id, turns.round)):
-        if change.cause.round == turns.round and change.character_id in have_acted:
+        if change.cause.round == turns.round and change.character_id in turns.finished:
             continue
         if character := await server.characters.get(change.character_id):
             await ledger.take_back(server, character, change)
-            await state.redraw_those_with(server, job, [character.id], but=fight.id)
+            await _redraw_other_fights(server, job, character, fight.id)
 
 
-async def end_fight(server: GuildStore, job: Job, fight: Fight) -> None:
-    """Erase a fight, and end the timed conditions of all who were in it and are in no other."""
+async def end_fight(server: GuildStore, job: Job, fight: Fight) -> list[tuple[str, str]]:
+    """Erase a fight, and end the timed conditions of all who were in it and are in no other.
+
+    Return those that the players may hear of, each after its bearer's name.
+    """
     await server.fights.erase(fight.id)
     elsewhere = {id_ for each in await server.fights.every() for id_ in each.turns.ids}
     cause = Cause(table_id=fight.table_id, made_at=job.now, fight=fight.id)
-    told: list[Ended] = []
+    told = []
     bearers = await server.characters.among({*fight.turns.ids, *fight.turns.left} - elsewhere)
     for each in bearers:
         lasting = [one for one in each.sheet.conditions if one.rounds is None]
         ended = await _leave(server, job, each, lasting, cause)
         if each.id in fight.turns.ids or not each.is_npc:  # players don't see an NPC that has left
-            told += ended
+            told += [(each.name, condition.name) for condition in ended]
     await ledger.forget_timed_conditions(server, [each.id for each in bearers])
-    if told:
-        await outbox.post(server, job, fight.table_id, EndedWithFight(tuple(told)), fight.channel)
+    return told
 
 
 async def end_fights_at(server: GuildStore, job: Job, table: Table) -> None:
@@ -106,9 +84,15 @@ async def _leave(
     if not difference:
         return []
     await ledger.record(server, before, sheet, ledger.new_change(before, cause, difference))
-    await state.redraw_those_with(server, job, [before.id], but=cause.fight)
+    await _redraw_other_fights(server, job, before, cause.fight)
     gone = (old for old, new in difference.conditions if old and new is None)
     return [Ended(before.id, _name_of_ended(each, sheet.conditions)) for each in gone]
+
+
+async def _redraw_other_fights(server: GuildStore, job: Job, character: Character, but: int | None) -> None:
+    for fight in await state.those_with(server, [character.id]):
+        if fight.id != but:
+            await state.redraw(server, job, fight)
 
 
 def _name_of_ended(ended: Condition, left: Iterable[Condition]) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.characters import entries
 from bot.play.characters.entries import Applied
+from bot.play.fights import state as fights
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
@@ -46,6 +47,8 @@ class TrackedInPrivate(NamedTuple):
     changes: Sequence[Tracked]
     fallen: Sequence[tuple[int, Character]]
     stuck: Sequence[str] = ()  # those who took damage whose cause is no longer kept
+    is_seen: bool = False  # a turn order shows players an NPC's new condition
+    decided: int | None = None  # the fight, if all of one side are now down
 
 
 async def track(
@@ -84,7 +87,17 @@ async def for_sysadmin(
     fight = await server.fights.in_channel(channel, table.id)
     dropped = (each.after for each in changed if table.is_down(each.after) and not table.is_down(each.before))
     fallen = [(fight.id, each) for each in dropped if fight and each.id in fight.turns.ids]
-    return Secret(TrackedInPrivate(npcs, fallen, stuck), table.sysadmins) if npcs or fallen or stuck else None
+    if not (npcs or fallen or stuck):
+        return None
+    shown = [each.after.id for each in changed if each.after.is_npc and _has_new_condition(each)]
+    is_seen = bool(shown and await fights.those_with(server, shown))
+    is_decided = fight is not None and bool(fallen) and (await fights.scene_of(server, fight)).is_decided
+    decided = fight.id if fight and is_decided else None
+    return Secret(TrackedInPrivate(npcs, fallen, stuck, is_seen, decided), table.sysadmins)
+
+
+def _has_new_condition(applied: Applied) -> bool:
+    return any(each not in applied.before.sheet.conditions for each in applied.after.sheet.conditions)
 
 
 def _tracked(applied: Applied, table: Table) -> Tracked:

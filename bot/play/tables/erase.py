@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.files.writing import File
 from bot.play import db, drafts
 from bot.play.characters import transfer
+from bot.play.fights import taking
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
@@ -77,7 +78,9 @@ async def forget(request: Request, draft: int) -> None:
                 )
             else:
                 await server.prompts.erase(prompt.id)
+        theirs = [each.id for each in await server.listing.owned_by(member)]
         await server.erase_member(member)
+        await taking.follow(server, request, theirs)
         await erase_rolls.begin(server, request, member=member)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.play import db
 from bot.play.characters import access, choosing
+from bot.play.fights import places
 from bot.play.request import Request
 from bot.play.rolls.saving import PreparedCheck, prepare_for
 from bot.play.secret import Secret
@@ -54,7 +55,7 @@ async def drop_departed(request: Request) -> None:
         party = await server.listing.party(await request.sysadmin_table(server))
     if departed := await request.directory.departed({each.owner for each in party if each.owner}):
         async with db.writing(request) as server:
-            await server.tables.remove_members(departed)
+            await places.drop_members(server, request, departed)
 
 
 async def overview(request: Request) -> Secret[Overview]:

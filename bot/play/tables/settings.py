@@ -94,12 +94,12 @@ async def set_up(
         table = replace(before, rules=rules or before.rules)
         if sysadmin or not table.sysadmins:
             table = _appointed(table, sysadmin or request.member)
-        await server.tables.save(table)
-        if existing is None and table.id != SERVER_TABLE:
-            await server.tables.inherit_party(table, nearest.id if table.scope == "channel" else SERVER_TABLE)
         for fight in await server.fights.every() if table.rules != before.rules else ():
             if fight.table_id == table.id:
                 await board.close(server, request, await board.call_of(server, fight.call))
+        await server.tables.save(table)
+        if existing is None and table.id != SERVER_TABLE:
+            await server.tables.inherit_party(table, nearest.id if table.scope == "channel" else SERVER_TABLE)
         left = [
             each for each in await server.characters.active_at(table.id) if each.sheet.rules != table.rules
         ]

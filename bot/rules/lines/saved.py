@@ -19,7 +19,8 @@ class SavedLine:
     id: int
     name: str
     text: str
-    is_hidden: bool = False  # it holds a SysAdmin's difficulty, so only /gm commands suggest it
+    is_hidden: bool = False  # it holds a SysAdmin's secret, so only /gm commands suggest it
+    is_npcs: bool = False  # it is no line, but a list of NPCs for a fight
 
     @property
     def label(self) -> str:
@@ -27,7 +28,7 @@ class SavedLine:
 
 
 def dice_among(saved: Sequence[SavedLine]) -> dict[str, str]:
-    return {each.name: each.text for each in saved if is_dice(each.text)}
+    return {each.name: each.text for each in saved if not each.is_npcs and is_dice(each.text)}
 
 
 def is_dice(text: str, saved: SavedDice = NO_SAVED_DICE) -> bool:

@@ -21,6 +21,7 @@ _UNITS = {
     "years": 365 * DAY,
 }
 SESSION_GAP = 6 * HOUR  # with no roll, after which a new session starts
+WATCHING = 5 * MINUTE  # after a wait of this long, a SysAdmin is told that it is over
 _SESSIONS = {
     **dict.fromkeys(
         ("session", "this session", "last session", "latest session", "last game", "last time", "tonight"), 1
@@ -42,6 +43,11 @@ def deadline(text: str) -> int:
             f"A deadline must be from {limits.DEADLINE_MINUTES} minutes to {limits.DEADLINE_DAYS} days away."
         )
     return seconds
+
+
+def reminder(now: int, ends_at: int) -> int:
+    """Return when to remind someone of a deadline: once three quarters of the time has gone."""
+    return ends_at - (ends_at - now) // 4
 
 
 def sessions_back(text: str) -> int | None:

@@ -1,6 +1,6 @@
 """Lists of characters without their sheets. A table's sheets may come to several megabytes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import bindparam, literal, select, union_all
 
@@ -13,6 +13,7 @@ from bot.store.schema import active_characters, characters, companions
 
 LIVING = characters.c.deleted_at.is_(None)
 
+_IS_OWNED = characters.c.owner.is_not(None)
 _COLUMNS = [characters.c[name] for name in Listed._fields if name in characters.c]
 _chosen = union_all(
     *(
@@ -51,6 +52,11 @@ class Listing(GuildQueries):
 
     async def party(self, table: Table) -> list[Listed]:
         return await self._list(_PARTY, table_id=table.id, rules=table.rules)
+
+    async def owned_among(self, ids: Collection[int]) -> list[Listed]:
+        """Return those of some characters that are players'."""
+        rows = await self._with_ids(characters, ids, LIVING, _IS_OWNED) if ids else []
+        return by_name(Listed(*(getattr(row, each.name) for each in _COLUMNS)) for row in rows)
 
     async def _list(self, query: Query, **given: object) -> list[Listed]:
         return by_name(Listed(*row) for row in await self._look_up(query, **given))
