@@ -136,10 +136,8 @@ async def corrections(table):
 
 async def effects(table):
     """Roll a spell that costs, against as many as a line can name, with and without a tap."""
-    targets = ", ".join(
-        f"Guard {at}"
-        for at in range(1, min(limits.TARGETS, table.size.combatants - table.size.players - 2) + 1)
-    )
+    order = next(each for each in reversed(table.gateway.posts[GUILD + 1]) if "Turn order" in str(each))
+    targets = ", ".join(list(dict.fromkeys(re.findall(r"Guard \d+", str(order["embeds"]))))[: limits.TARGETS])
     spell = f"+99 vs {targets} then 2d6 and Dazed dis for 2 rounds costs 1 Mana"
     await table.only(PLAYER, "track", entries="Mana 9")
     await table.only(PLAYER, "check", "on many targets", what=spell)

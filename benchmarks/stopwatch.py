@@ -119,7 +119,8 @@ class Stopwatch:
         for message in reversed(self.gateway.by_id.values()):
             for control in _controls(message):
                 if kind_of(control) == kind:
-                    return self.click(seat, message, control.get("label") or control["options"][0]["label"])
+                    alone = message | {"components": [{"type": 1, "components": [control]}]}
+                    return self.click(seat, alone, control.get("label") or control["options"][0]["label"])
         return None
 
     async def press(self, label, seat):

@@ -104,7 +104,7 @@ async def test_an_evening_of_limitless(phone):
         await page.view_as("Ann")
         await page.click("Act")
         await page.click("Swordsman", [12, 6])
-        await page.shows("Dexterity 14 vs Swordsman: Partial Success")
+        await page.shows("Dagger (Dexterity 14) vs Swordsman: Partial Success")
         await page.shows("Burden 2 (Wounded 2)")
         await page.view_as("Ben")
         await page.click("Strength", [4, 15])

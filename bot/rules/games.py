@@ -8,7 +8,7 @@ from bot.rules.house import HouseRules
 from bot.rules.limitless import check as limitless_check
 from bot.rules.limitless import line as limitless_line
 from bot.rules.limitless import sheet as limitless_sheet
-from bot.rules.lines.targets import Aim, Candidate, Target
+from bot.rules.lines.targets import ME, Aim, Candidate, Target
 from bot.rules.refusal import Refusal, listed
 from bot.rules.sheets.status import HEALTH, Counter, Status, named
 from bot.rules.system import check as system_check
@@ -211,7 +211,8 @@ def lines_on(sheet: Sheet) -> list[Line]:
 
 def unaimed(line: Line) -> Line:
     """Return a line without its targets or recipients, to be aimed anew."""
-    line = replace(line, sequel=replace(line.sequel, on=()))
+    effects = (replace(each, on=tuple(one for one in each.on if one == ME)) for each in line.sequel.effects)
+    line = replace(line, sequel=replace(line.sequel, effects=tuple(effects), on=()))
     return replace(line, difficulty=None, target=None, others=()) if line.target else line
 
 

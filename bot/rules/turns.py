@@ -7,8 +7,8 @@ from typing import Literal
 from bot.rules.refusal import Refusal
 
 Group = tuple[int, ...]
-Ending = Literal["acted", "passed", "held", "moved", "missed"]
-"""How a turn went. It passes at a deadline, and is missed when down. Held or moved, it comes again."""
+Ending = Literal["acted", "passed", "held", "moved"]
+"""How a turn went. It passes at a deadline. One that is held or moved comes again."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Turns:
 
     def waiting(self, down: Collection[int] = ()) -> list[Group]:
         """Return those whose turn in this round is still to come. Whoever holds theirs comes last."""
-        out = {*self.done, *down, *self.sitting_out, *self.those_who("missed")}
+        out = {*self.done, *down, *self.sitting_out}
         holding = self.holding
         not_holding = set(self.ids) - holding
         return [*self.groups(without=out | holding), *self.groups(without=out | not_holding)]
@@ -103,16 +103,17 @@ class Turns:
         waiting = turns.waiting(down)
         if not waiting:
             return replace(turns, round=self.round + 1, steps=(), last_round=self.steps)
-        ahead = self.ids[: self.ids.index(waiting[0][0])]
-        counted = self.those_who("acted", "passed", "missed")
-        missed = (id_ for id_ in ahead if id_ in down and id_ not in counted)
-        return replace(turns.ended(missed, "missed"), up=waiting[0])
+        return replace(turns, up=waiting[0])
 
     def back(self, down: Collection[int] = (), *, across_rounds: bool) -> "Turns":
         """Give the turn back to whoever ended one last, of those who can still take one."""
         if earlier := self._before_last_step(down):
             return earlier
-        if across_rounds and self.round > 1:
+        if self.round > 1 and not across_rounds:
+            raise Refusal(
+                "Each round has its own Checks, so the last one can't be reopened. Amend corrects a roll."
+            )
+        if self.round > 1:
             steps = self.last_round or tuple(map(Step, self.groups()))
             previous = replace(self, round=self.round - 1, up=(), steps=steps, last_round=())
             if earlier := previous._before_last_step(down):  # noqa: SLF001
@@ -123,8 +124,7 @@ class Turns:
         groups = self.groups(without={*down, *self.sitting_out})
         able = {id_ for group in groups for id_ in group}
         for at, step in reversed(list(enumerate(self.steps))):
-            again = able.intersection(step.ids)
-            if again and step.how != "missed":
+            if again := able.intersection(step.ids):
                 tied = {id_ for group in groups if again.intersection(group) for id_ in group}
                 up = tuple(id_ for id_ in self.ids if id_ in again or (id_ in self.up and id_ in tied))
                 return replace(self, up=up, steps=self.steps[:at], moved_later=())

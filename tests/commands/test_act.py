@@ -148,6 +148,7 @@ async def test_again_is_never_at_oneself_nor_with_anothers_bonus(fight):
 
 async def test_a_saved_list_of_npcs(table):
     await table.sam.run("gm npc create", name="Varg, the Black")
+    assert (await table.sam.run("save", name="ambush", what="Wolf x2")).refused("no NPC named “Wolf”")
     kept = await table.sam.run("save", name="ambush", what="2 gorbags and varg, the black")
     assert "ambush: Gorbag x2, Varg, the Black" in kept.text
     assert "ambush" in await table.sam.suggestions("gm initiative", "npcs", "am")

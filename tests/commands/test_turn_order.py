@@ -76,7 +76,11 @@ async def test_an_npc_that_is_down_loses_its_turns_until_it_is_healed(fight):
     assert (await fight.ann.click(turn(fight), "End")).refused("Only a SysAdmin")
     await fight.sam.run("track", entries="HP 5", character="Gorbag 1")
     assert "End" not in [each["label"] for each in controls(turn(fight))]
-    assert await press_next(fight, 2) == "Round 2: Gorbag 1 is up"
+    assert [await press_next(fight) for _ in range(2)] == [
+        "Round 1: Gorbag 1 is up",
+        "Round 2: Jerra D’cor is up",
+    ]
+    assert "End this fight?" in (await fight.sam.click(last, "End")).text
     await fight.sam.click(
         await fight.sam.click(await fight.sam.click(turn(fight), "Manage"), "End"), "End the fight"
     )
@@ -92,6 +96,9 @@ async def test_a_place_belongs_to_the_character(fight):
     await fight.ann.run("character create", name="Mira", level=2)
     assert (await act(fight, fight.ann)).text.startswith("Jerra")
     assert "Jerra D’cor: HP" in (await fight.sam.run("track", entries="HP 9", character="Jerra")).text
+    await fight.ann.click(turn(fight), "Next")
+    assert (await act(fight, fight.ann)).refused("isn't your turn")
+    await fight.sam.click(await fight.sam.click(turn(fight), "Manage"), "Back a turn")
     await fight.sam.click(await manage(fight, "Stephan"), "Remove Stephan")
     assert (await act(fight, fight.ben)).refused("Only a SysAdmin can bring them back")
     await fight.ann.run("character use", character="Jerra")
@@ -185,3 +192,31 @@ async def test_by_post_a_limitless_round_begins_with_its_last_check(limitless):
     await limitless.ben.run("check", [4, 5], what="agility")
     assert (limitless.public[-1].id, who_is_up(limitless)) == (turn(limitless).id, "Round 1: Wren is up")
     assert {each.id for each in turn(limitless).mentions} == {limitless.ann.id, limitless.sam.id}
+
+
+async def test_a_holder_who_fells_the_last_in_the_order_has_had_their_turn(fight):
+    await fight.sam.run("table rules", apply="at_once")
+    await fight.ann.run("character set", entries="Strike then 999")
+    await fight.ben.run("character retire")
+    await fight.ann.click(turn(fight), "Hold")
+    await press_next(fight)
+    await fight.ann.click(await act(fight, fight.ann), "Gorbag 2", [3, 3, 3])
+    assert who_is_up(fight) == "Round 2: Jerra D’cor is up"
+
+
+async def test_by_post_the_surprised_are_waited_for_but_not_one_who_is_removed(table):
+    await table.sam.run("gm initiative", what="agility", npcs="Gorbag", surprised="party", deadline="24h")
+    await table.ann.click(turn(table), "Roll Agility")
+    assert "⚔️ Initiative" in text_of(turn(table))
+    await table.sam.click(await manage(table, "Stephan"), "Remove Stephan")
+    assert who_is_up(table) == "Round 1: Gorbag is up"
+
+
+async def test_a_limitless_check_restarts_the_clock_and_the_late_lose_the_round(limitless):
+    await limitless.sam.run("gm initiative", deadline="1h")
+    await limitless.wait_days(1)
+    await limitless.ann.click(turn(limitless), "Agility")
+    await limitless.env.advance_time(HOUR + 60)
+    assert who_is_up(limitless).endswith("Wren is up")
+    assert (await act(limitless, limitless.ben)).refused("has run out")
+    assert "already made" in (await act(limitless, limitless.ann)).text

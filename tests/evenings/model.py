@@ -113,7 +113,7 @@ class Turns:
             id_ for group in old.fight.turns.groups(without=excused) for id_ in group if id_ in new.characters
         }
         steps = new.fight.turns.last_round
-        assert due <= {id_ for step in steps if step.how in ("acted", "passed", "missed") for id_ in step.ids}
+        assert due <= {id_ for step in steps if step.how in ("acted", "passed") for id_ in step.ids}
 
 
 class Cards:

@@ -147,7 +147,8 @@ async def act(stage):
 @scene
 async def end_fight(stage):
     await stage.run(stage.sam, "gm npc create", name="Orc", attributes="HP 0/5")
-    await stage.run(stage.sam, "gm initiative", what="might", npcs="Orc")
+    await stage.run(stage.sam, "gm initiative", what="might")
+    await stage.press(stage.sam, "Orc")
     await stage.press(stage.sam, "Roll for the rest")
     await stage.press(stage.ann, "Next")
     await until(lambda: " up" in stage.public[-1]["content"], 60)

@@ -1,7 +1,6 @@
 """Whatever is done to a turn order, everyone in it who can act does so exactly once a round."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -75,9 +74,3 @@ def test_the_highest_goes_first_and_ties_act_together_unless_moved():
     last = after_a_turn(turns.next())
     assert after_a_turn(last).next().back(across_rounds=True) == last
     assert last.ended([4]).back(across_rounds=True) == last
-
-
-def test_a_turn_that_was_missed_while_down_stays_missed():
-    turns = Turns().scored(1, 9).scored(2, 5).scored(3, 2).next(down=[1])
-    assert [after_a_turn(turns).up, after_a_turn(after_a_turn(turns)).round] == [(3,), 2]
-    assert replace(turns, steps=()).waiting() == [(1,), (3,)]

@@ -26,7 +26,11 @@ class RemoveFallen(Action, id="fight_fallen"):
 @dataclass(frozen=True)
 class End(Action, id="fight_end"):
     fight: int
-    is_sure: int
+    is_sure: int  # one of these
+
+
+IF_DECIDED, SURE = range(2)
+"""Whether a fight is ended only if one side is all down, and otherwise asked about, or in any case."""
 
 
 def line(counters: Sequence[Counter], conditions: Sequence[Condition], health: Counter | None) -> TextLine:
@@ -65,7 +69,7 @@ def in_private(shown: TrackedInPrivate, first: str = "") -> Card:
     ]
     if shown.decided:
         lines.append(["All of one side are down."])
-        buttons.insert(0, Button("End", End(shown.decided, is_sure=True), "primary"))
+        buttons.insert(0, Button("End", End(shown.decided, IF_DECIDED), "primary"))
     return Card(lines, rows=[buttons[:_MOST_BUTTONS]])
 
 

@@ -109,4 +109,6 @@ def _what_a_tap_does(shown: Panel) -> str:
     tap = "Tap a target to roll" if shown.likely and not shown.acting.targets else "Tap to roll"
     if shown.is_for_round:
         return f"{tap} your Check for this round."
+    if shown.game.rolls_each_round:
+        tap = f"This round's Check is already made, so Next is enough. {tap} another"
     return f"{tap}. The turn goes on." if shown.acting.keeps_turn else f"{tap} and end the turn."

@@ -103,17 +103,14 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             ]
         )
     else:
-        unrolled = {each.id for each in fight.turns.order if each.score is None} - set(
-            fight.turns.sitting_out
-        )
         buttons = [
             Button("Add", PickNpcs(fight.id, 0)),
             Button("Back a turn", ChangeTurn(fight.id, fight.step, is_forward=False)),
             Button("Next", ChangeTurn(fight.id, fight.step, is_forward=True)),
         ]
-        if any(each.id in unrolled for each in scene.players):
+        if scene.unrolled:
             buttons.append(Button("Roll for the rest", RollTheRest(fight.call)))
-        buttons.append(Button("End", End(fight.id, is_sure=scene.is_decided), "danger"))
+        buttons.append(Button("End", End(fight.id, status.IF_DECIDED), "danger"))
         if later := [names[id_] for id_ in fight.turns.moved_later if id_ in names]:
             lead = f"{lead} After Next, {listed(later, 'and')} will act later in this round.".strip()
         rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), choices_by_id(names)), buttons]
@@ -146,7 +143,7 @@ def with_standing_roll(panel: Card, roll: StandingRoll | None) -> Card:
 
 
 def confirm_end(fight: int) -> Card:
-    buttons = [Button("End the fight", End(fight, is_sure=True), "danger"), Button("Cancel", Cancel())]
+    buttons = [Button("End the fight", End(fight, status.SURE), "danger"), Button("Cancel", Cancel())]
     return notice("End this fight? Its numbered copies end with it.", buttons=buttons)
 
 

@@ -16,7 +16,6 @@ _MARKS: dict[Progress, str] = {"up": "▶️", "acted": "✔️", "holding": "�
 _WORDS: dict[Progress, str] = {
     "holding": "holding",
     "passed": "out of time",
-    "missed": "missed this round",
     "surprised": "surprised",
 }
 
@@ -62,16 +61,17 @@ def turn(shown: TurnOrder, page: int = 0) -> Card:
         *(_standing(each) for each in shown.standings if each.score is not None),
         *without_a_place(shown),
     ]
-    if any(each.score is None and each.member and each.progress != "surprised" for each in shown.standings):
+    if any(each.score is None and each.member and _may_join(each, shown) for each in shown.standings):
         lines.append(["Whoever has yet to roll can press Act to join."])
     if any(each.member for each in up):
         lines += clock(shown, "This turn passes ")
+    act = Button("Act", Act(shown.fight), "secondary" if shown.has_rolled else "primary")
     return Card(
         lines or [["Nobody is left in this fight."]],
         "⚔️ Turn order",
         lead=[bold(f"Round {shown.round}"), f": {names} {verb}. ", *joined(map(member, called), " ")],
         pings=called if shown.is_news else (),
-        rows=[[Button("Act", Act(shown.fight), "primary"), *buttons(shown, shown.fight)]],
+        rows=[[act, *buttons(shown, shown.fight)]],
         pager=partial(TurnPage, shown.fight),
         page=page,
     )
@@ -105,12 +105,13 @@ def fight_over(shown: FightOver) -> Card:
 
 def buttons(shown: TurnOrder, id_: int) -> list[Button]:
     """Return the buttons that run a fight. `id_` is the fight's or, on an initiative's board, its call's."""
-    found = [Button("Next", NextTurn(id_, shown.step))]
+    is_next_up = shown.has_rolled and any(each.progress == "up" for each in shown.standings)
+    found = [Button("Next", NextTurn(id_, shown.step), "primary" if is_next_up else "secondary")]
     if shown.can_hold:
         found.append(Button("Hold", Hold(id_, shown.step)))
     found.append(Button("Manage", Manage(id_, 0, 0)))
     if shown.is_decided:
-        found.append(Button("End", status.End(id_, is_sure=True), "danger"))
+        found.append(Button("End", status.End(id_, status.IF_DECIDED), "danger"))
     return found
 
 
@@ -142,6 +143,10 @@ def without_a_place(shown: TurnOrder) -> Iterator[TextLine]:
 def state(shown: Standing) -> TextLine:
     how = "🔻 down" if shown.is_down else _WORDS.get(shown.progress, "")
     return joined([how, status.line(shown.counters, shown.conditions, None)])
+
+
+def _may_join(standing: Standing, shown: TurnOrder) -> bool:
+    return standing.progress == "waiting" or not shown.has_rolled
 
 
 def _ended(name: str, condition: str) -> TextLine:

@@ -23,6 +23,7 @@ from bot.interactions.options import CharacterNames, FightNpcs, PartyLine
 from bot.interactions.routes import handles
 from bot.play.fights import joining, running
 from bot.play.fights.joining import FightInput
+from bot.play.fights.messages import Via
 from bot.play.rolls import voiding
 
 
@@ -105,14 +106,11 @@ class GmInitiative(Cog):
 
     @handles(End)
     async def end(self, ctx: Context, action: End) -> None:
-        if not action.is_sure:
-            await running.overview(ctx.request, action.fight)
+        via: Via = "post" if ctx.clicked_in_private else "answer"
+        if not await running.end(ctx.request, action.fight, via, is_sure=action.is_sure == status.SURE):
             await ctx.to_invoker(panels.confirm_end(action.fight), in_place=True)
         elif ctx.clicked_in_private:
-            await running.end(ctx.request, action.fight, "post")
             await ctx.to_invoker(notice("The fight is over."), in_place=True)
-        else:
-            await running.end(ctx.request, action.fight, "answer")
 
     @handles(PickNpcs)
     async def pick_npcs(self, ctx: Context, action: PickNpcs) -> None:

@@ -136,7 +136,7 @@ async def roll_at_deadline(server: GuildStore, job: Job, call: Call) -> None:
 async def _still_playing(server: GuildStore, call: Call, table: Table) -> list[Character]:
     """Return the stragglers who are in the fight, or else whose player is still in the party."""
     if call.fight:
-        present = (await state.load(server, call.fight)).characters
+        present = {each.id for each in (await state.load(server, call.fight)).unrolled}
         wanted = [each.character for each in call.unanswered if each.character and each.character in present]
     else:
         players = {each.owner for each in await server.listing.party(table)}

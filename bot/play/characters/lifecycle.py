@@ -129,7 +129,8 @@ async def retire(request: Request, typed: str | None) -> Character:
     async with db.changing(request) as server:
         state = await request.state(server)
         character = await access.to_edit(server, request, state, typed)
-        if character not in await server.characters.active_at(state.table.id):
+        is_here = any(each.id == character.id for each in await access.at_the_table(server, state.table))
+        if not (is_here or character in await server.characters.active_at(state.table.id)):
             raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
         await server.tables.deactivate(character, state.table.id)
         await changes.note(server, request, "party")

@@ -140,11 +140,10 @@ async def roll(request: Request, draft: int, target: int | None = None) -> None:
         await saving.save(server, request, scene.table, made, "everyone")
         await outbox.answer(server, request, scene.table.id, RollCard(made.id))
         after = await state.load(server, scene.fight.id)
-        is_holding = actor.id in after.fight.turns.holding
-        is_still_theirs = is_holding or after.fight.step == scene.fight.step  # unless the roll felled them
+        now = after.fight.turns  # the roll may have felled whoever was up, even the actor
+        is_still_theirs = now.round == scene.fight.turns.round and actor.id in (*now.up, *now.holding)
         if is_still_theirs and after.can_go_on and not acting.keeps_turn:
-            turns = after.fight.turns.ended([actor.id])
-            await taking.move_on(server, request, after, turns, "after_answer", roll=made.id)
+            await taking.move_on(server, request, after, now.ended([actor.id]), "after_answer", roll=made.id)
 
 
 async def _roll_initiative(server: GuildStore, request: Request, turn: _Turn) -> None:
@@ -176,8 +175,7 @@ async def _turn(server: GuildStore, request: Request, fight: int, character: int
     unrolled = state.yet_to_roll(scene, call, party)
     actors = [each for each in (*scene.up, *scene.holding, *unrolled) if each.owner == request.member]
     if request.is_sysadmin(scene.table):
-        actors += sorted(scene.up, key=lambda each: not each.is_npc)
-        actors += scene.holding
+        actors += sorted([*scene.up, *scene.holding], key=lambda each: not each.is_npc)
         if not scene.fight.turns.up:
             actors += [each for each in unrolled if each.id in scene.characters]
     if not actors:

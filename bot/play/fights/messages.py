@@ -5,11 +5,9 @@ from typing import Literal, NamedTuple
 
 from bot.play.fights import order, state
 from bot.play.fights.order import TurnOrder
-from bot.play.fights.state import Scene
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject, Withdrawn
 from bot.play.request import Job, Request
-from bot.records.character import Character
 from bot.records.fight import Fight
 from bot.records.outbox import OutboxRow
 from bot.store.guild import GuildStore
@@ -69,7 +67,7 @@ class TurnReminder(Subject, kind="turn_reminder"):
         fight = await server.fights.get(self.fight)
         if fight is None or fight.wait.step != self.step or fight.wait.deadline is None:
             return Withdrawn()
-        members = [each.owner for each in waited_for(await state.scene_of(server, fight)) if each.owner]
+        members = [each.owner for each in (await state.scene_of(server, fight)).waited_for if each.owner]
         return Slow(list(dict.fromkeys(members)), fight.wait.deadline) if members else Withdrawn()
 
 
@@ -97,15 +95,6 @@ class FightOver(Subject, kind="fight_over"):
 
     def failure(self, cause: str) -> list[str]:
         return [f"The fight is over, but I couldn't say so in its channel: {cause}"]
-
-
-def waited_for(scene: Scene) -> list[Character]:
-    """Return the players' characters that are up or, before a round begins, have yet to roll."""
-    turns = scene.fight.turns
-    if turns.up:
-        return [each for each in scene.up if not each.is_npc]
-    unrolled = {each.id for each in turns.order if each.score is None} - set(turns.sitting_out)
-    return [each for each in scene.players if each.id in unrolled]
 
 
 async def owe(server: GuildStore, job: Job, fight: Fight, subject: Subject, via: Via) -> None:

@@ -10,7 +10,7 @@ from bot.rules.sheets.status import Condition, Counter
 from bot.rules.turns import Turns
 from bot.store.guild import GuildStore
 
-Progress = Literal["up", "waiting", "holding", "acted", "passed", "missed", "surprised"]
+Progress = Literal["up", "waiting", "holding", "acted", "passed", "surprised"]
 
 
 class Standing(NamedTuple):
@@ -39,6 +39,7 @@ class TurnOrder(NamedTuple):
     is_clock_stopped: bool
     can_hold: bool
     is_decided: bool
+    has_rolled: bool  # whoever is up made their Check as the round began
 
 
 async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
@@ -74,13 +75,13 @@ async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
         is_clock_stopped=fight.time_limit is not None and fight.wait.deadline is None,
         can_hold=any(turns.can_hold([each.id], scene.idle) for each in scene.up),
         is_decided=scene.is_decided,
+        has_rolled=scene.table.game.rolls_each_round,
     )
 
 
 def _progress(turns: Turns, up: Sequence[int]) -> dict[int, Progress]:
     progress: dict[int, Progress] = dict.fromkeys(turns.sitting_out, "surprised")
     progress.update(dict.fromkeys(turns.holding, "holding"))
-    progress.update(dict.fromkeys(turns.those_who("missed"), "missed"))
     progress.update(dict.fromkeys(turns.those_who("passed"), "passed"))
     progress.update(dict.fromkeys(turns.those_who("acted"), "acted"))
     progress.update(dict.fromkeys(up, "up"))

@@ -38,10 +38,14 @@ def read(
     return wanted
 
 
-def starts_with_an_npc(text: str, labels: Mapping[str, Listed], saved: Sequence[SavedLine]) -> bool:
+def looks_like_one(text: str, labels: Mapping[str, Listed], saved: Sequence[SavedLine]) -> bool:
+    """Return whether a text starts with an NPC's name, a saved list's, or any words and then "x4"."""
     known = [*labels, *(each.name for each in saved if each.is_npcs)]
-    first = [_name_and_number(each[0], known)[0] for each in _pieces(text, known)[:1]]
-    return any(names.exactly(each, known) for each in first)
+    pieces = _pieces(text, known)
+    if not pieces:
+        return False
+    name, _ = _name_and_number(pieces[0][0], known)
+    return bool(names.exactly(name, known) or re.fullmatch(r"(?i)\D+ [x×] ?\d+\s*", pieces[0][0]))
 
 
 def written(wanted: Counter[Listed]) -> str:

@@ -1,12 +1,13 @@
 """Running a fight: Next, Hold, and the SysAdmin's panel."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play import db
 from bot.play.calls import board
 from bot.play.calls.board import CallBoard
-from bot.play.fights import messages, order, state, taking
+from bot.play.fights import order, state, taking
 from bot.play.fights.messages import TurnCard, Via
 from bot.play.fights.order import TurnOrder
 from bot.play.fights.state import Scene
@@ -86,6 +87,8 @@ def _whose_turn(request: Request, scene: Scene, step: int) -> list[Character]:
         return own
     if step != fight.step:
         raise Stale(_MOVED_ON)
+    if not is_sysadmin and any(each.owner == request.member for each in scene.holding):
+        raise Refusal("You are holding your turn. Press Act when you are ready, or wait to come up last.")
     if not is_sysadmin:
         raise Refusal("Only a SysAdmin, or whoever is up, can move the turn on.")
     return scene.up
@@ -94,7 +97,7 @@ def _whose_turn(request: Request, scene: Scene, step: int) -> list[Character]:
 def _check_may_begin(request: Request, scene: Scene, step: int) -> None:
     if step != scene.fight.step:
         raise Stale(_MOVED_ON)
-    is_waiting = bool(messages.waited_for(scene))
+    is_waiting = bool(scene.unrolled)
     is_playing = any(each.owner == request.member for each in scene.players)
     if not request.is_sysadmin(scene.table) and (is_waiting or not is_playing):
         raise Refusal("Only a SysAdmin can begin the round before everyone in it has rolled.")
@@ -111,12 +114,12 @@ async def go_back(request: Request, id_: int, step: int) -> StandingRoll | None:
         fight = replace(scene.fight, turns=turns, ended=(), last_roll=None)
         await timers.take_back_turns(server, request, fight)
         await taking.bring_up(server, request, scene, fight, "post")
-        return await _standing_roll(server, scene.fight.last_roll)
+        return await _standing_roll(server, scene.fight.last_roll, turns.up)
 
 
-async def _standing_roll(server: GuildStore, id_: int | None) -> StandingRoll | None:
+async def _standing_roll(server: GuildStore, id_: int | None, up: Collection[int]) -> StandingRoll | None:
     roll = await server.rolls.get(id_) if id_ else None
-    if roll is None or roll.throws[0].voided_by:
+    if roll is None or roll.throws[0].voided_by or roll.throws[0].roller.character not in up:
         return None
     return StandingRoll(roll.id, roll.throws[0].roller.name)
 
@@ -139,10 +142,14 @@ async def move(request: Request, id_: int, character: int, before: int | None) -
         await state.save(server, request, replace(scene.fight, turns=turns))
 
 
-async def end(request: Request, id_: int, via: Via) -> None:
+async def end(request: Request, id_: int, via: Via, *, is_sure: bool) -> bool:
+    """End a fight, if the SysAdmin is sure or one side is all down. Return whether it has ended."""
     async with db.changing(request) as server:
         scene = await state.load_for_sysadmin(server, request, id_)
+        if not (is_sure or scene.is_decided):
+            return False
         await board.close(server, request, await board.call_of(server, scene.fight.call), via)
+        return True
 
 
 def _present(scene: Scene, character: int) -> int:

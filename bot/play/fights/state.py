@@ -41,6 +41,24 @@ class Scene(NamedTuple):
         return [each for each in self.characters.values() if not each.is_npc]
 
     @property
+    def barred(self) -> set[int]:
+        """Those who can't roll for a place: the removed and, where that is the turn, any who miss it."""
+        turns = self.fight.turns
+        missing = {*turns.sitting_out, *turns.finished} if self.table.game.rolls_each_round else ()
+        return {*turns.left, *missing}
+
+    @property
+    def unrolled(self) -> list[Character]:
+        """The players' characters in the fight that have yet to roll for a place."""
+        ids = {each.id for each in self.fight.turns.order if each.score is None} - self.barred
+        return [each for each in self.players if each.id in ids]
+
+    @property
+    def waited_for(self) -> list[Character]:
+        """The players' characters that are up or, before a round begins, have yet to roll."""
+        return [each for each in self.up if not each.is_npc] if self.fight.turns.up else self.unrolled
+
+    @property
     def is_decided(self) -> bool:
         """Whether all of one side are down."""
         players = {each.id for each in self.players}
@@ -108,12 +126,15 @@ async def redraw(server: GuildStore, job: Job, fight: Fight) -> None:
 
 
 def yet_to_roll(scene: Scene, call: Call, party: Sequence[Character]) -> list[Character]:
-    """Return the players' characters that may roll for a place: those in the fight, and then latecomers."""
-    turns = scene.fight.turns
-    barred = {*turns.left, *(each.roller.character for each in call.called if each.roll)}
-    if scene.table.game.rolls_each_round:  # where that Check is the turn that they miss
-        barred.update(turns.sitting_out)
-    latecomers = [each for each in party if each.id not in turns.ids]
+    """Return the players' characters that may roll for a place: those in the fight, and then latecomers.
+
+    A member who has switched character fights on with the first, unless a SysAdmin adds the second.
+    """
+    barred = {*scene.barred, *(each.roller.character for each in call.called if each.roll)}
+    beside = {each.id for each in party if each.is_companion}
+    seated = {each.owner for each in scene.players if each.id not in beside}
+    outside = (each for each in party if each.id not in scene.fight.turns.ids)
+    latecomers = [each for each in outside if each.is_companion or each.owner not in seated]
     return [each for each in (*scene.players, *latecomers) if each.id not in barred]
 
 
@@ -127,3 +148,5 @@ def check_not_sidelined(scene: Scene, own: Sequence[Character]) -> None:
             )
         if each.id in turns.sitting_out and (turns.up or scene.table.game.rolls_each_round):
             raise Refusal(f"{each.name} is surprised, and misses the first round. /check rolls at any time.")
+        if each.id in scene.barred and each.id in turns.those_who("passed"):
+            raise Refusal(f"{each.name}'s time for this round has run out. /check rolls at any time.")

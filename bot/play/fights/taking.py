@@ -39,10 +39,10 @@ class TurnClock(Timer, kind="turn_clock"):
             await outbox.post(server, job, fight.table_id, self, fight.channel, at=fight.wait.deadline)
             return
         scene = await state.scene_of(server, fight)
-        if slow := tuple(each.id for each in messages.waited_for(scene)):
+        if slow := tuple(each.id for each in scene.waited_for):
             await messages.owe(server, job, fight, TurnPassed(slow), "post")
-            turns = scene.fight.turns
-            await move_on(server, job, scene, turns.ended(slow, "passed") if turns.up else turns, "post")
+        if scene.can_go_on and (slow or not fight.turns.up):
+            await move_on(server, job, scene, scene.fight.turns.ended(slow, "passed"), "post")
 
     def failure(self, cause: str) -> list[str]:
         return [f"I couldn't keep a turn's deadline: {cause} Press Next when its time is up."]
@@ -98,8 +98,18 @@ async def begin_by_post(server: GuildStore, job: Job, call: Call, via: Via, *, i
     if fight is None or fight.time_limit is None or fight.turns.up:
         return
     scene = await state.scene_of(server, fight)
-    if fight.turns.groups() and scene.can_go_on and (is_late or not messages.waited_for(scene)):
+    if _is_ready(scene) or (is_late and fight.turns.groups() and scene.can_go_on):
         await move_on(server, job, scene, scene.fight.turns, via)
+    elif scene.table.game.rolls_each_round and fight.wait.deadline is None:  # someone is playing again
+        fight = replace(scene.fight, played_in=fight.turns.round)
+        await state.save(server, job, await with_clock(server, job, fight))
+
+
+def _is_ready(scene: Scene) -> bool:
+    """Return whether a round is to begin by itself, as it does by post once nobody is left to roll."""
+    fight = scene.fight
+    is_waiting = bool(fight.turns.up or scene.unrolled)
+    return fight.time_limit is not None and not is_waiting and bool(fight.turns.groups()) and scene.can_go_on
 
 
 async def follow(server: GuildStore, job: Job, characters: Collection[int]) -> None:
@@ -108,10 +118,17 @@ async def follow(server: GuildStore, job: Job, characters: Collection[int]) -> N
         await settle(server, job, fight)
 
 
+async def follow_table(server: GuildStore, job: Job, table_id: int) -> None:
+    """Bring a table's fights up to date with a change to which counter is health."""
+    for fight in await server.fights.every():
+        if fight.table_id == table_id:
+            await settle(server, job, fight)
+
+
 async def settle(server: GuildStore, job: Job, fight: Fight) -> None:
     """Save a fight. If whoever was up is now down or gone, the next are up."""
     scene = await state.scene_of(server, fight)
-    if fight.turns.up and not scene.up and scene.can_go_on:
+    if _is_ready(scene) or (fight.turns.up and not scene.up and scene.can_go_on):
         await move_on(server, job, scene, scene.fight.turns, "post")
     else:
         await state.save(server, job, scene.fight)

@@ -13,13 +13,17 @@ from bot.store.guild import GuildStore
 
 
 async def those_up(request: Request, table: Table) -> list[Character]:
-    """Return whoever is up here and is the member's to roll for: their own or, for a SysAdmin, NPCs."""
+    """Return whoever is up here, or else holding, and is the member's own or a SysAdmin's NPC."""
     async with db.reading(request) as server:
         fight = await server.fights.in_channel(request.channel, table.id)
-        up = (await state.scene_of(server, fight)).up if fight else []
-    return [
-        each for each in up if each.owner == request.member or (each.is_npc and request.is_sysadmin(table))
-    ]
+        if fight is None:
+            return []
+        scene = await state.scene_of(server, fight)
+
+    def is_theirs(character: Character) -> bool:
+        return character.owner == request.member or (character.is_npc and request.is_sysadmin(table))
+
+    return [*filter(is_theirs, scene.up)] or [*filter(is_theirs, scene.holding)]
 
 
 async def roll_for_the_round(request: Request, table: Table, prepared: PreparedCheck) -> bool:

@@ -73,7 +73,9 @@ async def _whoever_is_up(
         try:
             prepare(request, table, character, given, nameable)
         except Refusal:
-            return Words(given.what).starts(character.sheet.names_in_lines())  # so the refusal is about them
+            return own is None or Words(given.what).starts(
+                character.sheet.names_in_lines()
+            )  # to ask about them
         return True
 
     able = [each for each in await typed.those_up(request, table) if each != own and fits(each)]

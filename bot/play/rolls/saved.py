@@ -48,8 +48,14 @@ async def save(request: Request, name: str, what: str) -> Secret[SavedLine]:
         likeliest = sorted(playable, key=lambda each: (each.is_npc, -each.changed_at))[:_SHEETS_READ]
         usable = await access.load_all(server, likeliest)
         npcs = choosing.by_label([each for each in playable if each.is_npc and not each.fight], request)
-        is_on_sheets = Words(what).starts(_names_on(usable))
-        if rosters.starts_with_an_npc(what, npcs, state.saved) and not is_on_sheets:
+        is_a_line = Words(what).starts(
+            [*_names_on(usable), *(each.name for each in state.saved if not each.is_npcs)]
+        )
+        if (
+            request.is_sysadmin(state.table)
+            and not is_a_line
+            and rosters.looks_like_one(what, npcs, state.saved)
+        ):
             line = _list_of_npcs(name, what, npcs, state)
         else:
             name = _valid_name(name, usable)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.play import db
+from bot.play.fights import taking
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale
 from bot.play.request import Request
@@ -160,6 +161,7 @@ async def _with_health_chosen(
             if stamp(counter.name) == chosen:
                 table = replace(table, health=(*table.health, counter.name))
                 await server.tables.save(table)
+                await taking.follow_table(server, request, table.id)
                 if not character.is_npc:  # whose counters players don't know
                     await outbox.post(server, request, table.id, HouseRulesChanged(table, ()), channel)
                 return table

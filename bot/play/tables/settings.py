@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from bot.play import db
 from bot.play.calls import board
 from bot.play.characters import access
+from bot.play.fights import taking
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
@@ -169,6 +170,7 @@ async def set_house_rules(
             table = replace(table, health=_counters_named(health))
         await server.tables.save(table)
         await outbox.answer(server, request, table.id, HouseRulesChanged(table, tuple(changes)))
+        await taking.follow_table(server, request, table.id)
 
 
 def _counters_named(text: str) -> tuple[str, ...]:

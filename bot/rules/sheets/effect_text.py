@@ -26,6 +26,7 @@ def split(text: str) -> tuple[str, str]:
         if found["quoted"] or not head or head.count("(") > head.count(")"):
             continue
         could_be_a_name = not _AFTER_AMOUNT.search(head) and _ENDS_AS_AN_ENTRY.search(effect)
-        if _PLAINLY_ONE.match(effect) or not could_be_a_name:
+        is_flat_damage = re.fullmatch(r"then \d+", effect) and not head.lower().endswith(" and")
+        if _PLAINLY_ONE.match(effect) or is_flat_damage or not could_be_a_name:
             return text[: found.start()].strip(), text[found.start("effect") :]
     return text, ""
