@@ -151,6 +151,36 @@ async def effects(table):
     await table.only(SYSADMIN, "table rules", apply="tap")
 
 
+async def first_steps(table):
+    """Set up the other game's table by taps, and make a character whose form has a question."""
+    await table.only(SYSADMIN, "gm party", "with no table")
+    for label in ("Run a game", "LIMITLESS"):
+        await table.time(*table.newest(label, SYSADMIN))
+    kind, opening = table.newest("Make a character", SYSADMIN)
+    await table.time(kind, opening)
+    await table.time(
+        "sheet_save with a question", table.gateway.submit(opening, name="Extra", attributes="Agilty 9")
+    )
+    for label in ("Agility", "Roll Agility"):
+        await table.time(*table.newest(label, SYSADMIN))
+    await table.only(SYSADMIN, "character retire")
+
+
+async def paste(table):
+    opening = table.command(PLAYER, "character import")
+    await table.time("/character import with no file", opening)
+    await table.time("import_paste", table.gateway.submit(opening, text="Name: Pasted\nSTR: 8\nClass: Mage"))
+    await table.time(*table.newest("Read it as LIMITLESS", PLAYER))
+    await table.time(*table.newest("Cancel", PLAYER))
+
+
+async def scene(table):
+    await table.only(SYSADMIN, "gm party", "for a scene", players="all but Stephan")
+    await table.only(PLAYER, "check", "in a scene", what="strike vs 12")
+    await table.only(SYSADMIN, "gm contest", "for the party", what="strike", against="+2", passive=True)
+    await table.only(SYSADMIN, "gm party", players="everyone")
+
+
 async def edit_twice(table):
     """Change a sheet while its form is open."""
     await table.only(SPARE + 1, "character create", "to edit", name="Clash", level=1)
@@ -226,7 +256,7 @@ async def play_limitless(table, commands):
     table.guild, table.suffix, table.pressed = LIMITLESS, " in LIMITLESS", {"fight_end"}
     most = min(table.size.abilities, limits.APPROACHES - 1)
     stats = ", ".join(f"{name} 12" for name in ("Agility", *map(data.word, range(most))))
-    await table.only(SYSADMIN, "table setup", rules="limitless")
+    await first_steps(table)
     for seat in range(1, table.size.combatants - 1):
         await table.only(seat, "character create", name=f"{data.word(seat)}ar", attributes=stats)
     await table.only(SYSADMIN, "gm npc create", name="Guard", attributes="Difficulty 5")
@@ -248,6 +278,8 @@ async def play_limitless(table, commands):
 
 FURTHER_STEPS = {
     "character edit": edit_twice,
+    "character export": paste,
+    "gm party": scene,
     "gm call": private_thread,
     "gm initiative": fight,
     "gm log": other_channel,

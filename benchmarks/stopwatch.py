@@ -16,7 +16,7 @@ ENDINGS = (
     *("fight_end", "call_close", "contest_off", "import", "forget", "close_table", "delete", "call_rest"),
     *("next_turn", "fight_remove"),
 )
-BY_NAME = ("keep", "erase_cancel", "import_cancel", "fight_act")
+BY_NAME = ("keep", "erase_cancel", "import_cancel", "fight_act", "make_character", "run_game")
 
 
 class Timing(NamedTuple):
@@ -61,7 +61,7 @@ class Stopwatch:
         if (
             first.said
             and "⚠️" in (refusal := str(first.said[0].get("content")))[:3]
-            and not first.said[0].get("components")
+            and (not first.said[0].get("components") or "make_character" in str(first.said[0]))
         ):
             self.refused[name + self.suffix] = refusal
             self.pressed.discard(name)

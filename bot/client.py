@@ -6,14 +6,14 @@ from discord.ext import tasks
 from bot.cogs import all_cogs
 from bot.config import Settings
 from bot.delivery.alarm import now
-from bot.delivery.failures import REQUEST_ERRORS, explain, report
+from bot.delivery.failures import REQUEST_ERRORS, explain, obstacle, report
 from bot.delivery.transport import application_of
 from bot.errors import StoreError, log
 from bot.interactions import components
 from bot.interactions.bot_client import BotClient, Interaction
 from bot.play.request import Job
 from bot.play.rolls import copies
-from bot.play.tables import ownership, retention
+from bot.play.tables import ownership, retention, welcome
 from bot.rules.dice.die import Die, fair_die
 from bot.rules.text.times import DAY
 from bot.store.store import Store
@@ -67,7 +67,9 @@ class Checkwright(BotClient):
         await retention.left(self.store, guild.id, now())
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await retention.returned(self.store, guild.id)
+        job = Job(_store=self.store, guild=guild.id, now=now())
+        await welcome.joined(job, _where_to_welcome(guild))
+        self.sender.send(job)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         job = Job(_store=self.store, guild=channel.guild.id, now=now())
@@ -129,6 +131,17 @@ class Checkwright(BotClient):
         self.sender.close()
         await super().close()
         await self.store.close()
+
+
+def _where_to_welcome(guild: discord.Guild) -> int | None:
+    """Choose a channel that the bot may post in: the system one or else the first, and public if any is."""
+    allowed = [each for each in guild.text_channels if not obstacle(each, each.permissions_for(guild.me))]
+
+    def unsuitability(channel: discord.TextChannel) -> tuple[bool, bool, bool]:
+        everyone = channel.permissions_for(guild.default_role)
+        return not everyone.view_channel, channel != guild.system_channel, not everyone.send_messages
+
+    return min(allowed, key=unsuitability).id if allowed else None
 
 
 def invite_link(application_id: int) -> str:

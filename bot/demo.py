@@ -124,6 +124,7 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
 async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
     env.backend.bot_user.name = "Checkwright"
     guild = env.create_guild("The Demo Tavern")
+    await env.settle()  # while it has no channel for a welcome
     channel, backstage = guild.create_text_channel("game"), guild.create_text_channel("backstage")
     host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
     players = {name: guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")}

@@ -25,7 +25,7 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | A name | {limits.NAME} characters |
 | A note or prompt | {limits.NOTE} characters |
 | A check line or free roll | {limits.LINE} characters |
-| A Tell | {limits.TELLING:,} characters |
+| A Tell; a sheet's notes | {limits.TELLING:,} characters; {limits.SHEET_NOTES:,} characters |
 | A member's saved lines; a portrait's link | {limits.SAVED_LINES}; {limits.LINK} characters |
 | A call's deadline | {limits.DEADLINE_MINUTES} minutes to {limits.DEADLINE_DAYS} days |
 | Attributes or Stats on a sheet | {limits.ATTRIBUTES} |
@@ -40,7 +40,7 @@ Input past a limit is refused at once. Below them, long output is paged and neve
 | A member's characters on a server | {limits.CHARACTERS} |
 | A table's NPCs; its SysAdmins | {limits.NPCS}; {limits.SYSADMINS} |
 | Characters in a call or fight; its approaches | {limits.CALLED}; {limits.APPROACHES} |
-| A file to import | {limits.FILE_BYTES >> 20} MB, and {limits.FILE_CHARACTERS} characters |
+| A file to import | {limits.FILE_BYTES >> 20} MB, and {limits.FILE_CHARACTERS} sheets |
 | Free dice | {limits.FREE_DICE} dice of up to {limits.SIDES:,} sides |
 | Their terms; their levels of brackets | {limits.TERMS}; {limits.BRACKETS} |
 | Repeats of free dice; their total | {limits.REPEATS};  {limits.FREE_TOTAL:,} |

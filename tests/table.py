@@ -198,6 +198,7 @@ class Table:
         self.env.backend.subscribers.append(self._note_nonce)
         self._keep_deleted_messages()
         self.guild = self.env.create_guild()
+        await self.env.settle()  # while it has no channel for a welcome
         self.channel = self.guild.create_text_channel("game")
         managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
         self.sam, self.olive = (self.join(name, roles=[managers]) for name in ("Sam", "Olive"))

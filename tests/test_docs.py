@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from discord import AppCommandOptionType
 
-from bot.files.sheets import read_sheets
+from bot.files.sheets import readings_of
 from docs import make_commands
 
 ROOT = Path(__file__).parents[1]
@@ -83,7 +83,7 @@ def test_the_command_reference_is_current():
 
 def test_the_json_shown_imports():
     (shown,) = re.findall(r"```json\n(.*?)```", (ROOT / "docs/sheet-files.md").read_text("utf-8"), re.DOTALL)
-    assert len(read_sheets(shown.encode(), "system").sheets) == len(json.loads(shown)["characters"])
+    assert len(readings_of(shown.encode(), "system")[0].sheets) == len(json.loads(shown)["characters"])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,6 +7,7 @@ from bot.cards.card import Action, Card, Menu
 from bot.cards.tables import house_rule
 from bot.cards.text import TextLine, bold, prose
 from bot.cards.topics import OTHER_NAMES, TOPICS
+from bot.cards.welcome import NEXT_STEPS
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.refusal import listed, quote, typed_in
@@ -49,7 +50,7 @@ _MORE: dict[str, tuple[LiteralString, ...]] = {
         "`/character set Level +1` changes a few entries, and `/character edit` the whole sheet.",
         "`/character undo` reverses your last change.",
         "`/character use` switches character or, with `companion`, brings a second along.",
-        "`/character import` reads a spreadsheet. `/character portrait` adds a picture.",
+        "`/character import` reads a spreadsheet or a pasted sheet. `/character portrait` adds a picture.",
         "`/forget` erases all that this server stores about you.",
     ),
     "Rolling": (
@@ -79,6 +80,7 @@ _MORE: dict[str, tuple[LiteralString, ...]] = {
     ),
     "Tables": (
         "`/table setup` picks the game and its SysAdmin, for a server, category or channel.",
+        "`/gm party` with `players` says who is present in a channel or thread, as in `all but Vex`.",
         "`/table rules` switches house rules, and `/table show` lists the party.",
         "`/gm import` reads NPCs from a spreadsheet. `/table close` ends the game.",
     ),
@@ -104,8 +106,14 @@ def overview(table: Table, asker: int, page: str = "") -> Card:
     if not table.sysadmins:
         lines.append(prose("This table has none yet: `/table setup` names one and picks the game."))
     lines += map(prose, _RUNNING[table.rules])
+    steps = [
+        button for step, button in NEXT_STEPS.items() if step == "make a character" or not table.sysadmins
+    ]
     return Card(
-        lines, f"This table plays {games.TITLES[table.rules]}", footnote=_CREDITS[table.rules], rows=[menu]
+        lines,
+        f"This table plays {games.TITLES[table.rules]}",
+        footnote=_CREDITS[table.rules],
+        rows=[menu, steps],
     )
 
 

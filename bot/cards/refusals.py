@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.cards.card import Action, Button, Card, notice
 from bot.cards.text import TextLine, channel, member, prose, with_commands
+from bot.cards.welcome import NEXT_STEPS
 from bot.play.messages.sending import Outcome
 from bot.rules.refusal import MOST_CHOICES, Ambiguity, Refusal
 
@@ -42,7 +43,8 @@ def refusal(refused: Refusal) -> Card:
         words += " Try again, and spell it out."
     first, *others = words.split("\n")
     return Card(
-        [["⚠️ ", *_about(refused), *with_commands(first)], *(with_commands(f"⚠️ {line}") for line in others)]
+        [["⚠️ ", *_about(refused), *with_commands(first)], *(with_commands(f"⚠️ {line}") for line in others)],
+        rows=[[NEXT_STEPS[refused.next_step]] if refused.next_step else []],
     )
 
 

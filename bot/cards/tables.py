@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.cards.card import Action, Button, Card, draw, notice
 from bot.cards.text import TextLine, bold, channel, count, joined, member, mention, prose, when, with_commands
+from bot.cards.welcome import NEXT_STEPS
 from bot.play.characters.access import as_roller
 from bot.play.tables.erase import Closing, TableClosed
 from bot.play.tables.retention import ChannelDeleted
@@ -65,9 +66,10 @@ def overview(shown: Overview) -> Card:
         [
             [bold(games.TITLES[table.rules]), " is played in ", *bounds(table), "."],
             [bold("SysAdmins"), ": ", *(joined(map(member, table.sysadmins), ", ") or nobody)],
-            [bold("Party"), ": ", *(party or prose("nobody yet; join with `/character create`"))],
+            [bold("Party"), ": ", *(party or prose("nobody yet"))],
             *(house_rule(table.house, rule) for rule in _OF_GAME[table.rules]),
-        ]
+        ],
+        rows=[[] if party else [NEXT_STEPS["make a character"]]],
     )
 
 
@@ -85,7 +87,8 @@ def set_up(shown: SetUp) -> Card:
                 "use` one."
             )
         )
-    return Card(lines, pings=[each.member for each in shown.left if each.member])
+    pings = [each.member for each in shown.left if each.member]
+    return Card(lines, pings=pings, rows=[[NEXT_STEPS["make a character"]]])
 
 
 def _with_owners(characters: Iterable[Roller]) -> TextLine:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bot.cards.characters import sheets as cards
-from bot.cards.characters.sheets import PickExtras, RollFromSheet, RollWithExtras, SheetPage
+from bot.cards.characters.sheets import FirstRoll, PickExtras, RollFromSheet, RollWithExtras, SheetPage
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -16,6 +16,7 @@ from bot.play.rolls import checks
 from bot.records.character import Character
 from bot.rules.refusal import Refusal
 from bot.rules.system.line import Line
+from bot.rules.text.names import stamp
 
 
 class Sheet(Cog):
@@ -45,7 +46,11 @@ class Sheet(Cog):
 
     @handles(RollFromSheet)
     async def roll(self, ctx: Context, action: RollFromSheet) -> None:
-        await self._roll(ctx, action.character, action.page, lambda _: Line())
+        await self._roll(ctx, action.character, action.page, stamp(ctx.chosen[0]), lambda _: Line())
+
+    @handles(FirstRoll)
+    async def first_roll(self, ctx: Context, action: FirstRoll) -> None:
+        await self._roll(ctx, action.character, 0, action.name, lambda _: Line())
 
     @handles(RollWithExtras)
     async def roll_with_extras(self, ctx: Context, action: RollWithExtras) -> None:
@@ -57,13 +62,13 @@ class Sheet(Cog):
                 )
             return cards.chosen_extras(character.sheet, action.page, action.extras)
 
-        await self._roll(ctx, action.character, action.page, extras_for)
+        await self._roll(ctx, action.character, action.page, stamp(ctx.chosen[0]), extras_for)
 
     async def _roll(
-        self, ctx: Context, character: int, page: int, extras_for: Callable[[Character], Line]
+        self, ctx: Context, character: int, page: int, name: int, extras_for: Callable[[Character], Line]
     ) -> None:
         """Draw the sheet again first: a menu that still shows its last pick won't send that pick twice."""
-        view, roll = await checks.roll_from_sheet(ctx.request, character, ctx.chosen[0], extras_for)
+        view, roll = await checks.roll_from_sheet(ctx.request, character, name, extras_for)
         try:
             await ctx.to_invoker(view.map(lambda shown: cards.sheet(shown, page)), in_place=True)
         finally:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.files.layout import (
     ANY_NAME_HEADINGS,
+    COUNTER_HEADING,
     DEFENCE_HEADINGS,
     SECTION_HEADINGS,
     Cell,
@@ -20,7 +21,6 @@ from bot.rules.sheets.entries import Entry, Section, Set
 from bot.rules.sheets.parsing import read_amount
 from bot.rules.sheets.scores import LEVEL, short_for
 from bot.rules.sheets.sheet_text import read_entries
-from bot.rules.sheets.status import POOLS
 from bot.rules.sheets.writing import entry_name, split_parent
 from bot.rules.system.sheet import ATTRIBUTES
 from bot.rules.text.names import clean, exactly, key, misspelt, plain_punctuation
@@ -34,9 +34,9 @@ _BOOKKEEPING = re.compile(
     r"(player|note|comment|discord|total).*|current(hp|health|hitpoints|mana)"
     r"|#|id|no|row|index|unnamed:\d+|xp|exp|experience|age|money|height|weight"
 )
-_COUNTER = re.compile(f"(max)?({'|'.join(map(key, POOLS))})(max)?")
 _NUMBER = re.compile(r"[+-]? ?\d{1,9}([.,]\d{0,20})?([eE][+-]?\d{1,2})?")
 _BROKEN = re.compile(r"#(REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|ERROR!)")
+_COMMON_TO_MANY_GAMES = ("Strength", "Intelligence", "Wisdom", "Charisma")
 _NOTHING = ("-", "--", "n/a")
 
 
@@ -64,8 +64,27 @@ def misfit(column: Column, games_played: Collection[games.Rules]) -> str | None:
             for rules in games_played:
                 editor.build(rules, entries_in(column, cell))
         except Refusal as refusal:
-            return re.split(r"(?<=[.?]) (?=[A-Z])", str(refusal))[0]
+            return first_sentence(refusal)
     return None
+
+
+def first_sentence(refusal: Refusal) -> str:
+    return re.split(r"(?<=[.?]) (?=[A-Z])", str(refusal))[0]
+
+
+def is_empty(text: str) -> bool:
+    return plain_punctuation(text).lower() in _NOTHING
+
+
+def is_own_number(column: Column, cell: Cell, rules: games.Rules) -> bool:
+    """Return whether a cell gives a game's Level, Evasion or Difficulty, one of its scores, or a Rank."""
+    own = [*games.USUAL[rules], games.DEFENCES[rules]]
+    section = SECTION_HEADINGS.get(column.key)
+    if section == "attributes":
+        starts = re.findall(r"(?:^|[,;\n])\s*([^\W\d_]+)[ :=]+\S+\s*(?=$|[,;\n])", cell.text)
+        return any(short_for(each, own) for each in starts)
+    parent = split_parent(column.heading)[1]
+    return section == "level" or bool(short_for(parent or column.key, own))
 
 
 def is_unknown(column: Column) -> bool:
@@ -85,22 +104,35 @@ def _is_in_game(column: Column, rules: games.Rules) -> bool:
     )
 
 
-def likely_rules(columns: Sequence[Column], at_table: games.Rules) -> games.Rules:
-    """Return the table's game, unless the only headings that tell the two apart are the other's."""
+def possible_games(columns: Sequence[Column], at_table: games.Rules) -> list[games.Rules]:
+    """Return the table's game, and the other too if the only headings that tell them apart are the other's.
+
+    The other comes first only if one of those headings is its own, and not common to many games.
+    """
 
     def points_to(column: Column, rules: games.Rules) -> bool:
         if column.key in SECTION_HEADINGS:
-            return SECTION_HEADINGS[column.key] != "level" and _is_in_game(column, rules)
+            is_a_list = rules == "limitless" or any("(" in cell.text for cell in column.cells.values())
+            return SECTION_HEADINGS[column.key] != "level" and _is_in_game(column, rules) and is_a_list
         return bool(short_for(split_parent(column.heading)[1] or column.key, games.USUAL[rules]))
 
-    votes = [[rules for rules in games.TITLES if points_to(each, rules)] for each in columns if each.cells]
-    telling = [rules for rules, *also in filter(None, votes) if not also]
-    return at_table if at_table in telling or not telling else telling[0]
+    (other,) = (each for each in games.TITLES if each != at_table)
+    filled = [each for each in columns if each.cells and SECTION_HEADINGS.get(each.key) != "attributes"]
+    ours, theirs = (
+        [each for each in filled if points_to(each, one) and not points_to(each, another)]
+        for one, another in ((at_table, other), (other, at_table))
+    )
+    if ours or not theirs:
+        return [at_table]
+    is_theirs = any(
+        each.key != "actions" and not short_for(each.key, _COMMON_TO_MANY_GAMES) for each in theirs
+    )
+    return [other, at_table] if is_theirs else [at_table, other]
 
 
 def entries_in(column: Column, cell: Cell) -> list[Entry]:
     section = SECTION_HEADINGS.get(column.key)
-    if plain_punctuation(cell.text).lower() in _NOTHING:
+    if is_empty(cell.text):
         return []
     is_one_number = section == "level" or (section == "burdens" and _number(cell.text) is not None)
     with located(cell.where):
@@ -115,9 +147,10 @@ def _under_heading(column: Column, section: Section | None, text: str) -> list[E
         return [Set(name=LEVEL, number=_whole(text), section=section)]
     if section == "burdens":
         return [Set(name="Burden", number=_whole(text), section=section)]
-    if _COUNTER.fullmatch(column.key):
+    if COUNTER_HEADING.fullmatch(column.key):
         return _counter(column, text)
     heading = score_heading(column.heading)
+    heading = short_for(heading, games.USUAL_SCORES) or heading
     name, parent = split_parent(
         string.capwords(heading) if heading.isupper() or heading.islower() else heading
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from bot.files.layout import ANY_NAME_HEADINGS, SECTION_HEADINGS, Cell, Column, heading_key
+from bot.files.named import check_count
 from bot.rules import limits
 from bot.rules.refusal import Refusal
 from bot.rules.text.names import clean
@@ -25,7 +26,7 @@ def rows_in(document: object) -> Sequence[Row]:
             "That JSON isn't a list of characters, each with a “name”. /character export gives a file to "
             "start from."
         )
-    limits.at_most("characters in a file", rows, limits.FILE_CHARACTERS)
+    check_count(rows)
     return rows
 
 

@@ -1,6 +1,7 @@
 """Our own format. It is described in docs/sheet-files.md, and every release reads all earlier versions."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
@@ -8,14 +9,14 @@ from typing import assert_never
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from bot.files import json_rows
-from bot.files.named import Contents, NamedSheet
+from bot.files.named import Contents, NamedSheet, check_count
 from bot.files.spreadsheet import read_columns
 from bot.files.writing import as_json
-from bot.rules import games, limits
+from bot.rules import games
 from bot.rules.limitless import sheet as limitless
 from bot.rules.refusal import Refusal, Refusals, located, quote
 from bot.rules.sheets import editor
-from bot.rules.sheets.entries import Entry, Section, Set
+from bot.rules.sheets.entries import Entry, Note, Section, Set
 from bot.rules.sheets.scores import LEVEL, Score
 from bot.rules.sheets.status import totals
 from bot.rules.sheets.writing import entry_name
@@ -73,6 +74,7 @@ class _Character(_Open):
     stats: dict[str, int] = {}
     burdens: dict[str, int] = {}
     counters: list[_Counter] = []
+    notes: str = ""
 
     @field_validator("rules", mode="before")
     @classmethod
@@ -82,6 +84,8 @@ class _Character(_Open):
     def entries(self) -> Iterator[Entry]:
         if self.level is not None:
             yield _entry(LEVEL, self.level, "level")
+        if self.notes.strip():
+            yield Note(name="", text=self.notes)
         yield from self._scores()
         for ability in self.abilities:
             yield replace(
@@ -122,13 +126,13 @@ def _entry(name: str, number: int, section: Section, parent: str | None = None) 
     return Set(name=entry_name(name), is_quoted=True, number=number, section=section, parent=parent)
 
 
-def read_json(text: str, rules: games.Rules) -> Contents:
+def read_json(text: str, rules: games.Rules) -> list[Contents]:
     """Read an export or, failing that, a plain list of objects for a table that plays `rules`."""
     document = _parsed(text)
     characters = _exported(document)
     if characters is None:
         return read_columns(json_rows.as_columns(json_rows.rows_in(document)), rules)
-    limits.at_most("characters in a file", characters, limits.FILE_CHARACTERS)
+    check_count(characters)
     sheets, ignored, wrong = [], {}, Refusals()
     for number, raw in enumerate(characters, 1):
         with wrong.noting(), located(f"Character {number}"):
@@ -145,7 +149,7 @@ def read_json(text: str, rules: games.Rules) -> Contents:
             ):
                 ignored.update(part.model_extra or {})
     wrong.raise_any()
-    return Contents(tuple(sheets), tuple(ignored))
+    return [Contents(tuple(sheets), tuple(ignored))]
 
 
 def write_json(sheets: Sequence[NamedSheet]) -> bytes:
@@ -155,6 +159,7 @@ def write_json(sheets: Sequence[NamedSheet]) -> bytes:
             "rules": each.sheet.rules,
             **_fields(each.sheet),
             "counters": _as_in(_Counter, each.sheet.counters),
+            "notes": each.sheet.notes,
         }
         for each in sheets
     )
@@ -175,10 +180,10 @@ def _parsed(text: str) -> object:
 def _exported(document: object) -> list[object] | None:
     """Return the characters of an export, or of a list that was cut from one."""
     match document:
-        case {"version": int() | str() as version, "characters": list(characters)} if str(
-            version
-        ).isdecimal():
-            if int(str(version)[:9]) > VERSION:
+        case {"version": version, "characters": list(characters)} if re.fullmatch(
+            r"\d+(\.\d*)?", str(version)
+        ):
+            if float(str(version)[:9]) >= VERSION + 1:
                 raise Refusal(
                     f"That file is in format {version}, from a newer release. Ask the host to upgrade."
                 )

@@ -33,7 +33,7 @@ DESCRIPTIONS = {
     "augments": "As in: Keen Edge +1 (Strike). They always apply",
     "actions": "As in: Feint adv (Dueling). They apply when you name them",
     "entries": "What to change or add, as in: Level 6, Strike 4",
-    "file": "A spreadsheet (xlsx, CSV or TSV), or exported JSON",
+    "file": "A spreadsheet (xlsx, CSV or TSV), text or JSON. Leave it out to paste a sheet",
     "format_": "The kind of file (JSON, unless you say)",
 }
 SEVERAL = "Whose sheet, if not your active character's. Name several with commas, or: party"
@@ -83,6 +83,7 @@ ScopeChoice = Transform[Scope, _OneOf(_SCOPES)]
 AudienceChoice = Transform[Audience, _OneOf(_AUDIENCES)]
 Delivery = Transform[Literal["ephemeral", "dm"], _OneOf(_DELIVERIES)]
 FormatChoice = Transform[Format, _OneOf({"json": "JSON", "csv": "CSV"})]
+NotesChoice = Transform[str, _OneOf({"keep": "Give them too", "erase": "Erase them"})]
 ApplyRule = Transform[str, _OneOf(APPLYING)]
 LuckRule = Transform[str, _OneOf(HOUSE_RULES["luck"][1])]
 TieRule = Transform[str, _OneOf(HOUSE_RULES["tie"][1])]
@@ -95,12 +96,13 @@ DiceLine = Transform[str, _Suggested(suggest.dice)]
 SavedName = Transform[str, _Suggested(suggest.saved_names)]
 PartyLine = Transform[str, _Suggested(suggest.party_lines)]
 CharacterName = Transform[str, _Suggested(suggest.characters("playable"))]
-OwnName = Transform[str, _Suggested(suggest.characters("own"))]
+UsableName = Transform[str, _Suggested(suggest.characters("usable"))]
 VisibleName = Transform[str, _Suggested(suggest.characters("visible"))]
 UndoableName = Transform[str, _Suggested(suggest.characters("undoable"))]
 NpcName = Transform[str, _Suggested(suggest.characters("npcs"))]
 CharacterNames = Transform[str, _Suggested(suggest.several)]
 NpcNames = Transform[str, _Suggested(suggest.several_npcs)]
+SceneNames = Transform[str, _Suggested(suggest.for_a_scene)]
 FightNpcs = Transform[str, _Suggested(suggest.npcs_for_a_fight)]
 RollerName = Transform[str, _Suggested(suggest.rollers)]
 EntryName = Transform[str, _Suggested(suggest.entries)]

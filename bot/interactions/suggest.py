@@ -94,6 +94,10 @@ async def npcs_for_a_fight(request: Request, _given: Options, typed: str) -> lis
     return _last_of_a_list(typed, await suggestions.npcs_for_a_fight(request))
 
 
+async def for_a_scene(request: Request, _given: Options, typed: str) -> list[Choice]:
+    return _last_of_a_list(typed, await suggestions.for_a_scene(request))
+
+
 def _last_of_a_list(typed: str, names: list[str]) -> list[Choice]:
     """Complete the last name of a list."""
     earlier, comma, last = typed.rpartition(",")

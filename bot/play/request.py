@@ -62,7 +62,7 @@ class Request(Job):
         return Roller(self.name, self.member)
 
     async def state(self, server: GuildStore) -> MemberState:
-        return await server.tables.member_state(self.location, self.member)
+        return await server.tables.member_state(self.location, self.member, self.channel)
 
     async def table(self, server: GuildStore) -> Table:
         return (await self.state(server)).table
@@ -83,7 +83,14 @@ class Request(Job):
         return self.require_sysadmin(await server.tables.at(table_id))
 
     def require_sysadmin(self, table: Table) -> Table:
+        if not table.sysadmins:
+            raise self.no_sysadmin("Only a SysAdmin of this table can do that. It has none yet")
         if not self.is_sysadmin(table):
-            fix = "/table show names them." if table.sysadmins else "It has none yet: /table setup names one."
-            raise Refusal(f"Only a SysAdmin of this table can do that. {fix}")
+            raise Refusal("Only a SysAdmin of this table can do that. /table show names them.")
         return table
+
+    def no_sysadmin(self, cause: str) -> Refusal:
+        """Return the refusal for something that takes a SysAdmin, at a table that has none."""
+        if self.manages_server:
+            return Refusal(f"{cause}: press Run a game, or use /table setup.", next_step="run a game")
+        return Refusal(f"{cause}: someone with Manage Server can name one with /table setup.")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from bot.play import db
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.request import Request
 from bot.play.rolls import checks, naming, recent
 from bot.play.rolls.checks import CheckInput
@@ -21,7 +21,7 @@ from bot.rules.text import names
 from bot.rules.text.remarks import with_remark
 from bot.rules.text.words import Words
 
-Among = Literal["own", "playable", "visible", "npcs", "undoable"]
+Among = Literal["usable", "playable", "visible", "npcs", "undoable"]
 
 _SAVED = 12  # the most saved lines that are offered at once
 
@@ -55,7 +55,7 @@ async def party_lines(request: Request, typed: str) -> list[Choice]:
     table = request.require_sysadmin(state.table)
     likely, nameable, typed = await _start(request, state, CheckInput(typed), hidden=True)
     async with db.reading(request) as server:
-        sheets = [each.sheet for each in await server.characters.party(table)]
+        sheets = [each.sheet for each in (await company.loaded(server, table, request.channel)).present]
     last_start = max(typed.rfind(";"), typed.rfind(":")) + 1
     earlier, last = typed[:last_start], typed[last_start:]
 
@@ -123,14 +123,18 @@ def _merged(first: Sequence[Choice], then: Sequence[Choice]) -> list[Choice]:
 async def characters(request: Request, among: Among, *, with_party: bool = False) -> list[str]:
     async with db.reading(request) as server:
         table = await request.table(server)
-        finder = {"visible": access.visible, "undoable": access.undoable}.get(among, access.playable)
-        found = await finder(server, request, table)
-    if among == "own":
-        found = [each for each in found if each.owner == request.member]
+        finders = {"visible": access.visible, "undoable": access.undoable, "usable": access.usable}
+        found = await finders.get(among, access.playable)(server, request, table)
     labels = [
         label for label, each in choosing.by_label(found, request).items() if among != "npcs" or each.is_npc
     ]
     return ["party", *labels] if with_party and request.is_sysadmin(table) else labels
+
+
+async def for_a_scene(request: Request) -> list[str]:
+    async with db.reading(request) as server:
+        known = await server.listing.ever_in_party(await request.sysadmin_table(server))
+    return ["everyone", *choosing.by_label(known, request)]
 
 
 async def npcs_for_a_fight(request: Request) -> list[str]:

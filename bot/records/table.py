@@ -51,7 +51,7 @@ class SavedLines:
 
 
 class MemberState(NamedTuple):
-    """The table nearest to a location, and a member's active character there."""
+    """The table nearest to a location, and a member's character there: the scene's, or their active one."""
 
     table: Table
     character: Character | None

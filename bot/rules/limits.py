@@ -6,6 +6,7 @@ from bot.rules.refusal import Refusal, quote
 
 NAME = 64
 NOTE = 200
+SHEET_NOTES = 2000
 LINE = 300
 LINK = 500
 SAVED_LINES = 50

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
+
+NextStep = Literal["make a character", "run a game"]
+"""What a refusal can offer a button for."""
 
 MOST_CHOICES = 25  # as many buttons as a message holds
 _LONGEST_ECHO = 80
@@ -13,14 +16,25 @@ _LONGEST_ECHO = 80
 class Refusal(Exception):
     """Something that can't be done. The message names the cause and the fix, and is shown privately."""
 
-    def __init__(self, message: str, about: int | None = None, *, channel: int | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        about: int | None = None,
+        *,
+        channel: int | None = None,
+        next_step: NextStep | None = None,
+    ) -> None:
         super().__init__(message)
+        self.next_step = next_step
         self.about = about  # a member, whose name goes before the message
         self.channel = channel  # likewise, a channel
 
 
 class NeedsSheet(Refusal):
     """A line names something from a sheet, and was read without one."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, next_step="make a character")
 
 
 class Choice(NamedTuple):
@@ -101,9 +115,8 @@ class Refusals:
     def __init__(self) -> None:
         self._found: list[str] = []
 
-    @property
-    def last(self) -> str:
-        return self._found[-1]
+    def add(self, refusal: Refusal) -> None:
+        self._found.append(str(refusal))
 
     @property
     def is_full(self) -> bool:
@@ -115,7 +128,7 @@ class Refusals:
         try:
             yield
         except Refusal as refusal:
-            self._found.append(str(refusal))
+            self.add(refusal)
 
     def raise_any(self) -> None:
         shown = self._found[: self._MOST]

@@ -16,6 +16,7 @@ from bot.store.queries.outbox import Outbox
 from bot.store.queries.prompts import Prompts
 from bot.store.queries.revisions import Revisions
 from bot.store.queries.rolls import HiddenRolls, Rolls
+from bot.store.queries.scenes import Scenes
 from bot.store.queries.status_changes import StatusChanges
 from bot.store.queries.tables import Tables
 from bot.store.rows import GuildQueries, insert_into
@@ -41,6 +42,7 @@ class GuildStore(GuildQueries):
         self.hidden = HiddenRolls(session, guild)
         self.prompts = Prompts(session, guild)
         self.fights = Fights(session, guild)
+        self.scenes = Scenes(session, guild)
         self.erasing = Erasing(session, guild)
         self.drafts = Drafts(session, guild)
         self.outbox = Outbox(session, guild)
@@ -79,6 +81,14 @@ class GuildStore(GuildQueries):
         """Record that an interaction has made its change. Return False if it already had."""
         row = {"id": interaction, "guild_id": self._guild, "made_at": now}
         return await self._session.change(_mark_handled(self._session.dialect), row) == 1
+
+    async def mark_known(self) -> bool:
+        """Record that the bot has been in this server. Return False if anything shows that it was before."""
+        for table in (schema.servers, schema.departures, schema.tables, schema.characters, schema.rolls):
+            if await self._all(self._select(table).with_only_columns(table.c.guild_id).limit(1)):
+                return False
+        await self._put(schema.servers, erasures=0)
+        return True
 
     async def mark_left(self, now: int) -> bool:
         """Start the grace period for this server's data. Return False if it had already started."""

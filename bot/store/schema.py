@@ -99,6 +99,28 @@ active_characters = Table(
     Index("active_by_character", "character_id"),
 )
 
+# Each character that is or has been in a table's party, so that its SysAdmins can bring one back.
+party_history = Table(
+    "party_history",
+    metadata,
+    _character(key=True),
+    _number("table_id", key=True),
+    _number("guild_id"),
+    Index("party_history_by_table", "guild_id", "table_id"),
+)
+
+# Who is present in a channel or thread. Of a member's characters there, they roll as the lowest in `place`.
+scenes = Table(
+    "scenes",
+    metadata,
+    _character(key=True),
+    _number("channel", key=True),
+    _number("guild_id"),
+    _number("table_id"),
+    _number("place"),
+    Index("scenes_by_table", "guild_id", "table_id", "channel"),
+)
+
 # A member's saved lines, in one row so that the query that starts every command can bring them along.
 saved_lines = Table(
     "saved_lines", metadata, _number("guild_id", key=True), _number("member", key=True), _text("record")

@@ -56,6 +56,7 @@ def upgrade() -> None:
     op.add_column("outbox", sa.Column("digest", sa.Text))
     op.add_column("characters", sa.Column("status", sa.Text))
     keep_portraits_from_expiring()
+    create_scenes()
     set_status_apart(create_status_changes(), upgrade_fights())
     for table, column in (("outbox", "subject"), ("drafts", "record")):
         drop_is_new(table, column)
@@ -81,6 +82,38 @@ def create_status_changes() -> sa.Table:
     op.create_index("status_changes_by_character", "status_changes", ["character_id", "version"])
     op.create_index("status_changes_by_cause", "status_changes", ["guild_id", "fight", "round"])
     return table
+
+
+def create_scenes() -> None:
+    """Add scenes, and each table's past party: whoever is in it now, or has rolled there in the open."""
+
+    def character() -> sa.Column[int]:
+        parent = sa.ForeignKey("characters.id", ondelete="CASCADE")
+        return sa.Column("character_id", sa.BigInteger, parent, primary_key=True, nullable=False)
+
+    def number(name: str, *, key: bool = False) -> sa.Column[int]:
+        return sa.Column(name, sa.BigInteger, primary_key=key, nullable=False, autoincrement=False)
+
+    op.create_table(
+        "scenes", character(), number("channel", key=True), *map(number, ("guild_id", "table_id", "place"))
+    )
+    op.create_index("scenes_by_table", "scenes", ["guild_id", "table_id", "channel"])
+    history = op.create_table("party_history", character(), number("table_id", key=True), number("guild_id"))
+    op.create_index("party_history_by_table", "party_history", ["guild_id", "table_id"])
+
+    connection = op.get_bind()
+    seats = {tuple(row) for party in (active, companions) for row in connection.execute(sa.select(party))}
+    rolls = sa.table("rolls", sa.column("table_id", sa.BigInteger), sa.column("rollers", sa.Text))
+    for table_id, rollers in connection.execute(sa.select(rolls).distinct()):
+        seats.update((id_, table_id) for _, id_ in json.loads(rollers))
+    owned = sa.select(characters.c.id, characters.c.guild_id).where(characters.c.owner.is_not(None))
+    guilds = {row.id: row.guild_id for row in connection.execute(owned)}
+    rows = [
+        {"character_id": id_, "table_id": table_id, "guild_id": guilds[id_]}
+        for id_, table_id in seats
+        if id_ in guilds
+    ]
+    op.bulk_insert(history, rows)
 
 
 def upgrade_fights() -> dict[int, list[int]]:

@@ -34,6 +34,8 @@ fight_move:fight:character:menu fight_page:fight:page fight_pick:fight:menu figh
 fight_turn:fight:step:is_forward fight_type:fight fight_type_send:fight help_page invite:draft
 apply_chosen:guild:record:throw:choice:counter fight_fresh:fight
 act_on:draft:target act_edge:draft:is_more act_keep:draft fight_hold:fight:step fight_void:roll
+run_game run_game_of:rules make_character sheet_answer:draft:index sheet_first:character:name
+import_as:draft:reading import_paste:for_table
 """
 
 

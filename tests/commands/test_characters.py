@@ -34,7 +34,7 @@ async def test_rolling_from_the_sheet(table):
 async def test_a_name_alone_opens_a_form_that_outlives_a_restart(fresh):
     form = await fresh.ann.run("character create", name="Mira")
     await fresh.restart()
-    made = await fresh.ann.submit(form, level="3", attributes="Might 2", abilities="Strike 3 (Might)")
+    made = await fresh.ann.submit(form, attributes="Level 3\nMight 2", abilities="Strike 3 (Might)")
     assert "Strike +5" in made.text
 
 
@@ -103,7 +103,7 @@ async def test_a_mistake_in_the_form_names_its_line_and_keeps_the_typing(table):
 async def test_a_form_never_silently_overwrites(table):
     form = await table.ann.run("character edit")
     await table.sam.run("character set", entries="Strike 5", character="Jerra")
-    clash = await table.ann.submit(form, level="2")
+    clash = await table.ann.submit(form, attributes=form.boxes["attributes"].replace("Level 1", "Level 2"))
     assert clash.refused("Level 1 → 2; Strike 5 (Might) → 3 (Might)")
     assert "Rank 5" in (await table.ann.run("sheet")).text
     await table.ann.submit(await table.ann.click(clash, "Open my typing"))
@@ -190,7 +190,7 @@ async def test_npcs_have_the_usual_commands(table):
 async def test_players_never_learn_of_an_npc(table):
     real, unreal = [(await table.ann.run("sheet", character=name)).text for name in ("Gorbag", "Shagrat")]
     assert real.replace("Gorbag", "Shagrat") == unreal
-    assert "Made" in (await table.cal.run("character create", name="Gorbag", level=1)).text
+    assert "is made" in (await table.cal.run("character create", name="Gorbag", level=1)).text
     question = await table.sam.run("gm check", what="might", character="Gorbag")
     assert question.refused("Gorbag (player) or Gorbag (NPC)")
     assert (
@@ -231,10 +231,11 @@ async def test_a_sign_on_an_attribute_asks(table):
     assert "Level 1 → 2; Luck 2 → 1" in (await table.ann.click(question, "Change by -1, to 1")).text
 
 
-async def test_the_forms_level_box(table):
+async def test_the_forms_level(table):
     async def saved(level):
-        return await table.ben.submit(await table.ben.run("character edit"), level=level)
+        form = await table.ben.run("character edit")
+        return await table.ben.submit(form, attributes=form.boxes["attributes"].replace("Level 12", level))
 
     assert "Nothing changed" in (await saved("")).text
-    assert (await saved("six")).refused("“six” isn't a Level")
-    assert "Level 12 → 13" in (await saved("+1")).text
+    assert (await saved("Level: six")).refused("needs a name and a whole number")
+    assert "Level 12 → 13" in (await saved("Level +1")).text

@@ -130,6 +130,7 @@ class Evening:
             if "options" in each
         }
         typed |= {name: text for name, text in (("words", "adv"), ("npcs", "Bandit x2")) if name in fields}
+        typed |= {"name": f"Extra {len(self.log)}"} if "name" in fields and not opened.boxes["name"] else {}
         corrections = {
             "bonus": self.one_of("+9", "-9", "1"),
             "difficulty": self.one_of("2", "19", "Bandit 1", "Vex"),
@@ -299,6 +300,20 @@ async def wait(evening):
 @move(1)
 async def retire_and_return(evening):
     await evening.run(evening.table.ben, evening.one_of("character retire", "character use"), character="Vex")
+
+
+@move(1)
+async def set_a_scene(evening):
+    await evening.run(evening.sam, "gm party", players=evening.one_of("everyone", "all but Zed", "Owl, Vex"))
+
+
+@move(1)
+async def keep_a_note(evening):
+    character, _ = evening.someone()
+    words = NOTE if character.is_npc else "owes money"
+    await evening.run(
+        evening.sam, "character set", entries=f"Note: {words}", character=evening.label(character)
+    )
 
 
 @move(3)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from bot.files.named import NamedSheet
 from bot.files.sheet_json import VERSION
-from bot.files.sheets import read_sheets, sheet_files
+from bot.files.sheets import readings_of, sheet_files
 from bot.rules import games
 from bot.rules.refusal import Refusal
 from tests.sheets import ARMED, any_sheets, sheet
@@ -56,7 +56,7 @@ def numbers(rows, spell):
 
 
 def read(data, rules="system"):
-    return read_sheets(data.encode() if isinstance(data, str) else data, rules)
+    return readings_of(data.encode() if isinstance(data, str) else data, rules)[0]
 
 
 SAVED_AS = {
@@ -129,8 +129,8 @@ def test_what_is_ignored_is_listed():
         ["1", "A", "9", "3", "7", "Monk", "2", "x"],
     ]
     contents = read(as_workbook(rows, Loot=["Gold"]))
-    assert contents.ignored == ("Burdens", "Class", "Notes", "XP", "column A", "the worksheet Loot")
-    assert contents.sheets[0].sheet == sheet(attributes="Might 2, Faith 3")
+    assert contents.ignored == ("Burdens", "XP", "column A", "the worksheet Loot")
+    assert contents.sheets[0].sheet == sheet(attributes="Might 2, Faith 3", notes="7\nClass: Monk")
 
 
 @pytest.mark.parametrize(
@@ -140,16 +140,16 @@ def test_what_is_ignored_is_listed():
         ("Name,A,B\nLuck,1,1\nMight,1,2.5", r"Row 3, column C \(Might\)"),
         ("Name,Guile,Luck\nA,1,1\nB,two,1", r"Row 3, column B \(Guile\)"),
         ("Name,Luck\nA,21", r"Row 2, column B \(Luck\): Luck must be from -20 to 20"),
-        ("Name,Abilities\nA,Strike 3", r"Row 2, column B \(Abilities\): Which Attribute"),
-        ("Name,Abilities\nA,Strike 3 (Might), Hide 1 (Guile)", "Row 2, column C: .* has no heading"),
+        ("Name,Gold,Might\nA,1,000,2", "Row 2, column D: .* has no heading"),
+        ("Name: A\nMight: two", "Line 2: “two” isn't a whole number"),
         ("Name,Might\n,2", "Row 2, column B .* no name"),
         ("Name,Might,might\nA,1,2", "both column B and column C"),
-        ("Name,Character,Might\nSam,Jerra,2", "column A .* and column B .* could hold the characters' names"),
-        ("Name,Sam\nCharacter Name,Jerra\nMight,2", "row 1 .* and row 2 .* could hold the characters' names"),
-        ("Name,Rules\nA,GURPS", "isn't a rule set"),
         ("Who,Might\nA,1", "“Name” heading"),
         ("Name,Might\n", "no characters"),
-        ("Name,Might\n" + "".join(f"N{n},1\n" for n in range(501)), "limit is 500"),
+        (
+            "Name,Might\n" + "".join(f"N{n},1\n" for n in range(501)),
+            "can hold 500 sheets, and this one has 501",
+        ),
         (b"x" * (2 * 1024 * 1024 + 1), "2 MB"),
         (b"\xd0\xcf\x11\xe0\0\0\x81", "can't read that kind"),
         (b"PK\3\4 broken", "isn't a workbook"),
@@ -294,9 +294,9 @@ def test_a_broken_column_is_called_broken():
 
 def test_every_wrong_cell_is_named_at_once():
     with pytest.raises(Refusal) as refusal:
-        read("Name,Might,Luck,Level\nA,x,50,0\nB,1,1,1\n,2,y,1")
+        read("Name,Might,Luck,Level\nA,x,50,0\nB,1,1,1\nC,2,y,1")
     places = [line.partition(" (")[0] for line in str(refusal.value).splitlines()]
-    assert sorted(set(places)) == [f"Row {at[0]}, column {at[1]}" for at in ("2B", "2C", "2D", "4B", "4C")]
+    assert sorted(set(places)) == [f"Row {at[0]}, column {at[1]}" for at in ("2B", "2C", "2D", "4C")]
 
 
 @pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\r\n,,\r\n"])
@@ -319,5 +319,5 @@ def test_an_empty_file_is_told_so(data):
     ],
 )
 def test_names_that_are_usually_counters(text, expected):
-    listing = read_sheets(text.encode(), "system").sheets[0].sheet.listing()
+    listing = read(text).sheets[0].sheet.listing()
     assert {label: listing.get(label) for label in expected} == expected

@@ -234,6 +234,11 @@ async def amend_private(stage):
 
 
 @scene
+async def first_roll(stage):
+    return await stage.button(stage.ann, "Roll Might")
+
+
+@scene
 async def undo(stage):
     await stage.run(stage.sam, "character set", entries="Level 2", character="Jerra")
     return stage.command(stage.sam, "character undo")

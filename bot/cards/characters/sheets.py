@@ -1,5 +1,6 @@
 """Sheets: shown and listed."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,23 +8,24 @@ from typing import assert_never
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Pager, notice, page_buttons
 from bot.cards.characters import status
-from bot.cards.characters.editing import EditSheet
+from bot.cards.characters.form import EditSheet
 from bot.cards.rolls.system import advantage_words
-from bot.cards.text import TextLine, bold, count, joined, member, prose, when
+from bot.cards.text import TextLine, bold, count, italic, joined, member, prose, when
+from bot.cards.welcome import NEXT_STEPS
 from bot.play.characters.lifecycle import Roster, SheetView
-from bot.play.tables.settings import Overview
+from bot.play.tables.party import Present
 from bot.records.character import Character, Listed
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.house import HouseRules
-from bot.rules.refusal import Choice
+from bot.rules.refusal import Choice, listed
 from bot.rules.sheets.scores import Score
 from bot.rules.sheets.status import totals
 from bot.rules.system import sheet as system
 from bot.rules.system.check import from_sheet
 from bot.rules.system.difficulty import standard_dt
 from bot.rules.system.line import Line
-from bot.rules.text.names import as_choices, distinct
+from bot.rules.text.names import as_choices, distinct, stamp
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,12 @@ class RollFromSheet(Action, id="sheet_roll"):
     character: int
     page: int
     menu: int
+
+
+@dataclass(frozen=True)
+class FirstRoll(Action, id="sheet_first"):
+    character: int
+    name: int  # its stamp
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,7 @@ def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
     window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
     buttons = page_buttons(partial(SheetPage, character.id), page, more=window.stop < len(abilities))
     card = Card(
-        _body(character.sheet, shown.table, window),
+        [*_body(character.sheet, shown.table, window), *(notes(character.sheet) if page == 0 else [])],
         character.name,
         _about(character),
         rows=[buttons],
@@ -116,16 +124,38 @@ def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
 def created(shown: SheetView) -> Card:
     if shown.character.is_npc:
         return replace(sheet(shown), lead=["NPC made. Players can't see it until you roll it in the open."])
-    made = prose("Made, and now your active character here. Roll with `/check`.")
-    return replace(sheet(shown), lead=[*made, _outside_party(shown)])
+    card, name = sheet(shown), _best(shown.character.sheet)
+    first = [Button(f"Roll {name}", FirstRoll(shown.character.id, stamp(name)), "primary")] if name else []
+    lead: TextLine = [
+        bold(shown.character.name),
+        " is made, and is your active character here.",
+        _outside_party(shown),
+    ]
+    return replace(card, lead=lead, rows=[first, *card.rows])
+
+
+def notes(of: games.Sheet) -> list[TextLine]:
+    return [["📝 ", italic(line)] for line in of.notes.splitlines()]
+
+
+def _best(of: games.Sheet) -> str | None:
+    """Return something to try a sheet with: its best Ability, Attribute or Stat that changes nothing."""
+    scores = of.attributes if of.rules == "system" else of.stats
+    ranked = [(each.value, each.name) for each in scores]
+    if of.rules == "system":
+        harmless = [each for each in of.abilities if not re.search("heal|costs", each.effect)]
+        ranked = [(each.rank, each.name) for each in harmless] or ranked
+    return max(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
 def now_active(shown: SheetView) -> Card:
-    role = "in the party as your companion" if shown.character.is_companion else "your active character here"
+    role = "in the party as a companion" if shown.character.is_companion else "the active character here"
     return notice(bold(shown.character.name), f" is now {role}.", _outside_party(shown))
 
 
 def _outside_party(shown: SheetView) -> str:
+    if not shown.is_in_scene:
+        return " It isn't in this channel's scene until a SysAdmin names it in /gm party."
     if shown.character.sheet.rules == shown.table.rules:
         return ""
     game = games.TITLES[shown.table.rules]
@@ -134,7 +164,10 @@ def _outside_party(shown: SheetView) -> str:
 
 def roster(own: Roster) -> Card:
     if not own.characters:
-        return notice(*prose("You have no characters on this server. Make one with `/character create`."))
+        return notice(
+            *prose("You have no characters on this server. Make one with `/character create`."),
+            buttons=[NEXT_STEPS["make a character"]],
+        )
     lines: list[TextLine] = [
         [bold(each.name), f" · {_about(each)}", " · active here" if each == own.active else ""]
         for each in own.characters
@@ -142,15 +175,19 @@ def roster(own: Roster) -> Card:
     return Card([*lines, [], prose("Switch with `/character use`.")], "Your characters")
 
 
-def party(overview: Overview, page: int = 0) -> Card:
+def party(overview: Present, page: int = 0) -> Card:
     lines: list[TextLine] = []
-    for each in overview.party:
+    for each in overview.characters:
         lines += [
             ["👤 ", bold(each.name), f" · {_about(each)}"],
             *_compact(each.sheet, overview.table),
             [],
         ]
-    return Card(lines[:-1], "The party", tone="secret", pager=PartyPage, page=page)
+    if overview.absent is None:
+        return Card(lines[:-1], "The party", tone="secret", pager=PartyPage, page=page)
+    absent = f"Not here: {listed(overview.absent, 'and')}. " if overview.absent else ""
+    lead = [absent, *prose("`/gm party players: everyone` clears the scene.")]
+    return Card(lines[:-1], "Present in this scene", tone="secret", lead=lead, pager=PartyPage, page=page)
 
 
 def npcs(characters: Sequence[Listed], page: int = 0) -> Card:
@@ -215,14 +252,14 @@ def _scores(of: games.Sheet) -> list[str]:
 def _body(of: games.Sheet, table: Table, abilities: slice) -> list[TextLine]:
     match of.rules:
         case "system":
-            listed = [
+            lines = [
                 line for ability in of.abilities[abilities] for line in _ability(of, ability, table.house)
             ]
             return [
                 _level(of),
                 *_status(of, table),
                 *_values(of.attributes),
-                *([[], *listed] if listed else []),
+                *([[], *lines] if lines else []),
             ]
         case "limitless":
             return _compact(of, table)

@@ -22,7 +22,7 @@ from bot.cards.characters import sheets, status
 from bot.cards.characters.status import End
 from bot.cards.fights.turns import Manage
 from bot.cards.refusals import Cancel
-from bot.cards.text import TextLine, bold, joined
+from bot.cards.text import TextLine, bold, italic, joined
 from bot.play.fights.joining import Picker
 from bot.play.fights.running import StandingRoll
 from bot.play.fights.state import Scene
@@ -119,7 +119,10 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             whom = down[0] if len(down) == 1 else "them"
             rows.insert(0, [Button(f"Start {whom} fresh", StartFresh(fight.id), "primary")])
     return Card(
-        [_numbers(each, scene.table, is_up=each.id in up) for each in scene.characters.values()]
+        [
+            *_notes(scene),
+            *(_numbers(each, scene.table, is_up=each.id in up) for each in scene.characters.values()),
+        ]
         or [["Nobody is in it."]],
         f"🔒 The fight, round {fight.turns.round}",
         tone="secret",
@@ -176,6 +179,17 @@ def _menus(placeholder: str, action: Callable[[int], Action], choices: Sequence[
             action(start),
             choices[start : start + MENU_SIZE],
         )
+
+
+def _notes(scene: Scene) -> Iterator[TextLine]:
+    """Yield the notes of the NPCs that are up or, where NPCs take no turns, of all. Copies share theirs."""
+    npcs = scene.up if scene.table.game.npcs_roll else list(scene.characters.values())
+    sharing: dict[str, list[str]] = {}
+    for each in npcs:
+        if each.is_npc and each.sheet.notes:
+            sharing.setdefault(each.sheet.notes, []).append(each.name)
+    for notes, names in sharing.items():
+        yield ["📝 ", bold(listed(names, "and", most=3)), ": ", *joined(map(italic, notes.splitlines()))]
 
 
 def _numbers(character: Character, table: Table, *, is_up: bool) -> TextLine:

@@ -1,12 +1,9 @@
-"""/character set, burden, remove, edit, rename and undo, and the sheet's form."""
+"""/character set, burden, remove, edit, rename, portrait and undo."""
 
 import asyncio
-from dataclasses import replace
 
-from bot.cards.card import Card
 from bot.cards.characters import editing as cards
-from bot.cards.characters import sheets
-from bot.cards.characters.editing import EditSheet, ReopenForm, SaveSheet
+from bot.cards.characters import form
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -16,14 +13,7 @@ from bot.interactions.options import (
     EntryName,
     UndoableName,
 )
-from bot.interactions.routes import handles
-from bot.play import drafts
-from bot.play.characters import editing, lifecycle, undo
-from bot.play.characters.editing import EditConflict, SheetForm
-from bot.play.secret import Secret
-from bot.rules import games
-from bot.rules.refusal import Refusal
-from bot.rules.sheets.sheet_text import SheetText
+from bot.play.characters import editing, forms, undo
 
 
 class CharacterEditing(Cog):
@@ -44,7 +34,9 @@ class CharacterEditing(Cog):
         await ctx.to_invoker(change.map(cards.changed))
 
     @command(
-        "remove", "entry: Dueling", entry="The Ability, Augment, Action, Attribute, Stat or burden to remove"
+        "remove",
+        "entry: Dueling",
+        entry="The Ability, Augment, Action, Attribute, Stat, burden or note to remove",
     )
     async def remove(self, ctx: Context, entry: EntryName, character: CharacterName | None = None) -> None:
         """Remove one entry from a sheet."""
@@ -53,7 +45,7 @@ class CharacterEditing(Cog):
     @command("edit")
     async def edit(self, ctx: Context, character: CharacterName | None = None) -> None:
         """Open the whole sheet in a form."""
-        await ctx.open_form((await editing.open_form(ctx.request, character)).map(cards.form))
+        await ctx.open_form((await forms.open_for(ctx.request, character)).map(form.form))
 
     @command("rename", "name: Jerra the Bold", name="The new name")
     async def rename(self, ctx: Context, name: str, character: CharacterName | None = None) -> None:
@@ -71,32 +63,3 @@ class CharacterEditing(Cog):
         async with ctx.long_work("undo"):  # it may be of an import
             undone = await undo.undo(ctx.request, character)
             await ctx.to_invoker(await asyncio.to_thread(undone.map, cards.undone))
-
-    @handles(EditSheet)
-    async def open_form(self, ctx: Context, action: EditSheet) -> None:
-        await ctx.open_form((await editing.open_form(ctx.request, action.character)).map(cards.form))
-
-    @handles(ReopenForm)
-    async def reopen_form(self, ctx: Context, action: ReopenForm) -> None:
-        await ctx.open_form((await editing.reopen_form(ctx.request, action.draft)).map(cards.form))
-
-    @handles(SaveSheet)
-    async def save_form(self, ctx: Context, action: SaveSheet) -> None:
-        """Save the form or, if it can't be, keep what was typed for another try."""
-        fields = ctx.filled
-        name, rules = fields.pop("name"), list(games.TITLES)[action.rules]
-        form = SheetForm(rules, name, SheetText(**fields), action.character, action.version)
-        card: Card | Secret[Card]
-        try:
-            if form.character:
-                card = (await editing.save_form(ctx.request, form)).map(cards.changed)
-            else:
-                card = (await lifecycle.create(ctx.request, name, rules, form.typed, by_line=True)).map(
-                    sheets.created
-                )
-        except EditConflict as conflict:
-            draft = await drafts.keep(ctx.request, replace(form, version=conflict.now.version))
-            card = cards.edit_conflict(conflict, draft)
-        except Refusal as refusal:
-            card = cards.mistake(refusal, await drafts.keep(ctx.request, form))
-        await ctx.to_invoker(card)

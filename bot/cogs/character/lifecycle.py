@@ -2,7 +2,7 @@
 
 from bot.cards.card import notice
 from bot.cards.characters import editing as edit_cards
-from bot.cards.characters import sheets
+from bot.cards.characters import form, sheets
 from bot.cards.characters.editing import Delete
 from bot.cards.text import bold, prose
 from bot.interactions.cog import Cog, command
@@ -10,11 +10,12 @@ from bot.interactions.context import Context
 from bot.interactions.options import (
     CharacterName,
     Member,
-    OwnName,
+    NotesChoice,
     RuleSet,
+    UsableName,
 )
 from bot.interactions.routes import handles
-from bot.play.characters import editing, lifecycle
+from bot.play.characters import forms, lifecycle
 from bot.rules.sheets.sheet_text import SheetText
 
 
@@ -38,7 +39,7 @@ class CharacterLifecycle(Cog):
         """Make a character. With a name alone, a form opens."""
         typed = SheetText.from_options(level, attributes, abilities, augments, actions)
         if typed == SheetText():
-            await ctx.open_form(edit_cards.form(await editing.blank_form(ctx.request, name, rules)))
+            await ctx.open_form(form.form(await forms.blank(ctx.request, name, rules)))
         else:
             await ctx.to_invoker(
                 (await lifecycle.create(ctx.request, name, rules, typed)).map(sheets.created)
@@ -47,10 +48,10 @@ class CharacterLifecycle(Cog):
     @command(
         "use",
         "character: Jerra",
-        character="Which of yours to play here",
+        character="Which of yours to play here. A SysAdmin can bring back a retired one",
         companion="Bring it into the party beside your active character",
     )
-    async def use(self, ctx: Context, character: OwnName, companion: bool = False) -> None:
+    async def use(self, ctx: Context, character: UsableName, companion: bool = False) -> None:
         """Choose your active character at this table."""
         await ctx.to_invoker(
             sheets.now_active(await lifecycle.use(ctx.request, character, as_companion=companion))
@@ -66,7 +67,10 @@ class CharacterLifecycle(Cog):
         """Take a character out of this table's party. Its sheet stays."""
         retired = await lifecycle.retire(ctx.request, character)
         await ctx.to_invoker(
-            notice(bold(retired.name), *prose(" has left the party. `/character use` rejoins it."))
+            notice(
+                bold(retired.name),
+                *prose(" has left the party. `/character use` brings it back, for its owner or a SysAdmin."),
+            )
         )
 
     @command(
@@ -74,10 +78,13 @@ class CharacterLifecycle(Cog):
         "character: Jerra member: @Ben",
         character="The character or NPC to hand over",
         member="Its new owner",
+        notes="What becomes of its notes (you are asked, if an NPC has any)",
     )
-    async def give(self, ctx: Context, character: CharacterName, member: Member) -> None:
+    async def give(
+        self, ctx: Context, character: CharacterName, member: Member, notes: NotesChoice | None = None
+    ) -> None:
         """Hand a character, or a pregenerated one, to a member."""
-        await lifecycle.give(ctx.request, character, member)
+        await lifecycle.give(ctx.request, character, member, notes)
 
     @command("delete", "character: Jerra", character="The character to delete")
     async def delete(self, ctx: Context, character: CharacterName) -> None:

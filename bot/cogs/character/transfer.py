@@ -8,8 +8,8 @@ import discord
 
 from bot.cards import refusals
 from bot.cards.card import Card, with_files
-from bot.cards.characters import editing as cards
-from bot.cards.characters.editing import CancelImport, Import, ImportPage, LeaveOut
+from bot.cards.characters import importing as cards
+from bot.cards.characters.importing import CancelImport, Import, ImportPage, LeaveOut, Paste, ReadAs
 from bot.files.sheets import check_size
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
@@ -25,8 +25,8 @@ from bot.play.secret import Secret
 
 class CharacterTransfer(Cog):
     @command("import", "file: party.csv")
-    async def import_own(self, ctx: Context, file: discord.Attachment) -> None:
-        """Import one character or several from a file, after a preview."""
+    async def import_own(self, ctx: Context, file: discord.Attachment | None = None) -> None:
+        """Import one character or several from a file or pasted text, after a preview."""
         await preview(ctx, file, for_table=False)
 
     @command("export", "format: CSV")
@@ -51,6 +51,15 @@ class CharacterTransfer(Cog):
             ctx, transfer.leave_out(ctx.request, action.draft, [*map(int, ctx.chosen)]), cards.preview
         )
 
+    @handles(ReadAs)
+    async def read_as(self, ctx: Context, action: ReadAs) -> None:
+        await _show(ctx, transfer.read_as(ctx.request, action.draft, action.reading), cards.preview)
+
+    @handles(Paste)
+    async def paste(self, ctx: Context, action: Paste) -> None:
+        data = ctx.filled["text"].encode(errors="replace")
+        await _show(ctx, transfer.preview(ctx.request, data, for_table=bool(action.for_table)), cards.preview)
+
     @handles(Import)
     async def confirm_import(self, ctx: Context, action: Import) -> None:
         await _show(ctx, transfer.carry_out(ctx.request, action.draft), cards.imported)
@@ -61,7 +70,12 @@ class CharacterTransfer(Cog):
         await ctx.to_invoker(refusals.CANCELLED, in_place=True)
 
 
-async def preview(ctx: Context, file: discord.Attachment, *, for_table: bool) -> None:
+async def preview(ctx: Context, file: discord.Attachment | None, *, for_table: bool) -> None:
+    if file is None:
+        await transfer.check_may_import(ctx.request, for_table=for_table)
+        await ctx.open_form(cards.paste_form(for_table=for_table))
+        return
+
     async def read() -> Secret[Preview]:
         return await transfer.preview(ctx.request, await file.read(), for_table=for_table)
 

@@ -4,7 +4,6 @@ from bot.cards.card import notice
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
-    CharacterName,
     CharacterNames,
     Delivery,
     PartyLine,
@@ -49,7 +48,7 @@ class GmCheck(Cog):
         "what: guile against: perception character: Jerra opponents: Guard passive: True",
         what="The actor's Check, as in: stealth vs 12",
         against="The opponents' Check, or a bare bonus, as in: +4 adv",
-        character="The actor",
+        character="The actor. Against a passive opponent it can be several, or: party",
         opponents="Characters or NPCs, separated by commas (the party, unless you say)",
         passive="Use the opponents' set value in place of their dice",
         open_="Show it to the table",
@@ -59,7 +58,7 @@ class GmCheck(Cog):
         ctx: Context,
         what: SecretLine,
         against: str,
-        character: CharacterName | None = None,
+        character: CharacterNames | None = None,
         opponents: CharacterNames | None = None,
         passive: bool = False,
         open_: bool = False,

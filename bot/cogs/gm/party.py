@@ -7,16 +7,23 @@ from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
     PartyLine,
+    SceneNames,
 )
 from bot.interactions.routes import handles
 from bot.play.rolls import odds
-from bot.play.tables import party
+from bot.play.tables import party, scenes
 
 
 class GmParty(Cog):
-    @command("party")
-    async def party(self, ctx: Context) -> None:
-        """See the whole party's numbers on one screen."""
+    @command(
+        "party",
+        "players: everyone",
+        players="Who is present here, as in: Zed, Mira, or: all but Vex. To clear it: everyone",
+    )
+    async def party(self, ctx: Context, players: SceneNames | None = None) -> None:
+        """See the party's numbers on one screen, or say who is present here."""
+        if players:
+            await scenes.set_scene(ctx.request, players)
         await self.party_page(ctx, PartyPage(0))
 
     @handles(PartyPage)

@@ -16,8 +16,8 @@ from bot.play.tables import erase, settings
 
 class GmTransfer(Cog):
     @command("import", "file: party.csv")
-    async def import_npcs(self, ctx: Context, file: discord.Attachment) -> None:
-        """Import NPCs or pregenerated characters from a file, after a preview."""
+    async def import_npcs(self, ctx: Context, file: discord.Attachment | None = None) -> None:
+        """Import NPCs or pregenerated characters from a file or pasted text, after a preview."""
         await preview(ctx, file, for_table=True)
 
     @command("export")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.calls import board
 from bot.play.calls.board import AllAnswered, open_call_for_sysadmin, still_open
-from bot.play.characters import access
+from bot.play.characters import access, company
 from bot.play.fights import state, taking
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
@@ -73,7 +73,7 @@ async def answer(
             if whose
             else _own_character(server, request, call, table, approach)
         )
-        saving.check_audience(table, call.audience)
+        saving.check_audience(request, table, call.audience)
         saved = (await request.state(server)).saved if words else ()
         attempt = _attempt(character, call, table, approach, words, Nameable(saved=saved))
         is_own = character.owner == request.member
@@ -245,7 +245,8 @@ async def _own_character(
     server: GuildStore, request: Request, call: Call, table: Table, approach: int | None = None
 ) -> Character:
     """Return the character that a member answers with: their own first, and then each companion."""
-    party = [each for each in await server.characters.party(table) if each.owner == request.member]
+    in_scene = (await company.loaded(server, table, call.channel)).in_scene
+    party = [each for each in in_scene if each.owner == request.member]
     mine = {each.roller.character: each for each in call.called if each.roller.member == request.member}
     if call.fight:
         scene = await state.load(server, call.fight)
@@ -258,6 +259,8 @@ async def _own_character(
     if not out:
         if mine:
             raise board.stale(call, "You have already rolled for this call, and there is no second try.")
+        if not await server.listing.owned_by(request.member):
+            raise Refusal(access.NO_CHARACTER, next_step="make a character")
         raise Refusal("You weren't called for this one. /check rolls anyway; /character use joins the party.")
     beside = {each.id for each in party if each.is_companion}
     return min(

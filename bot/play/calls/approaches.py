@@ -117,7 +117,7 @@ class ApproachReader:
             )
         try:
             with piece.whom.retyping():
-                chosen = choosing.choose_many(piece.whom.text, "what", self.party, self.party, self.request)
+                chosen = choosing.choose_many(piece.whom.text, "what", self.party, self.called, self.request)
         except Refusal as not_names:
             if isinstance(not_names, Ambiguity) or not self._is_one_line(piece.whole.text):
                 raise

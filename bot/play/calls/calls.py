@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.play import db
 from bot.play.calls import approaches, board, deadlines
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.request import Request
 from bot.play.rolls import naming
 from bot.play.secret import Secret
@@ -47,14 +47,14 @@ async def open_call(request: Request, given: CallInput) -> Secret[Call]:
 async def members_meant(
     server: GuildStore, request: Request, table: Table, players: str | None, outside: Collection[int]
 ) -> list[Character]:
-    """Return the characters named or, with none, the party without those outside a private thread."""
-    everyone = await server.characters.party(table)
-    if not everyone:
+    """Return the characters named or, with none, those present, without any outside a private thread."""
+    present, _, everyone, _ = await company.loaded(server, table, request.channel)
+    if not present:
         raise Refusal(access.NO_PARTY)
     if players:
-        return choosing.choose_many(players, "players", everyone, everyone, request)
-    inside = [each for each in everyone if each.owner not in outside]
-    return inside or everyone  # if nobody is here, the SysAdmin is asked about them all
+        return choosing.choose_many(players, "players", everyone, present, request)
+    inside = [each for each in present if each.owner not in outside]
+    return inside or present  # if nobody is here, the SysAdmin is asked about them all
 
 
 async def new_call(
@@ -68,7 +68,7 @@ async def new_call(
     """Make a call for `members`. With no `players`, its approaches can name anyone else in the party too."""
     if not members:
         raise Refusal(access.NO_PARTY)
-    everyone = members if given.players else await server.characters.party(table)
+    everyone = members if given.players else (await company.loaded(server, table, request.channel)).everyone
     nameable = await naming.for_line(server, request, await request.state(server), given.what)
     read = approaches.ApproachReader(request, table, members, everyone, nameable).read(given.what)
     if read.remark:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from bot.play import db
+from bot.play.characters import company
 from bot.play.characters.choosing import ORIGINAL, by_label, choose, choose_many, is_one_name, names_several
 from bot.play.request import Request
 from bot.play.secret import Secret
@@ -16,7 +17,7 @@ from bot.store.guild import GuildStore
 
 T = TypeVar("T")
 
-NO_CHARACTER = "You have no active character here. Make one with /character create, or see /character list."
+NO_CHARACTER = "You have no active character here. Make one, or choose one of yours with /character use."
 NO_PARTY = (
     "Nobody has an active character at this table. Players join with /character create or /character use."
 )
@@ -70,15 +71,8 @@ async def playable(server: GuildStore, request: Request, table: Table) -> list[L
     own = await server.listing.owned_by(request.member)
     if not request.is_sysadmin(table):
         return own
-    return [*_once([*own, *await at_the_table(server, table)]), *await server.listing.npcs(table.id)]
-
-
-async def at_the_table(server: GuildStore, table: Table) -> list[Listed]:
-    """Return the party, and any characters that are still in a fight though their player has switched."""
-    party = await server.listing.party(table)
-    fights = (each for each in await server.fights.every() if each.table_id == table.id)
-    fighting = {each.id for fight in fights for each in fight.turns.order if not each.is_away}
-    return [*party, *await server.listing.owned_among(fighting - {each.id for each in party})]
+    players = (await company.listed(server, table, request.channel)).everyone
+    return [*_once([*own, *players]), *await server.listing.npcs(table.id)]
 
 
 async def in_play(
@@ -102,7 +96,20 @@ async def in_play(
 async def visible(server: GuildStore, request: Request, table: Table) -> list[Listed]:
     """Return those whose sheets the member may read."""
     allowed = await playable(server, request, table)
-    return allowed if request.is_sysadmin(table) else _once([*allowed, *await at_the_table(server, table)])
+    if request.is_sysadmin(table):
+        return allowed
+    return _once([*allowed, *(await company.listed(server, table, request.channel)).everyone])
+
+
+async def usable(server: GuildStore, request: Request, table: Table) -> list[Listed]:
+    """Return those that the member may put in the party: their own and, for a SysAdmin, any that left."""
+    own = await server.listing.owned_by(request.member)
+    if not request.is_sysadmin(table):
+        return own
+    in_party = {each.id for each in await server.listing.party(table)}
+    return _once(
+        [*own, *(each for each in await server.listing.ever_in_party(table) if each.id not in in_party)]
+    )
 
 
 async def undoable(server: GuildStore, request: Request, table: Table) -> list[Listed]:
@@ -150,7 +157,7 @@ async def _named(
     server: GuildStore, request: Request, state: MemberState, typed: str, allowed: Sequence[Listed]
 ) -> Character:
     if not request.is_sysadmin(state.table) and not names.exactly(typed, (each.name for each in allowed)):
-        party = [each.name for each in await server.listing.party(state.table)]
+        party = [each.name for each in (await company.listed(server, state.table, request.channel)).everyone]
         mine = names.starting(typed, (each.name for each in allowed))
         if name := names.exactly(typed, party) or (
             not mine and next(iter(names.starting(typed, party)), None)
@@ -173,7 +180,7 @@ async def to_edit(server: GuildStore, request: Request, state: MemberState, type
         return await _named(server, request, state, typed, await playable(server, request, state.table))
     character = await active(server, request, state)
     if character is None:
-        raise Refusal(NO_CHARACTER)
+        raise Refusal(NO_CHARACTER, next_step="make a character")
     return character
 
 
@@ -185,7 +192,8 @@ async def several_to_edit(
     allowed = await in_play(server, await playable(server, request, state.table))
     if not names_several(typed) or is_one_name(typed, by_label(allowed, request)):
         return [await _named(server, request, state, typed, allowed)]
-    chosen = _once(choose_many(typed, "character", allowed, await server.listing.party(state.table), request))
+    party = (await company.listed(server, state.table, request.channel)).present
+    chosen = _once(choose_many(typed, "character", allowed, party, request))
     if others := [each.name for each in chosen if all(each.id != own.id for own in allowed)]:
         raise Refusal(f"{others[0]} isn't yours. Only its owner or a SysAdmin can do that.")
     if not chosen:

@@ -33,7 +33,10 @@ def by_label(characters: Sequence[Named], request: Request) -> dict[str, Named]:
 
 
 def active_of(member: int, party: Sequence[Named]) -> Named:
-    character = next((each for each in party if each.owner == member and not each.is_companion), None)
+    """Return a member's first character among some. A companion stands in if they have no other there."""
+    character = min(
+        (each for each in party if each.owner == member), key=lambda each: each.is_companion, default=None
+    )
     if character is None:
         raise Refusal("has no active character here. They need /character create or /character use.", member)
     return character
@@ -77,7 +80,8 @@ def choose_many(
         text, all_but.end(), option, called, several, has_dashes=_has_dash(text[all_but.end() :])
     )
     ids = {each.id for each in left_out}
-    rest = [each for each in party if each.id not in ids]
+    away = {each.owner for each in left_out if not each.is_companion}  # whose companions go with them
+    rest = [each for each in party if each.id not in ids and not (each.is_companion and each.owner in away)]
     if not rest:
         raise Refusal(f"{quote(text.strip())} leaves nobody in the party. Name those that you mean.")
     return rest
@@ -101,7 +105,7 @@ def _read_list(
         member, end = pieces[0][1], pieces[length - 1].end()
         typed, pieces = text[start:end].strip(), pieces[length:]
         if member:
-            chosen.append(active_of(int(member), several["party"]))
+            chosen.append(_mentioned(int(member), several["party"], called))
         elif _has_dash(typed) != has_dashes and not (_has_dash(typed) and is_one_name(typed, called)):
             raise Refusal(
                 "Name either those who are in, or those who are out, as in “everyone but Vex, Mira”."
@@ -113,6 +117,11 @@ def _read_list(
                 chosen.append(_pick(typed[1:].strip() if has_dashes else typed, called))
     ids = [each.id for each in chosen]
     return [each for at, each in enumerate(chosen) if each.is_npc or ids.index(each.id) == at]
+
+
+def _mentioned(member: int, party: Sequence[Named], called: dict[str, Named]) -> Named:
+    """Return a member's character among those present or, with none, among all who can be named."""
+    return active_of(member, party if any(each.owner == member for each in party) else list(called.values()))
 
 
 def _group_named(typed: str, groups: Iterable[str]) -> str | None:

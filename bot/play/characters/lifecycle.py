@@ -4,17 +4,19 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access, changes, choosing
+from bot.play.characters import access, changes, choosing, company
 from bot.play.characters.changes import Change
 from bot.play.fights import places
+from bot.play.fights import state as fights
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Request
 from bot.play.secret import Secret
+from bot.play.tables import scenes
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import games, limits
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Ambiguity, Choice, Refusal
 from bot.rules.sheets import editor
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.text.names import valid_name
@@ -36,6 +38,7 @@ class SheetView(NamedTuple):
     character: Character
     table: Table
     may_play: bool
+    is_in_scene: bool = True  # or there is none here
 
 
 async def create(
@@ -55,17 +58,23 @@ async def create(
         await changes.check_room(server, character)
         await changes.begin(server, request, character)
         await changes.note(server, request, "edit")
+        shown = SheetView(character, table, may_play=True)
         if not npc:
             await server.tables.activate(table.id, character, request.location)
-        return secret_view(request, SheetView(character, table, may_play=True))
+            shown = shown._replace(is_in_scene=await scenes.follow_choice(server, request, table, character))
+        return secret_view(request, shown)
 
 
 async def view(request: Request, typed: str | None, member: int | None) -> Secret[SheetView]:
-    return secret_view(request, await share(request, typed, member))
+    return secret_view(request, await _find(request, typed, member))
 
 
 async def share(request: Request, typed: str | None, member: int | None) -> SheetView:
     """Load a sheet that the member has chosen to show to the channel, even if it is an NPC's."""
+    return _without_notes(await _find(request, typed, member))
+
+
+async def _find(request: Request, typed: str | None, member: int | None) -> SheetView:
     async with db.reading(request) as server:
         state = await request.state(server)
         if typed is not None:
@@ -75,7 +84,9 @@ async def share(request: Request, typed: str | None, member: int | None) -> Shee
         elif member is None or member == request.member:
             character = await access.to_edit(server, request, state, None)
         else:
-            character = choosing.active_of(member, await server.characters.party(state.table))
+            character = choosing.active_of(
+                member, (await company.loaded(server, state.table, request.channel)).everyone
+            )
         return _view(request, state.table, character)
 
 
@@ -97,30 +108,45 @@ async def roster(request: Request) -> Roster:
 
 
 async def use(request: Request, typed: str, *, as_companion: bool = False) -> SheetView:
+    """Choose a member's own character or, for a SysAdmin, bring back another's."""
     async with db.changing(request) as server:
-        table, active, *_ = await request.state(server)
-        character = choosing.choose(typed, await server.characters.owned_by(request.member), request)
+        table = await request.table(server)
+        character = await access.load(
+            server, choosing.choose(typed, await access.usable(server, request, table), request)
+        )
+        theirs = [
+            each for each in await server.characters.active_at(table.id) if each.owner == character.owner
+        ]
+        active = next((each for each in theirs if not each.is_companion), None)
         if as_companion:
-            await _bring_along(server, request, table, character, active)
+            await _bring_along(server, table, character, active)
+        elif active and character.owner != request.member:
+            raise Refusal(
+                f"The player of {character.name} now plays {active.name}, and only they can switch. "
+                "Add “companion: True” to bring both, or name it under players in /gm party, for one scene."
+            )
         else:
             await server.tables.activate(table.id, character, request.location)
         await changes.note(server, request, "party")
+        is_in_scene = await scenes.follow_choice(server, request, table, character, as_companion=as_companion)
         await places.set_away(server, request, [character.id], table.id, is_away=False)
-        return SheetView(replace(character, is_companion=as_companion), table, may_play=True)
+        return SheetView(
+            replace(character, is_companion=as_companion), table, may_play=True, is_in_scene=is_in_scene
+        )
 
 
 async def _bring_along(
-    server: GuildStore, request: Request, table: Table, character: Character, active: Character | None
+    server: GuildStore, table: Table, character: Character, active: Character | None
 ) -> None:
     if active in (None, character):
         raise Refusal(
-            "A companion goes beside your active character, so choose that one first with /character use."
+            "A companion goes beside an active character, so choose that one first with /character use."
         )
     await server.tables.add_companion(table.id, character)
     own = [
         each
         for each in await server.characters.active_at(table.id)
-        if each.is_companion and each.owner == request.member
+        if each.is_companion and each.owner == character.owner
     ]
     limits.at_most("companions for a member", own, limits.COMPANIONS)
 
@@ -129,7 +155,9 @@ async def retire(request: Request, typed: str | None) -> Character:
     async with db.changing(request) as server:
         state = await request.state(server)
         character = await access.to_edit(server, request, state, typed)
-        is_here = any(each.id == character.id for each in await access.at_the_table(server, state.table))
+        is_here = any(
+            each.id == character.id for each in (await company.listed(server, state.table)).everyone
+        )
         if not (is_here or character in await server.characters.active_at(state.table.id)):
             raise Refusal(f"{character.name} isn't in this table's party. /table show lists who is.")
         await server.tables.deactivate(character, state.table.id)
@@ -138,7 +166,7 @@ async def retire(request: Request, typed: str | None) -> Character:
         return character
 
 
-async def give(request: Request, typed: str, member: int) -> None:
+async def give(request: Request, typed: str, member: int, notes: str | None) -> None:
     """Hand a character over without its earlier versions, which may hold a SysAdmin's secrets."""
     async with db.changing(request) as server:
         before = await _own_or_npc(server, request, typed)
@@ -146,11 +174,19 @@ async def give(request: Request, typed: str, member: int) -> None:
             raise Refusal(f"{before.name} is a copy, which ends with its fight. Give the NPC that it copies.")
         if before.owner == member:
             raise Refusal(f"{before.name} is already yours. Choose another member.")
+        if before.is_npc and before.sheet.notes and notes is None:
+            choices = [Choice("Give the notes too", "keep"), Choice("Erase the notes", "erase")]
+            raise Ambiguity(
+                f"{before.name} has notes, which its new owner could read. What of them?", choices, "notes"
+            )
         table, active, *_ = await server.tables.member_state(request.location, member)
-        given = replace(before, owner=member, table_id=None)
+        sheet = replace(before.sheet, notes="") if notes == "erase" else before.sheet
+        given = replace(before, sheet=sheet, owner=member, table_id=None)
         await changes.check_room(server, given)
         await changes.begin(server, request, given)
-        await server.tables.deactivate(given)
+        await server.tables.unseat(given)
+        for fight in await fights.those_with(server, [given.id]):  # where it keeps its place
+            await server.tables.remember(fight.table_id, given)
         await changes.note(server, request, "gift")
         if active is None and given.sheet.rules == table.rules:
             await server.tables.activate(table.id, given, request.location)
@@ -187,4 +223,10 @@ async def _own_or_npc(server: GuildStore, request: Request, typed: str) -> Chara
 
 def _view(request: Request, table: Table, character: Character) -> SheetView:
     may_play = character.owner == request.member or request.is_sysadmin(table)
-    return SheetView(character, table, may_play=may_play)
+    shown = SheetView(character, table, may_play=may_play)
+    return shown if may_play else _without_notes(shown)
+
+
+def _without_notes(shown: SheetView) -> SheetView:
+    character = shown.character
+    return shown._replace(character=replace(character, sheet=replace(character.sheet, notes="")))

@@ -1,7 +1,7 @@
 """Importing and exporting sheets."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,22 +9,25 @@ from typing import NamedTuple
 
 from bot.errors import StoreError
 from bot.files.named import Contents, NamedSheet
-from bot.files.sheets import read_sheets, sheet_files
+from bot.files.sheets import readings_of, sheet_files
 from bot.files.writing import File, Format
 from bot.play import db, drafts
-from bot.play.characters import access, changes
+from bot.play.characters import access, changes, company
 from bot.play.characters.changes import Change
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import MemberState, Table
-from bot.rules.games import Sheet
+from bot.rules.games import Rules, Sheet
 from bot.rules.refusal import Refusal, located
 from bot.rules.sheets import editor
 from bot.rules.sheets.scores import NoRepeats
 from bot.rules.text.names import key
 from bot.store.guild import GuildStore
 from bot.store.rows import dump, load
+
+_Readings = tuple[tuple[str, str], ...]
+"""Other ways to read a file: what each is called, and its contents as JSON."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,14 @@ class _Pending(drafts.Draft):
     sheets: tuple[str, ...]
     for_table: bool
     versions: tuple[tuple[int, int], ...]  # of the sheets that the preview compared with
+    other_readings: _Readings = ()
 
     def whole_contents(self) -> Contents:
         return replace(self.contents, sheets=tuple(load(NamedSheet, each) for each in self.sheets))
+
+    def preview(self, draft: int, planned: list[Change], contents: Contents, state: MemberState) -> "Preview":
+        others = [reading for reading, _ in self.other_readings]
+        return Preview(draft, planned, contents, self.for_table, state.table.rules, others)
 
 
 class Preview(NamedTuple):
@@ -45,38 +53,73 @@ class Preview(NamedTuple):
     changes: list[Change]
     contents: Contents
     for_table: bool
+    rules: Rules  # the table's
+    other_readings: Sequence[str]
+
+
+async def check_may_import(request: Request, *, for_table: bool) -> None:
+    async with db.reading(request) as server:
+        await _state(server, request, for_table=for_table)
 
 
 async def preview(request: Request, data: bytes, *, for_table: bool) -> Secret[Preview]:
     async with db.reading(request) as server:
         state = await _state(server, request, for_table=for_table)
-    contents = await asyncio.to_thread(read_sheets, data, state.table.rules)
-    if not for_table:
-        once = NoRepeats()
-        for each in contents.sheets:
-            once.add(each.name)
-    return await _preview(request, state, contents.numbered(), for_table=for_table)
+    contents, *others = await asyncio.to_thread(readings_of, data, state.table.rules)
+    stored = await asyncio.to_thread(lambda: tuple(map(_stored, others)))
+    return await _preview(request, state, contents, stored, for_table=for_table)
 
 
 async def leave_out(request: Request, draft: int, columns: Collection[int]) -> Secret[Preview]:
     """Preview again, without some of the columns that were taken as Attributes or Stats."""
+
+    def change(pending: _Pending) -> tuple[Contents, _Readings]:
+        headings = [each for at, each in enumerate(pending.contents.assumed) if at in columns]
+        return pending.whole_contents().without(headings), pending.other_readings
+
+    return await _preview_changed(request, draft, change)
+
+
+async def read_as(request: Request, draft: int, index: int) -> Secret[Preview]:
+    """Preview again, with the file read in another of its ways."""
+
+    def change(pending: _Pending) -> tuple[Contents, _Readings]:
+        others = list(pending.other_readings)
+        (_, chosen), others[index] = others[index], _stored(pending.whole_contents())
+        return load(Contents, chosen), tuple(others)
+
+    return await _preview_changed(request, draft, change)
+
+
+async def _preview_changed(
+    request: Request, draft: int, change: Callable[[_Pending], tuple[Contents, _Readings]]
+) -> Secret[Preview]:
     async with db.reading(request) as server:
-        shown, state = await _reload(server, request, draft)
-    headings = [each for at, each in enumerate(shown.contents.assumed) if at in columns]
-    contents = await asyncio.to_thread(shown.contents.without, headings)
+        pending = await drafts.fetch(server, request, draft, _Pending)
+        state = await _state(server, request, for_table=pending.for_table)
+    contents, others = await asyncio.to_thread(change, pending)
     await cancel(request, draft)
-    return await _preview(request, state, contents, for_table=shown.for_table)
+    return await _preview(request, state, contents, others, for_table=pending.for_table)
+
+
+def _stored(contents: Contents) -> tuple[str, str]:
+    return contents.reading, dump(contents)
 
 
 async def _preview(
-    request: Request, state: MemberState, contents: Contents, *, for_table: bool
+    request: Request, state: MemberState, contents: Contents, others: _Readings, *, for_table: bool
 ) -> Secret[Preview]:
+    if not for_table:
+        once = NoRepeats()
+        for each in contents.sheets:
+            once.add(each.name)
+    contents = contents.numbered()
     async with db.reading(request) as server:
         planned = await _plan(server, request, state, contents, for_table=for_table)
     sheets = await asyncio.to_thread(lambda: tuple(map(dump, contents.sheets)))
-    pending = _Pending(replace(contents, sheets=()), sheets, for_table, _versions(planned))
+    pending = _Pending(replace(contents, sheets=()), sheets, for_table, _versions(planned), others)
     draft = await drafts.keep(request, pending)
-    return _secret(request, state, Preview(draft, planned, contents, for_table))
+    return _secret(request, state, pending.preview(draft, planned, contents, state))
 
 
 async def preview_again(request: Request, draft: int) -> Secret[Preview]:
@@ -111,7 +154,7 @@ async def _claim(server: GuildStore, request: Request, shown: Preview) -> None:
     peers = await (
         server.listing.npcs(table.id) if shown.for_table else server.listing.owned_by(request.member)
     )
-    current = {(each.id, each.version) for each in (*peers, *await server.listing.party(table))}
+    current = {(each.id, each.version) for each in (*peers, *(await company.listed(server, table)).everyone)}
     added = {key(after.name) for before, after in shown.changes if after and not before}
     if (
         not await server.drafts.use(shown.draft, request.now)
@@ -144,7 +187,7 @@ async def export_table(request: Request, format_: Format) -> Secret[list[File]]:
 
 
 async def table_sheets(server: GuildStore, table: Table, format_: Format) -> list[File]:
-    everyone = [*await server.characters.npcs(table.id), *await server.characters.party(table)]
+    everyone = [*await server.characters.npcs(table.id), *(await company.loaded(server, table)).everyone]
     sheets = (NamedSheet(each.name, each.sheet) for each in everyone if not each.fight)  # read in the thread
     return await asyncio.to_thread(lambda: sheet_files("sheets", list(sheets), format_)) if everyone else []
 
@@ -162,7 +205,7 @@ async def _reload(server: GuildStore, request: Request, draft: int) -> tuple[Pre
         raise Refusal(
             "One of these sheets has changed since the preview, so nothing is imported. Import again."
         )
-    return Preview(draft, planned, contents, pending.for_table), state
+    return pending.preview(draft, planned, contents, state), state
 
 
 async def _plan(
@@ -172,7 +215,7 @@ async def _plan(
     if for_table:
         peers = await server.characters.npcs(state.table.id)
         in_file = {each.name: each.sheet for each in contents.sheets}
-        party = await server.characters.party(state.table)
+        party = (await company.loaded(server, state.table)).everyone
         unchanged = [each for each in party if _is_same(in_file.get(each.name), each.sheet)]
     else:
         peers, unchanged = await server.characters.owned_by(request.member), []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.play import db, drafts
 from bot.play.calls import answers, board
 from bot.play.calls.answers import Attempt
+from bot.play.characters import access, company
 from bot.play.fights import aiming, offers, state, taking
 from bot.play.fights.offers import Offer
 from bot.play.fights.state import Scene
@@ -171,7 +172,7 @@ async def _turn(server: GuildStore, request: Request, fight: int, character: int
     """Load the turn of one of those whom the member may act for: the one that is asked for, or the first."""
     scene = await state.load(server, fight)
     call = await answers.refreshed(server, await board.call_of(server, scene.fight.call))
-    party = await server.characters.party(scene.table)
+    party = (await company.loaded(server, scene.table, scene.fight.channel)).in_scene
     unrolled = state.yet_to_roll(scene, call, party)
     actors = [each for each in (*scene.up, *scene.holding, *unrolled) if each.owner == request.member]
     if request.is_sysadmin(scene.table):
@@ -180,10 +181,13 @@ async def _turn(server: GuildStore, request: Request, fight: int, character: int
             actors += [each for each in unrolled if each.id in scene.characters]
     if not actors:
         state.check_not_sidelined(scene, [each for each in party if each.owner == request.member])
+        if not (request.is_sysadmin(scene.table) or await server.listing.owned_by(request.member)):
+            raise Refusal(access.NO_CHARACTER, next_step="make a character")
         raise Refusal("It isn't your turn. /check rolls at any time.")
     actors = list(dict.fromkeys(actors))
     actor = next((each for each in actors if each.id == character), actors[0])
-    nameable = Nameable(naming.among([each.listed for each in scene.characters.values()], request))
+    fighting = [each.listed for each in scene.characters.values()]
+    nameable = Nameable(naming.among(fighting, request, fighting))
     return _Turn(scene, call, actors, actor, is_unrolled=actor in unrolled, nameable=nameable)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.play import db
 from bot.play.calls import answers, board, calls, deadlines
 from bot.play.calls.calls import CallInput
-from bot.play.characters import access, changes, choosing
+from bot.play.characters import access, changes, choosing, company
 from bot.play.fights import rosters, state, surprise, taking
 from bot.play.fights.state import Scene
 from bot.play.request import Request
@@ -140,7 +140,7 @@ async def start_fresh(request: Request, id_: int) -> None:
 async def _candidates(server: GuildStore, scene: Scene) -> list[Listed]:
     npcs = await server.listing.npcs(scene.table.id)
     fitting = [each for each in npcs if each.fight in (None, scene.fight.id)]
-    return [*fitting, *await server.listing.party(scene.table)]
+    return [*fitting, *(await company.listed(server, scene.table, scene.fight.channel)).everyone]
 
 
 async def _add_named(server: GuildStore, request: Request, scene: Scene, text: str) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Stale, Subject
 from bot.play.request import Job, Request
@@ -84,7 +84,9 @@ async def challenge(request: Request, what: str, opponent: int, against: str | N
         character = await access.active(server, request, state)
         nameable = await naming.for_line(server, request, state, what)
         check, remark = actor_check(what, character, state.table, nameable)
-        rival = choosing.active_of(opponent, await server.characters.party(state.table))
+        rival = choosing.active_of(
+            opponent, (await company.loaded(server, state.table, request.channel)).everyone
+        )
         games.contested(rival.sheet, state.table.rules)
         line = opposing_line(against, [rival], state.table, state.saved) if against else None
         if line:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.play import db
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.characters.lifecycle import SheetView, secret_view
 from bot.play.fights import typed
 from bot.play.request import Request
@@ -22,7 +22,7 @@ from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.refusal import Ambiguity, NeedsSheet, Refusal
 from bot.rules.system.line import Line as SystemLine
-from bot.rules.text.names import as_choices, valid_note
+from bot.rules.text.names import as_choices, stamp, valid_note
 from bot.rules.text.words import Words
 from bot.store.guild import GuildStore
 
@@ -51,7 +51,7 @@ async def roll(request: Request, given: CheckInput, audience: Audience) -> Roll 
         if character is None:
             raise
         prepared_check = prepare(request, table, character, given, nameable)
-    saving.check_audience(table, audience)
+    saving.check_audience(request, table, audience)
     note = valid_note(given.note, prepared_check.remark)
     for_round = prepared_check._replace(remark=note)
     if audience == "everyone" and await typed.roll_for_the_round(request, table, for_round):
@@ -85,14 +85,15 @@ async def _whoever_is_up(
 
 
 async def roll_from_sheet(
-    request: Request, character: int, name: str, extras_for: Callable[[Character], SystemLine]
+    request: Request, character: int, stamped: int, extras_for: Callable[[Character], SystemLine]
 ) -> tuple[Secret[SheetView], Roll | None]:
-    """Roll a name from a sheet's menu. Return the sheet to draw again, and the roll unless it is owed."""
+    """Roll a name on a sheet, by its stamp. Return the sheet, and the roll unless it is owed."""
     async with db.reading(request) as server:
         state = await request.state(server)
         found = await access.playable_by_id(server, request, state.table, character)
-    if name not in found.sheet.names_in_lines():
-        raise Refusal(f"{name} is no longer on that sheet. Open it again with /sheet.")
+    name = next((each for each in found.sheet.names_in_lines() if stamp(each) == stamped), None)
+    if name is None:
+        raise Refusal("That is no longer on that sheet. Open it again with /sheet.")
     line = games.with_extras(games.line_for(found.sheet, name), extras_for(found), found.sheet)
     prepared = saving.prepare_for(found, line, state.table)
     view = secret_view(request, SheetView(found, state.table, may_play=True))
@@ -128,7 +129,7 @@ async def roll_free(
     line = reading.read_dice(dice, nameable, character.sheet if character else None)
     resolving.check_can_pay(line.sequel, character.sheet.counters if character else ())
     note = valid_note(note, line.remark)
-    saving.check_audience(state.table, audience)
+    saving.check_audience(request, state.table, audience)
     roller = access.roller_for(request, character)
     throws = [
         Throw(roller, rolling.roll(line.dice, request.die), free_sequel=line.sequel)
@@ -162,7 +163,7 @@ async def prepare_party(
     table = state.table
     nameable = await naming.for_line(server, request, state, given.what, given.options)
     if given.character is None:
-        members = await server.characters.party(table)
+        members = (await company.loaded(server, table, request.channel)).present
     else:
         members = await access.several_to_edit(server, request, state, given.character)
         if len(members) == 1:

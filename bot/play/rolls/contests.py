@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.play import db
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.request import Request
 from bot.play.rolls import naming, saving
 from bot.play.tables import party
@@ -92,39 +92,99 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         table = state.table
-        actor = (
-            await access.named_or_active(server, request, state, contest.character)
+        actors = (
+            await access.several_to_edit(server, request, state, contest.character)
             if contest.character
-            else None
+            else []
         )
         nameable = await naming.for_line(server, request, state, contest.what)
-        members = [each for each in await server.characters.party(table) if each != actor]
-        opponents = members
+        present = (await company.loaded(server, table, request.channel)).present
+        opponents = [each for each in present if each not in actors]
         if contest.opponents:
             allowed = await access.in_play(server, await access.playable(server, request, table))
-            others = [each.listed for each in members]
+            others = [each.listed for each in opponents]
             chosen = choosing.choose_many(contest.opponents, "opponents", allowed, others, request)
             opponents = await access.load_all(server, chosen)
-    try:
-        check, remark = actor_check(contest.what, actor, table, nameable)
-    except NeedsSheet:
-        raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.") from None
-    note = valid_note(contest.note, remark)
-    line = opposing_line(contest.against, opponents, table, state.saved)
-    if line.bare and not contest.opponents:
-        rivals = [(Roller("Opponent"), opposing_check(line, None, table))]
-    elif opponents and actor not in opponents:
-        limits.at_most("opponents in a contest", opponents, limits.CALLED)
-        rivals = [
-            (replace(access.as_roller(each), name=name), opposing_check(line, each, table))
-            for name, each in zip(numbered(each.name for each in opponents), opponents, strict=True)
-        ]
-    else:
-        raise Refusal("Name opponents other than the actor, or give a bare bonus, as in “against: +4”.")
+    if not actors and contest.passive and _needs_a_sheet(contest, table, nameable):
+        actors = present
+    if len(actors) > 1:
+        return state, _past_a_guard(request, state, contest, actors, opponents, nameable)
+    if not actors and _needs_a_sheet(contest, table, nameable):
+        raise Refusal("Name the actor under character, or give a bare bonus, as in “what: +5”.")
+    return state, _one_actor(request, state, contest, next(iter(actors), None), opponents, nameable)
 
+
+def _needs_a_sheet(contest: Contest, table: Table, nameable: Nameable) -> bool:
+    try:
+        actor_check(contest.what, None, table, nameable)
+    except NeedsSheet:
+        return True
+    return False
+
+
+def _one_actor(
+    request: Request,
+    state: MemberState,
+    contest: Contest,
+    actor: Character | None,
+    opponents: Sequence[Character],
+    nameable: Nameable,
+) -> Roll:
+    check, remark = actor_check(contest.what, actor, state.table, nameable)
+    note, rivals = (
+        valid_note(contest.note, remark),
+        _rivals(state, contest, [actor] if actor else [], opponents),
+    )
     throws = [Throw(access.as_roller(actor) if actor else Roller("The SysAdmin"), check.roll(request.die))]
     throws += [
         Throw(roller, each.passively() if contest.passive else each.roll(request.die))
         for roller, each in rivals
     ]
-    return state, saving.new_roll(request, table, throws, note, "contest")
+    return saving.new_roll(request, state.table, throws, note, "contest")
+
+
+def _past_a_guard(
+    request: Request,
+    state: MemberState,
+    contest: Contest,
+    actors: Sequence[Character],
+    opponents: Sequence[Character],
+    nameable: Nameable,
+) -> Roll:
+    """Roll for several actors. The best passive opponent's value is a DT for each of them."""
+    table = state.table
+    sheets = [sheet for each in actors if (sheet := games.contested(each.sheet, table.rules))]
+    if not contest.passive:
+        raise Refusal(
+            "Several can act only against a passive opponent, so add “passive: True”. "
+            "If the opponent rolls too, make it the actor, and name the others under opponents."
+        )
+    limits.at_most("characters in one roll", actors, limits.CALLED)
+    line, remark = reading.read_contested(contest.what, sheets, nameable)
+    if line.difficulty:
+        raise Refusal("The opponent's passive value is the DT here, so take the DT out of the line.")
+    values = {
+        roller.name: check.passively().total for roller, check in _rivals(state, contest, actors, opponents)
+    }
+    best = max(values, key=values.__getitem__)
+    checks, skipped = party.prepare_party(actors, line.amended(0, str(max(values[best], 0)), {}), table)
+    note = valid_note(contest.note, remark) or f"Against {best}, passive"
+    return saving.new_roll(
+        request, table, [each.throw(request.die) for each in checks], note, "party", skipped
+    )
+
+
+def _rivals(
+    state: MemberState, contest: Contest, actors: Sequence[Character], opponents: Sequence[Character]
+) -> list[tuple[Roller, Check]]:
+    table = state.table
+    line = opposing_line(contest.against, opponents, table, state.saved)
+    if line.bare and not contest.opponents:
+        return [(Roller("Opponent"), opposing_check(line, None, table))]
+    if not opponents or set(actors) & set(opponents):
+        raise Refusal("Name opponents other than the actor, or give a bare bonus, as in “against: +4”.")
+    limits.at_most("opponents in a contest", opponents, limits.CALLED)
+    return [
+        (replace(access.as_roller(each), name=name), opposing_check(line, each, table))
+        for name, each in zip(numbered(each.name for each in opponents), opponents, strict=True)
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.play import db
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.request import Request
 from bot.records.character import Listed
 from bot.records.table import MemberState, Table
@@ -42,8 +42,8 @@ async def for_dice(request: Request, state: MemberState, dice: str) -> Nameable:
     return await load_for_line(request, state, dice)
 
 
-def among(characters: Sequence[Listed], request: Request) -> Targets:
-    return _Candidates(choosing.by_label(characters, request))
+def among(characters: Sequence[Listed], request: Request, party: Sequence[Listed]) -> Targets:
+    return _Candidates(choosing.by_label(characters, request), {each.id for each in party})
 
 
 def candidate(label: str, character: Listed) -> Candidate:
@@ -82,17 +82,20 @@ async def _targets(server: GuildStore, request: Request, table: Table) -> Target
         npcs = [each for each in await server.listing.npcs(table.id) if each.id in fighting]
     else:
         npcs = []
-    return among([*await access.at_the_table(server, table), *npcs], request)
+    players = await company.listed(server, table, request.channel)
+    return among([*players.everyone, *npcs], request, players.present)
 
 
 class _Candidates(Mapping[str, Candidate]):
     """Makes a Candidate only of the one who is named, since a table may have thousands of NPCs."""
 
-    def __init__(self, characters: Mapping[str, Listed]) -> None:
+    def __init__(self, characters: Mapping[str, Listed], party: set[int]) -> None:
         self._characters = characters
+        self._party = party
 
     def __getitem__(self, label: str) -> Candidate:
-        return candidate(label, self._characters[label])
+        character = self._characters[label]
+        return candidate(label, character)._replace(is_in_party=character.id in self._party)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._characters)

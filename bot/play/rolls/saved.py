@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.play import db
 from bot.play.calls.approaches import ApproachReader
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.fights import rosters
 from bot.play.messages.outbox import Stale
 from bot.play.request import Request
@@ -116,7 +116,7 @@ async def _checked(
     what = without_label(what, state.saved)
     saved_calls = [each.name for each in state.saved if is_a_call(each.text)]
     if is_sysadmin and (is_a_call(what) or Words(what).starts(saved_calls)):
-        members = await server.characters.party(table)
+        members = (await company.loaded(server, table, request.channel)).everyone
         call = ApproachReader(request, table, members, members, nameable).read(what)
         return with_remark(call.text, call.remark), True
     if is_dice(what, nameable.dice):

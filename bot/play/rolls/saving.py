@@ -94,11 +94,9 @@ def with_effect_dice(roll: Roll, die: Die) -> Roll:
     return roll
 
 
-def check_audience(table: Table, audience: Viewers) -> None:
+def check_audience(request: Request, table: Table, audience: Viewers) -> None:
     if audience != "everyone" and not table.sysadmins:
-        raise Refusal(
-            "This table has no SysAdmin to see that, so nothing was rolled. /table setup names one."
-        )
+        raise request.no_sysadmin("This table has no SysAdmin to see that, so nothing was rolled")
 
 
 async def save(
@@ -148,7 +146,7 @@ async def log(
                 await outbox.answer(server, request, roll.table_id, card, private=True)
             return None
         table = await _recheck(server, request, state, roll)
-        check_audience(table, audience)
+        check_audience(request, table, audience)
         if audience == "silent":
             request.require_sysadmin(table)
         secret_note = audience != "everyone" and request.is_sysadmin(table)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access
+from bot.play.characters import access, company
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject
 from bot.play.request import Job, Request
@@ -85,7 +85,8 @@ async def _recipients(server: GuildStore, roll: Roll) -> Recipients:
     rolled = [throw.roller for throw in roll.throws if throw.roller.member]
     if roll.kind in ("single", "repeats") and rolled:
         return Recipients(roll, rolled[:1], rolled[:1])
-    party = map(access.as_roller, await server.characters.party(await server.tables.at(roll.table_id)))
+    table = await server.tables.at(roll.table_id)
+    party = map(access.as_roller, (await company.loaded(server, table, roll.channel)).everyone)
     by_key = {key_of(roller): roller for roller in party}  # first, since a character may have changed hands
     possible = [*by_key.values(), *(roller for roller in rolled if key_of(roller) not in by_key)]
     if not possible:

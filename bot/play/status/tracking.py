@@ -1,7 +1,7 @@
 """/track, and telling the table how counters and conditions have changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play import db
@@ -118,9 +118,12 @@ def _tracked(applied: Applied, table: Table) -> Tracked:
 def _lasting_changes(old: games.Sheet, new: games.Sheet) -> tuple[str, ...]:
     if old == new:
         return ()
-    was = old.listing()
-    return tuple(
+    was, now = (
+        replace(each, notes="").listing() for each in (old, new)
+    )  # notes are never shown to the table
+    changes = tuple(
         f"{label} {was[label]} → {value}" if label in was else f"{label} {value}"
-        for label, value in new.listing().items()
+        for label, value in now.items()
         if was.get(label) != value
     )
+    return changes if old.notes == new.notes else (*changes, "a note is kept")

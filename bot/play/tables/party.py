@@ -4,18 +4,23 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.play import db
-from bot.play.characters import access, choosing
+from bot.play.characters import access, choosing, company
 from bot.play.fights import places
 from bot.play.request import Request
 from bot.play.rolls.saving import PreparedCheck, prepare_for
 from bot.play.secret import Secret
-from bot.play.tables.settings import Overview
 from bot.records.character import Character, Listed
 from bot.records.roll import Skipped
 from bot.records.table import Table
 from bot.rules import games
 from bot.rules.effects.resolving import CannotPay
 from bot.rules.refusal import Refusal
+
+
+class Present(NamedTuple):
+    table: Table
+    characters: list[Character]
+    absent: list[str] | None  # if this channel has a scene
 
 
 class PreparedParty(NamedTuple):
@@ -58,14 +63,15 @@ async def drop_departed(request: Request) -> None:
             await places.drop_members(server, request, departed)
 
 
-async def overview(request: Request) -> Secret[Overview]:
+async def overview(request: Request) -> Secret[Present]:
     await drop_departed(request)
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-        party = await server.characters.party(table)
-    if not party:
+        _, in_scene, everyone, has_scene = await company.loaded(server, table, request.channel)
+    if not in_scene:
         raise Refusal(access.NO_PARTY)
-    return Secret(Overview(table, party), table.sysadmins)
+    absent = [each.name for each in everyone if each not in in_scene] if has_scene else None
+    return Secret(Present(table, in_scene, absent), table.sysadmins)
 
 
 async def npcs(request: Request) -> Secret[list[Listed]]:

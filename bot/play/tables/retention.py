@@ -57,6 +57,7 @@ async def used_without_the_bot(store: Store, guild: int, now: int) -> None:
 async def channel_deleted(job: Job, channel: int) -> None:
     """Start the grace period for a deleted channel's or category's table, if it has one."""
     async with db.writing(job) as server:
+        await server.scenes.erase_in(channel)
         table = await server.tables.get(channel)
         if table is None or table.deleted_at:
             return

@@ -82,7 +82,12 @@ async def overview(request: Request) -> Overview:
 
 
 async def set_up(
-    request: Request, sysadmin: int | None, rules: Rules | None, scope: Scope | Literal["parent"] | None
+    request: Request,
+    sysadmin: int | None,
+    rules: Rules | None,
+    scope: Scope | Literal["parent"] | None,
+    *,
+    only_if_new: bool = False,
 ) -> None:
     """Open a table, or change one. Changing one never appoints the invoker unasked: they may be a player."""
     if not request.manages_server:
@@ -92,12 +97,16 @@ async def set_up(
         wanted = _table_meant(request, nearest, scope)
         existing = await server.tables.get(wanted.id)
         before = existing or wanted
+        if only_if_new and before.sysadmins:
+            raise Refusal("Someone has just set this table up. /table show names its SysAdmin.")
         table = replace(before, rules=rules or before.rules)
         if sysadmin or not table.sysadmins:
             table = _appointed(table, sysadmin or request.member)
         for fight in await server.fights.every() if table.rules != before.rules else ():
             if fight.table_id == table.id:
                 await board.close(server, request, await board.call_of(server, fight.call))
+        if table.rules != before.rules:
+            await server.scenes.erase_at(table.id)
         await server.tables.save(table)
         if existing is None and table.id != SERVER_TABLE:
             await server.tables.inherit_party(table, nearest.id if table.scope == "channel" else SERVER_TABLE)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from bot.play import db
+from bot.play.characters import company
 from bot.play.request import Request
 from bot.records.character import Character
 from bot.rules.refusal import Refusal, listed
@@ -26,7 +27,7 @@ async def outsiders(request: Request) -> set[int]:
     if request.channel == request.location.channel:
         return set()
     async with db.reading(request) as server:
-        party = await server.listing.party(await request.table(server))
+        party = (await company.listed(server, await request.table(server), request.channel)).everyone
     return await request.directory.outside_this_thread({each.owner for each in party if each.owner})
 
 

@@ -147,7 +147,7 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     if isinstance(line.stat, int):
         stat = line.stat
     elif sheet is None:
-        raise Refusal(f"That needs a sheet. {NO_SHEET}")
+        raise Refusal(f"That needs a sheet. {NO_SHEET}", next_step="make a character")
     elif score := sheet.stat(line.stat):
         stat = score.value
     else:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bot.rules.sheets import notes
 from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.sheets.status import Condition, Counter, defence_with, summaries, totals, without_counter
@@ -37,6 +38,7 @@ class Sheet:
     difficulty: int | None = None  # of Checks against it
     counters: tuple[Counter, ...] = ()
     actions: tuple[Action, ...] = ()
+    notes: str = ""  # for its owner and the SysAdmins
     rules: Literal["limitless"] = "limitless"
 
     @property
@@ -79,6 +81,7 @@ class Sheet:
             **{each.label: f"{each.effect}, an Action".removeprefix(", ") for each in self.actions},
             **{_label(name): summary.removeprefix("+") for name, summary in summaries(self.burdens).items()},
             **{each.label: each.amount for each in self.counters},
+            **notes.listing(self.notes),
         }
 
     def typed(self) -> SheetText:
@@ -88,6 +91,7 @@ class Sheet:
             ).strip(),
             burdens="\n".join(str(Score(name, value)) for name, value in totals(self.burdens).items()),
             actions="\n".join(map(str, self.actions)),
+            notes=self.notes,
         )
 
     def without(self, label: str) -> "Sheet":
@@ -98,6 +102,7 @@ class Sheet:
             None if label == self._difficulty_label else self.difficulty,
             without_counter(self.counters, label),
             tuple(each for each in self.actions if label not in (each.label, each.stat)),
+            notes.without(self.notes, label),
         )
 
     @property

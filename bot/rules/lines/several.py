@@ -124,7 +124,8 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     after.take("of")
     after.take("the")
     if after.take("party"):
-        label, chosen = "the party", [name for name in targets if targets[name].target.member]
+        players = (name for name in targets if targets[name].target.member)
+        label, chosen = "the party", [name for name in players if targets[name].is_in_party]
     elif says_all and (run := after.run((*_ENDINGS, *OPENERS))):
         label, chosen = _all_named(after.consume(run[-1]).text, targets)
     else:

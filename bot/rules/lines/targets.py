@@ -51,6 +51,7 @@ class Candidate(NamedTuple):
 
     target: Target
     numbers: Mapping[str, int | None]
+    is_in_party: bool = True  # if it is a player's, "the party" includes it here
 
     def number(self, called: str) -> int:
         number = self.numbers.get(called)

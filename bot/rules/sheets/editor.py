@@ -11,11 +11,12 @@ from bot.rules.effects.values import Sequel
 from bot.rules.games import Rules, Sheet
 from bot.rules.limitless import editing as limitless
 from bot.rules.refusal import Ambiguity, Refusal, listed, quote, without_dead_ends
-from bot.rules.sheets import counters, giving, new_names, status
-from bot.rules.sheets.entries import Change, Entry, Mark, Remove, Set
+from bot.rules.sheets import counters, giving, new_names, notes, status
+from bot.rules.sheets.entries import Change, Entry, Mark, Note, Remove, Set
 from bot.rules.sheets.known import Known, is_rest
 from bot.rules.sheets.occasion import Occasion
-from bot.rules.sheets.scores import NoRepeats, ask_if_dash
+from bot.rules.sheets.parsing import needs_a_number
+from bot.rules.sheets.scores import NoRepeats, ask_if_dash, short_for
 from bot.rules.sheets.sheet_text import read_command
 from bot.rules.sheets.sorting import Hint, Sorter
 from bot.rules.sheets.status import Counter
@@ -39,7 +40,7 @@ def edit(sheet: Sheet, text: str, occasion: Occasion) -> Edited:
     """Apply what was typed in a command, to change, add or remove a few things."""
 
     def apply(typed: str) -> Edited:
-        entries, remark = read_command(typed)
+        entries, remark = read_command(typed, has_notes=occasion.hint == "sheet")
         if not entries:
             raise Refusal(f"Give at least one entry, as in “{_EXAMPLES[occasion.hint]}”.")
         edited = _Editor(sheet, entries, sheet, occasion, is_whole=False).apply()
@@ -67,9 +68,9 @@ def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None
 
 
 def reimported(imported: Sheet, was: Sheet) -> Sheet:
-    """Return a file's sheet with the status of the one that it replaces, and any counters that it lacks."""
+    """Return a file's sheet with the old one's status, and any counters or notes that it lacks."""
     if imported.rules != was.rules:
-        return imported
+        return replace(imported, notes=imported.notes or was.notes)
     kept = was.counters
     for each in imported.counters:
         present = status.named(each.name, was.counters)
@@ -80,7 +81,7 @@ def reimported(imported: Sheet, was: Sheet) -> Sheet:
         elif each.maximum not in (None, present.maximum):
             kept = status.with_one(kept, status.redefined(present, replace(each, name=present.name)))
     limits.at_most("counters on a sheet", kept, limits.COUNTERS)
-    return replace(imported, counters=kept).with_conditions(was.conditions)
+    return replace(imported, counters=kept, notes=imported.notes or was.notes).with_conditions(was.conditions)
 
 
 class _Editor:
@@ -106,7 +107,9 @@ class _Editor:
         sorter = Sorter(self.known, self.occasion.hint, has_rounds=self.occasion.rounds is not None)
         for entry in self.entries:
             try:
-                if is_rest(entry):
+                if isinstance(entry, Note):
+                    self._note(entry)
+                elif is_rest(entry):
                     self.known.sheet = games.rested(self.sheet)
                 elif lacking := self.known.lacks(entry, self.occasion.counters):
                     self.lacking.append(lacking)
@@ -130,6 +133,17 @@ class _Editor:
             self.cut_off,
             tuple(self.lacking),
         )
+
+    def _note(self, note: Note) -> None:
+        """Keep a note, unless its label shows that it is something else."""
+        if names.exactly(note.name, ["Name"]):
+            if self.is_whole:  # which was pasted with its name, and is given that apart
+                return
+            raise Refusal("To change the name, use /character rename.")
+        numbered = [*self.known.every, *status.USUAL_COUNTERS]
+        if names.exactly(note.name, numbered) or short_for(note.name, games.USUAL[self.sheet.rules]):
+            raise needs_a_number(str(note), f"{note.name} 2")
+        self.known.sheet = replace(self.sheet, notes=notes.with_note(self.sheet.notes, note))
 
     def _with_scores(self) -> Sheet:
         sheet, was = self.sheet, self.was

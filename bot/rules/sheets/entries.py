@@ -171,6 +171,20 @@ class Change(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Note(Entry):
+    """`Class: Mage`, whose name is its label, or `Note: flees at half HP`, which has none."""
+
+    text: str
+
+    @property
+    def amount(self) -> str:
+        return ""
+
+    def __str__(self) -> str:
+        return f"{self.name or 'Note'}: {self.text}"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Remove(Entry):
     """`Icy off`, or `no Icy`."""
 

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from bot.rules import limits
 from bot.rules.refusal import Refusal, located, quote
-from bot.rules.sheets import effect_text
-from bot.rules.sheets.entries import SECTIONS, Entry, Section
+from bot.rules.sheets import effect_text, notes
+from bot.rules.sheets.entries import SECTIONS, Entry, Note, Section, Set
 from bot.rules.sheets.parsing import read_amount, read_entry, split_rounds
+from bot.rules.sheets.writing import split_parent
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
-from bot.rules.text.names import clean, plain_punctuation, valid_note
+from bot.rules.text.names import clean, key, plain_punctuation, valid_note
 from bot.rules.text.words import Phrase
 
 _MOST_ENTRIES = 2 + limits.COUNTERS + limits.ATTRIBUTES + limits.ABILITIES + limits.AUGMENTS
@@ -19,7 +20,13 @@ _LONGEST_ENTRY = 4 * limits.NAME + limits.EFFECT
 _PIECE = re.compile(r"[^,;\r\n]*[^,;\s.]")
 _REMARK = re.compile(r'(?P<entries>(?:"[^"]*"|[^"])*?\S)\s+#(?!\d)(?P<remark>.*)', re.DOTALL)
 _LINKS = ("from", "by", "to", "on", "vs", "against", "then", "else", "costs", *ADVANTAGE, *DISADVANTAGE)
-_MODIFIER = re.compile(r"(?<=\d) ?\([-+−–]\d+\)$")  # as in "14 (+2)"
+_MODIFIER = re.compile(r"(?<=\d) ?\((?:[-+−–]\d+|\d+d\d+(?: ?[-+−–] ?\d+)?)\)$")  # "14 (+2)" or "10 (3d6)"
+HEADINGS: dict[str, Section] = {
+    **dict.fromkeys(("attributes", "stats", "counters"), "attributes"),
+    **{each: each for each in SECTIONS[2:]},
+}
+"""The words that head a part of a sheet."""
+_HEADING = re.compile(rf"(?im)^[ \t#*]*(?P<word>{'|'.join(HEADINGS)})[ \t*]*(?::\**|\r?$)")
 _PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+(?:/\d+)?"
 _STAT_LINES = [
     re.compile(rf"\s*({_PAIR}{ending})(?:[\s|/·]+|$)", re.IGNORECASE)
@@ -37,6 +44,7 @@ class SheetText:
     augments: str = ""
     burdens: str = ""
     actions: str = ""
+    notes: str = ""
 
     @classmethod
     def from_options(
@@ -46,21 +54,31 @@ class SheetText:
 
     def entries(self, *, by_line: bool = False) -> list[Entry]:
         found = [_level(self.level)] if self.level.strip() else []
+        if self.notes.strip():
+            found.append(Note(name="", text=self.notes))
         for section in SECTIONS[1:]:
             found += read_entries(getattr(self, section), section, option=section, by_line=by_line)
-        return found
+        return _without_replaced_zeros(found) if by_line else found
+
+    def for_a_form(self) -> "SheetText":
+        """Return it with its Level among the Attributes, since a form has room for only five boxes."""
+        if not self.level.strip():
+            return self
+        return replace(self, level="", attributes=f"Level {self.level}\n{self.attributes}")
 
     def longest(self) -> int:
         return max(map(len, astuple(self)))
 
 
 @lru_cache(maxsize=8)  # one command may be for 50 characters
-def read_command(text: str) -> tuple[Sequence[Entry], str]:
+def read_command(text: str, *, has_notes: bool) -> tuple[Sequence[Entry], str]:
     """Read the entries that were typed in a command, and any remark after a "#"."""
     remark = _REMARK.fullmatch(plain_punctuation(text))
     if remark is None:
-        return read_entries(text), ""
-    return read_entries(text, end=remark.end("entries")), valid_note(text[remark.start("remark") :])
+        return read_entries(text, has_notes=has_notes), ""
+    return read_entries(text, end=remark.end("entries"), has_notes=has_notes), valid_note(
+        text[remark.start("remark") :]
+    )
 
 
 def read_entries(
@@ -71,15 +89,19 @@ def read_entries(
     by_line: bool = False,
     end: int | None = None,
     where: str = "",
+    has_notes: bool = True,
 ) -> list[Entry]:
     """Read the entries between commas, semicolons and line ends. With `by_line`, refusals name the line."""
-    pieces = [
-        (span, piece)
-        for piece in _PIECE.finditer(plain_punctuation(text[:end]))
-        for span in _stat_line(piece)
-    ]
+    plain = plain_punctuation(text[:end])
+    headings = list(_HEADING.finditer(plain)) if section else []
+    plain = _blanked(plain, [each.span() for each in headings])
+    is_likely = has_notes and section != "burdens"
+    found = list(notes.find(_blanked(text[:end], [each.span() for each in headings]), is_likely=is_likely))
+    plain = _blanked(plain, [(start, stop) for start, stop, _ in found])
+    pieces = [(span, piece) for piece in _PIECE.finditer(plain) for span in _stat_line(piece)]
     limits.at_most("entries on a sheet", pieces, _MOST_ENTRIES)
     entries: list[Entry] = []
+    written: list[Entry] = [replace(note, where=where) for _, _, note in found]
     for (start, stop), piece in pieces:
         if by_line:
             line = text.count("\n", 0, start) + 1
@@ -89,14 +111,55 @@ def read_entries(
             comma = ", " if is_in_stat_line else ""  # a retyped entry may no longer fit in one
             source = Phrase(typed, text[:start] + comma, comma + text[stop:], option)
             try:
-                _add(entries, source, section, where, is_in_stat_line=is_in_stat_line)
+                above = [HEADINGS[each["word"].lower()] for each in headings if each.start() < start]
+                _add(
+                    entries,
+                    source,
+                    _section_of(typed, section, above),
+                    where,
+                    is_in_stat_line=is_in_stat_line,
+                )
             except Refusal:
                 with (
                     located(where if by_line else ""),
                     source.retyping(),
                 ):  # only now, since a file may have 100,000 entries
                     raise
-    return entries
+    return [*entries, *written]
+
+
+def _blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    """Put separators in the place of some parts of a text, so that the rest keep their positions."""
+    for start, stop in spans:
+        text = text[:start] + ";" * (stop - start) + text[stop:]
+    return text
+
+
+def _section_of(typed: str, box: Section | None, headings_above: Sequence[Section]) -> Section | None:
+    """Return the part of a sheet that an entry is in.
+
+    A whole sheet may have been pasted among the Attributes. There, an entry with brackets or an Effect goes
+    by the heading above it or, with none, by what its brackets hold.
+    """
+    if box != "attributes":
+        return box
+    heading = headings_above[-1] if headings_above else box
+    body, effect = effect_text.split(typed)
+    parent = split_parent(body)[1]
+    if heading == "burdens":
+        return heading
+    if not effect and (parent is None or Set(name="", parent=parent).mark):
+        return box
+    return None if heading == box else heading
+
+
+def _without_replaced_zeros(entries: Sequence[Entry]) -> list[Entry]:
+    """Drop the `Might 0` that a form opened with, if Might has been typed in again."""
+    scores = [each for each in entries if each.section == "attributes"]
+    zeros = [each for each in scores if isinstance(each, Set) and each.amount == "0"]
+    typed = [key(each.name) for each in scores if each not in zeros and len(key(each.name)) > 2]
+    replaced = [each for each in zeros if key(each.name).startswith(tuple(typed))]
+    return [each for each in entries if each not in replaced]
 
 
 def _level(typed: str) -> Entry:

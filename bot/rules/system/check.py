@@ -183,7 +183,7 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
     elif sheet:
         check = from_sheet(line, sheet, house)
     else:
-        raise Refusal(f"That needs a sheet. {NO_SHEET}")
+        raise Refusal(f"That needs a sheet. {NO_SHEET}", next_step="make a character")
     bonuses = [*line.labelled, *([Score(SITUATIONAL, line.unlabelled)] if line.unlabelled else [])]
     advantages = [Score(SITUATIONAL, source) for source in (line.advantage, -line.disadvantage) if source]
     conditions = applying_to(sheet.conditions, (line.ability, check.attribute), line.without) if sheet else []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.rules.refusal import Refusal, listed
+from bot.rules.sheets import notes
 from bot.rules.sheets.scores import Score, written_scores
 from bot.rules.sheets.sheet_text import SheetText
 from bot.rules.sheets.status import Condition, Counter, defence_with, summaries, without_counter
@@ -69,6 +70,7 @@ class Sheet:
     evasion: int | None = None
     counters: tuple[Counter, ...] = ()
     conditions: tuple[Condition, ...] = ()
+    notes: str = ""  # for its owner and the SysAdmins
     rules: Literal["system"] = "system"
 
     def with_conditions(self, conditions: Iterable[Condition]) -> "Sheet":
@@ -124,6 +126,7 @@ class Sheet:
             },
             **{each.label: each.amount for each in self.counters},
             **{f"{name} (condition)": summary for name, summary in summaries(self.conditions).items()},
+            **notes.listing(self.notes),
         }
 
     def typed(self) -> SheetText:
@@ -134,6 +137,7 @@ class Sheet:
             ),
             abilities="\n".join(map(str, self.abilities)),
             augments="\n".join(map(str, self.augments)),
+            notes=self.notes,
         )
 
     def without(self, label: str) -> "Sheet":
@@ -158,6 +162,7 @@ class Sheet:
             augments=tuple(each for each in self.augments if label not in (each.label, each.ability)),
             counters=without_counter(self.counters, label),
             conditions=tuple(each for each in self.conditions if f"{each.name} (condition)" != label),
+            notes=notes.without(self.notes, label),
         )
 
     def _label(self, attribute: str) -> str:

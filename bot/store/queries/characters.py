@@ -11,12 +11,13 @@ from bot.rules import games
 from bot.rules.games import Rules, Sheet
 from bot.rules.sheets.status import Status
 from bot.store.engine.session import AnyRow
-from bot.store.queries.listing import LIVING, by_name, in_party
+from bot.store.queries.listing import LIVING, by_name, ever_in_party, in_party
 from bot.store.rows import Condition, GuildQueries, dump, load
 from bot.store.schema import characters
 
 _STORED = [each.name for each in characters.c if each.name != "guild_id"]
 _ACTIVE = in_party(select(characters))
+_EVER = ever_in_party(select(characters))
 
 
 @lru_cache(maxsize=64)
@@ -80,6 +81,9 @@ class Characters(GuildQueries):
     async def party(self, table: Table) -> list[Character]:
         """Return the active characters and companions at a table that belong to its game."""
         return await self.active_at(table.id, table.rules)
+
+    async def ever_in_party(self, table: Table) -> list[Character]:
+        return by_name(map(character_from, await self._look_up(_EVER, table_id=table.id, rules=table.rules)))
 
     async def active_at(self, table_id: int, rules: Rules | None = None) -> list[Character]:
         rows = await self._look_up(_ACTIVE, table_id=table_id)

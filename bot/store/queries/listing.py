@@ -1,6 +1,6 @@
 """Lists of characters without their sheets. A table's sheets may come to several megabytes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from sqlalchemy import bindparam, literal, select, union_all
 
@@ -9,11 +9,10 @@ from bot.records.table import Table
 from bot.rules.text.names import key
 from bot.store.engine.session import Query
 from bot.store.rows import Condition, GuildQueries, keyed
-from bot.store.schema import active_characters, characters, companions
+from bot.store.schema import active_characters, characters, companions, party_history
 
 LIVING = characters.c.deleted_at.is_(None)
 
-_IS_OWNED = characters.c.owner.is_not(None)
 _COLUMNS = [characters.c[name] for name in Listed._fields if name in characters.c]
 _chosen = union_all(
     *(
@@ -33,6 +32,14 @@ def in_party(query: Query) -> Query:
     return joined.where(LIVING)
 
 
+def ever_in_party(query: Query) -> Query:
+    """Narrow a query for characters to those of a table's game that are or have been in its party."""
+    joined = query.join(party_history, party_history.c.character_id == characters.c.id)
+    return joined.where(
+        keyed(party_history, "table_id"), LIVING, characters.c.rules == bindparam("with_rules")
+    )
+
+
 def _living_and_deleted(condition: Condition) -> dict[bool, Query]:
     query = select(*_COLUMNS).where(condition)
     return {False: query.where(LIVING), True: query.where(~LIVING)}
@@ -41,6 +48,7 @@ def _living_and_deleted(condition: Condition) -> dict[bool, Query]:
 _OWNED = _living_and_deleted(keyed(characters, "owner"))
 _NPCS = _living_and_deleted(keyed(characters, "table_id") & characters.c.owner.is_(None))
 _PARTY = in_party(select(*_COLUMNS)).where(characters.c.rules == bindparam("with_rules"))
+_EVER = ever_in_party(select(*_COLUMNS))
 
 
 class Listing(GuildQueries):
@@ -53,10 +61,8 @@ class Listing(GuildQueries):
     async def party(self, table: Table) -> list[Listed]:
         return await self._list(_PARTY, table_id=table.id, rules=table.rules)
 
-    async def owned_among(self, ids: Collection[int]) -> list[Listed]:
-        """Return those of some characters that are players'."""
-        rows = await self._with_ids(characters, ids, LIVING, _IS_OWNED) if ids else []
-        return by_name(Listed(*(getattr(row, each.name) for each in _COLUMNS)) for row in rows)
+    async def ever_in_party(self, table: Table) -> list[Listed]:
+        return await self._list(_EVER, table_id=table.id, rules=table.rules)
 
     async def _list(self, query: Query, **given: object) -> list[Listed]:
         return by_name(Listed(*row) for row in await self._look_up(query, **given))

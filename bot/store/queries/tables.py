@@ -11,10 +11,19 @@ from bot.rules.lines.saved import SavedLine
 from bot.store.queries.characters import character_from
 from bot.store.queries.listing import LIVING
 from bot.store.rows import GUILD, GuildQueries, dump, load
-from bot.store.schema import active_characters, characters, companions, saved_lines, servers, tables
+from bot.store.schema import (
+    active_characters,
+    characters,
+    companions,
+    party_history,
+    saved_lines,
+    scenes,
+    servers,
+    tables,
+)
 
-_channel, _category, _member = (
-    bindparam(f"with_{name}", type_=BigInteger) for name in ("channel", "category", "member")
+_channel, _category, _member, _scene = (
+    bindparam(f"with_{name}", type_=BigInteger) for name in ("channel", "category", "member", "scene")
 )
 _nearer = tables.alias("nearer")
 _nearest = (
@@ -31,6 +40,18 @@ _saved = (
     .where(saved_lines.c.guild_id == GUILD, saved_lines.c.member == _member)
     .scalar_subquery()
 )
+_present = characters.alias("present")
+_in_the_scene = (
+    select(scenes.c.character_id)
+    .join(_present, _present.c.id == scenes.c.character_id)
+    .where(scenes.c.guild_id == GUILD, scenes.c.table_id == _here.c.table_id, scenes.c.channel == _scene)
+    .where(_present.c.owner == _member, _present.c.deleted_at.is_(None))
+    .order_by(scenes.c.place)
+    .limit(1)
+    .correlate(_here)
+    .scalar_subquery()
+)
+_playing = func.coalesce(_in_the_scene, active_characters.c.character_id)
 # Every command starts here, so it is one query and built once.
 _MEMBER_STATE = select(
     tables.c.record, characters, ERASURES.label("erasures"), _saved.label("saved")
@@ -44,7 +65,7 @@ _MEMBER_STATE = select(
             active_characters.c.member == _member,
         ),
     )
-    .outerjoin(characters, and_(characters.c.id == active_characters.c.character_id, LIVING))
+    .outerjoin(characters, and_(characters.c.id == _playing, LIVING))
 )
 
 
@@ -55,8 +76,9 @@ def _table(text: str | None) -> Table:
 
 
 class Tables(GuildQueries):
-    async def member_state(self, location: Location, member: int) -> MemberState:
-        (row,) = await self._look_up(_MEMBER_STATE, **location._asdict(), member=member)
+    async def member_state(self, location: Location, member: int, scene: int = 0) -> MemberState:
+        """Load a member's state. `scene` is the channel or thread whose scene may choose their character."""
+        (row,) = await self._look_up(_MEMBER_STATE, **location._asdict(), member=member, scene=scene)
         saved = load(SavedLines, row.saved).lines if row.saved else ()
         return MemberState(
             _table(row.record), None if row.id is None else character_from(row), row.erasures, saved
@@ -90,6 +112,7 @@ class Tables(GuildQueries):
             character_id=character.id,
             **location._asdict(),
         )
+        await self.remember(table_id, character)
 
     async def joined_in(self, table_id: int) -> list[int]:
         """Return the channel in which each of a table's players chose their character."""
@@ -97,18 +120,27 @@ class Tables(GuildQueries):
 
     async def add_companion(self, table_id: int, character: Character) -> None:
         await self._put(companions, character_id=character.id, table_id=table_id)
+        await self.remember(table_id, character)
 
-    async def deactivate(self, character: Character, table_id: int | None = None) -> None:
-        """Take a character out of one party, or of all."""
-        for party in (active_characters, companions):
-            only = [] if table_id is None else [party.c.table_id == table_id]
-            await self._delete(party, party.c.character_id == character.id, *only)
+    async def remember(self, table_id: int, character: Character) -> None:
+        """Record that a character has played at a table."""
+        await self._put(party_history, character_id=character.id, table_id=table_id)
+
+    async def deactivate(self, character: Character, table_id: int) -> None:
+        """Take a character out of a table's party and scenes."""
+        for table in (active_characters, companions, scenes):
+            await self._delete(table, table.c.character_id == character.id, table.c.table_id == table_id)
+
+    async def unseat(self, character: Character) -> None:
+        """Take a character out of every party and scene, past ones too."""
+        for table in (active_characters, companions, scenes, party_history):
+            await self._delete(table, table.c.character_id == character.id)
 
     async def remove_members(self, members: Collection[int]) -> None:
-        """Take members out of every party."""
-        await self._delete(active_characters, active_characters.c.member.in_(members))
+        """Take members out of every party and scene, past ones too."""
         theirs = select(characters.c.id).where(self._here(characters, characters.c.owner.in_(members)))
-        await self._delete(companions, companions.c.character_id.in_(theirs))
+        for table in (active_characters, companions, scenes, party_history):
+            await self._delete(table, table.c.character_id.in_(theirs))
 
     async def inherit_party(self, table: Table, wider: int) -> None:
         """Copy to a new table the active characters that were chosen within its bounds and fit its game."""
