@@ -30,7 +30,7 @@ async def test_one_click_chooses_and_rolls_with_no_second_try(limitless):
     assert "Wren: Success\n↳ Agility 13 · 9 5 vs 5" in text_of(board(table))
     assert "Still out: Brom" in text_of(board(table))
     assert (await table.ann.click(board(table), "Endurance")).refused("no second try")
-    assert (await table.cal.click(board(table), "Endurance")).refused("weren't called")
+    assert (await table.cal.click(board(table), "Endurance")).refused("no active character")
     assert (await table.ben.click(board(table), "Wisdom vs 8")).refused("no Wisdom")
     await table.ben.click(board(table), "Endurance", [20, 20])
     assert (controls(board(table)), table.dice.rolled) == ([], 4)

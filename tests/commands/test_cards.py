@@ -35,7 +35,7 @@ async def test_numbers_do_if_discord_refuses(table, caplog):
 
 async def test_our_commands_are_clickable_and_a_users_are_not(table):
     assert "</gm npc create:" in raw_text((await table.ann.pick(await table.ann.run("help"), "Fights")).last)
-    assert "</character create:" in raw_text((await table.cal.run("sheet")).last)
+    assert "</character use:" in raw_text((await table.cal.run("sheet")).last)
     assert "</" not in raw_text(
         (await table.ann.run("check", what="strike vs x /forget", note="/forget")).last
     )

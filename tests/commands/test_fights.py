@@ -216,7 +216,7 @@ async def test_fifty_combatants_stay_inside_discords_limits(table):
     assert "Page 2 of" in text_of((await table.ann.click(turn(table), "More")).last)
     await table.sam.click(turn(table), "Act")
     await table.sam.click(await table.sam.click(await manage(table, "Jerra"), "More"), "Back")
-    assert sum(bool(controls(each)) for each in table.public) == 1
+    assert sum("Act" in text_of(each).split() for each in table.public) == 1
 
 
 async def test_an_npc_that_is_given_away_no_longer_shares_its_sheet(fight):

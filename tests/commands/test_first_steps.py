@@ -10,7 +10,9 @@ from tests.table import controls, text_of
 async def join(table):
     """The server arrives as it does when the bot is invited, with its channels."""
     backend = table.env.backend
-    backend.emit("GUILD_CREATE", serializers.guild_create_payload(backend, backend.get_guild(table.guild.id)))
+    server = serializers.guild_create_payload(backend, backend.get_guild(table.guild.id))
+    del server["unavailable"]  # which would mean the end of an outage
+    backend.emit("GUILD_CREATE", server)
     await table.env.settle()
 
 
@@ -33,7 +35,7 @@ async def test_a_table_and_a_first_roll_with_no_command_typed(fresh):
     made = await fresh.ann.submit(form, **examples)
     assert all(part in made.text for part in ("Evasion 9", "HP 10/10", "then 1d8+2", "Class: Mage"))
     await fresh.ann.click(made, "Roll Strike", [3, 3, 3, 4])
-    assert "Mira · Strike: Total 14" in text_of(fresh.public[-1])
+    assert "Mira · Strike: Total 15" in text_of(fresh.public[-1])
 
 
 async def test_the_limitless_forms_examples_make_a_sheet(limitless):

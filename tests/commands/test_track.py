@@ -50,7 +50,7 @@ async def test_conditions_apply_to_every_check_unless_left_out(table):
     assert [each in card for each in ("+1 Blessed", "Disadvantage 1 (Icy dis)", "While Prone")] == [True] * 3
     assert "3d6+6" in str(await table.ann.suggestions("check", "what", "strike"))
     assert "Disadvantage" not in (await table.ann.run("odds", what="strike without icy vs 9")).text
-    await table.ann.submit(await table.ann.run("character edit"), level="2")
+    await table.ann.submit(await table.ann.run("character edit"), notes="Class: Mage")
     assert "Icy dis · Blessed +1 · Prone" in (await table.ann.run("sheet")).text
 
 
