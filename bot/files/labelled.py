@@ -62,13 +62,19 @@ def read(grid: Grid) -> Labelled | None:
 
 def _is_a_row_of_labels(grid: Grid, row: int, first: int) -> bool:
     """Return whether the name's row holds labels and their values, and not headings or several names."""
-    texts = [grid[place] for place in sorted(grid) if place[0] == row and place[1] >= first]
-    if len(texts) % 2 and not texts[-1].endswith(":"):  # which has been left unfilled
-        return False
-    for label, value in zip(texts[::2], texts[1::2], strict=False):
+    columns = sorted(column for at, column in grid if at == row and column >= first)
+    while columns:
+        column = columns.pop(0)
+        label, value = grid[row, column], grid[row, columns[0]] if columns else ""
+        is_set_apart = column > first and (row, column - 1) not in grid and is_heading(label)
+        if not value or is_heading(value):  # so it is a label only if it has been left unfilled
+            if not (is_set_apart or (not value and label.endswith(":"))):
+                return False
+            continue
         is_wordy = heading_key(label) in (*ANY_NAME_HEADINGS, *NOTE_HEADINGS, *RULES_HEADINGS, "player")
-        if is_heading(value) or not (is_wordy or NUMBER.fullmatch(value) or label.endswith(":")):
+        if not (is_set_apart or is_wordy or NUMBER.fullmatch(value) or label.endswith(":")):
             return False
+        columns.pop(0)
     return True
 
 
@@ -127,7 +133,7 @@ def _pairs(grid: Grid) -> Iterator[tuple[Place, str, Cell]]:
             right = (row, column + 2)  # the label's cell is merged with the next
         if right in grid and not is_heading(grid[right]):
             value = right
-        elif is_heading(label) and below in grid and not is_heading(grid[below]):
+        elif is_heading(label) and below in grid and not _is_a_label(grid, below):
             value = below
         else:
             continue
@@ -135,6 +141,13 @@ def _pairs(grid: Grid) -> Iterator[tuple[Place, str, Cell]]:
         text = grid.pop(value)
         if heading_key(text) not in _HEADS_VALUES:
             yield (row, column), clean(label).rstrip(":"), Cell(text, _where(value, label))
+
+
+def _is_a_label(grid: Grid, place: Place) -> bool:
+    """Return whether a cell is a heading, or words beside a number that has no heading of its own above."""
+    row, column = place
+    has_number = NUMBER.fullmatch(grid.get((row, column + 1), "")) and (row - 1, column + 1) not in grid
+    return is_heading(grid[place]) or bool(has_number and not NUMBER.fullmatch(grid[place]))
 
 
 def _by_itself(text: str, where: str) -> tuple[str, Cell] | None:

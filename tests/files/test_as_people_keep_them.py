@@ -139,3 +139,10 @@ def test_the_usable_part_of_a_list_is_used():
 def test_an_export_whose_version_has_become_a_decimal_is_whole():
     rat = {"name": "Rat", "rules": "system", "abilities": [{"name": "Bite", "rank": 1, "attribute": "Might"}]}
     assert read(json.dumps({"version": 2.0, "characters": [rat]})).sheets[0].sheet.ability("Bite")
+
+
+def test_a_label_that_is_left_unfilled_takes_no_other_cell():
+    labels = "Name,\x1b[32mMira\x1b[0m,,Level,\nMight,,,Agility,3\nGrit,2,,HP,12"
+    (mira,) = read(f"{labels}\n\nAbility,Rank,Key\nHide,1,Agility").sheets
+    assert mira.name == "Mira"
+    assert mira.sheet == sheet(attributes="Agility 3, Grit 2, HP 12", abilities="Hide 1 (Agility)")

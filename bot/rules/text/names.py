@@ -24,6 +24,7 @@ _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "
 _IGNORED = re.compile(r"""(?<=\S)-|-(?!\s*\d)|[\s'"._\u0300-\u036f\u200c\u200d\ufe0f]""")
 _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|"  # a terminal's colour
     r"[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
 
