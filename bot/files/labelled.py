@@ -16,6 +16,8 @@ from bot.files.layout import (
     is_heading,
     name_cells,
 )
+from bot.rules.games import USUAL_SCORES
+from bot.rules.sheets.scores import short_for
 from bot.rules.text.names import clean
 
 _BLOCKS = {
@@ -24,7 +26,8 @@ _BLOCKS = {
     **dict.fromkeys(("action", "actions", "attack", "attacks", "weapon", "weapons"), "Actions"),
 }
 _PARTS = {
-    **dict.fromkeys(("rank", "ranks", "bonus", "modifier"), "amount"),
+    **dict.fromkeys(("rank", "ranks", "score"), "rank"),
+    **dict.fromkeys(("bonus", "modifier"), "bonus"),
     **dict.fromkeys(("keyattribute", "key", "attribute", "attr", "stat", "ability"), "parent"),
     **dict.fromkeys(("effect", "damage", "dmg"), "effect"),
     "cost": "cost",
@@ -48,9 +51,10 @@ def read(grid: Grid) -> Labelled | None:
     if not names:
         return None
     (row, column), rest = names[0], dict(grid)
-    if not _is_a_row_of_labels(grid, row, column):
+    if not (_is_a_row_of_labels(grid, row, column) or _is_above_one_name(grid, row, column)):
         return None
     in_blocks = [cell for place in sorted(grid) if place in rest for cell in _take_block(rest, place)]
+    in_blocks += [cell for place in sorted(grid) if place in rest for cell in _take_ability(rest, place)]
     pairs = list(_pairs(rest))
     alone = [_by_itself(text, _where(place, text)) for place, text in sorted(rest.items()) if place[0] > row]
     numbered = [place for place, label, cell in pairs if is_heading(label) and NUMBER.fullmatch(cell.text)]
@@ -66,9 +70,9 @@ def _is_a_row_of_labels(grid: Grid, row: int, first: int) -> bool:
     while columns:
         column = columns.pop(0)
         label, value = grid[row, column], grid[row, columns[0]] if columns else ""
-        is_set_apart = column > first and (row, column - 1) not in grid and is_heading(label)
+        is_set_apart = column > first and (row, column - 1) not in grid
         if not value or is_heading(value):  # so it is a label only if it has been left unfilled
-            if not (is_set_apart or (not value and label.endswith(":"))):
+            if not ((is_set_apart and is_heading(label)) or (not value and label.endswith(":"))):
                 return False
             continue
         is_wordy = heading_key(label) in (*ANY_NAME_HEADINGS, *NOTE_HEADINGS, *RULES_HEADINGS, "player")
@@ -76,6 +80,26 @@ def _is_a_row_of_labels(grid: Grid, row: int, first: int) -> bool:
             return False
         columns.pop(0)
     return True
+
+
+def _is_above_one_name(grid: Grid, row: int, column: int) -> bool:
+    """Return whether a single name stands under its label, with other labels further down."""
+    below = [grid[place] for place in sorted(grid) if place[1] == column and place[0] > row]
+    if len(below) < 2 or is_heading(below[0]):
+        return False
+    return is_heading(below[1]) and heading_key(below[1]) not in ANY_NAME_HEADINGS
+
+
+def _take_ability(grid: Grid, place: Place) -> list[tuple[str, Cell]]:
+    """Take cells such as `Hide, 1, Agility` out of a grid, though no headings stand over them."""
+    row, column = place
+    before, name, rank, parent, after = (grid.get((row, column + at), "") for at in range(-1, 4))
+    is_alone = not (before or after or NUMBER.fullmatch(grid.get((row + 1, column + 2), "")))
+    if not (is_alone and NUMBER.fullmatch(rank) and short_for(parent, USUAL_SCORES)) or is_heading(name):
+        return []
+    for at in range(3):
+        del grid[row, column + at]
+    return _entry("Abilities", clean(name), {"rank": rank, "parent": parent}, _where(place, name))
 
 
 def _take_block(grid: Grid, corner: Place) -> list[tuple[str, Cell]]:
@@ -88,7 +112,7 @@ def _take_block(grid: Grid, corner: Place) -> list[tuple[str, Cell]]:
             break
         headings.append(heading)
     parts = [_PARTS.get(heading_key(each), "") for each in headings]
-    if section is None or not {"amount", "parent"} & set(parts):
+    if section is None or not {"rank", "bonus", "parent"} & set(parts):
         return []
     for offset in range(len(parts) + 1):
         del grid[top, left + offset]
@@ -96,7 +120,11 @@ def _take_block(grid: Grid, corner: Place) -> list[tuple[str, Cell]]:
     while (row, left) in grid and not _heads_a_block(grid, (row, left)):
         name = clean(grid.pop((row, left)))
         values = [clean(grid.pop((row, at), "")) for at in range(left + 1, left + 1 + len(parts))]
-        found += _entry(section, name, dict(zip(parts, values, strict=True)), _where((row, left), name))
+        named, where = dict(zip(parts, values, strict=True)), _where((row, left), name)
+        if is_heading(name) and not is_heading(named.get("parent", "")):  # such as Might or HP
+            found += [(name, Cell(value, where)) for value in filter(None, values)][:1]
+        else:
+            found += _entry(section, name, named, where)
         row += 1
     return found
 
@@ -109,7 +137,7 @@ def _heads_a_block(grid: Grid, place: Place) -> bool:
 def _entry(section: str, name: str, parts: dict[str, str], where: str) -> list[tuple[str, Cell]]:
     """Write a block's row as it would be typed. An Effect that is only words becomes a note."""
     parent, effect, cost = (parts.get(each, "") for each in ("parent", "effect", "cost"))
-    words = [f'"{name}"', parts.get("amount", ""), f"({parent})" if parent else ""]
+    words = [f'"{name}"', parts.get("rank") or parts.get("bonus", ""), f"({parent})" if parent else ""]
     notes = []
     if re.match(r"(?i)(then|else|costs) ", effect):
         words.append(effect)

@@ -19,6 +19,7 @@ from bot.rules.games import Rules
 from bot.rules.refusal import Refusal
 
 _A_TABLE = 2  # headings in a line, counting the one for names
+_MARKDOWN_RULE = re.compile(r"(?m)^[| :]*-{3}[- :]*\|[-| :]*(?=\r?$)")  # under a table's headings
 _NO_NAME = (
     "I can't find a “Name” heading in that file. It needs one, beside headings such as Might or Agility."
 )
@@ -63,6 +64,7 @@ def _read_text(data: bytes, rules: Rules) -> list[Contents]:
     if re.match(r"\s*(\{|\[\s*[{\]])", text):
         return read_json(text, rules)
 
+    text = _MARKDOWN_RULE.sub("", text)
     found = {each: _known(text_grid(text[:100_000], each, rows=100)) for each in DELIMITERS}
     delimiter = max(found, key=found.__getitem__)
     if found[delimiter] < _A_TABLE and (blocks := text_blocks.read(text)):

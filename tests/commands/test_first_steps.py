@@ -88,7 +88,7 @@ async def test_a_pasted_import_asks_which_game(table):
 async def test_notes_are_for_the_owner_and_the_sysadmins(table):
     await table.ann.run("character set", entries="Class: Xyzzy, Gear: rope, a torch, Might 3")
     assert "📝 Class: Xyzzy\n📝 Gear: rope, a torch" in (await table.sam.run("sheet", character="Jerra")).text
-    await table.ann.run("track", entries="Note: xyzzy, HP 5")
+    await table.ann.run("track", entries="HP 5, Note: the word, xyzzy 4 # xyzzy")
     await table.ann.run("sheet", share=True)
     assert "Might 3" in (await table.ben.run("sheet", character="Jerra")).text
     assert "xyzzy" not in all_that_reached(table.ben).lower()
@@ -97,7 +97,7 @@ async def test_notes_are_for_the_owner_and_the_sysadmins(table):
     for format_ in ("json", "csv"):
         (file,) = (await (await table.ann.run("character export", format=format_)).files()).items()
         assert "1 unchanged" in (await table.ann.run("character import", file=file)).text
-        assert "Note “xyzzy”" in (await table.ben.run("character import", file=file)).text
+        assert "Note “the word, xyzzy 4 # xyzzy”" in (await table.ben.run("character import", file=file)).text
     await table.ann.run("character remove", entry="class")
     assert "Class" not in (await table.ann.run("sheet")).text
     await table.ann.run("character undo")

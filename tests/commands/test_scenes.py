@@ -57,6 +57,21 @@ async def test_all_but_one_leaves_out_their_companion_too(big):
     assert (await big.cal.click(turn(big), "Roll Agility")).refused("weren't called")
 
 
+async def test_a_line_can_name_all_but_some(big):
+    for what in ("+1 vs all but Vex and Owl", "+1 vs the party except owl, vex"):
+        said = (await big.sam.run("gm check", what=what, character="Gorbag")).text
+        rows = "\n".join(line for line in said.splitlines() if "all but" not in line)
+        assert [name in rows for name in ("Jerra", "Stephan", "Vex", "Owl")] == [True, True, False, False]
+
+
+async def test_no_fight_takes_a_character_whose_player_rolls_as_another(big):
+    await big.sam.at(big.thread_in(big.channel)).run("gm party", players="Zed")
+    assert (await big.sam.run("gm initiative", players="Zed, Stephan")).refused("rolls as Jerra")
+    await big.sam.run("gm party", players="Zed, Stephan")
+    await big.sam.run("gm initiative", what="agility")
+    assert "Zed · Might" in (await big.ann.run("check", what="might")).text
+
+
 async def test_in_a_fight_the_party_is_its_players(big):
     await big.sam.run("gm initiative", what="agility", players="Jerra, Vex")
     hurt = await big.sam.run("track", entries="HP -3", character="party")

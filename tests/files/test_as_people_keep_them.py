@@ -146,3 +146,46 @@ def test_a_label_that_is_left_unfilled_takes_no_other_cell():
     (mira,) = read(f"{labels}\n\nAbility,Rank,Key\nHide,1,Agility").sheets
     assert mira.name == "Mira"
     assert mira.sheet == sheet(attributes="Agility 3, Grit 2, HP 12", abilities="Hide 1 (Agility)")
+
+
+TOP = "Name,Mira,,Level,3\n"
+STRIKER = {"attributes": "Might 2, Agility 3, HP 10", "abilities": "Strike 3 (Might)"}
+SCORES = "Might,2,,Agility,3\nHP,10\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "notes"),
+    [
+        (TOP + SCORES + "\nAbility,Key Attribute,Rank,Bonus\nStrike,Might,3,5", ""),
+        (
+            TOP
+            + "Ability,Score,Modifier\nMight,2,+1\nAgility,3,+1\n\nAbility,Rank,Key\nStrike,3,Might\nHP,10",
+            "",
+        ),
+        (TOP + SCORES + "ABILITIES\nStrike,3,Might", ""),
+        (TOP + SCORES + "Ability,Rank,Key\n\nStrike,3,Might", ""),
+        ("Name,Mira,,Calling,Spy\nLevel,3\n" + SCORES + "Ability,Rank,Key\nStrike,3,Might", "Calling: Spy"),
+        ("Name,,Level,,Class\nMira,,3,,Spy\n\nMight,Agility,HP\n2,3,10\n\nStrike,3,Might", "Class: Spy"),
+        ("Name - Mira\nLevel - 3\nMight - 2\nAgility – 3\nHP - 10\nStrike (Might): 3", ""),
+        (
+            "Name: Mira, Level: 3\nBio:\nAn orphan\n\nMight 2\nAgility 3\nStrike 3 (Might)\nHP 10",
+            "Bio: An orphan",
+        ),
+        ("Mira\nMight 2, Agility 3, HP 10, Level 3\nStrike 3 (Might)", ""),
+        (
+            "|Name|Level|Might|Agility|HP|Strike (Might)|\n|---|:--|--|--|--|--|\n|Mira|3|2|3|10|3|",
+            "",
+        ),
+    ],
+)
+def test_each_number_lands_where_it_was_meant_to(text, notes):
+    (mira,) = read(text).sheets
+    assert (mira.name, mira.sheet) == ("Mira", sheet(level="3", notes=notes, **STRIKER))
+
+
+@pytest.mark.parametrize(
+    "text", ["## Guard 2\nMight 1\n## Orc\nAgility 3", "Guard 2\nMight 1\n\nOrc\nAgility 3"]
+)
+def test_each_title_starts_a_character(text):
+    found = {each.name: each.sheet for each in read(text).sheets}
+    assert found == {"Guard 2": sheet(attributes="Might 1"), "Orc": sheet(attributes="Agility 3")}

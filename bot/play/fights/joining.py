@@ -13,7 +13,7 @@ from bot.play.fights import rosters, state, surprise, taking
 from bot.play.fights.state import Scene
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.play.tables import party, threads
+from bot.play.tables import party, scenes, threads
 from bot.records.character import Character, Listed
 from bot.records.fight import Fight, Wait
 from bot.records.prompt import Call, Called
@@ -84,6 +84,7 @@ async def _initiative(
     server: GuildStore, request: Request, table: Table, given: FightInput, outside: Collection[int]
 ) -> Call:
     members = await calls.members_meant(server, request, table, given.players, outside)
+    await scenes.check_played_in(server, request, table, request.channel, members)
     choices = [] if given.what else games.initiative_choices(table.rules, [each.sheet for each in members])
     if len(choices) > limits.APPROACHES:
         raise Refusal(
@@ -180,6 +181,7 @@ async def _add(server: GuildStore, request: Request, scene: Scene, characters: S
     """
     joining = [each for each in characters if each.id not in scene.characters]
     limits.at_most("combatants in a fight", [*scene.characters, *joining], limits.CALLED)
+    await scenes.check_played_in(server, request, scene.table, scene.fight.channel, joining)
     turns = scene.fight.turns
     for each in joining:
         if each.sheet.rules != scene.table.rules:

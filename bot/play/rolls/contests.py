@@ -168,7 +168,8 @@ def _past_a_guard(
     }
     best = max(values, key=values.__getitem__)
     checks, skipped = party.prepare_party(actors, line.amended(0, str(max(values[best], 0)), {}), table)
-    note = valid_note(contest.note, remark) or f"Against {best}, passive"
+    against = f"Against {best}, passive" if contest.opponents else "Against a passive opponent"
+    note = " · ".join(filter(None, (against, valid_note(contest.note, remark))))
     return saving.new_roll(
         request, table, [each.throw(request.die) for each in checks], note, "party", skipped
     )

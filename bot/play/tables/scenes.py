@@ -1,5 +1,7 @@
 """Saying who is present in a channel or thread."""
 
+from collections.abc import Sequence
+
 from bot.play import db
 from bot.play.characters import choosing, company
 from bot.play.fights import places
@@ -59,3 +61,18 @@ async def follow_choice(
         table.id, request.channel, [*others, chosen.id] if as_companion else [chosen.id, *others]
     )
     return True
+
+
+async def check_played_in(
+    server: GuildStore, request: Request, table: Table, channel: int, characters: Sequence[Character]
+) -> None:
+    """Refuse a place in a fight to a character whose player's commands would go to another there."""
+    present = {each.id for each in (await company.listed(server, table, channel)).in_scene}
+    for each in characters:
+        if each.owner and each.id not in present and not each.is_companion:
+            played = (await server.tables.member_state(request.location, each.owner, channel)).character
+            if played and played.id != each.id:
+                raise Refusal(
+                    f"{each.name}'s player rolls as {played.name} here. "
+                    f"First name {each.name} in this scene, with /gm party."
+                )

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.lines.targets import ME, Candidate, Target, Targets, read_named
-from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.text import names
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
 from bot.rules.text.words import Words, is_signed
@@ -14,6 +14,7 @@ from bot.rules.text.words import Words, is_signed
 LINKS = ("on", "to", "for")
 _ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
 _ROLLER = dict.fromkeys(("me", "myself", "self"), Candidate(ME, {}))
+_BUT = ("but", "except")
 _WHO = "Name someone in the party or the turn order."
 
 
@@ -116,16 +117,17 @@ def _read_next_number(words: Words, last: Candidate, targets: Targets) -> list[C
 
 
 def _read_group(words: Words, targets: Targets) -> list[Candidate]:
-    """Read `the party` or `all bandits`, unless someone has that very name."""
-    if words.next not in ("all", "both", "every", "each", "the", "party") or words.starts(targets):
+    """Read `the party`, `all but Vex` or `all bandits`, unless someone has that very name."""
+    if words.next not in ("all", "both", "every", "each", "the", "party", "everyone") or words.starts(
+        targets
+    ):
         return []
     after = copy(words)
     says_all = after.take("all", "both", "every", "each")
     after.take("of")
     after.take("the")
-    if after.take("party"):
-        players = (name for name in targets if targets[name].target.member)
-        label, chosen = "the party", [name for name in players if targets[name].is_in_party]
+    if after.take("party") or ((after.take("everyone") or says_all) and after.next in _BUT):
+        label, chosen = _read_party(after, targets)
     elif says_all and (run := after.run((*_ENDINGS, *OPENERS))):
         label, chosen = _all_named(after.consume(run[-1]).text, targets)
     else:
@@ -133,6 +135,22 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     if chosen:
         words.consume(after.last(1))
     return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+
+
+def _read_party(words: Words, targets: Targets) -> tuple[str, list[str]]:
+    """Return a label and the party's names, without any that are named next, as in `but Vex and Mira`."""
+    party = [name for name in targets if targets[name].target.member and targets[name].is_in_party]
+    if not words.take(*_BUT):
+        return "the party", party
+    words.take("for")
+    named = read_versus(words, (), targets, "character", _WHO)
+    left_out = [] if isinstance(named, str) else [each.target for each in named]
+    rest = [
+        name for name in party if all(each.character != targets[name].target.character for each in left_out)
+    ]
+    if not rest:
+        raise Refusal("That leaves nobody in the party. Name those that you mean.")
+    return f"all but {listed([each.name for each in left_out], 'and')}", rest
 
 
 def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:

@@ -69,8 +69,9 @@ def build(rules: Rules, entries: Sequence[Entry], replacing: Sheet | None = None
 
 def reimported(imported: Sheet, was: Sheet) -> Sheet:
     """Return a file's sheet with the old one's status, and any counters or notes that it lacks."""
+    imported = replace(imported, notes=notes.merged(imported.notes, was.notes))
     if imported.rules != was.rules:
-        return replace(imported, notes=imported.notes or was.notes)
+        return imported
     kept = was.counters
     for each in imported.counters:
         present = status.named(each.name, was.counters)
@@ -81,7 +82,7 @@ def reimported(imported: Sheet, was: Sheet) -> Sheet:
         elif each.maximum not in (None, present.maximum):
             kept = status.with_one(kept, status.redefined(present, replace(each, name=present.name)))
     limits.at_most("counters on a sheet", kept, limits.COUNTERS)
-    return replace(imported, counters=kept, notes=imported.notes or was.notes).with_conditions(was.conditions)
+    return replace(imported, counters=kept).with_conditions(was.conditions)
 
 
 class _Editor:

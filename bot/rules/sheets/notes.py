@@ -10,21 +10,12 @@ from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
 from bot.rules.text.names import clean, exactly, key, plain_punctuation
 
 UNLABELLED = ("Note", "Notes", "Comment", "Comments")
+_MEASURES = ("Age", "Height", "Weight")
 LABELS = (
+    *_MEASURES,
     *("Class", "Race", "Ancestry", "Species", "Background", "Alignment", "Profession", "Occupation", "Role"),
-    *(
-        "Age",
-        "Gender",
-        "Pronouns",
-        "Height",
-        "Weight",
-        "Size",
-        "Appearance",
-        "Description",
-        "Bio",
-        "Backstory",
-    ),
-    *("Personality", "Traits", "Goal", "Faction", "Title", "Languages", "Tactics", "Loot"),
+    *("Gender", "Pronouns", "Size", "Appearance", "Description", "Bio", "Backstory", "Concept", "Home"),
+    *("Personality", "Traits", "Goal", "Secret", "Faction", "Title", "Languages", "Tactics", "Loot"),
     *("Gear", "Equipment", "Inventory", "Items"),
 )
 """What people usually keep as text. With a colon after it, any other word can be a label too."""
@@ -49,6 +40,7 @@ def find(text: str, *, is_likely: bool) -> Iterator[tuple[int, int, Note]]:
     """Yield each note among some entries, with where it starts and ends.
 
     Where notes aren't likely, as in /track, only a usual label with a colon opens one.
+    "Note:" takes the rest of its line, so that no part of a secret is ever read as an entry.
     """
     plain, at = plain_punctuation(text), 0
     while found := _OPENING.search(plain, at):
@@ -56,12 +48,13 @@ def find(text: str, *, is_likely: bool) -> Iterator[tuple[int, int, Note]]:
         label = clean(found["label"])
         if not _opens_a_note(label, found["first"], has_colon=":" in found["gap"], is_likely=is_likely):
             continue
-        while (more := _NEXT.match(plain, at)) and not _IS_ENTRY.fullmatch(more["piece"]):
+        takes_the_line = exactly(label, (*UNLABELLED, "Secret"))
+        while (more := _NEXT.match(plain, at)) and (takes_the_line or not _IS_ENTRY.fullmatch(more["piece"])):
             at = more.end()
         words = clean(text[found.start("first") : at])
         if exactly(label, UNLABELLED):
             yield found.start(), at, Note(name="", text=words)
-        elif _RUNS_ON.search(words):
+        elif _RUNS_ON.search(words) and not takes_the_line:
             raise Refusal(
                 f"{quote(f'{label}: {words}')} looks like several entries. Put a comma between them or, "
                 "to paste a whole sheet, run /character import with no file."
@@ -73,7 +66,8 @@ def find(text: str, *, is_likely: bool) -> Iterator[tuple[int, int, Note]]:
 def _opens_a_note(label: str, first: str, *, has_colon: bool, is_likely: bool) -> bool:
     is_usual = exactly(label, (*UNLABELLED, *LABELS, "Name")) is not None
     if is_usual and has_colon:
-        return bool(exactly(label, UNLABELLED)) or not _IS_AMOUNT.fullmatch(first)
+        takes_a_number = exactly(label, (*UNLABELLED, *_MEASURES) if is_likely else UNLABELLED)
+        return bool(takes_a_number) or not _IS_AMOUNT.fullmatch(first)
     is_plain = not (_HAS_MORE_THAN_WORDS.search(first) or _IS_AMOUNT.fullmatch(first))
     return is_likely and (is_usual or has_colon) and is_plain
 
@@ -94,6 +88,19 @@ def with_note(notes: str, note: Note) -> str:
     notes = "\n".join(filter(None, lines))
     limits.at_most("characters in a sheet's notes", notes, limits.SHEET_NOTES)
     return notes
+
+
+def merged(new: str, old: str) -> str:
+    """Return new notes with any old ones that they don't replace, if there is room for those."""
+    lines = new.splitlines()
+    labels = [line.partition(":")[0] for line in lines if ":" in line]
+    kept = [
+        line
+        for line in old.splitlines()
+        if line not in lines and not any(_has_label(line, label) for label in labels)
+    ]
+    both = "\n".join([*lines, *kept])
+    return both if len(both) <= limits.SHEET_NOTES else new
 
 
 def listing(notes: str) -> dict[str, str]:

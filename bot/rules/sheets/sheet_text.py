@@ -74,7 +74,8 @@ class SheetText:
 def read_command(text: str, *, has_notes: bool) -> tuple[Sequence[Entry], str]:
     """Read the entries that were typed in a command, and any remark after a "#"."""
     remark = _REMARK.fullmatch(plain_punctuation(text))
-    if remark is None:
+    spans = [range(start, stop) for start, stop, _ in notes.find(text, is_likely=False)]
+    if remark is None or any(remark.start("remark") in each for each in spans):
         return read_entries(text, has_notes=has_notes), ""
     return read_entries(text, end=remark.end("entries"), has_notes=has_notes), valid_note(
         text[remark.start("remark") :]
