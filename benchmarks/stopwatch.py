@@ -50,13 +50,8 @@ class Stopwatch:
 
     async def time(self, name, *exchanges):
         """Send, and wait until the bot has said all that it will. Return the new and changed messages."""
-        before, memory, waits = set(self.gateway.by_id), running.memory(self.process), []
-        running.reset_peak(self.process)
-        for exchange in exchanges:
-            await self.gateway.send(exchange)
-        while not self._is_over(name, exchanges):
-            waits.append(await self.bystander())
-            await asyncio.sleep(0.02)
+        before = set(self.gateway.by_id)
+        timing = await self.watch(name, exchanges)
         first = exchanges[0]
         if (
             first.said
@@ -66,15 +61,25 @@ class Stopwatch:
             self.refused[name + self.suffix] = refusal
             self.pressed.discard(name)
         else:
-            seconds = max(each.heard_at - each.sent_at if each.said else each.seconds for each in exchanges)
-            added = running.memory(self.process, "VmHWM") - memory
-            self.timings.append(Timing(name + self.suffix, seconds, max(waits), added))
+            self.timings.append(timing)
         new = [
             each
             for id_, each in self.gateway.by_id.items()
             if id_ not in before and each["channel_id"] != str(OTHER + 1)
         ]
         return [*new, *([first.original] if first.original and first.original not in new else [])]
+
+    async def watch(self, name, exchanges):
+        memory, waits = running.memory(self.process), []
+        running.reset_peak(self.process)
+        for exchange in exchanges:
+            await self.gateway.send(exchange)
+        while not self._is_over(name, exchanges):
+            waits.append(await self.bystander())
+            await asyncio.sleep(0.02)
+        seconds = max(each.heard_at - each.sent_at if each.said else each.seconds for each in exchanges)
+        added = running.memory(self.process, "VmHWM") - memory
+        return Timing(name + self.suffix, seconds, max(waits), added)
 
     def _is_over(self, name, exchanges):
         """Return whether all are answered, and the bot has since been idle but for the bystander."""

@@ -41,7 +41,7 @@ def text_of(message):
     """A message as it reads: no bold or italics, single spaces, and discards still ~~struck~~."""
     plain = re.sub(r"(?<!\\)<(/[a-z ]+):\d+>", r"\1", raw_text(message))
     plain = re.sub(
-        r"<:d\d+_(rolled|discarded)_(\d+):\d+>",
+        r"<:d\d+_(rolled|discarded|unused)_(\d+):\d+>",
         lambda die: f"{die[2]} " if die[1] == "rolled" else f"~~{die[2]}~~ ",
         plain,
     )

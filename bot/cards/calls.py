@@ -90,7 +90,7 @@ def board(shown: Board, page: int = 0) -> Card:
     lines += (
         _opening(shown, shown.opening)
         if shown.opening
-        else [line for row in shown.rows if row.rolled for line in _result(row)]
+        else [line for row in shown.rows if row.rolled for line in _result(row, shown)]
     )
     if out and not shown.opening:
         lines.append(["Did not roll: " if shown.closed else "⏳ Still out: ", *joined(out, ", ")])
@@ -195,10 +195,14 @@ def _title(shown: Board) -> str:
     return f"📣 Roll {shown.approaches[0]}" if len(shown.approaches) == 1 else "📣 How do you respond?"
 
 
-def _result(row: BoardRow) -> list[TextLine]:
+def _result(row: BoardRow, shown: Board) -> list[TextLine]:
     if row.throw:
-        return rolls.row(row.throw, remark=row.remark)
+        return rolls.row(row.throw, remark=row.remark, under=_only_approach(shown))
     return [["🔒 ", bold(row.roller.name), f": {row.remark or 'rolled'}"]]
+
+
+def _only_approach(shown: Board) -> str:
+    return shown.approaches[0] if len(shown.approaches) == 1 else ""
 
 
 def _in_brief(shown: Board) -> Card:
@@ -228,7 +232,7 @@ def _opening(shown: Board, fight: TurnOrder) -> Iterator[TextLine]:
                     states[row.roller.character],
                 ]
             )
-            yield from rolls.row(row.throw, head, row.remark)
+            yield from rolls.row(row.throw, head, row.remark, under=_only_approach(shown))
     yield from fights.without_a_place(fight)
     if shown.round and not all(row.rolled for row in shown.rows):
         yield from fights.clock(fight, "Whoever hasn't rolled loses their turn ")

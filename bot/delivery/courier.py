@@ -11,6 +11,7 @@ import discord
 from bot.cards.card import Card, draw
 from bot.delivery import failures
 from bot.delivery.alarm import Alarm, now
+from bot.delivery.direct_messages import DirectMessages
 from bot.delivery.lanes import Lanes, Tasks, lane_of
 from bot.delivery.look_ups import LookUps, as_thread, those_that
 from bot.delivery.render import render
@@ -37,9 +38,10 @@ class Courier:
         self.symbols = symbols
         self.rush = Rush()
         self.readers_waited_for: set[tuple[int, int]] = set()  # each a server and a member
+        self.direct_messages = DirectMessages(client, look_ups)
         self._client = client
         self._look_ups = look_ups
-        self._transport = Transport(client, look_ups)
+        self._transport = Transport(client, self.direct_messages)
         self._tasks = tasks
         self._alarm = alarm
         self._lanes = Lanes()

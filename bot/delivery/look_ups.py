@@ -5,8 +5,11 @@ import time
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextlib import suppress
+from contextvars import ContextVar
+from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
+import aiohttp
 import discord
 
 from bot.delivery.failures import REQUEST_ERRORS
@@ -17,6 +20,7 @@ T = TypeVar("T")
 AT_ONCE = 10  # requests for one server
 _PATIENCE = 1.5  # seconds
 _REMEMBER_SECONDS = 600
+_success: ContextVar[asyncio.Future[None] | None] = ContextVar("success", default=None)
 
 
 class Thread(NamedTuple):
@@ -33,12 +37,16 @@ class LookUps:
 
     async def ask(self, guild: int, request: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Make a request when its server has room. It goes on even if the caller is cancelled."""
+        task = await self._start(guild, request)
+        await asyncio.wait([task])
+        return task.result()
+
+    async def _start(self, guild: int, request: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Task[T]:
         lane = self._servers[guild]
         await lane.acquire()
         task = self._tasks.start(request())
         task.add_done_callback(lambda _: lane.release())
-        await asyncio.wait([task])
-        return task.result()
+        return task
 
     async def server(self, id_: int) -> tuple[discord.Guild, dict[int, discord.abc.GuildChannel]]:
         """Return a server and its channels. A button in a direct message may be for another process's."""
@@ -51,12 +59,20 @@ class LookUps:
         return await self.ask(guild.id, lambda: guild.fetch_member(id_))
 
     async def check_member(self, guild: int, id_: int) -> None:
-        """Raise Discord's error if someone is not in a server, which need not be in the cache."""
+        """Raise Discord's error if someone is not in a server, which need not be in the cache.
+
+        discord.py keeps back the answer that uses up a rate limit until that ends, so a yes is overheard.
+        """
+        overheard: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
         async def request() -> None:
+            _success.set(overheard)
             await self._client.http.get_member(guild, id_)
 
-        await self.ask(guild, request)
+        task = await self._start(guild, request)
+        await asyncio.wait([task, overheard], return_when=asyncio.FIRST_COMPLETED)
+        if not overheard.done():
+            task.result()
 
     async def is_in_thread(self, guild: int, thread: int, member: int) -> bool:
         async def request() -> bool:
@@ -87,6 +103,19 @@ class LookUps:
             found = None
         self._threads[id_] = (time.monotonic(), found)
         return found
+
+
+def overhearing() -> aiohttp.TraceConfig:
+    """Return the trace that a client needs for `check_member` to hear of a success at once."""
+
+    async def note(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
+        success = _success.get()
+        if success and request.response.status == HTTPStatus.OK and not success.done():
+            success.set_result(None)
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(note)
+    return trace
 
 
 async def answers_to(test: Callable[[int], Awaitable[bool]], ids: Collection[int]) -> dict[int, bool]:

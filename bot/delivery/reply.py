@@ -40,7 +40,8 @@ class Reply:
         self._can_edit_clicked = interaction.message is not None
         patience = DEFER_IN_A_RUSH if rush.is_on else DEFER_AFTER
         self._timer = asyncio.get_running_loop().call_later(patience, self._defer_now)
-        self._deferring: asyncio.Task[object] | None = None
+        self._under_way: asyncio.Task[object] | None = None
+        self._deleting: asyncio.Task[None] | None = None
 
     @property
     def clicked_in_private(self) -> bool:
@@ -81,18 +82,36 @@ class Reply:
         Only a first response or a post with a nonce can be tried again safely, so a follow-up comes last.
         """
         await self._stop_clock()
-        if self.has_placeholder:
-            with suppress(*failures.REQUEST_ERRORS):
-                await self.edit(POSTED.to_replace)
-        if not self.has_responded:
+        if not (self.has_responded or self.has_placeholder):
             return await self._respond_with(message, private=False)
+        if self.has_placeholder:
+            self._under_way = asyncio.create_task(self._give_way())
         interaction = self.interaction
-        if interaction.channel_id and not failures.obstacle(interaction.channel, interaction.app_permissions):
-            with suppress(discord.Forbidden, discord.RateLimited):
-                channel = interaction.client.get_partial_messageable(interaction.channel_id)
-                posted: discord.Message = await channel.send(**message.to_send(), nonce=nonce)
-                return posted.id
+        try:
+            if interaction.channel_id and not failures.obstacle(
+                interaction.channel, interaction.app_permissions
+            ):
+                with suppress(discord.Forbidden, discord.RateLimited):
+                    channel = interaction.client.get_partial_messageable(interaction.channel_id)
+                    posted: discord.Message = await channel.send(**message.to_send(), nonce=nonce)
+                    return posted.id
+        finally:
+            await self._stop_clock()
         return await self._follow_up(message, private=False)
+
+    async def _give_way(self) -> None:
+        """Clear away the private message whose place a public one takes."""
+        self.has_placeholder = self._can_edit_clicked = False
+        if self.has_responded:  # a follow-up must never take the place of "thinking…", which is private
+            await _twice(lambda: self.interaction.edit_original_response(**POSTED.to_replace()))
+        else:
+            await self._defer()
+            self._deleting = asyncio.create_task(_twice(self.interaction.delete_original_response))
+
+    async def until_cleared(self) -> None:
+        if self._deleting:
+            with suppress(*failures.REQUEST_ERRORS):  # its buttons say that they are used up
+                await self._deleting
 
     async def edit(self, parts: Callable[[], dict[str, Any]]) -> int:
         """Edit the message that was clicked, or the placeholder, and return its id."""
@@ -157,15 +176,15 @@ class Reply:
         return sent.id
 
     async def _stop_clock(self) -> None:
-        """Cancel the timer, letting a defer that has already left finish first."""
+        """Cancel the timer, letting an acknowledgement that has already left finish first."""
         self._timer.cancel()
-        if self._deferring:
-            deferring, self._deferring = self._deferring, None
+        if self._under_way:
+            under_way, self._under_way = self._under_way, None
             with suppress(*failures.REQUEST_ERRORS):  # it has set `is_lost`
-                await deferring
+                await under_way
 
     def _defer_now(self) -> None:
-        self._deferring = asyncio.create_task(self._defer())
+        self._under_way = asyncio.create_task(self._defer())
 
     def expect_delay(self) -> None:
         """Say that work is under way, if there is no answer very soon."""
@@ -174,7 +193,7 @@ class Reply:
             self._timer = asyncio.get_running_loop().call_later(WORKING_AFTER, self._say_working_now)
 
     def _say_working_now(self) -> None:
-        self._deferring = asyncio.create_task(
+        self._under_way = asyncio.create_task(
             self._say_working() if self.clicked_in_private else self._defer()
         )
 

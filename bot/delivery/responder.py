@@ -1,7 +1,7 @@
 """Answering one request: a method for each audience."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import NamedTuple
 
@@ -137,6 +137,10 @@ class Responder:
         (page,) = self.render(card)
         await self._reply.edit(page.to_replace)
 
+    async def prepare_to_write_to(self, members: Collection[int]) -> None:
+        """Do what can be done ahead of some direct messages."""
+        await self._courier.direct_messages.prepare(self.request.guild, members)
+
     def expect_delay(self) -> None:
         self._reply.expect_delay()
 
@@ -162,8 +166,11 @@ class Responder:
         try:
             await self._answer()
             await self._show_waiting()
+            for work in self.request.afterwards:
+                await work()
         finally:
             await self._dispatch.send()
+            await self._reply.until_cleared()
         await self._tell_of_delay(lambda each: each.subject.if_undelivered == "report")
 
     async def _answer(self) -> None:

@@ -10,7 +10,7 @@ from discord.http import Route
 
 from bot.cards.text import MessageLink
 from bot.delivery import failures
-from bot.delivery.look_ups import LookUps
+from bot.delivery.direct_messages import DirectMessages
 from bot.delivery.markdown import write
 from bot.delivery.render import Message
 from bot.delivery.reply import POSTED, Reply
@@ -22,9 +22,9 @@ class Gone(Exception):
 
 
 class Transport:
-    def __init__(self, client: discord.Client, look_ups: LookUps) -> None:
+    def __init__(self, client: discord.Client, direct_messages: DirectMessages) -> None:
         self._client = client
-        self._look_ups = look_ups
+        self._direct_messages = direct_messages
 
     async def deliver(
         self, row: OutboxRow, pages: Sequence[Message], reply: Reply | None, *, may_dm: bool
@@ -40,18 +40,12 @@ class Transport:
         if row.member:
             if not may_dm:
                 raise Gone
-            row = replace(row, channel=await self._open_dm(row.guild_id, row.member))
+            row = replace(row, channel=await self._direct_messages.channel_to(row.guild_id, row.member))
         return await _update(_Channel(client, row.channel), replace(row, token=None), pages)
 
     async def withdraw(self, row: OutboxRow) -> None:
         """Delete a row's public messages, if it has any."""
         await _update(_Channel(self._client, row.channel), row, pages=[])
-
-    async def _open_dm(self, guild: int, member: int) -> int:
-        """Return a member's direct-message channel. This fails for someone who has left the server."""
-        await self._look_ups.check_member(guild, member)
-        channel = await self._look_ups.ask(guild, lambda: self._client.create_dm(discord.Object(member)))
-        return channel.id
 
 
 async def _answer(row: OutboxRow, pages: Sequence[Message], reply: Reply) -> OutboxRow | None:

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.delivery import failures
+from bot.delivery import failures, look_ups
 from bot.delivery.alarm import now
 from bot.delivery.long_work import LongWork
 from bot.delivery.sender import OutboxSender
@@ -35,6 +35,7 @@ class BotClient(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
+            http_trace=look_ups.overhearing(),
             max_messages=None,
             max_ratelimit_timeout=failures.LONGEST_SLEEP,
             member_cache_flags=discord.MemberCacheFlags.none(),

@@ -1,6 +1,6 @@
 """One command, click or keystroke: who, where and when, with the store and dice to serve it."""
 
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -55,6 +55,7 @@ class Request(Job):
     manages_server: bool
     invited: tuple[int, ...] = ()  # those whom the member has agreed to bring into this private thread
     asked_about: int | None = None  # in the answer to a question, who was active when it was asked
+    afterwards: list[Callable[[], Awaitable[None]]] = field(default_factory=list)  # once it is answered
     _first_state: list[MemberState] = field(default_factory=list, init=False)  # kept by `play.db`
 
     @property

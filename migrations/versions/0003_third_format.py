@@ -54,6 +54,7 @@ active, companions = (
 
 def upgrade() -> None:
     op.add_column("outbox", sa.Column("digest", sa.Text))
+    op.execute("DELETE FROM outbox WHERE kind = 'answer_card'")  # private copies of what a board shows
     op.add_column("characters", sa.Column("status", sa.Text))
     keep_portraits_from_expiring()
     create_scenes()

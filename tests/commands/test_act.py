@@ -17,6 +17,16 @@ async def act(table, person):
     return await person.click(turn(table), "Act")
 
 
+async def test_a_whole_turn_takes_three_counted_requests_and_leaves_no_panel(table):
+    await table.sam.run("gm initiative", [1, 1, 1], what="might", npcs="Gorbag", players="Jerra")
+    await table.ann.click(turn(table), "Roll Might")
+    await table.ann.click(turn(table), "Next")
+    before = len(table.env.http_requests)
+    await table.ann.click(await act(table, table.ann), "No target")
+    assert sum(each.path.startswith("/channels/") for each in table.env.http_requests[before:]) == 3
+    assert not any("No target" in text_of(each) or "Done" in text_of(each) for each in table.ann.seen)
+
+
 async def test_three_rounds_of_five_against_five(fresh, monkeypatch):
     """It takes one command, at most 55 taps, and leaves at most 28 messages."""
     table, sam = fresh, fresh.sam

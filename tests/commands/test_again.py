@@ -37,7 +37,7 @@ async def test_again_keeps_the_audience(table):
 @pytest.mark.parametrize("audience", ["everyone", "private"])
 async def test_a_hidden_difficulty_is_not_among_the_recent_lines(table, audience):
     await table.sam.run("gm call", what="might vs 873", hide_difficulty=True, audience=audience)
-    assert "vs a hidden DT" in (await table.ann.click(board(table), "Roll Might")).text
+    assert "Failure\n" in (await table.ann.click(board(table), "Roll Might")).text
     offered = await table.ann.suggestions("check", "what")
     assert "DT 873" not in all_that_reached(table.ann) + (await table.ann.run("history")).text
     assert "873" not in str(offered)
@@ -53,9 +53,13 @@ async def test_again_takes_the_targets_number_as_it_is_now(table):
 @pytest.mark.parametrize(
     ("command", "options", "read"),
     [
-        ("check", {"what": "Opener"}, "Strike adv vs 9 then 1d8"),
-        ("check", {"what": "opener +2 vs 14"}, "Strike +2 adv vs 14 then 1d8"),
-        ("check", {"what": "dueling then big hit"}, "Dueling then 2d6+1"),
+        ("check", {"what": "Opener"}, "vs DT 9\n💥 1 damage (1d8)\n+2 Might · +3 Strike · Advantage 1"),
+        (
+            "check",
+            {"what": "opener +2 vs 14"},
+            "vs DT 14\n💥 1 damage (1d8)\n+2 Might · +3 Strike · +2 situational · Adv",
+        ),
+        ("check", {"what": "dueling then big hit"}, "damage (2d6+1: "),
         ("roll", {"dice": "big hit + 2"}, "2d6+1+2"),
         ("odds", {"what": "opener"}, "Strike adv vs 9"),
     ],
@@ -123,7 +127,9 @@ async def test_the_sheets_menu_adds_to_a_roll(table):
     sheet = await table.ann.run("sheet")
     sheet = await table.ann.pick(sheet, "Disadvantage 2", "Feint", "With Luck")
     await table.ann.pick(sheet, "Dueling")
-    assert "Dueling with Luck with Feint dis 2" in text_of(table.public[-1])
+    assert "+2 Luck · +2 Dueling · Luck cancels all Advantage and Disadvantage (Feint adv, -2)" in text_of(
+        table.public[-1]
+    )
 
 
 async def test_forgetting_a_member_takes_their_saved_lines(table):

@@ -26,7 +26,10 @@ async def test_a_call_can_forbid_luck(table):
     await table.sam.run("gm call", what="agility no luck vs 9")
     assert (await roll_with(table.ann, table, words="with luck")).refused("Luck isn't allowed")
     await table.sam.run("gm call", what="agility vs 9")
-    assert "+2 Luck" in (await roll_with(table.ann, table, words="with luck")).text
+    assert (
+        "Luck (Untrained) · ~~3~~ 2 ~~4~~ 6 1 +2"
+        in (await roll_with(table.ann, table, words="with luck")).text
+    )
 
 
 async def test_the_sysadmin_chooses_an_absent_players_approach(limitless):
@@ -78,7 +81,7 @@ async def test_a_redo_on_a_call_keeps_its_difficulty_hidden(table):
     await table.sam.submit(
         await table.sam.amend(board(table)), [1, 1, 1], whose=["Jerra D’cor"], redo="guile"
     )
-    assert "Jerra D’cor: Failure\n↳ Guile (Untrained) · 1 1 1 +0 = 3 · redone" in text_of(board(table))
+    assert "Jerra D’cor: Failure\n↳ Guile (Untrained) · 1 1 1 = 3 · redone" in text_of(board(table))
     assert "Jerra D’cor: Void" in (history := (await table.ann.run("history")).text)
     assert "vs 873" not in history + text_of(board(table))
 

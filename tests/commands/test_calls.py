@@ -44,9 +44,7 @@ async def test_the_sysadmin_rolls_for_the_rest_or_closes(table):
         assert (await table.olive.click(board(table), label)).refused("Only a SysAdmin")
     await table.ann.click(board(table), "Roll Perception vs 12")
     await table.sam.click(board(table), "Roll for the rest", [1, 1, 1])
-    assert "Stephan: Failure by 3\n↳ Perception · 1 1 1 +6 = 9 vs 12 · rolled by the SysAdmin" in text_of(
-        board(table)
-    )
+    assert "Stephan: Failure by 3\n↳ 1 1 1 +6 = 9 vs 12 · rolled by the SysAdmin" in text_of(board(table))
     assert text_of(board(table)).count("rolled by the SysAdmin") == 1
 
     await table.sam.run("gm call", what="might", players=f"{table.ann.mention}")
@@ -96,7 +94,8 @@ async def test_a_hidden_difficulty_changes_nothing_that_players_see(
         history = await (await table.ann.run("history", format="json")).json()
         seen.append((answer.text, history[-1:]))
     assert seen[0] == seen[1]
-    assert " vs " in text_of((await table.sam.pick(await table.sam.run("gm log"), "#1")).last)
+    logged = text_of((await table.sam.pick(await table.sam.run("gm log"), "#1")).last)
+    assert f"({difficulties[-1].capitalize()}" in logged
 
 
 async def test_the_missing_permission_is_named(table):

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.cards.faces import every_face
-from tests.table import Table, raw_text
+from tests.table import Table, controls, raw_text
 from tests.waiting import until
 
 
@@ -62,3 +62,32 @@ async def test_a_portrait_on_discords_own_servers_is_kept_without_its_expiry(tab
     link = f"https://{host}/attachments/1/2/jerra.png"
     await table.ann.run("character portrait", link=f"{link}?ex=65d903de&is=65c68ede&hm=2481f30d&")
     assert (await table.ann.run("sheet")).last.embeds[0].thumbnail.url == link
+
+
+async def test_the_small_print_says_nothing_twice(table):
+    await table.ann.run("character set", entries="Action Feint adv (Dueling)")
+    await table.ann.run("track", entries="Prone")
+    card = await table.ann.run("check", [3] * 5 + [6], what="dueling with feint adv vs 15 then 1d8")
+    assert card.last.embeds[0].footer.text == "+2 Might · +2 Dueling · Advantage 2 (Feint, +1) · 86% chance"
+    assert (await table.ann.run("check", what="agility")).last.embeds[0].footer.text is None
+
+
+async def test_an_open_answer_shows_only_on_the_board(table):
+    await table.sam.run("gm call", what="might vs 9")
+    answer = await table.ann.click(table.public[-1], "Roll Might vs 9", [3, 3, 3])
+    assert [each.flags.ephemeral for each in answer.messages] == [False]
+    assert "Jerra D’cor: Success by 2\n↳ 3 3 3 +2 = 11 vs 9" in answer.text
+
+
+async def test_a_group_of_npcs_is_not_called_the_party(table):
+    await table.sam.run("gm initiative", what="might", npcs="Gorbag x3")
+    for named, heading in (("1, Gorbag 2, Gorbag 3", "3 NPCs"), ("1, Jerra", "Gorbag 1 and Jerra D’cor")):
+        assert (
+            f"{heading} · Might"
+            in (await table.sam.run("gm check", what="might", character=f"Gorbag {named}")).text
+        )
+
+
+async def test_an_npc_that_never_rolls_has_no_roll_menu(limitless):
+    made = await limitless.sam.run("gm npc create", name="Orc", attributes="Difficulty 5, Strength 9")
+    assert [each.get("label") for each in controls(made.last)] == ["Edit"]

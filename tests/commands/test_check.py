@@ -11,7 +11,7 @@ async def test_a_player_rolls_with_no_set_up_at_all(fresh):
         "✅ Jerra D’cor · Strike: Success by 5",
         "3 4 2 = 9",
         "Total 14 vs DT 9",
-        "+2 Might · +3 Strike · Strike vs 9 · 99.5% chance",
+        "+2 Might · +3 Strike · 99.5% chance",
         "Again",
     ]
 
@@ -60,7 +60,7 @@ async def test_a_bare_bonus_needs_no_sheet(fresh):
 async def test_augments_are_itemised(table):
     await table.ann.run("character set", entries="Keen Edge +1 adv (Strike), Heavy +2 (Strike)")
     card = await table.ann.run("check", what="strike without heavy")
-    assert "+3 Strike · +1 Keen Edge · Advantage 1 (Keen Edge adv) · Left out: Heavy" in card.text
+    assert "+3 Strike · +1 Keen Edge · Advantage 1 (Keen Edge) · Left out: Heavy" in card.text
 
 
 @pytest.mark.parametrize(
@@ -158,7 +158,7 @@ async def test_limitless_says_why_each_die_counted(limitless):
         "Intensity 9",
         (
             "Difficulty 8 (Challenging): 5 + Burden 3 (Wounded 2, Heavy pack 1) · Faces 8 to 12 succeed · "
-            "Agility vs 5 · Success 6.3% · Partial Success 37.5% · Failure 56.3%"
+            "Success 6% · Partial Success 38% · Failure 56%"
         ),
         "Again",
     ]

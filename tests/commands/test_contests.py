@@ -95,13 +95,13 @@ async def test_a_doubt_about_the_opponents_line_is_settled_there(table):
     options = {"what": "strike", "against": "blades", "character": "Jerra", "opponents": "Stephan"}
     card = await table.sam.click(await table.sam.run("gm contest", **options), "Heavy Blades")
     assert card.private
-    assert "against Heavy Blades" in card.text
+    assert "Against Heavy Blades" in card.text
 
 
 async def test_an_npc_named_twice_is_two_opponents(table):
     options = {"what": "might", "against": "might", "character": "Jerra", "opponents": "Gorbag, Gorbag"}
     card = await table.sam.run("gm contest", [3, 3, 3, 1, 1, 1, 6, 6, 6], **options)
-    assert ("Gorbag (2) · 6 6 6 +0 = 18 · wins" in card.text, "against 1 of 2" in card.text) == (True, True)
+    assert ("Gorbag (2) · 6 6 6 = 18 · wins" in card.text, "against 1 of 2" in card.text) == (True, True)
 
 
 async def test_the_history_has_the_opponent_and_whether_the_actor_prevailed(table):

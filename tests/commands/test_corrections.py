@@ -47,7 +47,7 @@ async def armed(table):
 
 async def test_a_hit_amended_to_a_miss_gives_its_damage_back_and_tells_the_target(armed):
     card = await strike(armed, 6)
-    assert "6 damage to Stephan · 1d12 · 6 · applied" in text_of(now(armed.ann, card))
+    assert "6 damage to Stephan (1d12) · applied" in text_of(now(armed.ann, card))
     await amend(armed, card, bonus="-9")
     assert "Mana 20/20 · HP 12/12" in (await armed.ben.run("sheet")).text
     assert "applied" not in text_of(now(armed.ann, card))

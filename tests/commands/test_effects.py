@@ -40,17 +40,17 @@ async def battle(table):
 @pytest.mark.parametrize(
     ("typed", "dice", "shown"),
     [
-        ("strike vs gorbag 1 then 1d8 + might", [5], "7 damage to Gorbag 1 · 1d8+2"),
+        ("strike vs gorbag 1 then 1d8 + might", [5], "7 damage to Gorbag 1 (1d8+2: 5"),
         ("axe vs gorbag 1", [4, 5], "12 damage to Gorbag 1"),
         ("axe vs gorbag 1 then 3", [], "3 damage to Gorbag 1"),
         (
             "axe vs gorbag 1 then 1d6 fire damage and prone",
             [2],
-            "2 fire damage to Gorbag 1 · 1d6 · 2\n🔸 Prone on Gorbag 1",
+            "2 fire damage to Gorbag 1 (1d6)\n🔸 Prone on Gorbag 1",
         ),
         ("axe vs gorbag 1 then 1d8 for stephan", [4], "4 damage to Gorbag 1"),
         ("axe vs gorbag 1 for stephan", [4, 5], "12 damage to Gorbag 1"),
-        ("axe vs 10", [4, 5], "Then 12"),
+        ("axe vs 10", [4, 5], "💥 12 damage (2d8+3: 4 5"),
     ],
 )
 async def test_a_hit_says_what_it_does(battle, typed, dice, shown):

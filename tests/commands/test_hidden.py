@@ -33,7 +33,7 @@ async def test_with_closed_dms_it_comes_privately(table, status, code):
 async def test_the_whole_party_rolls_in_one_list(table):
     card = await table.sam.run("gm check", [4, 4, 4] * 2, what="perc vs 14")
     assert "Perception vs 14: 1 of 2 succeeded" in card.text
-    assert "Jerra D’cor: Failure by 1\n↳ Perception (Untrained) · 4 4 4 +1 = 13" in card.text
+    assert "Jerra D’cor: Failure by 1\n↳ Untrained · 4 4 4 +1 = 13" in card.text
     assert "Stephan: Success by 4" in card.text
 
 

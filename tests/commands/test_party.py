@@ -1,5 +1,7 @@
 """Who is in the party."""
 
+import pytest
+
 from tests.commands.test_calls import board, pings
 from tests.table import text_of
 
@@ -34,13 +36,19 @@ async def test_a_sysadmin_never_joins_by_rolling(table):
     assert "Sage" not in (await table.sam.run("gm party")).text
 
 
-async def test_a_member_who_has_left_is_out_of_the_party(table):
-    await table.sam.run("gm call", what="might")
+@pytest.mark.parametrize("command", ["gm call", "gm initiative"])
+async def test_a_member_who_has_left_drops_out_of_the_party_and_its_board(table, command):
     table.guild.remove_member(table.ben.member)
-    await table.sam.click(board(table), "Roll for the rest")
-    assert "Stephan" not in text_of(board(table))
-    await table.sam.run("gm call", what="guile")
+    await table.sam.run(command, what="might")
     assert "Stephan" not in text_of(board(table)) + (await table.ann.run("table show")).text
+    await table.sam.click(board(table), "Roll for the rest")
+    assert table.dice.rolled == 3
+
+
+async def test_that_a_member_has_left_is_learned_just_after_a_roll(table):
+    table.guild.remove_member(table.ben.member)
+    await table.sam.run("gm check", what="might vs 9")
+    assert "Stephan" not in (await table.sam.run("gm check", what="might vs 9")).text
 
 
 async def test_a_member_stays_when_discord_does_not_say(table):

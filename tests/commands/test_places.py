@@ -130,13 +130,12 @@ async def test_closing_a_table_says_what_its_export_leaves_out(table):
     assert "leaves out 2 open rolls" in (await table.sam.click(question, "Export first")).text
 
 
-@pytest.mark.parametrize("audience", ["everyone", "private"])
-async def test_an_answer_to_a_call_has_no_again(table, audience):
-    await table.sam.run("gm call", what="might vs 12", hide_difficulty=True, audience=audience)
+async def test_an_answer_to_a_call_has_no_again(table):
+    await table.sam.run("gm call", what="might vs 12", hide_difficulty=True, audience="private")
     answer = await table.ann.click(board(table), "Roll Might")
     assert (answer.last.flags.ephemeral, labels(answer)) == (True, [])
     roll = answer.result._interaction.id  # noqa: SLF001
-    posted_earlier = f"again:{table.guild.id}:{roll}:{int(audience == 'private')}"
+    posted_earlier = f"again:{table.guild.id}:{roll}:1"
     button = {"type": 2, "style": 2, "label": "Again", "custom_id": posted_earlier}
     table.env.backend.get_message(table.channel.id, answer.last.id).components = [
         {"type": 1, "components": [button]}

@@ -86,7 +86,7 @@ async def test_an_npcs_number_changes_nothing_that_players_see(table):
 )
 async def test_then_dice_follow_only_a_hit(table, line, rolled):
     card = await table.ann.run("check", [3, 3, 3, 5], what=f"{line} then 1d8 + 2")
-    assert ("Then 7" in card.text, table.dice.rolled) == (rolled, 3 + rolled)
+    assert ("7 damage" in card.text, table.dice.rolled) == (rolled, 3 + rolled)
 
 
 async def test_an_amendment_that_makes_a_hit_rolls_them_once(table):

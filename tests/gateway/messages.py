@@ -46,6 +46,10 @@ class Exchange:
         return self.deferred or all(body.get("flags", 0) & 64 for body in self.said)
 
 
+def is_filler(body):
+    return body.get("content") in (POSTED.content, WORKING.content)
+
+
 class Messages:
     def __init__(self, *, remember):
         self.exchanges = {}
@@ -88,7 +92,7 @@ class Messages:
         return message
 
     def _hear(self, exchange, body):
-        if exchange and body.get("content") not in (POSTED.content, WORKING.content):
+        if exchange and not is_filler(body):
             exchange.heard_at = time.perf_counter()
             exchange.said.append(body)
             exchange.answered.set()
@@ -151,5 +155,7 @@ class Messages:
         if message is None:
             return error(404, 10008)
         if request.method == "DELETE":
-            self.posts[int(message["channel_id"])].remove(self.by_id.pop(message["id"]))
+            self.by_id.pop(message["id"], None)
+            for held in (self.posts[int(message["channel_id"])], *self.ephemeral.values()):
+                held[:] = [each for each in held if each["id"] != message["id"]]
         return reply(self._edit(message, await body_of(request)) if request.method == "PATCH" else message)

@@ -13,6 +13,7 @@ from aiohttp import web
 from bot.cards.faces import every_face
 from tests.gateway.faults import Faults
 from tests.gateway.messages import Exchange, Messages
+from tests.gateway.network import Network
 from tests.gateway.payloads import BOT, EVERY_PERMISSION, channel, member, reply, server, user
 from tests.gateway.troubles import Troubles
 from tests.waiting import until
@@ -27,6 +28,7 @@ class Gateway(Messages):
         self.guilds = guilds
         self.faults = Faults(self)
         self.troubles = Troubles()
+        self.network = Network()
         self.commands = None
         self.uploads = {}
         self.has_faces = True
@@ -39,9 +41,8 @@ class Gateway(Messages):
         self._processes = []
 
     async def __aenter__(self):
-        app = web.Application(
-            middlewares=[self.troubles.middleware, self.faults.middleware], client_max_size=25 << 20
-        )
+        middlewares = [each.middleware for each in (self.network, self.troubles, self.faults)]
+        app = web.Application(middlewares=middlewares, client_max_size=25 << 20)
         app.router.add_get("/", self._socket)
         app.router.add_get("/uploads/{id}", self._upload)
         self.add_routes(app.router)

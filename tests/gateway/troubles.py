@@ -1,5 +1,6 @@
 """Discord's lasting troubles: rate limits, server errors, and threads that have archived themselves."""
 
+import asyncio
 import math
 import re
 import time
@@ -10,7 +11,7 @@ from aiohttp import web
 from tests.gateway.payloads import error, reply
 
 _MESSAGES = re.compile(r"/api/channels/(\d+)/messages")
-_EXEMPT = ("/api/interactions/", "/api/webhooks/")  # from the global limit
+EXEMPT = ("/api/interactions/", "/api/webhooks/")  # from the global limit
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Trouble:
     hits: int = 0
 
     def applies_to(self, request):
-        if time.perf_counter() > self.until or (self.is_global and request.path.startswith(_EXEMPT)):
+        if time.perf_counter() > self.until or (self.is_global and request.path.startswith(EXEMPT)):
             return False
         return bool(re.match(self.route, f"{request.method} {request.path}"))
 
@@ -43,6 +44,7 @@ class Troubles:
     def __init__(self):
         self.current = []
         self.archived = set()
+        self.held = {}  # for a route, the event that its requests wait for
 
     def rate_limit(self, route, retry_after):
         return self._add(Trouble(429, route, retry_after))
@@ -51,6 +53,9 @@ class Troubles:
         return self._add(
             Trouble(429, r"\w+ /api/", seconds, is_global=True, until=time.perf_counter() + seconds)
         )
+
+    def hold(self, route):
+        return self.held.setdefault(route, asyncio.Event())
 
     def fail(self, route, status=500):
         return self._add(Trouble(status, route))
@@ -64,6 +69,9 @@ class Troubles:
         for trouble in self.current:
             if trouble.applies_to(request):
                 return trouble.response()
+        for route, released in self.held.items():
+            if re.match(route, f"{request.method} {request.path}"):
+                await released.wait()
         if self.archived and (found := _MESSAGES.match(request.path)) and int(found[1]) in self.archived:
             if request.method != "POST":
                 return error(400, 50083)

@@ -128,7 +128,7 @@ async def test_a_look_up_that_meets_the_global_limit_leaves_nothing_stuck(gatewa
     await gateway.ask(elsewhere)
     limit = gateway.troubles.limit_globally(3)
     await stage.run(stage.sam, command)
-    assert limit.hits
+    await until(lambda: limit.hits, SOON)
     await stage.run(stage.ann, "check", what="might", audience="blind")
     await until(lambda: gateway.posts[stage.sam], SOON)
 
@@ -157,3 +157,43 @@ async def test_the_gateway_refuses_what_discord_refuses(gateway, body):
     url = f"http://127.0.0.1:{gateway.port}/api/channels/1/messages"
     async with aiohttp.request("POST", url, json=body | {"nonce": "1"}) as response:
         assert (response.status, (await response.json())["code"]) == (400, 50035)
+
+
+@pytest.mark.parametrize("command", ["gm check", "gm call", "gm initiative"])
+async def test_nothing_for_the_party_waits_for_a_look_up(gateway, launch, command):
+    await launch()
+    stage = await seated(gateway, GUILDS[0])
+    gateway.network.delay = 0.001
+    released = gateway.troubles.hold(r"GET /api/guilds/")
+    await stage.run(stage.sam, command, what="might")
+    await until(lambda: any(each.method == "GET" for each in gateway.network.trips), SOON)
+    released.set()
+    assert "Stephan" in gateway.network.trips[0].text
+
+
+async def test_acts_roll_waits_for_no_other_request_and_its_panel_goes(gateway, launch):
+    await launch()
+    stage = await seated(gateway, GUILDS[0])
+    await stage.run(stage.sam, "gm initiative", what="might", players="Jerra")
+    await stage.press(stage.ann, "Roll Might")
+    await stage.press(stage.ann, "Next")
+    panel = (await stage.press(stage.ann, "Act")).original
+    released = gateway.troubles.hold("POST /api/interactions/")
+    await gateway.send(gateway.click(stage.guild, stage.ann, panel, "Roll"))
+    await until(lambda: any("Again" in str(each) for each in stage.public), SOON)
+    released.set()
+    await until(lambda: panel["id"] not in gateway.by_id, SOON)
+
+
+async def test_a_tell_does_not_wait_out_the_limit_that_its_look_up_uses_up(gateway, launch):
+    await launch()
+    stage = await seated(gateway, GUILDS[0])
+    await stage.run(stage.sam, "gm check", what="might", character="Jerra")
+    form = await stage.press(stage.sam, "Tell")
+    gateway.network.delay, gateway.network.limit, gateway.network.seconds["GET guilds"] = (
+        0.001,
+        1,
+        2 * SOON - 1,
+    )
+    await gateway.send(gateway.submit(form, words="A false trail"))
+    await until(lambda: gateway.posts[stage.ann], SOON)

@@ -112,6 +112,8 @@ def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
                 "Add to the roll first…", PickExtras(character.id, page), offered, several=True, chosen=chosen
             ),
         )
+    if character.is_npc and not games.GAMES[character.sheet.rules].npcs_roll:
+        menus = []
     changed = character.changed_by
     by: TextLine = [" by ", member(changed)] if changed else []
     return replace(
@@ -280,8 +282,9 @@ def _compact(of: games.Sheet, table: Table) -> list[TextLine]:
                 *([abilities] if abilities else []),
             ]
         case "limitless":
+            hint = [prose("No Stats yet. Add them with `/character set`.")] if of.difficulty is None else []
             return [
-                *(_values(of.stats) or [prose("No Stats yet. Add them with `/character set`.")]),
+                *(_values(of.stats) or hint),
                 *([bold(each.name), f" ({each.stat}) · {each.effect}"] for each in of.actions),
                 *_defences(of),
                 *_status(of, table),

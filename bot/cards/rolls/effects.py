@@ -37,11 +37,18 @@ def lines(throw: Throw) -> Iterator[TextLine]:
     """Yield a line for each Effect, with all whom it falls on alike."""
     for group in _alike(throw):
         first = group[0]
-        rolled = throw.rolled(first.effect)
-        has_dice = rolled and rolled.faces and rolled is not throw.result
-        dice = joined([rolled.expression, free.summarise(rolled).brief]) if rolled and has_dice else []
         mark = f"{_MARKS[throw.effect(first).kind]} "
-        yield joined([[mark, *_what(throw, group)], dice, *_state(throw, group)])
+        yield joined([[mark, *_what(throw, group), *_dice(throw, first)], *_state(throw, group)])
+
+
+def _dice(throw: Throw, landing: Landing) -> TextLine:
+    """Return an Effect's dice in brackets. A lone die that shows the amount is only named."""
+    rolled = throw.rolled(landing.effect)
+    if rolled is None or not rolled.faces or rolled is throw.result:
+        return []
+    if [face for _, face in rolled.faces] == [throw.amount(landing)]:
+        return [f" ({rolled.expression})"]
+    return [f" ({rolled.expression}: ", *free.summarise(rolled).brief, ")"]
 
 
 def in_brief(throw: Throw) -> TextLine:
@@ -117,11 +124,9 @@ def _alike(throw: Throw) -> list[list[Landing]]:
 
 def _what(throw: Throw, group: Sequence[Landing]) -> TextLine:
     first = group[0]
-    effect, rolled = throw.effect(first), throw.rolled(first.effect)
+    effect = throw.effect(first)
     if effect.kind == "cost":
         return [f"Costs {throw.told(first)}"]
-    if first.on is None and effect.kind == "damage" and rolled and not effect.label:
-        return [bold(f"{effect.when.capitalize()} {rolled.total if first.amount is None else first.amount}")]
     whom = listed([each.on.name for each in group if each.on], "and", most=20)
     return [bold(throw.told(first)), f" {_LINKS[effect.kind]} {whom}" if whom else ""]
 

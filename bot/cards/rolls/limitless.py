@@ -2,7 +2,7 @@
 
 from bot.cards.rolls.summary import DIE, GRADES, Summary
 from bot.cards.text import Dice, TextLine, bold, plain
-from bot.rules.dice.chance import percent
+from bot.rules.dice.chance import rough_percent
 from bot.rules.limitless.check import SIDES, Check, Result, label_of
 from bot.rules.lines.targets import written_targets
 
@@ -22,8 +22,7 @@ def summarise(result: Result) -> Summary:
             [bold(f"Intensity {result.intensity}")],
         ],
         [Dice(SIDES, result.dice, missed), f"{against} · Intensity {result.intensity}"],
-        str(check.line),
-        " · ".join(f"{outcome} {percent(chance)}" for outcome, chance in check.odds.items()),
+        " · ".join(f"{outcome} {rough_percent(chance)}" for outcome, chance in check.odds.items()),
         "" if check.difficulty is None else f"Difficulty {check.difficulty}",
         [*map(plain, workings(check))],
     )
@@ -38,7 +37,7 @@ def title(check: Check) -> str:
 
 def workings(check: Check) -> list[TextLine]:
     """Return the Difficulty with its label and Burden, and the faces that succeed."""
-    burdens = ", ".join(f"{burden.name} {burden.value or ''}".strip() for burden in check.burdens)
+    burdens = ", ".join(f"{each.name} {each.value}" for each in check.burdens if each.value)
     burden = f"Burden {check.burden} ({burdens})"
     hidden = "Each target has its own Difficulty" if check.line.others else "The Difficulty is hidden"
     if check.difficulty is None or check.window is None:

@@ -12,9 +12,11 @@ from bot.play.rolls.copies import Occasion, OwnRoll
 from bot.play.rolls.saving import Receipt
 from bot.records.roll import AnyResult, Roll, Throw
 from bot.rules.lines.targets import written_targets
+from bot.rules.refusal import listed
 from bot.rules.system.contest import prevails, standing
 
 _VOID = "🚫"
+_MOST_NAMED = 2
 
 
 @dataclass(frozen=True)
@@ -79,27 +81,19 @@ def own(shown: OwnRoll) -> Card:
     return replace(roll(shown.roll), lead=leads[shown.occasion], rows=[again(shown.roll, in_private=True)])
 
 
-def row(throw: Throw, head: TextLine | None = None, remark: str = "") -> list[TextLine]:
-    """Return one throw in a list: who and how it went, and its dice beneath."""
+def row(throw: Throw, head: TextLine | None = None, remark: str = "", *, under: str = "") -> list[TextLine]:
+    """Return one throw in a list: who and how it went, and its dice beneath. `under` is the list's Check."""
     told = summarise(throw.result)
     if throw.voided_by:
         head = [f"{_VOID} ", bold(throw.roller.name), ": Void"]
     head = head or [f"{MARKS[told.tone]} ", bold(throw.roller.name), f": {told.verdict}"]
-    return [
-        head,
-        [
-            "↳ ",
-            *joined(
-                [
-                    told.title,
-                    told.brief,
-                    effects.in_brief(throw),
-                    "amended" if throw.amendments else "",
-                    remark,
-                ]
-            ),
-        ],
-    ]
+    title = told.title
+    if throw.result.kind == "system":
+        check = throw.result.check
+        if str(check.line) == under and not check.line.bare:
+            title = "Untrained" if check.line.ability and not check.trained else ""
+    amended = "amended" if throw.amendments else ""
+    return [head, ["↳ ", *joined([title, told.brief, effects.in_brief(throw), amended, remark])]]
 
 
 def in_brief(made: Roll) -> list[TextLine]:
@@ -120,7 +114,7 @@ def note(text: str) -> list[TextLine]:
 def _single(made: Roll) -> Card:
     throw = made.throws[0]
     told = summarise(throw.result)
-    footnotes = ["" if told.read_as == told.title else told.read_as, told.odds]
+    footnotes = [told.odds]
     if made.joined_party:
         footnotes.append("Joined the party")
     return Card(
@@ -146,9 +140,9 @@ def _repeats(made: Roll) -> Card:
 
 
 def _party(made: Roll) -> Card:
-    lines = []
+    lines, shared = [], _shared_line(made)
     for throw in made.throws:
-        lines += [*row(throw, remark="redone" if throw.is_redo else ""), *_amendments(throw)]
+        lines += [*row(throw, remark="redone" if throw.is_redo else "", under=shared), *_amendments(throw)]
     lines += [["➖ ", bold(each.roller.name), f": not rolled. {each.reason}"] for each in made.skipped]
     every = [summarise(throw.result) for throw in made.throws if not throw.voided_by]
     judged = [told.tone for told in every if told.tone != "plain"]
@@ -156,7 +150,20 @@ def _party(made: Roll) -> Card:
     tone = _overall(passed, len(judged)) if judged else "plain"
     partly = f" ({judged.count('partial')} in part)" if "partial" in judged else ""
     tally = f": {passed} of {len(judged)} succeeded{partly}" if judged else ""
-    return Card(lines, f"{MARKS[tone]} {_shared_line(made)}{tally}", "The party", tone=tone)
+    return Card(lines, f"{MARKS[tone]} {shared}{tally}", _group(made), tone=tone)
+
+
+def _group(made: Roll) -> str:
+    rollers = [
+        *(each.roller for each in made.throws if not each.is_redo),
+        *(each.roller for each in made.skipped),
+    ]
+    npcs = sum(each.member is None for each in rollers)
+    if len(rollers) <= _MOST_NAMED and npcs:
+        return listed([each.name for each in rollers], "and")
+    if npcs == len(rollers):
+        return f"{npcs} NPCs"
+    return f"{len(rollers)} characters" if npcs else "The party"
 
 
 def _shared_line(made: Roll) -> str:
@@ -200,9 +207,8 @@ def _contest(made: Roll) -> Card:
         verdict, tone = f"a tie with {rival.name}, so does not prevail", "partial"
     else:
         verdict = f"prevails against {rival.name}, {score}" if wins else f"{rival.name} wins, {score}"
-    told = summarise(actor)
-    read_as = f"{told.read_as} against {result.check.line}"
-    return Card(lines, f"{MARKS[tone]} {told.title}: {verdict}", roller.name, read_as, tone)
+    title = f"{MARKS[tone]} {summarise(actor).title}: {verdict}"
+    return Card(lines, title, roller.name, f"Against {result.check.line}", tone)
 
 
 def _side(throw: Throw, remark: str) -> TextLine:

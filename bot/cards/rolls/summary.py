@@ -19,7 +19,6 @@ class Summary:
     tone: Tone
     details: list[TextLine]  # for a card of its own
     brief: TextLine  # for a line in a list
-    read_as: str = ""
     odds: str = ""
     difficulty: str = ""
     workings: Sequence[str] = ()

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from bot.cards.card import Tone
 from bot.cards.rolls.summary import DIE, Summary
 from bot.cards.text import Dice, TextLine, bold, joined, plain
-from bot.rules import limits
-from bot.rules.dice.chance import percent
+from bot.rules.dice.chance import rough_percent
 from bot.rules.lines.targets import written_targets
 from bot.rules.refusal import listed
+from bot.rules.sheets.scores import Score
 from bot.rules.sheets.writing import written_net_advantage
 from bot.rules.system.check import SITUATIONAL, Check, Result
 from bot.rules.system.difficulty import band_of, standard_dt
@@ -31,8 +31,7 @@ def summarise(result: Result) -> Summary:
         TONES[result.succeeded],
         _details(result),
         _brief(result),
-        str(check.line),
-        "" if chance is None else f"{percent(chance)} chance",
+        "" if chance is None else f"{rough_percent(chance)} chance",
         "" if check.dt is None else f"DT {check.dt}",
         [*map(plain, workings(check))],
     )
@@ -52,18 +51,15 @@ def title(check: Check) -> str:
 
 def workings(check: Check) -> list[TextLine]:
     """Return each bonus and each source of Advantage, by name."""
-    lines = [joined(f"{bonus.value:+} {bonus.name}" for bonus in check.bonuses)] if check.bonuses else []
-    sources = ", ".join(f"{each.name} {written_net_advantage(each.value)}" for each in check.advantages)
+    bonuses = [f"{each.value:+} {each.name}" for each in check.bonuses if _is_worth_saying(each, check)]
+    lines = [joined(bonuses)] if bonuses else []
+    sources = ", ".join(_source(each, check) for each in check.advantages)
     is_plain = [each.name for each in check.advantages] == [SITUATIONAL]
     if check.advantages and check.luck is not None:
         lines.append([f"Luck cancels all Advantage and Disadvantage ({sources})."])
     elif check.advantages:
-        lines.append(
-            [
-                advantage_words(check.net_advantage) or "Advantage and Disadvantage cancel out",
-                "" if is_plain else f" ({sources})",
-            ]
-        )
+        net = advantage_words(check.net_advantage) or "Advantage and Disadvantage cancel out"
+        lines.append([net if is_plain else f"{net} ({sources})"])
     if check.luck_may_be_denied:
         lines.append(
             [f"The SysAdmin may deny Luck {check.luck} against {advantage_words(check.net_advantage)}."]
@@ -74,11 +70,25 @@ def workings(check: Check) -> list[TextLine]:
         lines.append(
             [f"{listed(check.unused_actions, 'and')} can't be used Untrained, or without that Action."]
         )
-    if check.conditions:
-        lines.append([f"While {listed(check.conditions, 'and', most=limits.CONDITIONS)}"])
     if check.line.without:
         lines.append([f"Left out: {', '.join(check.line.without)}"])
     return lines
+
+
+def _is_worth_saying(bonus: Score, check: Check) -> bool:
+    """Return False for a bonus that the title gives, and for a 0 unless it shows which Attribute was used."""
+    if bonus.name == SITUATIONAL and check.line.bare and not check.line.labelled:
+        return False
+    return bonus.value != 0 or (bonus.name == check.attribute and bonus.name != check.title)
+
+
+def _source(source: Score, check: Check) -> str:
+    """Name a source of Advantage or Disadvantage. One die the same way as the rest needs no number."""
+    if source.name == SITUATIONAL:
+        return f"{source.value:+}"
+    if abs(source.value) == 1 and source.value * check.net_advantage > 0:
+        return source.name
+    return f"{source.name} {written_net_advantage(source.value)}"
 
 
 def advantage_words(net_advantage: int) -> str:
@@ -159,5 +169,6 @@ def _brief(result: Result) -> TextLine:
     check = result.check
     dice = joined((Dice(6, throw.faces, throw.discarded) for throw in result.passes), " → ")
     against = "" if check.dt is None or result.others else f" vs {check.dt}"
-    sums = [*(dice or [f"passive {result.dice_total}"]), f" {check.bonus:+} = {result.total}{against}"]
+    bonus = f" {check.bonus:+}" if check.bonus else ""
+    sums = [*(dice or [f"passive {result.dice_total}"]), f"{bonus} = {result.total}{against}"]
     return joined([sums, *_degrees(result)])

@@ -33,7 +33,9 @@ class GmLog(Cog):
 
     @handles(Tell)
     async def open_tell(self, ctx: Context, action: Tell) -> None:
-        await ctx.open_form((await tell.recipients(ctx.request, action.roll)).map(cards.tell_form))
+        recipients, members = await tell.recipients(ctx.request, action.roll)
+        await ctx.open_form(recipients.map(cards.tell_form))
+        await ctx.prepare_to_write_to(members)
 
     @handles(SendTell)
     async def send_tell(self, ctx: Context, action: SendTell) -> None:

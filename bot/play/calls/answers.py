@@ -13,9 +13,9 @@ from bot.play.fights import state, taking
 from bot.play.messages import outbox
 from bot.play.request import Job, Request
 from bot.play.rolls import naming, saving
-from bot.play.rolls.copies import AnswerCard, RollCard
+from bot.play.rolls.copies import RollCard
 from bot.play.rolls.saving import PreparedCheck, Receipt
-from bot.play.tables import party
+from bot.play.tables import departures
 from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import Roll, Roller
@@ -77,20 +77,18 @@ async def answer(
         saved = (await request.state(server)).saved if words else ()
         attempt = _attempt(character, call, table, approach, words, Nameable(saved=saved))
         is_own = character.owner == request.member
-        roll = await record(server, request, table, call, [attempt], for_others=not is_own)
+        await record(server, request, table, call, [attempt], for_others=not is_own)
         await taking.begin_by_post(server, request, call, "post")
-        if not is_own:
-            return None
-        if call.audience == "everyone":
-            await outbox.answer(server, request, table.id, AnswerCard(roll.id), private=True)
+    if not is_own or call.audience != "blind":
+        return None
     asked = attempt.prepared.check.line
     asked = asked.without_difficulty() if call.hide_difficulty else asked
-    return Receipt(character.name, str(asked), call.prompt) if call.audience == "blind" else None
+    return Receipt(character.name, str(asked), call.prompt)
 
 
 async def roll_the_rest(request: Request, id_: int) -> int | None:
     """Roll for each straggler, with the first approach that their sheet allows. Return the call's fight."""
-    await party.drop_departed(request)
+    departures.check_afterwards(request)
     async with db.changing(request) as server:
         call, table = await open_call_for_sysadmin(server, request, id_)
         call = await refreshed(server, call)

@@ -9,7 +9,7 @@ from bot.play.characters import access, choosing, company
 from bot.play.request import Request
 from bot.play.rolls import naming
 from bot.play.secret import Secret
-from bot.play.tables import party, threads
+from bot.play.tables import departures, threads
 from bot.records.character import Character
 from bot.records.prompt import Call, Called
 from bot.records.roll import Audience
@@ -32,7 +32,7 @@ class CallInput:
 
 
 async def open_call(request: Request, given: CallInput) -> Secret[Call]:
-    await party.drop_departed(request)
+    departures.check_afterwards(request)
     outside = await threads.outsiders(request)
     async with db.changing(request) as server:
         table = await request.sysadmin_table(server)

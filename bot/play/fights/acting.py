@@ -14,7 +14,7 @@ from bot.play.fights.state import Scene
 from bot.play.messages import outbox
 from bot.play.request import Request
 from bot.play.rolls import naming, saving
-from bot.play.rolls.copies import AnswerCard, RollCard
+from bot.play.rolls.copies import RollCard
 from bot.play.rolls.saving import PreparedCheck
 from bot.play.secret import Secret
 from bot.records.character import Character
@@ -153,8 +153,7 @@ async def _roll_initiative(server: GuildStore, request: Request, turn: _Turn) ->
     if attempt is None:
         raise Refusal(f"{actor.name}'s sheet can't roll this fight's initiative.")
     is_own = actor.owner == request.member
-    made = await answers.record(server, request, table, turn.call, [attempt], for_others=not is_own)
-    await outbox.answer(server, request, table.id, AnswerCard(made.id), private=True)
+    await answers.record(server, request, table, turn.call, [attempt], for_others=not is_own)
 
 
 async def _aimed(server: GuildStore, turn: _Turn, acting: Acting, ids: Sequence[int]) -> PreparedCheck:

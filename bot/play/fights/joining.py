@@ -13,7 +13,7 @@ from bot.play.fights import rosters, state, surprise, taking
 from bot.play.fights.state import Scene
 from bot.play.request import Request
 from bot.play.secret import Secret
-from bot.play.tables import party, scenes, threads
+from bot.play.tables import departures, scenes, threads
 from bot.records.character import Character, Listed
 from bot.records.fight import Fight, Wait
 from bot.records.prompt import Call, Called
@@ -47,7 +47,7 @@ class Picker(NamedTuple):
 
 
 async def start(request: Request, given: FightInput) -> Started:
-    await party.drop_departed(request)
+    departures.check_afterwards(request)
     outside = await threads.outsiders(request)
     async with db.changing(request) as server:
         table = await request.sysadmin_table(server)

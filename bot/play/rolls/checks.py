@@ -11,7 +11,7 @@ from bot.play.request import Request
 from bot.play.rolls import naming, saving
 from bot.play.rolls.saving import PreparedCheck, Receipt
 from bot.play.secret import Secret
-from bot.play.tables import party
+from bot.play.tables import departures, party
 from bot.records.character import Character
 from bot.records.roll import Audience, Roll, Roller, RollKind, Throw
 from bot.records.table import MemberState, Table
@@ -109,7 +109,7 @@ async def roll_silently(request: Request, given: CheckInput, *, by_dm: bool) -> 
     state = await db.member_state(request)
     request.require_sysadmin(state.table)
     if given.character is None or choosing.names_several(given.character):
-        await party.drop_departed(request)
+        departures.check_afterwards(request)
     async with db.reading(request) as server:
         prepared, skipped = await prepare_party(server, request, state, given)
     note = valid_note(given.note, prepared[0].remark)

@@ -7,7 +7,7 @@ from bot.play import db
 from bot.play.characters import access, choosing, company
 from bot.play.request import Request
 from bot.play.rolls import naming, saving
-from bot.play.tables import party
+from bot.play.tables import departures, party
 from bot.records.character import Character
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import MemberState, Table
@@ -88,7 +88,7 @@ def opposing_check(line: Line, opponent: Character | None, table: Table) -> Chec
 
 
 async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
-    await party.drop_departed(request)
+    departures.check_afterwards(request)
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         table = state.table

@@ -90,16 +90,6 @@ class PrivateCard(AboutRoll, kind="private_card"):
         return [f"I couldn't send a player their private result, which is in /gm log: {cause}"]
 
 
-@dataclass(frozen=True)
-class AnswerCard(AboutRoll, kind="answer_card"):
-    """The workings of an open answer to a call, for its roller. The board has the result."""
-
-    if_undelivered = "drop"
-
-    async def load(self, server: GuildStore, _row: OutboxRow) -> Roll | None:
-        return await server.rolls.get(self.roll)
-
-
 async def redraw(server: GuildStore, job: Job, id_: int) -> None:
     """Owe an edit to every card that shows a roll."""
     roll = await server.rolls.get(id_)

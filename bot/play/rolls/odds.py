@@ -13,7 +13,7 @@ from bot.play.request import Request
 from bot.play.rolls import checks, contests, naming
 from bot.play.rolls.checks import CheckInput
 from bot.play.secret import Secret
-from bot.play.tables import party
+from bot.play.tables import departures
 from bot.play.tables.party import PreparedParty
 from bot.records.character import Character
 from bot.records.roll import Roller
@@ -100,7 +100,7 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
 
 
 async def for_party(request: Request, what: str) -> Secret[PartyOdds]:
-    await party.drop_departed(request)
+    departures.check_afterwards(request)
     async with db.reading(request) as server:
         state = await request.sysadmin_state(server)
         prepared = await checks.prepare_party(server, request, state, CheckInput(what), must_pay=False)

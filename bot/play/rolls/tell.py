@@ -52,10 +52,12 @@ class Telling(Subject, kind="telling"):
         ]
 
 
-async def recipients(request: Request, id_: int) -> Secret[Recipients]:
+async def recipients(request: Request, id_: int) -> tuple[Secret[Recipients], set[int]]:
+    """Return who could be told, and the members who are likely to be."""
     async with db.reading(request) as server:
         roll = (await log.load(server, request, id_)).roll
-        return Secret(await _recipients(server, roll), (await server.tables.at(roll.table_id)).sysadmins)
+        found, table = await _recipients(server, roll), await server.tables.at(roll.table_id)
+    return Secret(found, table.sysadmins), {each.member for each in found.usual if each.member}
 
 
 async def tell(request: Request, id_: int, words: str, chosen: Collection[int]) -> None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from bot.play import db
 from bot.play.characters import access, choosing, company
-from bot.play.fights import places
 from bot.play.request import Request
 from bot.play.rolls.saving import PreparedCheck, prepare_for
 from bot.play.secret import Secret
+from bot.play.tables import departures
 from bot.records.character import Character, Listed
 from bot.records.roll import Skipped
 from bot.records.table import Table
@@ -54,17 +54,8 @@ def prepare_party(
     return prepared
 
 
-async def drop_departed(request: Request) -> None:
-    """Before a SysAdmin acts on the whole party, take out those who have left the server."""
-    async with db.reading(request) as server:
-        party = await server.listing.party(await request.sysadmin_table(server))
-    if departed := await request.directory.departed({each.owner for each in party if each.owner}):
-        async with db.writing(request) as server:
-            await places.drop_members(server, request, departed)
-
-
 async def overview(request: Request) -> Secret[Present]:
-    await drop_departed(request)
+    departures.check_afterwards(request)
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
         _, in_scene, everyone, has_scene = await company.loaded(server, table, request.channel)

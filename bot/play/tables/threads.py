@@ -27,7 +27,7 @@ async def outsiders(request: Request) -> set[int]:
     if request.channel == request.location.channel:
         return set()
     async with db.reading(request) as server:
-        party = (await company.listed(server, await request.table(server), request.channel)).everyone
+        party = (await company.listed(server, await request.sysadmin_table(server), request.channel)).everyone
     return await request.directory.outside_this_thread({each.owner for each in party if each.owner})
 
 

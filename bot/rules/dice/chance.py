@@ -39,6 +39,12 @@ def percent(chance: Fraction) -> str:
     return {0: "<0.1%", 1000: ">99.9%"}.get(tenths, f"{tenths // 10}.{tenths % 10}%")
 
 
+def rough_percent(chance: Fraction) -> str:
+    """Write a chance as a whole percentage, unless that would round it to 0% or 100%."""
+    whole = floor(chance * 100 + Fraction(1, 2))
+    return percent(chance) if whole in (0, 100) else f"{whole}%"
+
+
 def as_uneven_by_chance(counts: list[int]) -> float | None:
     """Return how often a fair die gives counts at least this uneven (Pearson's test), or None if too few."""
     expected = sum(counts) / len(counts)

@@ -36,7 +36,7 @@ class Check:
     advantages: tuple[Score, ...] = ()  # each source of Advantage, or below zero of Disadvantage
     luck: int | None = None  # the score, if Luck is the Attribute used
     dt: int | None = None
-    conditions: tuple[str, ...] = ()  # those that add no number
+    conditions: tuple[str, ...] = ()  # those that added no number; only rolls stored in format 0002 have any
     sequel: Sequel = NO_SEQUEL  # the line's or the sheet's, with numbers in place of names
     with_effect: tuple[str, ...] = ()  # the Actions that bring an Effect or a cost
 
@@ -205,7 +205,6 @@ def prepare(line: Line, sheet: Sheet | None, house: HouseRules) -> Check:
             *(Score(each.name, each.advantage) for each in conditions if each.advantage),
             *advantages,
         ),
-        conditions=tuple(each.name for each in conditions if not each.effect),
         dt=line.difficulty.dt(check.level) if line.difficulty else None,
         sequel=_sequel(line, sheet, actions),
         with_effect=tuple(each.name for each in actions),
