@@ -162,9 +162,10 @@ def report(times, idle, failed, soak):
         row(label, kind, lambda seconds: f"{seconds * 1000:.2f} ms")
     print(f"| Idle memory | {' | '.join(f'{each:.0f} MiB' for each in idle.values())} | | |\n")
     least = median(times["saving", "check"])
+    check, keystroke = (median(times["full", kind]) / least for kind in ("check", "keystroke"))
     print(
-        f"A bare bot that saves a row first: {least * 1000:.2f} ms, "
-        f"{least / median(times['floor', 'check']):.2f}×."
+        f"A bare bot that saves a row takes {least * 1000:.2f} ms. "
+        f"A Check takes {check:.2f} times that, and a suggestion {keystroke:.2f}."
     )
     for kind in ("open", *HIDDEN):
         rate = median(

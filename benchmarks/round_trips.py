@@ -1,7 +1,6 @@
 """Count the round trips to Discord of every command and button, at a table of five."""
 
 import asyncio
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from benchmarks.script import PLAYER, SYSADMIN
 from benchmarks.stopwatch import GUILD, LIMITLESS, OTHER, Stopwatch
 from tests.gateway import Gateway
 from tests.gateway.messages import is_filler
+from tests.waiting import until
 
 REQUESTS_A_SECOND = 50
 TURN_SECONDS = 20
@@ -43,11 +43,8 @@ class Counter(Stopwatch):
         for exchange in exchanges:
             await self.gateway.send(exchange)
         quiet = _EXPORT_SECONDS if "export" in name or "format" in name else 3 * network.delay
-        while True:
-            await asyncio.sleep(network.delay / 2)
-            is_idle = network.trips and all(each.is_answered for each in network.trips)
-            if is_idle and time.perf_counter() - network.last_answered_at > quiet:
-                return self.count(name + self.suffix)
+        await until(lambda: all(each.seconds for each in exchanges) and network.is_quiet_for(quiet), 60)
+        return self.count(name + self.suffix)
 
     def count(self, name, words=None):
         """Count the last step, until anything shows or else until some `words` have in every channel."""

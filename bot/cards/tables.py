@@ -7,6 +7,7 @@ from bot.cards.card import Action, Button, Card, draw, notice
 from bot.cards.text import TextLine, bold, channel, count, joined, member, mention, prose, when, with_commands
 from bot.cards.welcome import NEXT_STEPS
 from bot.play.characters.access import as_roller
+from bot.play.tables.departures import Departed
 from bot.play.tables.erase import Closing, TableClosed
 from bot.play.tables.retention import ChannelDeleted
 from bot.play.tables.settings import Appointed, Dismissed, HouseRulesChanged, Overview, SelfAppointed, SetUp
@@ -217,3 +218,9 @@ def closed(shown: TableClosed) -> Card:
 
 def _cancel(draft: int) -> Button:
     return Button("Cancel", CancelErase(draft))
+
+
+@draw.register
+def departed(shown: Departed) -> Card:
+    names = listed(shown.names, "and")
+    return notice(f"Out of the party, having left the server: {names}. Ignore any roll just made for them.")

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import partial
 from http import HTTPStatus
 from typing import Any, NamedTuple, TypeVar
 
@@ -20,7 +21,7 @@ T = TypeVar("T")
 AT_ONCE = 10  # requests for one server
 _PATIENCE = 1.5  # seconds
 _REMEMBER_SECONDS = 600
-_success: ContextVar[asyncio.Future[None] | None] = ContextVar("success", default=None)
+_listener: ContextVar[Callable[[int], None] | None] = ContextVar("listener", default=None)
 
 
 class Thread(NamedTuple):
@@ -59,30 +60,35 @@ class LookUps:
         return await self.ask(guild.id, lambda: guild.fetch_member(id_))
 
     async def check_member(self, guild: int, id_: int) -> None:
-        """Raise Discord's error if someone is not in a server, which need not be in the cache.
-
-        discord.py keeps back the answer that uses up a rate limit until that ends, so a yes is overheard.
-        """
-        overheard: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-
-        async def request() -> None:
-            _success.set(overheard)
-            await self._client.http.get_member(guild, id_)
-
-        task = await self._start(guild, request)
-        await asyncio.wait([task, overheard], return_when=asyncio.FIRST_COMPLETED)
-        if not overheard.done():
-            task.result()
+        """Raise Discord's error if someone is not in a server, which need not be in the cache."""
+        await self._status(guild, lambda: self._client.http.get_member(guild, id_), HTTPStatus.OK)
 
     async def is_in_thread(self, guild: int, thread: int, member: int) -> bool:
-        async def request() -> bool:
-            try:
-                await self._client.http.get_thread_member(thread, member)
-            except discord.NotFound:
-                return False
-            return True
+        request = partial(self._client.http.get_thread_member, thread, member)
+        try:
+            return await self._status(guild, request, HTTPStatus.OK, HTTPStatus.NOT_FOUND) == HTTPStatus.OK
+        except discord.NotFound:
+            return False
 
-        return await self.ask(guild, request)
+    async def _status(self, guild: int, request: Callable[[], Awaitable[object]], *telling: int) -> int:
+        """Make a request, and return as soon as it succeeds or gets one of the `telling` statuses.
+
+        discord.py keeps back the answer that uses up a rate limit until that ends, so statuses are overheard.
+        """
+        overheard: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+        def hear(status: int) -> None:
+            if status in telling and not overheard.done():
+                overheard.set_result(status)
+
+        async def make() -> int:
+            _listener.set(hear)
+            await request()
+            return HTTPStatus.OK
+
+        task = await self._start(guild, make)
+        await asyncio.wait([task, overheard], return_when=asyncio.FIRST_COMPLETED)
+        return overheard.result() if overheard.done() else task.result()
 
     async def thread(self, guild: int, id_: int) -> Thread | None:
         """Describe a thread, or return None for any other channel. An archived one has to be fetched."""
@@ -106,12 +112,11 @@ class LookUps:
 
 
 def overhearing() -> aiohttp.TraceConfig:
-    """Return the trace that a client needs for `check_member` to hear of a success at once."""
+    """Return the trace that a client needs for its look-ups to hear each status at once."""
 
     async def note(_session: object, _context: object, request: aiohttp.TraceRequestEndParams) -> None:
-        success = _success.get()
-        if success and request.response.status == HTTPStatus.OK and not success.done():
-            success.set_result(None)
+        if listener := _listener.get():
+            listener(request.response.status)
 
     trace = aiohttp.TraceConfig()
     trace.on_request_end.append(note)

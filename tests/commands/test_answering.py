@@ -18,7 +18,7 @@ async def test_a_player_adds_words_to_a_call(table):
     ):
         assert (await roll_with(table.ann, table, approach=["0"], words=words)).refused(cause)
     await roll_with(table.ann, table, [1, 4, 4, 4], approach=["0"], words="feint +1")
-    assert "~~1~~ 4 4 4 +5 = 17 vs 12 · “feint +1”" in text_of(board(table))
+    assert "~~1~~ 4 4 4 +5 = 17 vs 12 · Advantage 1 (Feint) · “feint +1”" in text_of(board(table))
     assert (await table.ann.click(board(table), "Roll with…")).refused("no second try")
 
 

@@ -91,3 +91,12 @@ async def test_a_group_of_npcs_is_not_called_the_party(table):
 async def test_an_npc_that_never_rolls_has_no_roll_menu(limitless):
     made = await limitless.sam.run("gm npc create", name="Orc", attributes="Difficulty 5, Strength 9")
     assert [each.get("label") for each in controls(made.last)] == ["Edit"]
+
+
+async def test_a_boards_row_says_what_changed_its_dice(table):
+    await table.ann.run("track", entries="Poisoned dis")
+    await table.sam.run("gm call", what="might vs 9")
+    assert (
+        "vs 9 · Disadvantage 1 (Poisoned)"
+        in (await table.ann.click(table.public[-1], "Roll Might vs 9")).text
+    )

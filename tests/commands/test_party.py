@@ -1,7 +1,5 @@
 """Who is in the party."""
 
-import pytest
-
 from tests.commands.test_calls import board, pings
 from tests.table import text_of
 
@@ -36,10 +34,19 @@ async def test_a_sysadmin_never_joins_by_rolling(table):
     assert "Sage" not in (await table.sam.run("gm party")).text
 
 
-@pytest.mark.parametrize("command", ["gm call", "gm initiative"])
-async def test_a_member_who_has_left_drops_out_of_the_party_and_its_board(table, command):
+async def test_a_member_who_leaves_and_comes_back_keeps_their_place_in_a_fight(table):
     table.guild.remove_member(table.ben.member)
-    await table.sam.run(command, what="might")
+    await table.sam.run("gm initiative", what="might")
+    assert "Stephan" not in (await table.ann.run("table show")).text
+    table.ben.member = table.guild.add_member(table.ben.member.user)
+    await table.ben.run("character use", character="Stephan")
+    await table.sam.click(board(table), "Roll for the rest")
+    assert table.dice.rolled == 6
+
+
+async def test_a_member_who_has_left_drops_out_of_the_party_and_the_new_call(table):
+    table.guild.remove_member(table.ben.member)
+    assert "having left the server: Stephan" in (await table.sam.run("gm call", what="might")).text
     assert "Stephan" not in text_of(board(table)) + (await table.ann.run("table show")).text
     await table.sam.click(board(table), "Roll for the rest")
     assert table.dice.rolled == 3

@@ -44,8 +44,14 @@ class Network:
         self.limit = 5
         self.seconds = defaultdict(lambda: 1, {"POST channels": 5, "PATCH channels": 5})
         self.trips = []
-        self.last_answered_at = 0
+        self._last_answered_at = 0
         self._buckets = {}  # when each ends, and the requests made in it
+
+    def is_quiet_for(self, seconds):
+        """Return whether nothing has happened for a while, and nothing can be waiting for a limit to end."""
+        limits = [ends_at for ends_at, used in self._buckets.values() if used >= self.limit - 1]
+        is_idle = all(each.is_answered for each in self.trips)
+        return is_idle and time.perf_counter() - max([self._last_answered_at, *limits]) > seconds
 
     def start_afresh(self):
         """Forget the requests so far, as if the table had been quiet for a while."""
@@ -64,7 +70,7 @@ class Network:
         try:
             return await self._within_limit(request, handler)
         finally:
-            trip.is_answered, self.last_answered_at = True, time.perf_counter()
+            trip.is_answered, self._last_answered_at = True, time.perf_counter()
 
     async def _within_limit(self, request, handler):
         route, now = f"{request.method} {re.sub(r'[0-9]+', 'id', request.path)}", time.perf_counter()

@@ -125,7 +125,9 @@ def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
 
 def created(shown: SheetView) -> Card:
     if shown.character.is_npc:
-        return replace(sheet(shown), lead=["NPC made. Players can't see it until you roll it in the open."])
+        return replace(
+            sheet(shown), lead=["NPC made. Players can't see it until it is in an open roll or a fight."]
+        )
     card, name = sheet(shown), _best(shown.character.sheet)
     first = [Button(f"Roll {name}", FirstRoll(shown.character.id, stamp(name)), "primary")] if name else []
     lead: TextLine = [

@@ -13,6 +13,7 @@ def summarise(result: Result) -> Summary:
         at for at, face in enumerate(result.dice) if check.window is not None and face not in check.window
     ]
     against = "" if check.difficulty is None else f" vs {check.difficulty}"
+    odds = (f"{outcome} {rough_percent(chance)}" for outcome, chance in check.odds.items())
     return Summary(
         title(check),
         result.outcome,
@@ -22,9 +23,10 @@ def summarise(result: Result) -> Summary:
             [bold(f"Intensity {result.intensity}")],
         ],
         [Dice(SIDES, result.dice, missed), f"{against} · Intensity {result.intensity}"],
-        " · ".join(f"{outcome} {rough_percent(chance)}" for outcome, chance in check.odds.items()),
+        " · ".join(odds) if check.window else "",
         "" if check.difficulty is None else f"Difficulty {check.difficulty}",
         [*map(plain, workings(check))],
+        [f"with Burden {check.burden}"] if check.burden else [],
     )
 
 

@@ -90,10 +90,13 @@ def row(throw: Throw, head: TextLine | None = None, remark: str = "", *, under: 
     title = told.title
     if throw.result.kind == "system":
         check = throw.result.check
-        if str(check.line) == under and not check.line.bare:
+        if str(check.line) == under:
             title = "Untrained" if check.line.ability and not check.trained else ""
     amended = "amended" if throw.amendments else ""
-    return [head, ["↳ ", *joined([title, told.brief, effects.in_brief(throw), amended, remark])]]
+    return [
+        head,
+        ["↳ ", *joined([title, *_in_a_line(throw, told), effects.in_brief(throw), amended, remark])],
+    ]
 
 
 def in_brief(made: Roll) -> list[TextLine]:
@@ -212,8 +215,12 @@ def _contest(made: Roll) -> Card:
 
 
 def _side(throw: Throw, remark: str) -> TextLine:
-    told = summarise(throw.result)
-    return joined([bold(throw.roller.name), told.brief, remark])
+    return joined([bold(throw.roller.name), *_in_a_line(throw, summarise(throw.result)), remark])
+
+
+def _in_a_line(throw: Throw, told: Summary) -> list[TextLine | str]:
+    """Return a throw's dice and, unless that would show part of an NPC's sheet, what changed them."""
+    return [told.brief, *told.edge] if throw.roller.member else [told.brief]
 
 
 def _voiding(throw: Throw) -> list[TextLine]:

@@ -22,6 +22,7 @@ class Summary:
     odds: str = ""
     difficulty: str = ""
     workings: Sequence[str] = ()
+    edge: Sequence[str] = ()  # those of them that a line in a list needs, to explain its dice or difficulty
 
 
 def against_several(told: Summary, verdicts: Sequence[Verdict]) -> Summary:

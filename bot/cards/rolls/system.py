@@ -34,6 +34,7 @@ def summarise(result: Result) -> Summary:
         "" if chance is None else f"{rough_percent(chance)} chance",
         "" if check.dt is None else f"DT {check.dt}",
         [*map(plain, workings(check))],
+        [plain(each).removesuffix(".") for each in _edge(check)],
     )
 
 
@@ -53,8 +54,23 @@ def workings(check: Check) -> list[TextLine]:
     """Return each bonus and each source of Advantage, by name."""
     bonuses = [f"{each.value:+} {each.name}" for each in check.bonuses if _is_worth_saying(each, check)]
     lines = [joined(bonuses)] if bonuses else []
+    lines += _edge(check)
+    if check.luck and check.house.luck == "dice_only":
+        lines.append([f"Luck {check.luck} adds dice only (house rule)."])
+    if check.unused_actions:
+        lines.append(
+            [f"{listed(check.unused_actions, 'and')} can't be used Untrained, or without that Action."]
+        )
+    if check.line.without:
+        lines.append([f"Left out: {', '.join(check.line.without)}"])
+    return lines
+
+
+def _edge(check: Check) -> list[TextLine]:
+    """Return what Advantage and Disadvantage came to, and from where."""
+    lines: list[TextLine] = []
     sources = ", ".join(_source(each, check) for each in check.advantages)
-    is_plain = [each.name for each in check.advantages] == [SITUATIONAL]
+    is_plain = all(each.name == SITUATIONAL for each in check.advantages)
     if check.advantages and check.luck is not None:
         lines.append([f"Luck cancels all Advantage and Disadvantage ({sources})."])
     elif check.advantages:
@@ -64,14 +80,6 @@ def workings(check: Check) -> list[TextLine]:
         lines.append(
             [f"The SysAdmin may deny Luck {check.luck} against {advantage_words(check.net_advantage)}."]
         )
-    if check.luck and check.house.luck == "dice_only":
-        lines.append([f"Luck {check.luck} adds dice only (house rule)."])
-    if check.unused_actions:
-        lines.append(
-            [f"{listed(check.unused_actions, 'and')} can't be used Untrained, or without that Action."]
-        )
-    if check.line.without:
-        lines.append([f"Left out: {', '.join(check.line.without)}"])
     return lines
 
 

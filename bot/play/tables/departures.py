@@ -1,13 +1,23 @@
 """Learning who has left the server. Discord has to be asked about each member, so no answer waits for it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.play import db
 from bot.play.calls import board
 from bot.play.fights import places
+from bot.play.messages import outbox
+from bot.play.messages.outbox import Subject
 from bot.play.request import Request
 from bot.records.prompt import Call
+
+
+@dataclass(frozen=True)
+class Departed(Subject, kind="departed"):
+    """Tells the SysAdmin whose players have left, since a roll may just have included them."""
+
+    names: tuple[str, ...]
+    if_undelivered = "drop"
 
 
 def check_afterwards(request: Request) -> None:
@@ -24,8 +34,9 @@ async def _drop_departed(request: Request) -> None:
         return
     async with db.writing(request) as server:
         await places.drop_members(server, request, departed)
-        for member in departed:
-            for call in await server.prompts.mentioning(member):
-                if isinstance(call, Call) and not call.closed:
-                    called = tuple(each for each in call.called if each.roll or each.roller.member != member)
-                    await board.save(server, request, replace(call, called=called))
+        call = await server.prompts.get(request.id)
+        if isinstance(call, Call) and not call.fight:  # it was made just now, with them in it
+            called = tuple(each for each in call.called if each.roll or each.roller.member not in departed)
+            await board.save(server, request, replace(call, called=called, closed=call.closed or not called))
+        names = tuple(each.name for each in party if each.owner in departed)
+        await outbox.follow_up(server, request, table.id, Departed(names), private=True)
