@@ -20,6 +20,7 @@ from benchmarks.running import ROOT
 from tests.gateway import Gateway
 
 BURST, SAMPLES, ROUNDS, SOAK = 1000, 100, 15, 50_000
+BOT = "benchmarks.unpaced:main"
 HIDDEN = ("blind", "silent", "targeted")
 KEYSTROKES = ["", "s", "st", "str", "strike", "strike v", "strike vs 1", "strike vs 14"]
 
@@ -100,7 +101,7 @@ class Subject:
 
 async def start(stack, folder, servers, program, postgres=None):
     database = Path(folder, f"{servers}.sqlite3")
-    if program == "bot.cli:app":
+    if program == BOT:
         await data.fill(database, servers)
     gateway = await stack.enter_async_context(Gateway(data.guild_ids(servers), remember=False))
     process = await running.launch(gateway, database, postgres, program)
@@ -116,8 +117,8 @@ async def measure(servers, postgres, rounds, soak):
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory())
         subjects = {
-            "full": await start(stack, folder, servers, "bot.cli:app", postgres),
-            "tenth": await start(stack, folder, servers // 10, "bot.cli:app"),
+            "full": await start(stack, folder, servers, BOT, postgres),
+            "tenth": await start(stack, folder, servers // 10, BOT),
             "floor": await start(stack, folder, servers, "benchmarks.floor:main"),
         }
         saving = await start(stack, folder, servers, "benchmarks.floor:saving")

@@ -72,6 +72,7 @@ def run(config: Config = None, shard_ids: ShardIds = None, shard_count: ShardCou
 def demo(
     port: Annotated[int, typer.Option(help="The port to serve on; any free one by default.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    new: Annotated[bool, typer.Option("--new", help="Start at the welcome, with no table.")] = False,
 ) -> None:
     """Try the bot in a simulated Discord, in your browser. No token is needed."""
     with _exit_on_setup_error():
@@ -79,7 +80,7 @@ def demo(
             raise SetupError('The demo needs SimCord. In the checkout, run: pip install ".[demo]"')
         from bot.demo import serve  # an optional extra
 
-        asyncio.run(serve(port, open_browser=browser))
+        asyncio.run(serve(port, open_browser=browser, is_new=new))
 
 
 @app.command()

@@ -76,16 +76,18 @@ _NPCS = [
     },
 ]
 _HINT = """**Welcome to the demo.** Play Ann, Ben or Sam, the SysAdmin, under *Viewing as*.
-1. As Ann and Ben, press **Roll Agility** above. Then press **Next**, and on your turn **Act** and a target.
+1. As Ann and Ben, press **Roll Agility** below. Then press **Next**, and on your turn **Act** and a target.
 2. For a command, type its name, pick it from the list, and fill in its box. Try `/check` with \
 `strike vs varg`, or as Sam `/gm check` with `intellect vs 14`.
 3. `/help` has the rest. For LIMITLESS, run `/table setup` as Sam."""
+_HINT_FOR_NEW = """**Welcome to the demo.** The bot has just joined. Choose a person under *Viewing as*: \
+Sam can **Run a game**, and Ann and Ben can **Make a character**."""
 _EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 
 
-async def serve(port: int, *, open_browser: bool) -> None:
+async def serve(port: int, *, open_browser: bool, is_new: bool) -> None:
     stopping = stop_signal()
-    async with running(port=port) as preview:
+    async with running(port=port, is_new=is_new) as preview:
         print(f"The demo is at {preview.url}")
         print("Its first message says how to play. Ctrl-C stops it, and nothing is kept.", flush=True)
         if open_browser:
@@ -96,7 +98,7 @@ async def serve(port: int, *, open_browser: bool) -> None:
 
 
 @asynccontextmanager
-async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
+async def running(die: Die = fair_die, port: int = 0, *, is_new: bool = False) -> AsyncIterator[Preview]:
     with TemporaryDirectory() as folder:
         url = str(Path(folder, "demo.sqlite3"))
         await migrate(url)
@@ -106,7 +108,7 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
             async with simcord.run(bot, check_errors=False) as env:
                 bot.symbols.learn_commands([])  # the page can't draw a clickable command
                 pictures = await _dice_pictures(env)
-                channel, people = await _set_the_table(env)
+                channel, people = await _open_a_server(env, is_new=is_new)
                 _point_out_typed_commands(env, [each.qualified_name for each in bot.tree.walk_commands()])
                 _show_direct_messages(env, channel.id)
                 async with env.preview(
@@ -121,22 +123,28 @@ async def running(die: Die = fair_die, port: int = 0) -> AsyncIterator[Preview]:
             await bot.store.close()
 
 
-async def _set_the_table(env: simcord.Env) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+async def _open_a_server(
+    env: simcord.Env, *, is_new: bool
+) -> tuple[simcord.ChannelHandle, list[simcord.MemberActor]]:
+    """Make a server that the bot has just joined, or else one with a fight about to begin."""
     env.backend.bot_user.name = "Checkwright"
     guild = env.create_guild("The Demo Tavern")
-    await env.settle()  # while it has no channel for a welcome
-    channel, backstage = guild.create_text_channel("game"), guild.create_text_channel("backstage")
+    if not is_new:
+        await env.settle()  # while it has no channel for a welcome
+    channel = guild.create_text_channel("game")
     host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
     players = {name: guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")}
     sam = guild.add_member(env.create_user("Sam"), roles=[host])
-    await sam.slash(backstage, "table setup")
-    for npc in _NPCS:
-        await sam.slash(backstage, "gm npc create", **npc)
-    for owner, sheets in _CHARACTERS.items():
-        for sheet in sheets:
-            await players[owner].slash(backstage, "character create", **sheet)
-    await sam.slash(channel, "gm initiative", what="agility", npcs="Bandit x4, Varg")
-    await sam.send(channel, _HINT)
+    await sam.send(channel, _HINT_FOR_NEW if is_new else _HINT)
+    if not is_new:
+        backstage = guild.create_text_channel("backstage")
+        await sam.slash(backstage, "table setup")
+        for npc in _NPCS:
+            await sam.slash(backstage, "gm npc create", **npc)
+        for owner, sheets in _CHARACTERS.items():
+            for sheet in sheets:
+                await players[owner].slash(backstage, "character create", **sheet)
+        await sam.slash(channel, "gm initiative", what="agility", npcs="Bandit x4, Varg")
     return channel, [*players.values(), sam]
 
 

@@ -85,12 +85,11 @@ class Page:
 
 
 @asynccontextmanager
-async def demo_page(width=1100, height=900, scale=1):
-    dice = LoadedDice(
-        *[2] * 3, *[1, 2, 2], *[1, 1, 2], *[1] * 3, *[4] * 3
-    )  # the bandits' initiative, and Varg's
+async def demo_page(width=1100, height=900, scale=1, *, is_new=False):
+    initiative = [2, 2, 2, 1, 2, 2, 1, 1, 2, 1, 1, 1, 4, 4, 4]  # the bandits', and Varg's
+    dice = LoadedDice() if is_new else LoadedDice(*initiative)
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    async with demo.running(dice) as preview, async_playwright() as playwright:
+    async with demo.running(dice, is_new=is_new) as preview, async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=_QUIET)
         page = await browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
         page.set_default_timeout(15_000)

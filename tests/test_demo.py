@@ -1,6 +1,7 @@
 """An evening of each game in the demo's page. Run with `pytest -m browser`; it needs Chromium."""
 
 import pytest
+from playwright.async_api import expect
 
 from tests.browser import demo_page
 
@@ -12,8 +13,78 @@ def phone():
     return demo_page(width=390, height=844)
 
 
+async def test_a_new_group_reaches_its_first_roll_with_no_command():
+    async with demo_page(width=390, height=844, is_new=True) as page:
+        await page.view_as("Sam")
+        await page.click("Run a game")
+        await page.click("The System")
+        await page.view_as("Ann")
+        await page.click("Make a character")
+        await page.submit(Name="Mira", Level="might 2 agility 1\nhp 10", Abilities="sword 3 might then d8")
+        await page.click("Roll Sword", [4, 4, 4, 6])
+        await page.view_as("Ben")
+        await page.shows("Mira · Sword: Total 17")
+
+
+async def test_an_ambush_from_the_lie_to_the_level(phone):
+    async with phone as page:
+        await page.view_as("Sam")
+        await page.click("End")
+        await page.click("End the fight")
+        await page.run("gm check", [1, 1, 2], what="guile vs 12", character="jerra")
+        await page.click("Tell")
+        await page.submit(What="The road looks safe.")
+        await page.run("gm check", [1, 2, 3, 2, 2, 2], what="intellect vs 14, the ambush")
+        await page.shows("0 of 2 succeeded")
+        await page.run("table rules", apply="pick At once")
+        npcs = [2, 2, 2, 1, 1, 1, 4, 4, 4]
+        await page.run(
+            "gm initiative", npcs, what="agility", npcs="2 bandits and varg", surprised="the party"
+        )
+        await page.click("Roll for the rest", [6, 6, 6, 5, 5, 5])
+        await page.click("Next")
+        await page.shows("Varg is up")
+        await page.click("Act")
+        await page.click("Jerra D’cor", [5, 5, 5, 8])
+        await page.click("Act")
+        await page.click("Jerra D’cor", [5, 5, 5, 6])
+        await page.shows("🔻")
+        await page.run("gm amend")
+        await page.submit(Bonus="-10")
+        await page.shows("HP 0 → 4/12")
+        await page.click("Next")
+
+        await page.view_as("Ann")
+        await page.shows("The road looks safe.")
+        await page.shows("Round 2: Jerra D’cor is up")
+        await page.click("Hold")
+        await page.view_as("Ben")
+        await page.run("check", [4, 4, 4, 3, 4], what="fireball at the bandits")
+        await page.shows("Bandit 2 · 🔻 down")
+        await page.click("Act")
+        await page.pick("Enhance", menu=-2)
+        await page.click("Jerra D’cor", [3, 3, 3, 5])
+        await page.shows("HP 9/12")
+        await page.view_as("Ann")
+        await page.click("Act")
+        await page.click("Varg", [6, 6, 6, 6, 8])
+        await page.shows("10 damage to Varg")
+
+        await page.view_as("Sam")
+        await page.click("Manage")
+        await page.click("End")
+        await page.click("End the fight")
+        await page.run("track", entries="long rest", character="everyone")
+        await page.shows("Mana 6 → 12/12")
+        await page.run("character set", entries="level up", character="the party")
+        await page.shows("Level 12 → 13")
+        await page.view_as("Ben")
+        await page.lacks("the ambush")
+
+
 async def test_an_evening_of_the_system(phone):
     async with phone as page:
+        await expect(page.page.get_by_text("Welcome to the demo")).to_be_in_viewport()
         await page.run("help")
         await page.shows("/check strike vs 9 rolls")
         await page.say("/gm check intellect vs 14")

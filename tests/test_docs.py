@@ -65,6 +65,8 @@ async def test_an_example_runs_in_one_game_or_the_other(table, example):
             sam = table.sam.at(channel)
             await sam.run("gm npc create", name=foe, attributes=number)
             await sam.pick(await sam.run("gm initiative", what="agility"), foe)
+    if "npcs: Bandit" in example:
+        await table.sam.run("gm npc create", name="Bandit", attributes="Evasion 9")
     name, options = as_typed(example, table)
     as_sysadmin = name.startswith(("gm", "table", "save")) or options.get("character") in (
         "Gorbag",

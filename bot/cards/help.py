@@ -20,12 +20,12 @@ _CREDITS: dict[games.Rules, str] = {
 _PLAYING: dict[games.Rules, tuple[LiteralString, ...]] = {
     "system": (
         "`/character create` with a name opens a form for your sheet.",
-        "`/check strike vs 9` rolls. Add `adv`, `dis`, `+1`, `with luck` or an Action.",
-        "`/check strike vs stephan then 1d8+2` attacks, with damage.",
+        "`/check strike vs 9` rolls a Check. You can add `adv`, `dis`, `+1`, `with luck` or an Action.",
+        "`/check strike vs stephan then 1d8+2` rolls an attack and its damage.",
     ),
     "limitless": (
         "`/character create` with a name opens a form for your Stats.",
-        "`/check agility vs 5` rolls. The Difficulty is 1 if you give none.",
+        "`/check agility vs 5` rolls a Check. The Difficulty is 1 if you give none.",
         "`/track Wounded +2` adds Burden to every Check.",
     ),
 }
@@ -35,12 +35,12 @@ _PLAYING_EITHER: tuple[LiteralString, ...] = (
 )
 _RUNNING: dict[games.Rules, tuple[LiteralString, ...]] = {
     "system": (
-        "`/gm check intellect vs 14` rolls for the party, unseen.",
+        "`/gm check intellect vs 14` rolls for the party in secret.",
         "`/gm call agility vs 12; might vs 14` asks them to roll.",
         "`/gm initiative agility` starts a fight.",
     ),
     "limitless": (
-        "`/gm check wisdom vs 5` rolls for the party, unseen.",
+        "`/gm check wisdom vs 5` rolls for the party in secret.",
         "`/gm call agility vs 5; endurance` asks them to roll.",
         "`/gm initiative` starts a fight.",
     ),
@@ -54,34 +54,35 @@ _MORE: dict[str, tuple[LiteralString, ...]] = {
         "`/forget` erases all that this server stores about you.",
     ),
     "Rolling": (
-        "Again on a card rolls it once more, or for your own character.",
+        "Press Again on a card to roll it once more. On someone else's card, it rolls for your character.",
         "`/save` keeps a line under a name, which then works wherever a line does.",
         "Words after a comma become the roll's note. `audience` hides the roll.",
-        "`/odds` weighs a Check. In The System, `/contest` challenges a player.",
+        "`/odds` gives a Check's exact chances. In The System, `/contest` challenges a player.",
         "`/history` lists past rolls, and `/stats` tests the dice.",
     ),
     "Fights": (
         "`/gm npc create` makes a foe. Give it `HP 8/8`, and `Evasion 9` or in LIMITLESS `Difficulty 5`.",
-        "`/gm initiative` takes `npcs`, as in `Bandit x4, Varg`. Next begins.",
+        "`/gm initiative` starts a fight, with `npcs` such as `Bandit x4, Varg`. Press Next to begin.",
         "On your turn, press Act and then a target. Hold lets you act later in the round.",
         "`/track HP 8/8` sets a counter, `HP -5` changes it, and `Prone` adds a condition.",
-        "Manage adds, removes, moves, goes back and ends.",
+        "The SysAdmin presses Manage to add, remove or move someone, go back a turn, or end the fight.",
     ),
     "Secrets and corrections": (
         "`/gm log` holds every hidden roll. Tell sends a player your words, true or false. Reveal posts it.",
         "`/gm call` with `hide_difficulty` keeps the number from the players.",
-        "`/gm amend` corrects the last roll. Its Redo voids it and rolls another line, as to deny Luck.",
+        "`/gm amend` corrects the last roll. To change its dice, edit the line in the Redo box.",
         "`/gm party` shows every sheet, and `/gm odds` their chances.",
     ),
     "Playing by post": (
         "`/gm call` with a `deadline`, such as `24h`, reminds stragglers and then rolls for them.",
+        "`/gm initiative` with a `deadline` gives each player's turn that long.",
         "`/save` prepares a call ahead of time, for your eyes only.",
         "`/history since: yesterday` gives a recap.",
     ),
     "Tables": (
         "`/table setup` picks the game and its SysAdmin, for a server, category or channel.",
         "`/gm party` with `players` says who is present in a channel or thread, as in `all but Vex`.",
-        "`/table rules` switches house rules, and `/table show` lists the party.",
+        "`/table rules` sets the house rules, and `/table show` lists the party.",
         "`/gm import` reads NPCs from a spreadsheet. `/table close` ends the game.",
     ),
 }

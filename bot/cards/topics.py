@@ -21,9 +21,9 @@ _HIDDEN = Topic("""
 _TRACKING = Topic("""
     Neither game's text has rules for these, so they only keep the numbers that you type.
 
-    `/track HP 8/8` sets a counter, and `HP -5` changes it. `/track Prone` adds a condition, which shows on
-    every Check. With a number it is a bonus or, in LIMITLESS, Burden. `Prone off` removes it, and
-    `Dazed dis for 2 rounds` ends by itself. `Shielded Evasion +2` changes only what it names.
+    `/track HP 8/8` sets a counter, and `HP -5` changes it. `/track Prone` adds a condition, which shows in
+    the turn order. With a number it is a bonus to every Check or, in LIMITLESS, Burden. `Prone off` removes
+    it, and `Dazed dis for 2 rounds` ends by itself. `Shielded Evasion +2` changes only what it names.
 
     Damage goes to HP or the like. `/character undo` takes back the last change, and nothing else.
     """)
@@ -133,8 +133,8 @@ _SYSTEM = {
     ),
     "Degrees of Success": Topic(
         """
-        An optional rule. Each kept 6 makes a success greater or a failure milder, and each kept 1 does
-        the opposite. They never turn one into the other.
+        This rule is optional. Each kept 6 makes a success greater or a failure milder, and each kept 1
+        does the opposite. They never turn one into the other.
         """,
         "degrees",
     ),
@@ -162,7 +162,8 @@ _LIMITLESS = {
     ),
     "Difficulty": Topic(
         """
-        The lowest face that can succeed: `/check agility vs 5`. It is 1 unless given, plus your Burden.
+        This is the lowest face that can succeed: `/check agility vs 5`. It is 1 unless given, and your
+        Burden is added.
 
         1 is Standard, 2 to 5 Difficult, 6 to 10 Challenging, and 11 or more Daunting. By name, as in `vs
         challenging`, they are 1, 3, 8 and 11.
@@ -178,7 +179,7 @@ _LIMITLESS = {
     ),
     "Intensity": Topic(
         """
-        The higher of the two dice, whether or not it succeeds.
+        Intensity is the higher of the two dice, whether or not that die succeeds.
         """
     ),
     "Initiative": Topic(
@@ -202,7 +203,7 @@ _LIMITLESS = {
 }
 OTHER_NAMES = {
     **dict.fromkeys(("DT", "DC", "Difficulty Target", "Standard", "Bands"), "Difficulty"),
-    **dict.fromkeys(("Damage", "Then", "Targets"), "Attacks and Evasion"),
+    **dict.fromkeys(("Then", "Targets"), "Attacks and Evasion"),
     **dict.fromkeys(("Secret", "Blind", "Silent", "Tell", "Reveal"), "Hidden rolls"),
     **dict.fromkeys(("Stats", "Partial Success"), "Checks"),
     **dict.fromkeys(("Abilities", "Rank", "Key Attribute"), "Attributes"),

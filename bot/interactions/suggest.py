@@ -86,10 +86,6 @@ async def several(request: Request, _given: Options, typed: str) -> list[Choice]
     return _last_of_a_list(typed, await suggestions.characters(request, "playable", with_party=True))
 
 
-async def several_npcs(request: Request, _given: Options, typed: str) -> list[Choice]:
-    return _last_of_a_list(typed, await suggestions.characters(request, "npcs"))
-
-
 async def npcs_for_a_fight(request: Request, _given: Options, typed: str) -> list[Choice]:
     return _last_of_a_list(typed, await suggestions.npcs_for_a_fight(request))
 

@@ -9,8 +9,10 @@ from bot.play import db
 from bot.play.tables import retention
 from bot.records.table import Location
 from bot.rules.text.times import DAY
+from bot.store.backup import back_up, restore
 from tests.commands.test_calls import board
 from tests.database import contents
+from tests.formats.make import play_a_little_of_everything
 from tests.table import controls
 
 
@@ -276,3 +278,25 @@ async def test_forgetting_and_closing_cover_fights_companions_and_saved_lines(ta
         "application",
     }
     assert [each["name"] for each in stored["characters"]] == ["Stephan"]
+
+
+async def test_backing_up_and_erasing_reach_all_that_is_stored(fresh, tmp_path):
+    await play_a_little_of_everything(fresh)
+    stored = await contents(fresh.url)
+    assert [name for name, rows in stored.items() if not rows] == ["erasing"]
+    await back_up(fresh.url, tmp_path / "backup.sqlite3")
+    await restore(tmp_path / "backup.sqlite3", str(tmp_path / "restored.sqlite3"))
+    restored = await contents(str(tmp_path / "restored.sqlite3"))
+    assert {name: sorted(map(str, rows)) for name, rows in restored.items()} == {
+        name: sorted(map(str, rows)) for name, rows in stored.items()
+    }
+
+    await fresh.ann.click(await fresh.ann.run("forget"), "Erase my data")
+    left = str(await contents(fresh.url))
+    assert [each for each in ("Jerra", "Owl", "Zoë", str(fresh.ann.id)) if each in left] == []
+    await fresh.sam.click(await fresh.sam.run("table close"), "Close the table")
+    for person in (fresh.sam, fresh.ben, fresh.cal):
+        await person.click(await person.run("forget"), "Erase my data")
+    left = await contents(fresh.url)
+    here = {name for name, rows in left.items() if any(row.get("guild_id") == fresh.guild.id for row in rows)}
+    assert here == {"handled", "servers"}

@@ -9,7 +9,7 @@ import pytest
 from discord import AppCommandOptionType, app_commands
 
 from bot.cards.card import notice
-from bot.cards.characters.sheets import NpcPage, PartyPage
+from bot.cards.characters.lists import NpcPage, PartyPage
 from bot.cards.rolls.log import OpenLog
 from bot.delivery import controls as components
 from bot.delivery.render import render

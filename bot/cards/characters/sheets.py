@@ -1,29 +1,18 @@
-"""Sheets: shown and listed."""
+"""One character's sheet, with the menus that roll from it."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import assert_never
 
 from bot.cards.card import MENU_SIZE, Action, Button, Card, Menu, Pager, notice, page_buttons
-from bot.cards.characters import status
+from bot.cards.characters import numbers
 from bot.cards.characters.form import EditSheet
-from bot.cards.rolls.system import advantage_words
-from bot.cards.text import TextLine, bold, count, italic, joined, member, prose, when
-from bot.cards.welcome import NEXT_STEPS
-from bot.play.characters.lifecycle import Roster, SheetView
-from bot.play.tables.party import Present
-from bot.records.character import Character, Listed
-from bot.records.table import Table
+from bot.cards.text import TextLine, bold, member, when
+from bot.play.characters.lifecycle import SheetView
 from bot.rules import games
-from bot.rules.house import HouseRules
-from bot.rules.refusal import Choice, listed
-from bot.rules.sheets.scores import Score
-from bot.rules.sheets.status import totals
+from bot.rules.refusal import Choice
 from bot.rules.system import sheet as system
-from bot.rules.system.check import from_sheet
-from bot.rules.system.difficulty import standard_dt
 from bot.rules.system.line import Line
 from bot.rules.text.names import as_choices, distinct, stamp
 
@@ -62,22 +51,12 @@ class RollWithExtras(Action, id="sheet_roll_with"):
     menu: int
 
 
-@dataclass(frozen=True)
-class PartyPage(Action, id="party_page"):
-    page: int
-
-
-@dataclass(frozen=True)
-class NpcPage(Action, id="npc_page"):
-    page: int
-
-
 def shared(shown: SheetView) -> Card:
     character = shown.character
     return Card(
-        _body(character.sheet, shown.table, slice(None)),
+        numbers.body(character.sheet, shown.table, slice(None)),
         character.name,
-        _about(character),
+        numbers.about(character),
         portrait=character.portrait,
     )
 
@@ -90,9 +69,12 @@ def sheet(shown: SheetView, page: int = 0, extras: int = 0) -> Card:
     window = slice(page * MENU_SIZE, (page + 1) * MENU_SIZE)
     buttons = page_buttons(partial(SheetPage, character.id), page, more=window.stop < len(abilities))
     card = Card(
-        [*_body(character.sheet, shown.table, window), *(notes(character.sheet) if page == 0 else [])],
+        [
+            *numbers.body(character.sheet, shown.table, window),
+            *(numbers.notes(character.sheet) if page == 0 else []),
+        ],
         character.name,
-        _about(character),
+        numbers.about(character),
         rows=[buttons],
         portrait=character.portrait,
     )
@@ -138,10 +120,6 @@ def created(shown: SheetView) -> Card:
     return replace(card, lead=lead, rows=[first, *card.rows])
 
 
-def notes(of: games.Sheet) -> list[TextLine]:
-    return [["📝 ", italic(line)] for line in of.notes.splitlines()]
-
-
 def _best(of: games.Sheet) -> str | None:
     """Return something to try a sheet with: its best Ability, Attribute or Stat that changes nothing."""
     scores = of.attributes if of.rules == "system" else of.stats
@@ -164,49 +142,6 @@ def _outside_party(shown: SheetView) -> str:
         return ""
     game = games.TITLES[shown.table.rules]
     return f" This table plays {game}, so it isn't in the party: calls and party rolls pass it by."
-
-
-def roster(own: Roster) -> Card:
-    if not own.characters:
-        return notice(
-            *prose("You have no characters on this server. Make one with `/character create`."),
-            buttons=[NEXT_STEPS["make a character"]],
-        )
-    lines: list[TextLine] = [
-        [bold(each.name), f" · {_about(each)}", " · active here" if each == own.active else ""]
-        for each in own.characters
-    ]
-    return Card([*lines, [], prose("Switch with `/character use`.")], "Your characters")
-
-
-def party(overview: Present, page: int = 0) -> Card:
-    lines: list[TextLine] = []
-    for each in overview.characters:
-        lines += [
-            ["👤 ", bold(each.name), f" · {_about(each)}"],
-            *_compact(each.sheet, overview.table),
-            [],
-        ]
-    if overview.absent is None:
-        return Card(lines[:-1], "The party", tone="secret", pager=PartyPage, page=page)
-    absent = f"Not here: {listed(overview.absent, 'and')}. " if overview.absent else ""
-    lead = [absent, *prose("`/gm party players: everyone` clears the scene.")]
-    return Card(lines[:-1], "Present in this scene", tone="secret", lead=lead, pager=PartyPage, page=page)
-
-
-def npcs(characters: Sequence[Listed], page: int = 0) -> Card:
-    if not characters:
-        return notice(*prose("This table has no NPCs. Make one with `/gm npc create`."))
-    lines: list[TextLine] = [[each.name] for each in characters]
-    return Card(lines, count(len(characters), "NPC"), tone="secret", pager=NpcPage, page=page)
-
-
-def best_totals(of: games.Sheet, house: HouseRules) -> list[str]:
-    """Return what the few highest-ranked Abilities add to a roll."""
-    if of.rules != "system":
-        return []
-    best = sorted(of.abilities, key=lambda each: -each.rank)[:4]
-    return [f"{each.name} {_total(of, each, house)}" for each in best]
 
 
 def chosen_extras(of: games.Sheet, page: int, extras: int) -> Line:
@@ -242,94 +177,8 @@ def _menus(rollable: Sequence[str], action: Pager) -> Iterator[Menu]:
         yield Menu(f"Roll{which} in the channel…", action(start), as_choices(names))
 
 
-def _about(character: Character) -> str:
-    return " · ".join([games.TITLES[character.sheet.rules], *(["NPC"] if character.is_npc else [])])
-
-
 def _scores(of: games.Sheet) -> list[str]:
     """Return what a sheet's menu rolls besides its Abilities."""
     if of.rules == "system":
         return [each.name for each in of.attributes]
     return [*(each.name for each in of.actions[:MENU_SIZE]), *of.rollable()]
-
-
-def _body(of: games.Sheet, table: Table, abilities: slice) -> list[TextLine]:
-    match of.rules:
-        case "system":
-            lines = [
-                line for ability in of.abilities[abilities] for line in _ability(of, ability, table.house)
-            ]
-            return [
-                _level(of),
-                *_status(of, table),
-                *_values(of.attributes),
-                *([[], *lines] if lines else []),
-            ]
-        case "limitless":
-            return _compact(of, table)
-        case _:
-            assert_never(of)
-
-
-def _compact(of: games.Sheet, table: Table) -> list[TextLine]:
-    match of.rules:
-        case "system":
-            abilities = joined(
-                [f"{each.name} ", bold(_total(of, each, table.house))] for each in of.abilities
-            )
-            return [
-                _level(of),
-                *_status(of, table),
-                *_values(of.attributes),
-                *([abilities] if abilities else []),
-            ]
-        case "limitless":
-            hint = [prose("No Stats yet. Add them with `/character set`.")] if of.difficulty is None else []
-            return [
-                *(_values(of.stats) or hint),
-                *([bold(each.name), f" ({each.stat}) · {each.effect}"] for each in of.actions),
-                *_defences(of),
-                *_status(of, table),
-                *([["Burden ", bold(burden)]] if (burden := sum(totals(of.burdens).values())) else []),
-            ]
-        case _:
-            assert_never(of)
-
-
-def _level(of: system.Sheet) -> TextLine:
-    return joined([["Level ", bold(of.level)], ["Standard DT ", bold(standard_dt(of.level))], *_defences(of)])
-
-
-def _status(of: games.Sheet, table: Table) -> list[TextLine]:
-    return list(filter(None, [status.of_sheet(of, table)]))
-
-
-def _defences(of: games.Sheet) -> list[TextLine]:
-    return [[f"{name} ", bold(number)] for name, number in of.defences().items() if number is not None]
-
-
-def _values(scores: Sequence[Score]) -> list[TextLine]:
-    """Lay scores out three to a line, which is what a phone holds."""
-    each: list[TextLine] = [[f"{score.name} ", bold(score.value)] for score in scores]
-    return [joined(each[start : start + 3]) for start in range(0, len(each), 3)]
-
-
-def _total(of: system.Sheet, ability: system.Ability, house: HouseRules) -> str:
-    check = from_sheet(Line(ability.name), of, house)
-    advantage = advantage_words(check.net_advantage) if check.luck is None else ""
-    return ", ".join(filter(None, (f"{check.bonus:+}", advantage)))
-
-
-def _ability(of: system.Sheet, ability: system.Ability, house: HouseRules) -> Iterator[TextLine]:
-    yield [
-        bold(f"{ability.name} {_total(of, ability, house)}"),
-        f" · Rank {ability.rank}, {ability.attribute}",
-        f" · {ability.effect}" if ability.effect else "",
-    ]
-    if augments := of.augments_of(ability):
-        yield ["↳ ", *joined(map(_augment, augments))]
-
-
-def _augment(augment: system.Augment) -> str:
-    words = f"{augment.name} {augment.summary}"
-    return f"Action: {words}" if augment.is_action else words

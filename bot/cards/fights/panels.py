@@ -18,7 +18,7 @@ from bot.cards.card import (
     notice,
     page_buttons,
 )
-from bot.cards.characters import sheets, status
+from bot.cards.characters import numbers, status
 from bot.cards.characters.status import End
 from bot.cards.fights.turns import Manage
 from bot.cards.refusals import Cancel
@@ -194,7 +194,7 @@ def _notes(scene: Scene) -> Iterator[TextLine]:
 
 def _numbers(character: Character, table: Table, *, is_up: bool) -> TextLine:
     sheet = character.sheet
-    totals = sheets.best_totals(sheet, table.house) if character.is_npc else []
+    totals = numbers.best_totals(sheet, table.house) if character.is_npc else []
     defences = [f"{name} {number}" for name, number in sheet.defences().items() if number is not None]
     return joined(
         [

@@ -2,7 +2,7 @@
 
 from bot.cards.card import notice
 from bot.cards.characters import editing as edit_cards
-from bot.cards.characters import form, sheets
+from bot.cards.characters import form, lists, sheets
 from bot.cards.characters.editing import Delete
 from bot.cards.text import bold, prose
 from bot.interactions.cog import Cog, command
@@ -60,7 +60,7 @@ class CharacterLifecycle(Cog):
     @command("list")
     async def roster(self, ctx: Context) -> None:
         """List your characters on this server."""
-        await ctx.to_invoker(sheets.roster(await lifecycle.roster(ctx.request)))
+        await ctx.to_invoker(lists.roster(await lifecycle.roster(ctx.request)))
 
     @command("retire")
     async def retire(self, ctx: Context, character: CharacterName | None = None) -> None:

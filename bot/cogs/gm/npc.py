@@ -3,8 +3,8 @@
 from discord import app_commands
 
 from bot.cards.characters import editing as edit_cards
-from bot.cards.characters import sheets
-from bot.cards.characters.sheets import NpcPage
+from bot.cards.characters import lists, sheets
+from bot.cards.characters.lists import NpcPage
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.options import (
@@ -69,4 +69,4 @@ class GmNpc(Cog):
     @handles(NpcPage)
     async def npc_page(self, ctx: Context, action: NpcPage) -> None:
         secret = await party.npcs(ctx.request)
-        await ctx.to_invoker(secret.map(lambda npcs: sheets.npcs(npcs, action.page)), in_place=True)
+        await ctx.to_invoker(secret.map(lambda npcs: lists.npcs(npcs, action.page)), in_place=True)

@@ -1,7 +1,7 @@
 """/gm party and /gm odds."""
 
-from bot.cards.characters import sheets
-from bot.cards.characters.sheets import PartyPage
+from bot.cards.characters import lists
+from bot.cards.characters.lists import PartyPage
 from bot.cards.rolls import odds as odds_cards
 from bot.interactions.cog import Cog, command
 from bot.interactions.context import Context
@@ -29,7 +29,7 @@ class GmParty(Cog):
     @handles(PartyPage)
     async def party_page(self, ctx: Context, action: PartyPage) -> None:
         secret = await party.overview(ctx.request)
-        await ctx.to_invoker(secret.map(lambda overview: sheets.party(overview, action.page)), in_place=True)
+        await ctx.to_invoker(secret.map(lambda overview: lists.party(overview, action.page)), in_place=True)
 
     @command("odds", "what: intellect", what="The Check. Leave out the difficulty to be offered some")
     async def odds(self, ctx: Context, what: PartyLine) -> None:
