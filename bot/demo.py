@@ -129,14 +129,16 @@ async def _open_a_server(
     """Make a server that the bot has just joined, or else one with a fight about to begin."""
     env.backend.bot_user.name = "Checkwright"
     guild = env.create_guild("The Demo Tavern")
-    if not is_new:
-        await env.settle()  # while it has no channel for a welcome
+    await env.settle()  # while it has no channel for a welcome
     channel = guild.create_text_channel("game")
     host = guild.create_role("Host", permissions=discord.Permissions(manage_guild=True))
     players = {name: guild.add_member(env.create_user(name)) for name in ("Ann", "Ben")}
     sam = guild.add_member(env.create_user("Sam"), roles=[host])
     await sam.send(channel, _HINT_FOR_NEW if is_new else _HINT)
-    if not is_new:
+    if is_new:
+        env.bot.dispatch("guild_join", env.bot.get_guild(guild.id))
+        await env.settle()
+    else:
         backstage = guild.create_text_channel("backstage")
         await sam.slash(backstage, "table setup")
         for npc in _NPCS:

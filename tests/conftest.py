@@ -71,3 +71,8 @@ async def table(fresh):
 @pytest.fixture
 async def limitless(fresh):
     return await fresh.play_limitless()
+
+
+def pytest_itemcollected(item):
+    if item.path.parent.name == "process" and not item.get_closest_marker("slow"):
+        item.add_marker(pytest.mark.long)

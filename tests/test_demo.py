@@ -21,9 +21,9 @@ async def test_a_new_group_reaches_its_first_roll_with_no_command():
         await page.view_as("Ann")
         await page.click("Make a character")
         await page.submit(Name="Mira", Level="might 2 agility 1\nhp 10", Abilities="sword 3 might then d8")
-        await page.click("Roll Sword", [4, 4, 4, 6])
+        await page.click("Roll sword", [4, 4, 4, 6])
         await page.view_as("Ben")
-        await page.shows("Mira · Sword: Total 17")
+        await page.shows("Mira · sword: Total 17")
 
 
 async def test_an_ambush_from_the_lie_to_the_level(phone):
@@ -59,7 +59,7 @@ async def test_an_ambush_from_the_lie_to_the_level(phone):
         await page.shows("Round 2: Jerra D’cor is up")
         await page.click("Hold")
         await page.view_as("Ben")
-        await page.run("check", [4, 4, 4, 3, 4], what="fireball at the bandits")
+        await page.run("check", [4, 4, 4, 3, 4], what="fireball vs the bandits")
         await page.shows("Bandit 2 · 🔻 down")
         await page.click("Act")
         await page.pick("Enhance", menu=-2)
@@ -84,7 +84,7 @@ async def test_an_ambush_from_the_lie_to_the_level(phone):
 
 async def test_an_evening_of_the_system(phone):
     async with phone as page:
-        await expect(page.page.get_by_text("Welcome to the demo")).to_be_in_viewport()
+        await expect(page.page.get_by_text("Welcome to the demo.", exact=True)).to_be_in_viewport()
         await page.run("help")
         await page.shows("/check strike vs 9 rolls")
         await page.say("/gm check intellect vs 14")

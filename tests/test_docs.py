@@ -49,6 +49,7 @@ def as_typed(example, table):
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.long
 async def test_an_example_runs_in_one_game_or_the_other(table, example):
     other = table.guild.create_text_channel("limitless")
     await table.sam.at(other).run("table setup", scope="channel", rules="limitless")

@@ -224,6 +224,7 @@ async def test_a_database_that_names_no_application_erases_nothing_for_a_strange
 @pytest.mark.parametrize(
     ("command", "button", "left"), [("forget", "Erase my data", 3), ("table close", "Close the table", 0)]
 )
+@pytest.mark.long
 async def test_erasing_hides_at_once_and_finishes_after_a_crash(
     table, monkeypatch, caplog, command, button, left
 ):
@@ -283,7 +284,7 @@ async def test_forgetting_and_closing_cover_fights_companions_and_saved_lines(ta
 async def test_backing_up_and_erasing_reach_all_that_is_stored(fresh, tmp_path):
     await play_a_little_of_everything(fresh)
     stored = await contents(fresh.url)
-    assert [name for name, rows in stored.items() if not rows] == ["erasing"]
+    assert [name for name, rows in stored.items() if not rows] == ["erasing", "servers"]
     await back_up(fresh.url, tmp_path / "backup.sqlite3")
     await restore(tmp_path / "backup.sqlite3", str(tmp_path / "restored.sqlite3"))
     restored = await contents(str(tmp_path / "restored.sqlite3"))

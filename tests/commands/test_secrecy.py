@@ -101,6 +101,7 @@ async def seated(table, game):
     return table
 
 
+@pytest.mark.long
 async def test_a_player_with_manage_server_finds_no_secret_anywhere(fresh, game):
     table = await seated(fresh, game)
     await table.sam.run("gm npc create", name=NPC)
@@ -149,6 +150,7 @@ async def test_a_player_who_gets_hold_of_a_sysadmins_button_is_refused(table):
     assert leaks(all_that_reached(table.olive)) == []
 
 
+@pytest.mark.long
 async def test_two_worlds_that_differ_only_in_silent_rolls_look_the_same(tmp_path, game):
     async def world(*, silent_rolls):
         url = str(tmp_path / f"{silent_rolls}.sqlite3")

@@ -37,6 +37,7 @@ async def play(table, rules, seed, steps):
 
 
 @GAMES
+@pytest.mark.long
 async def test_a_short_evening(fresh, rules):
     evening = await play(fresh, rules, seed=0, steps=150)
     assert evening.world.applied

@@ -116,7 +116,7 @@ async def test_twenty_simultaneous_clicks_roll_once(gateway, start, empty_url):
         *(gateway.click(GUILD, ANN, board, label) for label in ("Might", "Guile") * 10)
     )
     # A refusal follows the redrawing of the board.
-    await until(lambda: all("no second try" in each.text or len(each.said) >= 2 for each in clicks), 20)
+    await until(lambda: sum("no second try" in each.text for each in clicks) >= 19, 20)
     assert sum("no second try" in each.text for each in clicks) == 19
     assert len(await saved_rolls(empty_url)) == 1
 

@@ -8,12 +8,19 @@ import pytest
 
 from bot.rules.text.times import DAY
 from bot.store.backup import restore
-from tests.process import GUILD
+from tests.gateway import Gateway
 from tests.process.scenes import Stage
 from tests.waiting import until
 
 FORMATS = Path(__file__).parents[1] / "formats"
+GUILD = 1 << 22
 PLAYED_AT = 1_798_907_000  # just after both were
+
+
+@pytest.fixture
+async def gateway():
+    async with Gateway([GUILD]) as gateway:
+        yield gateway
 
 
 @pytest.fixture
@@ -68,7 +75,7 @@ async def test_the_first_releases_buttons_and_files_work(resume):
     await stage.press(sam, "Reveal", in_dm=True)
     assert await shows(stage, "Revealed")
     await stage.press(ann, "Dueling")
-    assert await shows(stage, "Feint adv")
+    assert await shows(stage, "Advantage 1 (Feint)")
     assert "DT 873" not in json.dumps(stage.public)
     assert "d20 face" in (await stage.run(ann, "stats")).text
     await exports_are_unchanged(stage, FORMATS / "evening-0001")
@@ -89,7 +96,7 @@ async def test_the_second_releases_fight_goes_on(resume):
 
     await stage.gateway.send(await stage.button(ann, "Strike vs Orc 1 then 1d8+1"))
     assert await shows(stage, "Stephan is up")
-    assert "Icy dis (1 round" in (await stage.run(ann, "sheet")).text
+    assert "Icy dis (2 rounds)" in (await stage.run(ann, "sheet")).text  # it began in that turn
     assert "cancel out (Icy dis, +1)" in (await stage.run(ann, "check", what="opener")).text
     assert "Agility vs 12; Might vs 14" in (await stage.run(sam, "gm call", what="trap")).text
     assert "Failure" in (await stage.press(ben, "Roll Might")).text

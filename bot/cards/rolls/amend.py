@@ -64,7 +64,9 @@ def _whose(shown: Amendable) -> list[Box | Pick]:
     if len(parts) == 1:
         return []
     if len(parts) <= MENU_SIZE:
-        return [Pick("whose", "Whose roll", [Choice(part.label, part.name) for part in parts])]
+        single = [part.name for part in parts if not part.is_group]
+        chosen = single if len(single) == 1 and shown.call and shown.call.fight else []
+        return [Pick("whose", "Whose roll", [Choice(part.label, part.name) for part in parts], chosen)]
     by_name = Box("whose", "Whose roll, by name", longest=limits.NAME)
     groups = [Choice(part.label, part.name) for part in parts if part.is_group]
     return [by_name, Pick("group", "Or several at once", groups)] if groups else [by_name]

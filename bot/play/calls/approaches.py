@@ -1,7 +1,7 @@
 """Reading a call's approaches, and whom each is for: `Jerra, Stephan: agility vs 12; the others: might`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bot.play.characters import choosing
@@ -11,6 +11,7 @@ from bot.records.character import Character
 from bot.records.prompt import Approach
 from bot.records.table import Table
 from bot.rules import games, limits
+from bot.rules.effects.values import Sequel
 from bot.rules.games import Line
 from bot.rules.lines.approaches import Piece, is_a_call, split
 from bot.rules.lines.nameable import Nameable
@@ -18,6 +19,7 @@ from bot.rules.lines.saved import SavedLine, without_label
 from bot.rules.reading import Reader
 from bot.rules.refusal import Ambiguity, Choice, Refusal, located, quote
 from bot.rules.text import names
+from bot.rules.text.remarks import with_remark
 from bot.rules.text.words import Phrase, Words
 
 _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
@@ -58,6 +60,7 @@ class ApproachReader:
         for piece in split(without_label(what, self.nameable.saved)):
             self._read_piece(piece, found)
         limits.at_most("approaches in a call", found, limits.APPROACHES)
+        _ask_if_for_all(found)
         for each in found:
             party.prepare_party(each.group.characters or self.called, each.line, self.table)
         return Offered(
@@ -139,6 +142,27 @@ def ask_about_remark(offered: Offered, prompt: str | None) -> Ambiguity:
         f"{quote(offered.remark)} isn't part of a Check. Should the players read it, as the prompt?",
         [Choice("Show it as the prompt", offered.text), Choice("Leave it out", offered.text)],
         also=[{"prompt": names.valid_note(prompt, offered.remark)}, {}],
+    )
+
+
+def _ask_if_for_all(found: Sequence[_Found]) -> None:
+    """Ask about an `else` that only the last of several approaches has, since it may be meant for each."""
+    *others, last = found
+    failure = last.line.sequel.clause("else")
+    if not (others and failure) or any(each.group.typed for each in found):
+        return
+    if any(each.line.sequel.clause("else") for each in others):
+        return
+    shared = Sequel(tuple(failure))
+    every = [replace(each.line, sequel=shared.over(each.line.sequel)) for each in found]
+    last_first = [each.line for each in (last, *others)]  # where it can't be taken for everyone's
+    remark = " ".join(each.remark for each in found).strip()
+    raise Ambiguity(
+        f"Is {quote(str(shared))} for every approach, or only the last?",
+        [
+            Choice(label, with_remark("; ".join(map(str, lines)), remark))
+            for label, lines in (("Every approach", every), ("Only that one", last_first))
+        ],
     )
 
 

@@ -10,8 +10,9 @@ from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.games import Sheet
 from bot.rules.lines import phrases, several
 from bot.rules.lines.nameable import Nameable
-from bot.rules.refusal import Refusal, typed_in
-from bot.rules.text.remarks import Remark
+from bot.rules.refusal import Ambiguity, Choice, Refusal, typed_in
+from bot.rules.text import names
+from bot.rules.text.remarks import Remark, with_remark
 from bot.rules.text.words import Words
 
 
@@ -34,7 +35,8 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
     numbers, counters = (sheet.numbers(), sheet.counters) if sheet and may_name_someone(text) else ({}, ())
     known = Vocabulary(numbers=list(numbers), counters=[each.name for each in counters], nameable=nameable)
     if not (may_name_someone(text) and _opens_an_effect(Words(text), known)):
-        return FreeRoll(*roll_line.read(text, nameable.dice))
+        with typed_in("dice"):
+            return _only_dice(text, nameable)
     words = Words(text)
     reader = grammar.Reader(words, known)
     with typed_in("dice"):
@@ -47,6 +49,23 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
         raise Refusal("With no Check nothing can fail, so take out “else”.")
     sequel = Sequel(tuple(resolving.with_numbers(each, numbers) for each in reader.sequel.effects))
     return FreeRoll(notation.read(sequel.effects[0].text), 1, remark, sequel)
+
+
+def _only_dice(text: str, nameable: Nameable) -> FreeRoll:
+    """Read dice that have no Effect. A remark that ends in "to" and someone's name may have meant one."""
+    roll = FreeRoll(*roll_line.read(text, nameable.dice))
+    _, link, whom = f" {roll.remark}".rpartition(" to ")
+    if link and roll.repeats == 1 and "#" not in text and "d20" not in str(roll):
+        found = names.starting(whom, nameable.targets) if len(whom) > 2 else []
+        if len(found) == 1:
+            raise Ambiguity(
+                f"Is that damage to {found[0]}?",
+                [
+                    Choice("It's damage", f"{roll} on {found[0]}"),
+                    Choice("It's a remark", with_remark(roll, roll.remark)),
+                ],
+            )
+    return roll
 
 
 def may_name_someone(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The one reader of Effects and costs, for both games' lines, for sheets, and for /roll."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -32,6 +33,9 @@ def read_whole(text: str, vocabulary: Vocabulary) -> Sequel:
                 "“then 1d8+2 and Prone costs 3 Mana”, or “then heal 1d8”."
             )
     return reader.sequel
+
+
+_HALF_ON_A_MISS = re.compile(r"(?i)\b(?:else|or) half\b|\bhalf\b.* (?:miss|fail|save)")
 
 
 class Reader:
@@ -145,6 +149,11 @@ class Reader:
         else:
             effect = amounts.read(words, self._known, when)
         effect = replace(effect, on=self._read_on(_LINKS[effect.kind], is_sure=effect.kind != "damage"))
+        if effect.kind == "damage" and _HALF_ON_A_MISS.search(words.rest.text.partition("#")[0]):
+            raise Refusal(
+                "A miss does no damage here, so take out the words about half, or put them after a #. "
+                "Those who were missed can then take theirs with /roll, as in “1d6 on bandit 2”."
+            )
         if effect.kind == "damage" and (sort := amounts.read_sort(words)):
             self.remarks.append(sort)
         if effect.kind == "condition":  # whose rounds may follow the names

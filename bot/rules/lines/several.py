@@ -22,7 +22,7 @@ def read_versus(
     words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
 ) -> str | list[Candidate]:
     """Read a difficulty's name, or one or more targets."""
-    found = _read_group(words, targets)
+    found = _read_group(words, targets) or _read_plural(words, targets)
     if not found:
         first = read_named(words, difficulties, targets, what, fix, until=_ENDINGS)
         if isinstance(first, str):
@@ -134,6 +134,21 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
         return []
     if chosen:
         words.consume(after.last(1))
+    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+
+
+def _read_plural(words: Words, targets: Targets) -> list[Candidate]:
+    """Read `bandits` or `the bandits` as all of the numbered copies."""
+    after = copy(words)
+    after.take("the")
+    typed = after.next
+    if not typed.endswith("s") or words.starts(targets) or after.starts(targets):
+        return []
+    label, chosen = _all_named(typed, targets)
+    if len(chosen) < 2 or names.starting(typed, chosen):  # then it is no plural, as with Moss 1 and Moss 2
+        return []
+    after.skip()
+    words.consume(after.last(1))
     return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
 
 

@@ -23,6 +23,16 @@ def started(entry: Set | Change) -> Counter:
     return counter.starting_at(counter.value)
 
 
+def ask_if_maximum(counter: Counter, entry: Set | Change) -> None:
+    """Ask about adding to a counter that is full, which would do nothing."""
+    is_gain = isinstance(entry, Change) and entry.kind != "max" and entry.dice is None and entry.number > 0
+    if is_gain and counter.value == counter.maximum:
+        raise Ambiguity(
+            f"{counter.name} is full. Raise its maximum? To heal, use /track.",
+            [entry.choice(f"Raise it by {entry.number}", kind="max")],
+        )
+
+
 def changed(counter: Counter, entry: Set | Change) -> Counter:
     """Apply an entry whose dice, if it had any, have been rolled."""
     name = counter.name

@@ -223,6 +223,8 @@ class _Editor:
                 entry = entry.as_set(entry.number)
             counter = counters.started(replace(entry, name=new_names.titled(entry)))
         else:
+            if self.occasion.hint == "sheet" and not self.is_whole:
+                counters.ask_if_maximum(counter, entry)
             entry, old = self._rolled(entry), counter
             counter = counters.changed(old, entry)
             is_change = isinstance(entry, Change) and entry.kind != "max"

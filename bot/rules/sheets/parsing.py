@@ -53,6 +53,7 @@ _PLAIN = re.compile(
 _TRAILING = re.compile(
     rf"(?P<entry>.+(?:[ :=+-][\d/]*\d|{_ADVANTAGE}))[ :/-]+(?P<trailing>\D+)", re.IGNORECASE
 )
+_LEVEL_UP = ("level up", "levels up", "level-up", "levelup")
 _KIND_FIRST = re.compile(r"(?P<kind>action|augment|max)(?:(?<=max)imum)?[ :.]+(?P<rest>.+)", re.IGNORECASE)
 _KIND_LAST = re.compile(r"(?P<rest>.+) max(?:imum)?", re.IGNORECASE)
 _WORDS = re.compile(
@@ -80,6 +81,8 @@ _AMOUNT_FIRST = re.compile(
 def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
     """Read one entry. Only a condition has rounds, so they are looked for only where one can be typed."""
     text, effect = (source.text, "") if section in ("level", "burdens") else effect_text.split(source.text)
+    if section is None and text.lower() in _LEVEL_UP:
+        text = "Level +1"
     rounds = None
     if section in (None, "burdens"):
         text, rounds = split_rounds(text)

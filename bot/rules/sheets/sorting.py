@@ -34,7 +34,8 @@ class Sorter:
         known = self.known
         entry = readings.choose(typed, known, expects_status=self.hint == "status")
         if entry.effect:
-            return "score", entry
+            may_name_a_parent = known.game.has_abilities and entry.parent is None
+            return "score", readings.with_parent(entry, known) if may_name_a_parent else entry
         if scoped := self._as_scoped(entry):
             return "condition", scoped
         if known.game.has_abilities and entry.parent is None and not known.is_counter(entry):
