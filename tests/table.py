@@ -177,6 +177,13 @@ class Person:
         return found[-1]
 
 
+class PromptEnv(simcord.Env):
+    """Looks again for the end of the bot's work after 2 ms, where SimCord waits 50."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"idle": 0.002})
+
+
 class Table:
     """Sam has Manage Server; so has Olive, who is only a player. Ann, Ben and Cal have no rights."""
 
@@ -191,7 +198,7 @@ class Table:
         return self._bots[-1]
 
     async def __aenter__(self):
-        self.env = simcord.Env(self.new_bot(), settle_timeout=20)
+        self.env = PromptEnv(self.new_bot(), settle_timeout=20)
         for face in every_face() if self.has_faces else ():  # as after any start but the first
             self.env.backend.create_application_emoji(face.name)
         await self.env.start()

@@ -41,3 +41,8 @@ async def test_each_scene_has_its_own_last_session(table):
     await table.wait_days(1)
     await table.ben.run("check", what="guile")
     assert "Jerra" in (await slow.run("history", since="last session", here=True)).text
+
+
+async def test_an_attack_needs_no_brackets(table):
+    made = await table.cal.run("character create", name="Mira", abilities="sword 3 might then d8")
+    assert "Rank 3, Might · then 1d8" in made.text

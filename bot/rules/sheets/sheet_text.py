@@ -200,7 +200,7 @@ def _tidied(piece: str, section: Section | None) -> str:
 
 def _stat_line(piece: re.Match[str]) -> list[tuple[int, int]]:
     """Split `STR 15 AGI 14`, or `Strike 3 (Might) Dodge 2 (Agility)`. Anything less regular stays whole."""
-    if len(piece[0]) <= limits.FORM_BOX:
+    if len(piece[0]) <= limits.FORM_BOX and " then " not in piece[0].lower():
         for pattern in _STAT_LINES:
             spans, at = [], piece.start()
             while found := pattern.match(piece.string, at, piece.end()):
