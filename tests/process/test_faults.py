@@ -4,7 +4,6 @@ import resource
 import signal
 import sys
 from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 
 import pytest
 from yarl import URL
@@ -160,8 +159,8 @@ async def test_a_locked_database(gateway, start, empty_url):
 async def test_a_full_disk(gateway, start, empty_url):
     @asynccontextmanager
     async def full():
-        size = Path(f"{empty_url}-wal").stat().st_size
-        before = resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        # No write fits, not even one into room that a checkpoint has freed in the log.
+        before = resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
         yield
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, before)
 
