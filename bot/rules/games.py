@@ -38,6 +38,7 @@ class Game:
     npcs_roll: bool
     rolls_each_round: bool  # a round's Checks are its initiative, and nothing carries over to the next
     players_are_targets: bool
+    edge_is_difficulty: bool  # what Act can add to a Check is Difficulty, and not Advantage
 
 
 GAMES: dict[Rules, Game] = {
@@ -52,6 +53,7 @@ GAMES: dict[Rules, Game] = {
         npcs_roll=True,
         rolls_each_round=False,
         players_are_targets=True,
+        edge_is_difficulty=False,
     ),
     "limitless": Game(
         title="LIMITLESS",
@@ -64,6 +66,7 @@ GAMES: dict[Rules, Game] = {
         npcs_roll=False,
         rolls_each_round=True,
         players_are_targets=False,
+        edge_is_difficulty=True,
     ),
 }
 TITLES: dict[Rules, str] = {rules: game.title for rules, game in GAMES.items()}

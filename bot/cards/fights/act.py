@@ -62,7 +62,7 @@ def panel(shown: Panel) -> Card:
         )
     room = min(_ROWS - len(further), _TARGET_ROWS) * _IN_A_ROW
     head: TextLine = [bold(shown.actors[acting.character]), f" · {shown.line}"]
-    if acting.edge and shown.game.has_burden and shown.likely:
+    if acting.edge and shown.game.edge_is_difficulty and shown.likely:
         head.append(f" · Difficulty {acting.edge:+}")
     return Card([head, [_what_a_tap_does(shown)]], rows=[_rolls(shown)[:room], *further])
 
@@ -76,7 +76,7 @@ def _rolls(shown: Panel) -> list[Button]:
 
 def _options(shown: Panel) -> list[Button]:
     acting, more, less = shown.acting, AddEdge(shown.draft, is_more=True), AddEdge(shown.draft, is_more=False)
-    if shown.game.takes_words:
+    if not shown.game.edge_is_difficulty:
         buttons = [Button("Advantage", more), Button("Disadvantage", less)]
     else:
         buttons = [Button("Difficulty +1", more)]

@@ -219,7 +219,8 @@ async def _panel(server: GuildStore, request: Request, turn: _Turn, acting: Acti
     acting = replace(acting, targets=tuple(id_ for id_ in acting.targets if id_ in every))
     check = turn.prepare(acting.lines[acting.line], acting.edge).check
     line = replace(check.line, sequel=check.sequel)
-    if likely and line.rules == "limitless":  # a target's own Difficulty will stand in its place
+    game = turn.scene.table.game
+    if likely and game.edge_is_difficulty:  # a target's own Difficulty will stand in its place
         line = line.without_difficulty()
     panel = Panel(
         draft=await server.drafts.add(request.member, request.now, acting),
@@ -228,7 +229,7 @@ async def _panel(server: GuildStore, request: Request, turn: _Turn, acting: Acti
         line=str(line),
         likely=likely,
         targets=every,
-        game=turn.scene.table.game,
+        game=game,
         is_for_round=turn.is_unrolled,
     )
     return Secret(panel, [request.member])

@@ -155,9 +155,8 @@ async def _post(server: GuildStore, job: Job, scene: Scene, fight: Fight, via: V
     subject: Subject = CallBoard(fight.call)
     if turns.up:
         is_new_round = turns.round > before.turns.round or not before.turns.up
-        opens_round = (
-            is_new_round and not scene.table.game.rolls_each_round
-        )  # where the board leaves the line
+        # Where each round has a board, that leaves the round's line.
+        opens_round = is_new_round and not scene.table.game.rolls_each_round
         subject = TurnCard(fight.id, fight.step, turns.round, opens_round)
     await messages.owe(server, job, fight, subject, via)
     await outbox.redraw_rows(server, job, earlier)
