@@ -174,19 +174,18 @@ async def test_at_once_needs_no_tap_and_is_corrected_like_any_other(battle):
     assert await hp(battle.ben) == "7/12"
 
 
-@pytest.mark.parametrize(("audience", "mana"), [("private", "2/6"), ("blind", "2/6"), ("silent", "6/6")])
-async def test_a_hidden_rolls_effect_waits_for_the_sysadmin_as_does_a_silent_ones_cost(
-    battle, audience, mana
-):
+@pytest.mark.parametrize("audience", ["private", "blind", "silent"])
+async def test_a_hidden_rolls_effect_and_cost_wait_for_the_sysadmin(battle, audience):
     await battle.sam.run("table rules", apply="at_once")
-    line, before = "fireball vs 5 then heal 1d8 on jerra", [each.id for each in battle.public]
+    line, before = "fireball vs 5 then heal 1d8 on jerra", [*map(text_of, battle.public)]
     if audience == "silent":
         card = (await battle.sam.run("gm check", [*HIT, 4], what=line, character="Stephan")).last
     else:
         await battle.ben.run("check", [*HIT, 4], what=line, audience=audience)
         card = battle.sam.dms[-1]
-    assert (await hp(battle.ann), f"Mana {mana}" in await sheet(battle.ben)) == ("10/20", True)
-    assert [each.id for each in battle.public] == before
+    assert (await hp(battle.ann), "Mana 6/6" in await sheet(battle.ben)) == ("10/20", True)
+    assert [*map(text_of, battle.public)] == before
+    assert "Costs 4 Mana · not paid yet" in text_of(card)
     await battle.sam.click(card, labels(card)[-1])
     assert (await hp(battle.ann), "Mana 2/6" in await sheet(battle.ben)) == ("14/20", True)
 

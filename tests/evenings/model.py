@@ -74,7 +74,8 @@ class Counters:
                 did.get("amended") or did.get("pressed", "").startswith("Apply")
             ):
                 kind = roll.throws[at].effect(landing).kind
-                assert kind == "cost" or not (landing.is_choice or roll.id in now.unseen)
+                assert not landing.is_choice
+                assert roll.id not in now.unseen
                 assert kind in ("cost", "healing") or now.table.applies_at_once
         for change, (old, at, landing) in before.applied.items():
             new = now.rolls[old.id]

@@ -133,9 +133,12 @@ def _what(throw: Throw, group: Sequence[Landing]) -> TextLine:
 
 def _state(throw: Throw, group: Sequence[Landing]) -> list[str]:
     first = group[0]
+    is_cost = throw.effect(first).kind == "cost"
+    if not first.is_applied and is_cost:
+        return ["not paid yet"]
     if not first.is_applied:
         return ["the SysAdmin's choice"] if first.is_choice else []
-    word = "paid" if throw.effect(first).kind == "cost" else "applied"
+    word = "paid" if is_cost else "applied"
     if len(group) == 1:
         return [word, first.left] if first.left else [word]
     return [word, *(f"{each.on.name} {each.left}" for each in group if each.on and each.left)]

@@ -18,7 +18,7 @@ from bot.records.status import Cause, StatusChange
 from bot.records.table import Table
 from bot.rules.effects import resolving
 from bot.rules.effects.landings import Landing
-from bot.rules.effects.values import Effect, Sequel
+from bot.rules.effects.values import Sequel
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal, located
 from bot.rules.sheets import differences, giving, status
@@ -30,11 +30,11 @@ from bot.store.rows import new_id
 
 def needs_no_tap(table: Table, audience: Viewers, throw: Throw, landing: Landing) -> bool:
     """Return whether something is applied as it is rolled. Whatever would show a hidden roll waits."""
-    kind = throw.effect(landing).kind
-    if kind == "cost":
-        return audience != "silent"
     if audience != "everyone" or landing.is_choice or landing.on is None:
         return False
+    kind = throw.effect(landing).kind
+    if kind == "cost":
+        return True
     roller = throw.roller
     is_by_a_player = roller.member is not None and (roller.character or roller.member not in table.sysadmins)
     return table.applies_at_once or bool(kind == "healing" and is_by_a_player and not landing.on.is_npc)
@@ -65,7 +65,6 @@ class Hits:
     def __init__(self, server: GuildStore, job: Job, table: Table) -> None:
         self._server, self._job, self._table = server, job, table
         self._changed: dict[int, Applied] = {}
-        self._only_paid: set[int] = set()  # those whose only change is a cost
         self._stuck: list[str] = []
         self._has_applied = False
         self.refusals: list[str] = []  # why some landings could not be applied
@@ -73,7 +72,7 @@ class Hits:
     async def apply(self, roll: Roll, index: int, landing: Landing, *, as_rolled: bool = False) -> Landing:
         """Apply one landing if it can be, and return it as it then is."""
         throw = roll.throws[index]
-        effect, before = throw.effect(landing), await self._server.characters.get(landing.character)
+        before = await self._server.characters.get(landing.character)
         if before is None:
             self.refusals.append(f"{landing.on.name if landing.on else 'The target'} is gone.")
             return landing
@@ -86,7 +85,7 @@ class Hits:
             self.refusals.append(str(refusal))
             return landing
         change = ledger.new_change(before, self._cause(roll), difference)
-        self._note(before, await ledger.record(self._server, before, sheet, change), effect)
+        self._note(before, await ledger.record(self._server, before, sheet, change))
         self._has_applied = True
         counters = [
             step.after for step in difference.counters if step.after and as_rolled and not before.is_npc
@@ -101,14 +100,12 @@ class Hits:
         applied = {(old.effect(each).when, old.effect(each).kind) for each in old.landings if each.is_applied}
         for likeness, landing in was.items():
             if landing.is_applied and likeness not in now:
-                await self._take_back(old, landing)
+                await self._take_back(landing)
         landings = []
         for likeness, landing in now.items():
             earlier, fresh = was.get(likeness), replace(landing, is_applied=False, status_change=None)
-            goes_with_the_rest = (
-                new.effect(landing).when,
-                new.effect(landing).kind,
-            ) in applied and not landing.is_choice
+            effect = new.effect(landing)
+            goes_with_the_rest = (effect.when, effect.kind) in applied and not landing.is_choice
             is_due = goes_with_the_rest or needs_no_tap(self._table, audience, new, landing)
             if earlier and earlier.is_applied:
                 landings.append(await self._revise(old, earlier, roll, index, fresh))
@@ -134,12 +131,8 @@ class Hits:
         """Finish, and tell the table of the players' changes. Return any part for the SysAdmin alone."""
         server, table = self._server, self._table
         changed = list(self._changed.values())
-        if is_correction:  # the cost of a private roll is no news for the table
-            changed = [
-                each
-                for each in changed
-                if each.before.sheet != each.after.sheet and each.after.id not in self._only_paid
-            ]
+        if is_correction:
+            changed = [each for each in changed if each.before.sheet != each.after.sheet]
         if players := tracking.of_players(changed, table):
             await outbox.post(server, request, table.id, TrackedInPublic(players, is_correction), channel)
         await self.finish()
@@ -161,24 +154,20 @@ class Hits:
             )
             after = giving.with_effect(sheet, effect.text, occasion)
             return after, differences.between(sheet, after)
+        counter = self._table.health_of(sheet)
         if effect.kind == "cost":
             resolving.check_can_pay(Sequel((effect,)), sheet.counters)
-        counter = (
-            status.named(effect.label, sheet.counters)
-            if effect.kind == "cost"
-            else self._table.health_of(sheet)
-        )
+            counter = status.named(effect.label, sheet.counters)
         if counter is None:
             raise Refusal("There is no counter for that. /track sets one, as in “HP 8/8”.")
         step = differences.moved(counter, _signed(throw, landing))
-        return replace(sheet, counters=status.with_one(sheet.counters, step.after or counter)), Difference(
-            (step,)
-        )
+        counters = status.with_one(sheet.counters, step.after or counter)
+        return replace(sheet, counters=counters), Difference((step,))
 
-    async def _take_back(self, old: Throw, landing: Landing) -> None:
+    async def _take_back(self, landing: Landing) -> None:
         if found := await self._standing(landing):
             before, change = found
-            self._note(before, await ledger.take_back(self._server, before, change), old.effect(landing))
+            self._note(before, await ledger.take_back(self._server, before, change))
 
     async def _revise(
         self, old: Throw, earlier: Landing, roll: Roll, index: int, landing: Landing
@@ -195,9 +184,7 @@ class Hits:
             )
             difference = replace(change.difference, counters=tuple(steps))
             revision = replace(change, cause=replace(change.cause, roll=roll.id), difference=difference)
-            self._note(
-                before, await ledger.revise(self._server, before, change, revision), throw.effect(landing)
-            )
+            self._note(before, await ledger.revise(self._server, before, change, revision))
         return replace(
             landing,
             is_applied=True,
@@ -222,12 +209,8 @@ class Hits:
             return ledger.cause_of(self._job, self._table, roll=roll.id)
         return Cause(table_id=self._table.id, made_at=self._job.now, change_id=roll.id, roll=roll.id)
 
-    def _note(self, before: Character, after: Character, effect: Effect) -> None:
+    def _note(self, before: Character, after: Character) -> None:
         first = self._changed.get(before.id)
-        if effect.kind != "cost":
-            self._only_paid.discard(before.id)
-        elif first is None:
-            self._only_paid.add(before.id)
         self._changed[before.id] = Applied(first.before if first else before, after)
 
 
