@@ -87,6 +87,8 @@ def board(shown: Board, page: int = 0) -> Card:
         lines += [[bold(label)] for label in shown.approaches]
     elif len(shown.approaches) > 1 and not shown.opening:
         lines.append(["Choose one: ", *joined(map(bold, shown.approaches))])
+    if shown.shared_failure:
+        lines.append([f"On a failure: {shown.shared_failure}"])
     lines += (
         _opening(shown, shown.opening)
         if shown.opening
@@ -172,6 +174,8 @@ def roll_with_form(shown: AnswerOptions) -> Form:
 def posted(call: Call) -> Card:
     lines = [call.label(each, each.line) for each in call.approaches]
     said = ["Posted: ", *joined(lines, "; "), "."]
+    if call.shared_failure:
+        said.append(f" On a failure: {call.shared_failure}.")
     if any(call.line_shown(each) != each.line for each in call.approaches):
         said += prose(" Players don't see the difficulty; the margins are in `/gm log`.")
     return notice(*said)

@@ -34,12 +34,11 @@ class History(Cog):
         here: bool = False,
     ) -> None:
         """See this table's open rolls."""
-        channel = ctx.request.channel if here else 0
         only = Filter(
             character=await history.character_named(ctx.request, character),
-            since=await history.start_of(ctx.request, since, channel),
-            channel=channel,
+            channel=ctx.request.channel if here else 0,
         )
+        only = only._replace(since=await history.start_of(ctx.request, since, only))
         if format_:
             await ctx.send_files(
                 "The open rolls here, oldest first.", history.export(ctx.request, only, format_)

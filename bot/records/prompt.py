@@ -1,6 +1,6 @@
 """Messages that wait for players to answer: calls and challenges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.records.roll import Audience, Roller
@@ -55,8 +55,11 @@ class Call:
     def label(self, approach: Approach, line: Line | None = None) -> str:
         """Return an approach as players read it, or with another `line` in its place."""
         names = ", ".join(each.roller.name for each in self.called if each.roller.character in approach.only)
-        shown = str(line or self.line_shown(approach))
-        return f"{names}: {shown}" if names else shown
+        shown = line or self.line_shown(approach)
+        if self.shared_failure:
+            effects = tuple(each for each in shown.sequel.effects if each.when != "else")
+            shown = replace(shown, sequel=replace(shown.sequel, effects=effects))
+        return f"{names}: {shown}" if names else str(shown)
 
     def approach_taken(self, character: int, line: Line) -> int | None:
         """Return which of a LIMITLESS round's approaches a line takes, if it keeps all that was set in it."""
@@ -73,6 +76,12 @@ class Call:
     def is_only_for_order(self) -> bool:
         """Whether it is initiative that does nothing else, whichever Ability it is rolled with."""
         return self.fight is not None and not self.game.rolls_each_round
+
+    @property
+    def shared_failure(self) -> str:
+        """What follows a failure, if there are several approaches and it is the same for all."""
+        first, *others = (each.line.sequel.clause("else") for each in self.approaches)
+        return " and ".join(map(str, first)) if others and all(each == first for each in others) else ""
 
     @property
     def labels(self) -> list[str]:

@@ -71,6 +71,7 @@ class Reader:
         self._nameable = nameable
         self._system = [each for each in sheets if each.rules == "system"]
         self._limitless = [each for each in sheets if each.rules == "limitless"]
+        self._sheets = self._system if rules == "system" else self._limitless
 
     def read(self, text: str, options: CheckOptions = NO_OPTIONS) -> tuple[Line, str]:
         words = Words(saved.without_label(text, self._nameable.saved))
@@ -92,8 +93,7 @@ class Reader:
         meant = [first_names[name] for _, name in mentioned(re.findall(r"[^\W_]+", remark), first_names)]
         if not meant or line.target or line.sequel.named:
             return
-        sheets = self._system if self._rules == "system" else self._limitless
-        if not any(_helps(line, sheet) for sheet in sheets):
+        if not any(_helps(line, sheet) for sheet in self._sheets):
             return
         given = (replace(line, sequel=replace(line.sequel, on=(targets[name].target,))) for name in meant)
         choices = [Choice(name, with_remark(each, remark)) for name, each in zip(meant, given, strict=True)]
@@ -104,8 +104,7 @@ class Reader:
     def read_saved_name(self, words: Words) -> SavedLine | None:
         if not self._nameable.saved:
             return None
-        sheets = self._system if self._rules == "system" else self._limitless
-        on_sheets = [name for sheet in sheets for name in sheet.names_in_lines()]
+        on_sheets = [name for sheet in self._sheets for name in sheet.names_in_lines()]
         has_untrained = GAMES[self._rules].has_abilities
         found = saved.read_name(words, self._nameable.saved, on_sheets, has_untrained=has_untrained)
         if found and found.is_npcs:
@@ -124,8 +123,7 @@ class Reader:
                 )
         except Ambiguity as doubt:
             raise Ambiguity(str(doubt), list(self._whole_lines(name, doubt.choices, more))) from None
-        line, more_remark = self._add(line, copy(more), options)
-        check_conditions(line.sequel, self._rules)
+        line, more_remark = self.add(line, copy(more), options)
         return line, clean(f"{remark} {more_remark}")
 
     def _whole_lines(self, name: str, choices: Sequence[Choice], more: Words) -> Iterator[Choice]:
@@ -147,10 +145,14 @@ class Reader:
         check_conditions(line.sequel, self._rules)
         return line, remark
 
-    def _add(self, line: Line, words: Words, options: CheckOptions) -> tuple[Line, str]:
+    def add(self, line: Line, words: Words, options: CheckOptions = NO_OPTIONS) -> tuple[Line, str]:
+        """Merge a line with more words, and return it with any remark among them."""
         if line.rules == "system":
-            return additions.add_to_saved(line, words, self._system, options, self._nameable)
-        return limitless.add_to_saved(line, words, self._limitless, options, self._nameable)
+            line, remark = additions.add_to_saved(line, words, self._system, options, self._nameable)
+        else:
+            line, remark = limitless.add_to_saved(line, words, self._limitless, options, self._nameable)
+        check_conditions(line.sequel, self._rules)
+        return line, remark
 
 
 def _helps(line: Line, sheet: Sheet) -> bool:

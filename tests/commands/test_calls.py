@@ -138,7 +138,7 @@ async def test_a_board_works_though_its_message_could_not_be_noted(table, monkey
 
 
 async def test_approaches_that_are_refused(table):
-    assert (await table.sam.run("gm call", what="might vs 9, guile vs 12")).refused("semicolons")
+    assert (await table.sam.run("gm call", what="might vs 9, guile vs 12")).refused("semicolon")
     assert (await table.sam.run("gm call", what="might vs 9; might", hide_difficulty=True)).refused(
         "look the same"
     )

@@ -1,15 +1,92 @@
 """What comes naturally in a campaign is understood, or asked about."""
 
+import re
+
+import pytest
+
 from tests.commands.test_calls import board
+from tests.commands.test_corrections import labels
+from tests.commands.test_fights import press_next, turn
 from tests.table import text_of
 
 
 async def test_a_traps_wound_is_for_every_approach_if_the_sysadmin_says_so(limitless):
     question = await limitless.sam.run("gm call", what="agility vs 5; endurance vs 6 else Wounded +1")
     await limitless.sam.click(question, "Only that one")
-    assert text_of(board(limitless)).count("Endurance vs 6") == 2
+    assert labels(board(limitless))[:2] == ["Endurance vs 6 else Wounded +1", "Agility vs 5"]
     question = await limitless.sam.run("gm call", what="agility vs 5; endurance vs 6 else Wounded +1")
-    assert (await limitless.sam.click(question, "Every approach")).text.count("else Wounded +1") == 2
+    await limitless.sam.click(question, "Every approach")
+    assert labels(board(limitless))[:2] == ["Agility vs 5", "Endurance vs 6"]
+    assert "On a failure: Wounded +1" in text_of(board(limitless))
+
+
+@pytest.mark.parametrize("failure", ["on fail", "on a failure:", "if they fail, take", "else"])
+async def test_a_failure_that_stands_alone_follows_every_approach(limitless, failure):
+    await limitless.ben.run("track", entries="HP 9, Wounded +2")
+    await limitless.sam.run("gm call", what=f"agility vs 5; endurance; {failure} 1d6 and wounded 1")
+    await limitless.ben.click(board(limitless), "Agility vs 5", [20, 20, 4])
+    await limitless.ben.click(board(limitless), "Apply 4 damage and Wounded")
+    assert "HP 5/9 · Wounded +3" in (await limitless.ben.run("sheet")).text
+
+
+@pytest.mark.parametrize("what", ["agility vs 5 or endurance", "agility vs 5, endurance"])
+async def test_approaches_without_a_semicolon_take_one_tap(limitless, what):
+    await limitless.sam.click(await limitless.sam.run("gm call", what=what), "Separate approaches")
+    assert labels(board(limitless))[:2] == ["Agility vs 5", "Endurance"]
+
+
+async def test_dice_before_on_fail_are_never_taken_for_a_success(table):
+    assert (await table.ann.run("check", what="might vs 9 then 1d6 on fail")).refused("dice after “on fail”")
+
+
+@pytest.mark.parametrize("typed", ["heal Jerra 1d8", "heal jerra for 1d8", "heals Jerra D'cor by d8"])
+async def test_healing_can_name_its_target_first(table, typed):
+    await table.ann.run("track", entries="HP 2/20")
+    assert "HP 7/20" in (await table.ben.run("roll", [5], dice=typed)).text
+    assert "HP 10/20" in (await table.ben.run("check", [6, 6, 6, 3], what=f"guile vs 5 then {typed}")).text
+
+
+async def test_an_attack_with_only_dice_asks_what_it_is_rolled_with(limitless):
+    question = await limitless.ann.run("character set", entries="Long sword 1d8")
+    await limitless.ann.click(question, "Agility")
+    assert "Long sword (Agility) · then 1d8" in (await limitless.ann.run("sheet")).text
+    refusal = await limitless.sam.run("gm npc create", name="Orc", attributes="difficulty 4, damage 1d6")
+    assert refusal.refused("else 1d6")
+
+
+async def test_those_who_failed_can_be_surprised(table):
+    fight = {"what": "agility", "npcs": "a gorbag", "surprised": "those who failed"}
+    assert (await table.sam.run("gm initiative", **fight)).refused("Nobody failed")
+    await table.sam.run("gm check", [3] * 6, what="intellect vs 12")
+    question = await table.sam.run("gm initiative", **fight)
+    assert question.refused("Jerra D’cor failed Intellect vs 12")
+    await table.sam.click(question, "Surprise them")
+    assert "Jerra D’cor · surprised" in text_of(board(table))
+    assert text_of(board(table)).count("surprised") == 1
+
+
+@pytest.mark.parametrize("whom", ["wolves", "all the wolves", "all enemies"])
+async def test_a_plural_means_the_copies_in_this_channels_fight(table, whom):
+    await table.sam.run("gm npc create", name="Wolf", attributes="Evasion 3, HP 9")
+    await table.sam.run("gm initiative", what="might", npcs="two wolves", players="Jerra")
+    elsewhere = table.sam.at(table.thread_in(table.channel))
+    await elsewhere.run("gm initiative", what="might", npcs="3 wolves", players="Stephan")
+    hurt = (await table.sam.run("track", entries="HP -1", character=whom)).text
+    assert re.findall(r"Wolf (\d)", hurt) == ["1", "2"]
+    assert "Hits 3 of 3" in (await elsewhere.run("check", what=f"+5 vs {whom} then 1d6")).text
+    assert (await table.sam.run("track", entries="HP -1", character="wolf, jerra")).refused("Which one?")
+
+
+async def test_act_keeps_a_saved_lines_name(table):
+    await table.ann.run("save", name="opener", what="strike adv then 1d8")
+    await table.sam.run("gm npc set", entries="Evasion 3", character="Gorbag")
+    await table.sam.run("gm initiative", [1, 1, 1], what="might", npcs="Gorbag", players="Jerra")
+    await table.ann.click(board(table), "Roll Might", [6, 6, 6])
+    await press_next(table)
+    await table.ann.run("check", what="opener vs gorbag")
+    panel = await table.ann.click(turn(table), "Act")
+    assert "opener: Strike adv then 1d8" in panel.text
+    assert "Strike adv then 1d8" not in panel.text.splitlines()
 
 
 async def test_half_on_a_miss_is_never_a_remark(table):
@@ -41,6 +118,7 @@ async def test_each_scene_has_its_own_last_session(table):
     await table.wait_days(1)
     await table.ben.run("check", what="guile")
     assert "Jerra" in (await slow.run("history", since="last session", here=True)).text
+    assert "Jerra" in (await table.sam.run("history", since="last session", character="jerra")).text
 
 
 async def test_an_attack_needs_no_brackets(table):

@@ -333,7 +333,7 @@ async def test_an_attack_with_no_target_falls_on_nobody(battle):
 
 async def test_a_sort_of_damage_is_never_taken_for_an_action(battle):
     card = await battle.ben.run("check", [*HIT, 2], what="blast vs gorbag 1 then 1d6 fire")
-    assert ("Fireball" in card.text, "“fire”" in card.text) == (False, True)
+    assert ("Fireball" in card.text, "2 fire damage" in card.text) == (False, True)
 
 
 async def test_the_button_gives_all_the_damage_that_one_target_takes(battle):

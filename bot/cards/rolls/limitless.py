@@ -18,10 +18,7 @@ def summarise(result: Result) -> Summary:
         title(check),
         result.outcome,
         GRADES[result.successes],
-        [
-            *(_die(face, check) for face in result.dice),
-            [bold(f"Intensity {result.intensity}")],
-        ],
+        _details(result),
         [Dice(SIDES, result.dice, missed), f"{against} · Intensity {result.intensity}"],
         " · ".join(odds) if check.window else "",
         "" if check.difficulty is None else f"Difficulty {check.difficulty}",
@@ -55,10 +52,16 @@ def workings(check: Check) -> list[TextLine]:
     return [[bold(f"Difficulty {check.difficulty}"), f" ({label_of(check.difficulty)}){parts}"], [succeeding]]
 
 
-def _die(face: int, check: Check) -> TextLine:
+def _details(result: Result) -> list[TextLine]:
+    """Say why each die counts or misses, unless that would give away a hidden Difficulty."""
+    check, intensity = result.check, bold(f"Intensity {result.intensity}")
     if check.window is None:
-        return [Dice(SIDES, [face], mark=DIE)]
-    if face in check.window:
+        return [[Dice(SIDES, result.dice, mark=DIE), " · ", intensity]]
+    return [*(_die(face, check, counts=face in check.window) for face in result.dice), [intensity]]
+
+
+def _die(face: int, check: Check, *, counts: bool) -> TextLine:
+    if counts:
         return [Dice(SIDES, [face], mark=DIE), f" counts: below the Stat ({check.stat})"]
     relation = "not above" if face == check.difficulty else "below"
     why = (

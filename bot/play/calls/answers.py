@@ -243,8 +243,8 @@ async def _own_character(
     server: GuildStore, request: Request, call: Call, table: Table, approach: int | None = None
 ) -> Character:
     """Return the character that a member answers with: their own first, and then each companion."""
-    _, in_scene, _, has_scene = await company.loaded(server, table, call.channel)
-    party = [each for each in in_scene if each.owner == request.member]
+    here = await company.loaded(server, table, call.channel)
+    party = [each for each in here.in_scene if each.owner == request.member]
     mine = {each.roller.character: each for each in call.called if each.roller.member == request.member}
     if call.fight:
         scene = await state.load(server, call.fight)
@@ -259,7 +259,7 @@ async def _own_character(
             raise board.stale(call, "You have already rolled for this call, and there is no second try.")
         if not await server.listing.owned_by(request.member):
             raise Refusal(access.NO_CHARACTER, next_step="make a character")
-        fix = "a SysAdmin can add you to this scene" if has_scene else "/character use joins the party"
+        fix = "a SysAdmin can add you to this scene" if here.has_scene else "/character use joins the party"
         raise Refusal(f"You weren't called for this one. /check rolls anyway; {fix}.")
     beside = {each.id for each in party if each.is_companion}
     return min(

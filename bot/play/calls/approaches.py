@@ -1,5 +1,6 @@
 """Reading a call's approaches, and whom each is for: `Jerra, Stephan: agility vs 12; the others: might`."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from bot.rules.text import names
 from bot.rules.text.remarks import with_remark
 from bot.rules.text.words import Phrase, Words
 
+_OR = re.compile(r"(?i),? or |, (?!else|otherwise|then|on |if )")
+_CLAUSES = ("then", "else", "otherwise")
 _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
 
 
@@ -70,6 +73,10 @@ class ApproachReader:
         )
 
     def _read_piece(self, piece: Piece, found: list[_Found]) -> None:
+        if found and Words(piece.whole.text).next in _CLAUSES:
+            with piece.whole.retyping():
+                found[:] = [self._with_more(each, piece.whole.text) for each in found]
+            return
         group, phrase = self._split(piece, found)
         if not group.characters and found and found[-1].group.characters:
             raise _whose(piece.whole, found[-1].group.typed)
@@ -80,6 +87,11 @@ class ApproachReader:
                 self._read_saved_call(saved, group, words, found)
             else:
                 found.append(_Found(group, *self._read_line(phrase.text, group)))
+
+    def _with_more(self, found: _Found, text: str) -> _Found:
+        """Add an Effect that stands by itself, as in `agility; might; else 1d6`, to an earlier approach."""
+        line, remark = self._reader(found.group).add(found.line, Words(text))
+        return _Found(found.group, line, names.clean(f"{found.remark} {remark}"))
 
     def _read_saved_call(self, saved: SavedLine, group: _Group, more: Words, found: list[_Found]) -> None:
         """Read each approach of a saved call, and merge it with the words that follow its name."""
@@ -98,9 +110,21 @@ class ApproachReader:
         try:
             return self._reader(group).read(text)
         except Refusal as refusal:
+            apart = _OR.sub("; ", text)
+            if apart != text and self._are_lines(apart, group):
+                raise Ambiguity(
+                    "Are those separate approaches? A semicolon says so: “agility; might”.",
+                    [Choice("Separate approaches", apart)],
+                ) from None
             if "," in text or " or " in text:
                 refusal.args = (f"{refusal} Separate approaches with semicolons: “agility; might”.",)
             raise
+
+    def _are_lines(self, text: str, group: _Group) -> bool:
+        try:
+            return not any(self._reader(group).read(each.whole.text)[1] for each in split(text))
+        except Refusal:
+            return False
 
     def _reader(self, group: _Group) -> Reader:
         sheets = [each.sheet for each in group.characters or self.called]

@@ -42,6 +42,7 @@ class Board:
     message: int | None
     prompt: str
     approaches: list[str]
+    shared_failure: str
     audience: Audience
     rows: list[BoardRow]
     is_initiative: bool
@@ -224,6 +225,7 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         message=call.message,
         prompt=call.prompt,
         approaches=call.labels,
+        shared_failure=call.shared_failure,
         audience=call.audience,
         rows=[row for row in rows if scene is None or row.roller.character in scene.characters],
         is_initiative=call.fight is not None,

@@ -48,13 +48,13 @@ async def members_meant(
     server: GuildStore, request: Request, table: Table, players: str | None, outside: Collection[int]
 ) -> list[Character]:
     """Return the characters named or, with none, those present, without any outside a private thread."""
-    present, _, everyone, _ = await company.loaded(server, table, request.channel)
-    if not present:
+    here = await company.loaded(server, table, request.channel)
+    if not here.present:
         raise Refusal(access.NO_PARTY)
     if players:
-        return choosing.choose_many(players, "players", everyone, present, request)
-    inside = [each for each in present if each.owner not in outside]
-    return inside or present  # if nobody is here, the SysAdmin is asked about them all
+        return choosing.choose_many(players, "players", here.everyone, here.present, request)
+    inside = [each for each in here.present if each.owner not in outside]
+    return inside or here.present  # if nobody is here, the SysAdmin is asked about them all
 
 
 async def new_call(

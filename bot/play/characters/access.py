@@ -5,7 +5,16 @@ from typing import TypeVar
 
 from bot.play import db
 from bot.play.characters import company
-from bot.play.characters.choosing import ORIGINAL, by_label, choose, choose_many, is_one_name, names_several
+from bot.play.characters.choosing import (
+    ORIGINAL,
+    by_label,
+    choose,
+    choose_many,
+    group_named,
+    groups_of,
+    is_one_name,
+    names_several,
+)
 from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character, Listed, Named
@@ -190,10 +199,14 @@ async def several_to_edit(
     if typed is None:
         return [await to_edit(server, request, state, None)]
     allowed = await in_play(server, await playable(server, request, state.table))
-    if not names_several(typed) or is_one_name(typed, by_label(allowed, request)):
+    called = by_label(allowed, request)
+    if is_one_name(typed, called):
         return [await _named(server, request, state, typed, allowed)]
-    party = (await company.listed(server, state.table, request.channel)).present
-    chosen = _once(choose_many(typed, "character", allowed, party, request))
+    here = await company.listed(server, state.table, request.channel)
+    groups = groups_of([each for each in allowed if each.id in here.npcs])
+    if not (names_several(typed) or group_named(typed, groups, called)):
+        return [await _named(server, request, state, typed, allowed)]
+    chosen = _once(choose_many(typed, "character", allowed, here.present, request, groups))
     if others := [each.name for each in chosen if all(each.id != own.id for own in allowed)]:
         raise Refusal(f"{others[0]} isn't yours. Only its owner or a SysAdmin can do that.")
     if not chosen:

@@ -1,13 +1,14 @@
 """Which characters a typed name, or a list of names, means."""
 
 import re
+import string
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bot.play.request import Request
 from bot.records.character import Named
 from bot.rules.refusal import Refusal, quote, typed_in
-from bot.rules.text import names
+from bot.rules.text import names, plurals
 
 ORIGINAL = " (original)"
 _THE_PARTY = ("party", "theparty", "@everyone", "everyone")
@@ -52,6 +53,22 @@ def is_one_name(typed: str, called: Iterable[str]) -> bool:
     """Return whether a text is just one of these names. A dash before it counts, as it may mean "not"."""
     name = names.exactly(typed, called)
     return name is not None and _has_dash(typed) == _has_dash(name)
+
+
+def groups_of(npcs: Sequence[Named]) -> dict[str, list[Named]]:
+    """Return the names for several of a fight's NPCs: for each one's copies, and for all of them."""
+    groups = {word: list(npcs) for word in plurals.ENEMIES if npcs}
+    for copy in (each for each in npcs if each.copy_of):
+        kind = copy.name.rstrip(string.digits).strip()
+        groups[kind] = [each for each in npcs if copy.copy_of in (each.copy_of, each.id)]
+    return groups
+
+
+def group_named(typed: str, groups: Iterable[str], called: Collection[str]) -> str | None:
+    """Find the group that a text names, unless it is one character's own name."""
+    if names.exactly(typed, called) or names.exactly(typed + ORIGINAL, called):
+        return None
+    return plurals.find(typed, groups)
 
 
 def choose(typed: str, characters: Sequence[Named], request: Request) -> Named:
@@ -110,7 +127,7 @@ def _read_list(
             raise Refusal(
                 "Name either those who are in, or those who are out, as in “everyone but Vex, Mira”."
             )
-        elif (group := _group_named(typed, several)) and not names.exactly(typed, called):
+        elif group := group_named(typed, several, called):
             chosen += several[group]
         else:
             with typed_in(option, text[:start] + ("-" if has_dashes else ""), text[end:]):
@@ -122,14 +139,6 @@ def _read_list(
 def _mentioned(member: int, party: Sequence[Named], called: dict[str, Named]) -> Named:
     """Return a member's character among those present or, with none, among all who can be named."""
     return active_of(member, party if any(each.owner == member for each in party) else list(called.values()))
-
-
-def _group_named(typed: str, groups: Iterable[str]) -> str | None:
-    """Find the name of a group, however it is dressed: "bandit", "the bandits", "all bandits"."""
-    bare = re.sub(r"(?i)^(?:all )?(?:the )?", "", typed)
-    return next(
-        filter(None, (names.exactly(each, groups) for each in (typed, bare, bare.removesuffix("s")))), None
-    )
 
 
 def _pieces_in_name(text: str, pieces: Sequence[re.Match[str]], called: Iterable[str]) -> int:

@@ -186,7 +186,7 @@ async def _turn(server: GuildStore, request: Request, fight: int, character: int
     actors = list(dict.fromkeys(actors))
     actor = next((each for each in actors if each.id == character), actors[0])
     fighting = [each.listed for each in scene.characters.values()]
-    nameable = Nameable(naming.among(fighting, request, fighting))
+    nameable = Nameable(naming.among(fighting, request, scene.characters))
     return _Turn(scene, call, actors, actor, is_unrolled=actor in unrolled, nameable=nameable)
 
 

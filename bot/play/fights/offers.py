@@ -45,12 +45,13 @@ async def gather(
     own = _usable(map(_offer, [*games.lines_on(actor.sheet), *called]), prepare)
     throws = await _recent_throws(server, request, table, actor)
     habits = {games.unaimed(check.line) for check in saved.values()}
+    by_line = {check.line: offer for offer, check in saved.items()}
 
     def repeated(some: Iterable[Throw]) -> dict[Offer, games.Check]:
         """Offer lines again. A bonus or Advantage was for that roll alone, unless it is in a saved line."""
         lines = (games.unaimed(each.line) for each in some if each.line)
         plain = (line if line in habits else games.without_circumstances(line) for line in lines)
-        return _usable(map(_offer, plain), prepare)
+        return _usable((by_line.get(line) or _offer(line) for line in plain), prepare)
 
     attacks = [each for each in throws if _is_attack(each)]
     aimed = [each for each in throws if each.line and each.line.targets]

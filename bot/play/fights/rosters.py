@@ -8,11 +8,14 @@ from bot.records.character import Listed
 from bot.rules import limits
 from bot.rules.lines.saved import SavedLine, without_label
 from bot.rules.refusal import Ambiguity, Refusal, located, quote, typed_in
-from bot.rules.text import names
+from bot.rules.text import names, plurals
+from bot.rules.text.keywords import COUNTS
 
 _PIECE = r"(?:(?! and )[^,;])+"
+_COUNTS = {**COUNTS, "a": 1, "an": 1}
 _TIMES = re.compile(
-    r"(?i)(?P<name>.+?) ?(?<![a-z])[x×*] ?(?P<times>\d{1,4})|(?P<before>\d{1,4})(?: ?[x×*] | )(?P<after>.+)"
+    r"(?i)(?P<name>.+?) ?(?<![a-z])[x×*] ?(?P<times>\d{1,4})"
+    rf"|(?P<before>\d{{1,4}}|{'|'.join(_COUNTS)})(?: ?[x×*] | )(?P<after>.+)"
 )
 
 
@@ -70,5 +73,8 @@ def _pieces(text: str, known: Sequence[str]) -> list[re.Match[str]]:
 def _name_and_number(piece: str, known: Sequence[str]) -> tuple[str, int | None]:
     typed, number = piece.strip().removeprefix("and "), None
     if not names.exactly(typed, known) and (times := _TIMES.fullmatch(names.plain_punctuation(typed))):
-        typed, number = times["name"] or times["after"], int(times["times"] or times["before"])
-    return (typed if names.starting(typed, known) else typed.removesuffix("s")), number
+        typed, count = times["name"] or times["after"], (times["times"] or times["before"]).lower()
+        number = _COUNTS.get(count) or int(count)
+    if names.starting(typed, known):
+        return typed, number
+    return plurals.find(typed, known) or typed.removesuffix("s"), number

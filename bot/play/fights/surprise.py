@@ -1,24 +1,63 @@
 """Reading who misses a fight's first round."""
 
+import re
 from contextlib import suppress
 
 from bot.play.characters import choosing
 from bot.play.fights import rosters
 from bot.play.fights.state import Scene
 from bot.play.request import Request
+from bot.play.rolls import stored
 from bot.records.character import Character
-from bot.rules.refusal import Ambiguity, Refusal
+from bot.records.prompt import Call
+from bot.records.roll import Roll
+from bot.records.table import Table
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed
+from bot.rules.text import names
 from bot.store.guild import GuildStore
+
+_THOSE_WHO_FAILED = re.compile(
+    r"(?i)(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss).*"
+)
+
+
+async def ask_if_those_who_failed(server: GuildStore, request: Request, table: Table, text: str) -> None:
+    """Offer the names that "those who failed" means, going by the latest roll or call."""
+    if not _THOSE_WHO_FAILED.fullmatch(names.clean(text)):
+        return
+    throws = (each for roll in await _latest_rolls(server, request, table) for each in roll.throws)
+    failed = {
+        each.roller.name: each.line
+        for each in throws
+        if not each.voided_by and each.result.kind != "free" and each.result.succeeded is False
+    }
+    if not failed:
+        raise Refusal("Nobody failed the latest roll here. Name those who are surprised, or leave that out.")
+    whom = listed(list(failed), "and")
+    raise Ambiguity(
+        f"{whom} failed {next(iter(failed.values()))}. Are they surprised?",
+        [Choice("Surprise them", ", ".join(failed))],
+        "surprised",
+    )
+
+
+async def _latest_rolls(server: GuildStore, request: Request, table: Table) -> list[Roll]:
+    """Return the table's last hidden roll or this channel's last open one, with the rest of its call."""
+    hidden = [each.roll for each in await server.hidden.page(table.id, 1, 0)]
+    found = filter(None, [*hidden, await server.rolls.last_in(request.channel, table.id)])
+    last = max(found, key=lambda each: each.id, default=None)
+    if last is None:
+        return []
+    call = await server.prompts.get(last.call)
+    ids = {each.roll for each in call.called if each.roll} if isinstance(call, Call) else {last.id}
+    return list(filter(None, [await stored.original(server, id_) for id_ in sorted(ids)]))
 
 
 async def read(server: GuildStore, request: Request, scene: Scene, text: str) -> list[Character]:
     """Read a list of those in the fight. An NPC's name stands for its copies, and "NPCs" for all of them."""
     everyone = list(scene.characters.values())
     npcs = [each for each in everyone if each.is_npc]
-    groups = {"NPCs": npcs, "enemies": npcs, "foes": npcs, "players": scene.players, "PCs": scene.players}
-    for original in await server.characters.among({each.copy_of for each in everyone if each.copy_of}):
-        if original.id not in scene.characters:
-            groups[original.name] = [each for each in everyone if each.copy_of == original.id]
+    groups = {**choosing.groups_of(npcs), "player": scene.players, "PC": scene.players}
     labels = choosing.by_label(await server.listing.npcs(scene.table.id), request)
     for saved in (each for each in (await request.state(server)).saved if each.is_npcs):
         with suppress(Refusal):  # it names an NPC that is gone

@@ -98,12 +98,14 @@ async def _roll(request: Request, contest: Contest) -> tuple[MemberState, Roll]:
             else []
         )
         nameable = await naming.for_line(server, request, state, contest.what)
-        present = (await company.loaded(server, table, request.channel)).present
+        here = await company.loaded(server, table, request.channel)
+        present = here.present
         opponents = [each for each in present if each not in actors]
         if contest.opponents:
             allowed = await access.in_play(server, await access.playable(server, request, table))
             others = [each.listed for each in opponents]
-            chosen = choosing.choose_many(contest.opponents, "opponents", allowed, others, request)
+            groups = choosing.groups_of([each for each in allowed if each.id in here.npcs])
+            chosen = choosing.choose_many(contest.opponents, "opponents", allowed, others, request, groups)
             opponents = await access.load_all(server, chosen)
     if not actors and contest.passive and _needs_a_sheet(contest, table, nameable):
         actors = present

@@ -58,17 +58,17 @@ async def character_named(request: Request, typed: str | None) -> int:
         return known[names.pick(typed, known, missing)]
 
 
-async def start_of(request: Request, since: str | None, channel: int) -> int:
-    """Return the time that a recap starts from, or 0 for none. With a `channel`, sessions are its own."""
+async def start_of(request: Request, since: str | None, only: Filter) -> int:
+    """Return the time that a recap starts from, or 0 for none. Sessions are counted within `only`."""
     if not since:
         return 0
     sessions = times.sessions_back(since)
     if sessions is None:
         return times.since(since, request.now)
-    scope, earliest = await _scope(request, Filter(channel=channel)), None
+    scope, earliest = await _scope(request, only), None
     while True:
         async with db.reading(request) as server:
-            ids = await server.rolls.ids(scope, CHUNK, before=earliest)
+            ids = await server.rolls.ids(scope, only.character, CHUNK, before=earliest)
         for id_ in ids:
             if earliest and time_of(earliest) - time_of(id_) >= times.SESSION_GAP:
                 sessions -= 1

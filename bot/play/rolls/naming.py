@@ -1,6 +1,6 @@
 """What a member may name in a line. To a player, an NPC exists only once it is in the turn order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from bot.play import db
 from bot.play.characters import access, choosing, company
@@ -42,8 +42,8 @@ async def for_dice(request: Request, state: MemberState, dice: str) -> Nameable:
     return await load_for_line(request, state, dice)
 
 
-def among(characters: Sequence[Listed], request: Request, party: Sequence[Listed]) -> Targets:
-    return _Candidates(choosing.by_label(characters, request), {each.id for each in party})
+def among(characters: Sequence[Listed], request: Request, present: Collection[int]) -> Targets:
+    return _Candidates(choosing.by_label(characters, request), present)
 
 
 def candidate(label: str, character: Listed) -> Candidate:
@@ -82,20 +82,21 @@ async def _targets(server: GuildStore, request: Request, table: Table) -> Target
         npcs = [each for each in await server.listing.npcs(table.id) if each.id in fighting]
     else:
         npcs = []
-    players = await company.listed(server, table, request.channel)
-    return among([*players.everyone, *npcs], request, players.present)
+    here = await company.listed(server, table, request.channel)
+    present = {each.id for each in here.present} | here.npcs
+    return among([*here.everyone, *npcs], request, present)
 
 
 class _Candidates(Mapping[str, Candidate]):
     """Makes a Candidate only of the one who is named, since a table may have thousands of NPCs."""
 
-    def __init__(self, characters: Mapping[str, Listed], party: set[int]) -> None:
+    def __init__(self, characters: Mapping[str, Listed], present: Collection[int]) -> None:
         self._characters = characters
-        self._party = party
+        self._present = present
 
     def __getitem__(self, label: str) -> Candidate:
         character = self._characters[label]
-        return candidate(label, character)._replace(is_in_party=character.id in self._party)
+        return candidate(label, character)._replace(is_present=character.id in self._present)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._characters)

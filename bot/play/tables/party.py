@@ -58,11 +58,11 @@ async def overview(request: Request) -> Secret[Present]:
     departures.check_afterwards(request)
     async with db.reading(request) as server:
         table = await request.sysadmin_table(server)
-        _, in_scene, everyone, has_scene = await company.loaded(server, table, request.channel)
-    if not in_scene:
+        here = await company.loaded(server, table, request.channel)
+    if not here.in_scene:
         raise Refusal(access.NO_PARTY)
-    absent = [each.name for each in everyone if each not in in_scene] if has_scene else None
-    return Secret(Present(table, in_scene, absent), table.sysadmins)
+    absent = [each.name for each in here.everyone if each not in here.in_scene] if here.has_scene else None
+    return Secret(Present(table, here.in_scene, absent), table.sysadmins)
 
 
 async def npcs(request: Request) -> Secret[list[Listed]]:

@@ -48,11 +48,12 @@ async def follow_choice(
 
     Return False if there is a scene here, and they have no place in it.
     """
-    _, in_scene, _, has_scene = await company.listed(server, table, request.channel)
-    if not has_scene or chosen.sheet.rules != table.rules:
+    here = await company.listed(server, table, request.channel)
+    if not here.has_scene or chosen.sheet.rules != table.rules:
         return True
     ids = (await server.scenes.at(table.id))[request.channel]
-    own = [id_ for id_ in ids if any((each.id, each.owner) == (id_, chosen.owner) for each in in_scene)]
+    theirs = {each.id for each in here.in_scene if each.owner == chosen.owner}
+    own = [id_ for id_ in ids if id_ in theirs]
     if not own:
         return False
     replaced = chosen.id if as_companion or chosen.id in own else own[0]

@@ -9,6 +9,8 @@ from bot.rules.dice.terms import another_games, ask, unreadable
 from bot.rules.dice.tokens import Tokens
 from bot.rules.effects.values import Effect, When
 from bot.rules.effects.vocabulary import Vocabulary
+from bot.rules.lines import several
+from bot.rules.lines.targets import Target
 from bot.rules.refusal import Ambiguity, Refusal, typed_in
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS
 from bot.rules.text.words import Phrase, Words, is_dice
@@ -22,24 +24,15 @@ _SORTS_OF_DAMAGE = (
     *("lightning", "magic", "necrotic", "physical", "piercing", "poison", "psychic", "radiant"),
     *("slashing", "thunder"),
 )
-_MORE_EFFECT = ("and", "on", "to", "else", *DAMAGE, *COSTS)
-_AFTER_A_NUMBER = {
-    "",
-    ",",
-    ";",
-    ".",
-    "&",
-    "for",
-    "hp",
-    "healing",
-    *_MORE_EFFECT,
-    *_SORTS_OF_DAMAGE,
-    *KEYWORDS,
-}
-_AFTER_A_NUMBER -= {*ADVANTAGE, *DISADVANTAGE}
+_AFTER_A_LABEL = {"", ",", ";", ".", "&", "and", "on", "to", *DAMAGE, *COSTS, *KEYWORDS}
+_AFTER_A_NUMBER = {*_AFTER_A_LABEL, "for", "hp", "healing", *_SORTS_OF_DAMAGE} - {*ADVANTAGE, *DISADVANTAGE}
 
 
 def is_next(words: Words, known: Vocabulary) -> bool:
+    return _is_amount_next(words, known) or bool(_read_healed(copy(words), known))
+
+
+def _is_amount_next(words: Words, known: Vocabulary) -> bool:
     """Return whether dice come next, or a number that is no part of a sentence."""
     is_opening = words.last(1).text.lower() in ("then", "else") or words.next in HEAL
     words = copy(words)
@@ -57,26 +50,31 @@ def is_next(words: Words, known: Vocabulary) -> bool:
 
 
 def read(words: Words, known: Vocabulary, when: When) -> Effect:
-    """Read an amount. A sort of damage with nothing more after it is left as a remark, where one can be."""
-    is_healing = words.take(*HEAL)
+    """Read an amount, with its sort of damage or whom it heals."""
+    whom = _read_healed(words, known)
+    is_healing = bool(whom) or words.take(*HEAL)
     words.take(*_DOING)
     dice, label = _read_dice(words, known), ""
-    is_label = words.next in _SORTS_OF_DAMAGE and (words.ahead(1) in _MORE_EFFECT or known.is_on_a_sheet)
-    if words.gap == " " and is_label:
+    if words.gap == " " and words.next in _SORTS_OF_DAMAGE and words.ahead(1) in _AFTER_A_LABEL:
         label = words.next
         words.skip()
     if words.gap == " " and words.next in (*DAMAGE, "hp", *HEAL) and words.ahead(1) in _AFTER_A_NUMBER:
         is_healing = is_healing or words.next in HEAL
         words.skip()
-    return Effect("healing" if is_healing else "damage", dice, when, label)
+    return Effect("healing" if is_healing else "damage", dice, when, label, whom)
 
 
-def read_sort(words: Words) -> str:
-    """Read a sort of damage that ends an Effect, so that "fire" isn't taken for the start of Fireball."""
-    is_last = words.ahead(1) in ("", ",", ";", ".", *KEYWORDS - {"+"})
-    if not (words.gap == " " and words.next in _SORTS_OF_DAMAGE and is_last):
-        return ""
-    return words.until(lambda: True).text.rstrip(" ,;.!")
+def _read_healed(words: Words, known: Vocabulary) -> tuple[Target, ...]:
+    """Read the words before the dice of `heal Jerra 1d8` or `heal Jerra for 1d8`."""
+    if words.next not in HEAL or _is_amount_next(words, known):
+        return ()
+    after = copy(words)
+    whom = several.read_recipients(after, known.nameable.targets, is_sure=False)
+    after.take("for", "by")
+    if not (whom and _is_amount_next(after, known)):
+        return ()
+    words.consume(after.last(1))
+    return whom
 
 
 def _read_dice(words: Words, known: Vocabulary) -> str:

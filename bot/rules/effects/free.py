@@ -44,7 +44,7 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
         if not any(each.on for each in reader.sequel.effects):
             return FreeRoll(*roll_line.read(text, nameable.dice))
         reader.read_part()
-        remark = " ".join([*reader.remarks, _read_remark(words)]).strip()
+        remark = _read_remark(words)
     if reader.sequel.clause("else"):
         raise Refusal("With no Check nothing can fail, so take out “else”.")
     sequel = Sequel(tuple(resolving.with_numbers(each, numbers) for each in reader.sequel.effects))
@@ -69,7 +69,7 @@ def _only_dice(text: str, nameable: Nameable) -> FreeRoll:
 
 
 def may_name_someone(text: str) -> bool:
-    return not set(text.lower().split()).isdisjoint(several.LINKS)
+    return not set(text.lower().split()).isdisjoint((*several.LINKS, *amounts.HEAL))
 
 
 def _opens_an_effect(words: Words, known: Vocabulary) -> bool:
@@ -81,7 +81,7 @@ def _opens_an_effect(words: Words, known: Vocabulary) -> bool:
     except Refusal:  # it may yet be a roll, as `d20 adv` is
         return False
     is_said = effect.kind == "healing" or words.last(1).text.lower() in amounts.DAMAGE
-    return words.next in ("on", "and") or (is_said and words.next in several.LINKS)
+    return bool(effect.on) or words.next in ("on", "and") or (is_said and words.next in several.LINKS)
 
 
 def _read_remark(words: Words) -> str:

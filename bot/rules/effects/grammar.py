@@ -43,7 +43,6 @@ class Reader:
 
     def __init__(self, words: Words, vocabulary: Vocabulary) -> None:
         self.sequel = Sequel()
-        self.remarks: list[str] = []  # the "fire" of `then 2d6 fire`
         self._words, self._known = words, vocabulary
 
     def read_part(self, on_the_sheet: str | None = None) -> bool:
@@ -142,20 +141,19 @@ class Reader:
     def _read_effect(self, when: When) -> Effect:
         words = self._words
         if not words.next:
-            raise Refusal(f"Give dice after “{when}”, as in “{when} 1d8+2”.")
+            raise Refusal(f"Give dice after {quote(words.last(1).text)}, as in “{when} 1d8+2”.")
         is_word = words.next[0].isalpha() or words.next == '"'
         if is_word and not amounts.is_next(words, self._known):
             effect = Effect("condition", conditions.read(words, self._known.numbers), when)
         else:
             effect = amounts.read(words, self._known, when)
-        effect = replace(effect, on=self._read_on(_LINKS[effect.kind], is_sure=effect.kind != "damage"))
+        if not effect.on:
+            effect = replace(effect, on=self._read_on(_LINKS[effect.kind], is_sure=effect.kind != "damage"))
         if effect.kind == "damage" and _HALF_ON_A_MISS.search(words.rest.text.partition("#")[0]):
             raise Refusal(
                 "A miss does no damage here, so take out the words about half, or put them after a #. "
                 "Those who were missed can then take theirs with /roll, as in “1d6 on bandit 2”."
             )
-        if effect.kind == "damage" and (sort := amounts.read_sort(words)):
-            self.remarks.append(sort)
         if effect.kind == "condition":  # whose rounds may follow the names
             effect = replace(effect, text=conditions.with_rounds_from(words, effect.text))
         return effect

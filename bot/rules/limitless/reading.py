@@ -92,9 +92,9 @@ class _Reader:
         line = Line(
             stat, without=tuple(names.distinct(self.without)), action=self.action, sequel=self.effects.sequel
         )
-        return replace(line, **versus._asdict()) if versus else line, " ".join(
-            [*self.effects.remarks, *self.remarks]
-        )
+        if versus:
+            line = replace(line, **versus._asdict())
+        return line, " ".join(self.remarks)
 
     def _read_part(self) -> None:
         words, needs_stat = self.words, self.stat is None

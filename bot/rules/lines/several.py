@@ -1,15 +1,15 @@
 """Naming several characters in a line: `bandit 1, bandit 2`, `all bandits`, `the party`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.lines.targets import ME, Candidate, Target, Targets, read_named
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
-from bot.rules.text import names
+from bot.rules.text import names, plurals
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
-from bot.rules.text.words import Words, is_signed
+from bot.rules.text.words import Words, is_dice, is_signed
 
 LINKS = ("on", "to", "for")
 _ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
@@ -89,7 +89,9 @@ def _ask_if_range(words: Words, first: Candidate, targets: Targets) -> None:
 
 def _is_over(words: Words) -> bool:
     word = words.next
-    return not word or word in KEYWORDS or word in _ENDINGS or word[0] in "+-" or bool(words.gap.strip())
+    if not word or word in KEYWORDS or word in _ENDINGS:
+        return True
+    return word[0] in "+-" or is_dice(word) or bool(words.gap.strip())
 
 
 def _is_name_next(words: Words, targets: Targets) -> bool:
@@ -118,12 +120,10 @@ def _read_next_number(words: Words, last: Candidate, targets: Targets) -> list[C
 
 def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     """Read `the party`, `all but Vex` or `all bandits`, unless someone has that very name."""
-    if words.next not in ("all", "both", "every", "each", "the", "party", "everyone") or words.starts(
-        targets
-    ):
+    if words.next not in (*plurals.ALL, "the", "party", "everyone") or words.starts(targets):
         return []
     after = copy(words)
-    says_all = after.take("all", "both", "every", "each")
+    says_all = after.take(*plurals.ALL)
     after.take("of")
     after.take("the")
     if after.take("party") or ((after.take("everyone") or says_all) and after.next in _BUT):
@@ -134,7 +134,7 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
         return []
     if chosen:
         words.consume(after.last(1))
-    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+    return _as_group(label, chosen, targets)
 
 
 def _read_plural(words: Words, targets: Targets) -> list[Candidate]:
@@ -142,19 +142,19 @@ def _read_plural(words: Words, targets: Targets) -> list[Candidate]:
     after = copy(words)
     after.take("the")
     typed = after.next
-    if not typed.endswith("s") or words.starts(targets) or after.starts(targets):
+    if not typed.endswith(("s", "men")) or words.starts(targets) or after.starts(targets):
         return []
     label, chosen = _all_named(typed, targets)
     if len(chosen) < 2 or names.starting(typed, chosen):  # then it is no plural, as with Moss 1 and Moss 2
         return []
     after.skip()
     words.consume(after.last(1))
-    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+    return _as_group(label, chosen, targets)
 
 
 def _read_party(words: Words, targets: Targets) -> tuple[str, list[str]]:
     """Return a label and the party's names, without any that are named next, as in `but Vex and Mira`."""
-    party = [name for name in targets if targets[name].target.member and targets[name].is_in_party]
+    party = [name for name in targets if targets[name].target.member and targets[name].is_present]
     if not words.take(*_BUT):
         return "the party", party
     words.take("for")
@@ -169,16 +169,24 @@ def _read_party(words: Words, targets: Targets) -> tuple[str, list[str]]:
 
 
 def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
-    """Find the numbered copies that a plural means or, with none, the one NPC of that name."""
+    """Find the numbered copies that a plural means or, with none, the one NPC of that name.
+
+    If some of them are in this channel's fight, those in any other are left out.
+    """
     kinds: dict[str, list[str]] = {}
     for name in targets:
         stem, _, number = name.rpartition(" ")
         kinds.setdefault(stem if number.isdecimal() else name, []).append(name)
-    plain = typed.lower()
-    singulars = [plain, plain.removesuffix("s"), plain.removesuffix("es"), plain.removesuffix("ves") + "f"]
-    singulars += [plain.removesuffix("ies") + "y", plain.removesuffix("men") + "man"]
-    stem = next(filter(None, (names.exactly(each, kinds) for each in singulars)), "")
-    if stem:
-        return f"all {plain.title()}", kinds[stem]
-    begun = [each for each in names.starting(plain.removesuffix("s"), kinds) if kinds[each] != [each]]
-    return (f"all {begun[0]}", kinds[begun[0]]) if len(begun) == 1 and len(plain) > 2 else ("", [])
+    label, kind = f"all {typed.title()}", plurals.find(typed, kinds)
+    if kind is None and plurals.find(typed, plurals.ENEMIES):
+        return label, [name for name, each in targets.items() if each.target.is_npc and each.is_present]
+    if kind is None:
+        begun = [each for each in names.starting(typed.removesuffix("s"), kinds) if kinds[each] != [each]]
+        if len(begun) != 1 or len(typed) <= 2:
+            return "", []
+        label, kind = f"all {begun[0]}", begun[0]
+    return label, [name for name in kinds[kind] if targets[name].is_present] or kinds[kind]
+
+
+def _as_group(label: str, chosen: Iterable[str], targets: Targets) -> list[Candidate]:
+    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]

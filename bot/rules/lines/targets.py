@@ -51,7 +51,7 @@ class Candidate(NamedTuple):
 
     target: Target
     numbers: Mapping[str, int | None]
-    is_in_party: bool = True  # if it is a player's, "the party" includes it here
+    is_present: bool = True  # it is among those that "the party" or "the enemies" means here
 
     def number(self, called: str) -> int:
         number = self.numbers.get(called)
@@ -148,7 +148,7 @@ def may_name_one(line: str, difficulties: tuple[str, ...]) -> bool:
     """Return whether targets are needed to read a line: it may name a recipient, or has "vs" and a name."""
     words = Words(line)
     while words.next and words.next != "#":
-        if words.next in ("on", "to", "for", "heal"):
+        if words.next in ("on", "to", "for", "heal", "heals"):
             return True
         if not words.take_versus():
             words.skip()

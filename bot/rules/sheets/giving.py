@@ -73,6 +73,9 @@ def with_effect(sheet: Sheet, condition: str, occasion: Occasion) -> Sheet:
     if entry.trailing and not scoped:
         raise Refusal(f"I can't place {quote(entry.trailing)} in {quote(entry.typed)}.")
     entry = scoped if scoped and entry.amount else entry
+    if known.game.has_burden and isinstance(entry, Set) and entry.number > 0 and not entry.is_sure:
+        # `else Wounded 1` must never ease a worse wound.
+        entry = entry.placed(Change(name=entry.name, scope=entry.scope, number=entry.number))
     with suppress(conditions.AlreadyThere):
         return given(entry, condition_meant(entry, sheet, occasion, is_whole=False), known)
     return sheet

@@ -14,9 +14,10 @@ from bot.rules.dice.tokens import Tokens
 from bot.rules.refusal import Refusal, quote, typed_in
 from bot.rules.sheets import effect_text
 from bot.rules.sheets.entries import Change, Entry, Kind, Remove, Section, Set
+from bot.rules.sheets.status import USUAL_COUNTERS
 from bot.rules.sheets.writing import entry_name, split_parent
 from bot.rules.text.keywords import ADVANTAGE, COUNTS, DISADVANTAGE
-from bot.rules.text.names import clean, plain_punctuation
+from bot.rules.text.names import clean, exactly, plain_punctuation
 from bot.rules.text.words import Phrase
 
 EXAMPLES: dict[Section | None, str] = {
@@ -98,13 +99,22 @@ def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
             with typed_in("entries", after=source.text[len(body) :]):
                 raise
     if not readings:
-        raise needs_a_number(text, EXAMPLES[section])
+        attack = None if effect or section in ("level", "burdens") else effect_text.split_bare_attack(body)
+        if attack is None or not _may_be_an_attack(attack[0]):
+            raise needs_a_number(text, EXAMPLES[section])
+        readings, effect = [_name_alone(attack[0])], attack[1]
+        if section == "attributes":  # where a whole sheet may have been typed
+            section = None
     entry = readings.pop()
     while readings:
         entry = replace(readings.pop(), other=entry)
     return replace(
         entry, parent=parent, rounds=rounds, effect=effect, section=section, where=where, source=source
     )
+
+
+def _may_be_an_attack(name: str) -> bool:
+    return name.split()[0].lower() not in VERBS and not exactly(name, USUAL_COUNTERS)
 
 
 def split_rounds(text: str) -> tuple[str, int | None]:
@@ -127,6 +137,11 @@ def read_amount(name: str, amount: str, what: str) -> Entry:
 
 
 def needs_a_number(text: str, example: str) -> Refusal:
+    if re.match(rf"(?i)(?:{'|'.join(_HARM)})\W+\d*d\d", text):
+        return Refusal(
+            f"{quote(text)} belongs to an attack, as in “Bite 2 (Might) then 1d6”. In LIMITLESS an enemy "
+            "strikes when a player fails, so it goes in their line: “strength vs orc else 1d6”."
+        )
     return Refusal(f"{quote(text)} needs a name and a whole number, as in {quote(example)}.")
 
 

@@ -42,7 +42,6 @@ def split(
     while words.next:
         reader.read_part()
         reader.parts.sequel = reader.effects.sequel
-    reader.parts.remarks[:0] = reader.effects.remarks
     return reader.parts
 
 

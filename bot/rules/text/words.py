@@ -11,7 +11,16 @@ from bot.rules.text.keywords import DIFFICULTY, KEYWORDS, SPELLINGS, VERSUS
 from bot.rules.text.names import by_key, clean, key, plain_punctuation
 
 _TOKEN = re.compile(
-    r"(?:[+-] ?)?(?<![^\W\d])\d*d\d+|[+-] ?\d+|\d+|w/o\b|w/|//|[^\W\d_]+(?:['-][^\W\d_]+)*|\S", re.IGNORECASE
+    r"""
+      (?P<else> (?:on\ (?:a\ )?fail(?:ure)? | on\ a\ miss | if\ (?:they|you|i)\ fail) \b )
+    | (?P<then> on\ (?:a\ )?(?:hit|success) (?=[:,\ ]+\w) )
+    | (?:[+-]\ ?)? (?<![^\W\d]) \d*d\d+      # dice
+    | [+-]\ ?\d+ | \d+
+    | w/o\b | w/ | //
+    | [^\W\d_]+ (?:['-][^\W\d_]+)*           # a word
+    | \S
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _PUNCTUATION = frozenset(",.:;!?=)")
 # What a Check's `hint` adds to a suggestion. Discord may send a suggestion's label in place of its value.
@@ -39,7 +48,7 @@ class Words:
         limits.at_most("characters in a check line", line, limits.LINE)
         self._line = clean(_HINT.sub(" ", line))
         self._tokens = list(_TOKEN.finditer(plain_punctuation(self._line)))
-        self._words = [SPELLINGS.get(word := each[0].lower(), word) for each in self._tokens]
+        self._words = [_keyword_or_word(each) for each in self._tokens]
         self._at = 0
 
     @property
@@ -198,6 +207,12 @@ class Words:
     def _advance(self, end: int) -> Phrase:
         phrase, self._at = self._phrase(self._at, end), end
         return phrase
+
+
+def _keyword_or_word(token: re.Match[str]) -> str:
+    """Return a token in lower case or, if it is another way to say a keyword, that keyword."""
+    word = token[0].lower()
+    return token.lastgroup or SPELLINGS.get(word, word)
 
 
 def is_signed(word: str) -> bool:

@@ -184,9 +184,11 @@ class Rolls(_Log):
             query = query.where(mentioning(rolls, about))
         return await self._load(query.limit(size).offset(skip))
 
-    async def ids(self, scope: HistoryScope, size: int, *, before: int | None) -> list[int]:
-        """Return the ids of some rolls, newest first."""
+    async def ids(self, scope: HistoryScope, about: int, size: int, *, before: int | None) -> list[int]:
+        """Return the ids of some rolls, newest first; with `about`, only those of that character."""
         query = self._select(rolls, _within(scope)).with_only_columns(rolls.c.id)
+        if about:
+            query = query.where(mentioning(rolls, about))
         if before is not None:
             query = query.where(rolls.c.id < before)
         return [row.id for row in await self._all(query.order_by(rolls.c.id.desc()).limit(size))]
