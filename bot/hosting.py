@@ -4,8 +4,8 @@ import asyncio
 import gc
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import aiohttp
 import discord
@@ -14,7 +14,7 @@ from bot.client import Checkwright, invite_link
 from bot.config import Settings
 from bot.delivery.transport import application_of
 from bot.errors import SetupError, StoreError, log
-from bot.store.migrate import migrate, opened
+from bot.store.migrate import as_only_writer, migrate, opened
 from bot.store.upkeep import set_application
 
 PORTAL = "https://discord.com/developers/applications"
@@ -31,9 +31,7 @@ def stop_signal() -> "asyncio.Task[object]":
 
 async def run(settings: Settings) -> None:
     stopping = stop_signal()
-    with explaining_the_database():
-        await migrate(settings.database_url)
-    async with Checkwright(settings) as bot:
+    async with _migrated(settings), Checkwright(settings) as bot:
         if bot.store.database.path and bot.shards_here.leave_others:
             raise SetupError(
                 "Only one process may write to a SQLite database. Run every shard in this one, or move to "
@@ -104,11 +102,17 @@ async def identify(settings: Settings) -> discord.Client:
 async def adopt(settings: Settings) -> str:
     """Give the database to the token's application, and return that bot's name."""
     client = await identify(settings)
-    with explaining_the_database():
-        await migrate(settings.database_url)
-        async with opened(settings.database_url) as database:
-            await set_application(database, application_of(client))
+    async with _migrated(settings), opened(settings.database_url) as database:
+        await set_application(database, application_of(client))
     return str(client.user)
+
+
+@asynccontextmanager
+async def _migrated(settings: Settings) -> AsyncIterator[None]:
+    with explaining_the_database():
+        async with as_only_writer(settings.database_url):
+            await migrate(settings.database_url)
+            yield
 
 
 async def _serve(bot: Checkwright, settings: Settings) -> None:

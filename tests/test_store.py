@@ -14,7 +14,7 @@ from alembic.runtime.migration import MigrationContext
 from bot.errors import StoreError
 from bot.records.roll import Roll, Roller, Throw
 from bot.records.table import Location
-from bot.rules import games
+from bot.rules import any_sheet
 from bot.rules.games import Sheet
 from bot.store import migrate as migrations
 from bot.store import schema
@@ -113,7 +113,7 @@ async def test_the_upgrade_sets_every_status_apart_and_loses_none(empty_url):
     after = {row["id"]: shown(dump(read_sheet(row["sheet"], row["status"]))) for row in stored["characters"]}
     assert (after, any(conditions for _, conditions in before.values())) == (before, True)
     lasting = [read_sheet(row["sheet"]) for row in stored["characters"] + stored["revisions"] if row["sheet"]]
-    assert lasting == [*map(games.fresh, lasting)]
+    assert lasting == [*map(any_sheet.fresh, lasting)]
     assert len(stored["status_changes"]) == 3
 
 

@@ -29,7 +29,7 @@ _TRACKING = Topic("""
     """)
 _EFFECTS = Topic("""
     An Effect is what a roll does, in your own numbers: `then 1d8+2`, `then heal 1d8 on jerra`, `then 1d4 and
-    Prone`, or on a failure `else 2d6`. `costs 4 Mana` is paid when you roll.
+    Prone`, or on a failure `else 2d6`. `costs 4 Mana` is paid, hit or miss.
 
     Put the same words after an Ability or Action on your sheet, and they come with every roll of it.
     Apply takes the damage. `/track rest` refills everything.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.files.named import NamedSheet
 from bot.files.writing import as_csv
-from bot.rules import games
+from bot.rules import any_sheet, games
 
 HEADINGS = (
     "Name",
@@ -36,7 +36,7 @@ def _cells(named: NamedSheet) -> Iterator[tuple[str, object]]:
     yield from (("Name", named.name), ("Rules", games.TITLES[sheet.rules]), ("Level", typed.level))
     yield from usual.items()
     yield from (
-        (name, number) for name, number in games.fresh(sheet).defences().items() if number is not None
+        (name, number) for name, number in any_sheet.fresh(sheet).defences().items() if number is not None
     )
     yield "Attributes", ", ".join(typed.attributes.splitlines()[len(usual) : len(scores)])
     yield "Notes", sheet.notes

@@ -10,7 +10,7 @@ from bot.play.request import Request
 from bot.play.rolls import checks, naming, recent
 from bot.play.rolls.checks import CheckInput
 from bot.records.table import MemberState
-from bot.rules import completion, games, reading
+from bot.rules import any_line, completion, reading
 from bot.rules.completion import MOST, Reading
 from bot.rules.lines.approaches import is_a_call
 from bot.rules.lines.nameable import Nameable
@@ -41,7 +41,7 @@ async def lines(request: Request, given: CheckInput, *, hidden: bool = False) ->
             check = checks.prepare(
                 request, table, character, CheckInput(text, options=given.options), nameable, must_pay=False
             ).check
-        if games.is_against_npc(check.line):
+        if any_line.is_against_npc(check.line):
             check = check.without_difficulty()
         return Reading(line, check.hint)
 

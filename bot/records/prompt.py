@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.records.roll import Audience, Roller
-from bot.rules.games import GAMES, Game, Line, answers, is_against_npc, named_in
+from bot.rules.any_line import answers, is_against_npc, named_in
+from bot.rules.games import GAMES, Game, Line
 from bot.rules.system import check, line
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.dice import rolling
 from bot.rules.effects import free
 from bot.rules.effects.landings import Landing, due
@@ -72,7 +72,7 @@ class Throw:
     def typed(self) -> str:
         """It as it could be typed again."""
         if self.result.kind != "free":
-            return games.typed_again(self.result.check)
+            return any_line.typed_again(self.result.check)
         if not self.free_sequel:
             return self.result.expression
         first, *others = self.free_sequel.effects
@@ -80,7 +80,7 @@ class Throw:
 
     @property
     def named(self) -> list[Target]:
-        return games.named_in(self.line) if self.line else self.free_sequel.named
+        return any_line.named_in(self.line) if self.line else self.free_sequel.named
 
     @property
     def waiting(self) -> list[Landing]:
@@ -174,7 +174,7 @@ class Roll:
 
     @property
     def is_against_npc(self) -> bool:
-        return any(throw.line and games.is_against_npc(throw.line) for throw in self.throws)
+        return any(throw.line and any_line.is_against_npc(throw.line) for throw in self.throws)
 
     @property
     def has_effects(self) -> bool:
@@ -220,7 +220,7 @@ class Roll:
 
         def hide(result: AnyResult) -> AnyResult:
             if isinstance(result, rolling.Result) or (
-                only_npcs and not games.is_against_npc(result.check.line)
+                only_npcs and not any_line.is_against_npc(result.check.line)
             ):
                 return result
             return result.without_difficulty()

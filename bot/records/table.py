@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bot.records.character import Character
-from bot.rules.games import GAMES, Game, Rules, Sheet, health
+from bot.rules.any_sheet import health
+from bot.rules.games import GAMES, Game, Rules, Sheet
 from bot.rules.house import HouseRules
 from bot.rules.lines.saved import SavedLine
 from bot.rules.sheets.status import Counter

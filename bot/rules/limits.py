@@ -42,7 +42,7 @@ FREE_TOTAL = 10**9
 UNDO_DAYS = 30
 DRAFT_DAYS = 7
 PROMPT_DAYS = 180  # how long a call or challenge is kept after it last changed
-GRACE_DAYS = 30  # how long data outlives the bot's removal from a server, or a table's channel
+GRACE_DAYS = 30  # how long data outlives the bot's removal, a table's channel, or an upgrade
 IDLE_DAYS = 365  # how long a server that has the commands without the bot counts as playing
 
 

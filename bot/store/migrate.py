@@ -1,5 +1,6 @@
 """Bring a database to this release's format: once, in one transaction, after copying a SQLite file."""
 
+import glob
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
@@ -8,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect
 
 from bot.errors import StoreError
-from bot.store.engine.database import Database
+from bot.store.engine.database import Database, store_errors
 
 WHOLE_DATABASE = 0  # as a lock: no server has this id
 _PACKAGE = Path(__file__).parent.parent
@@ -27,6 +28,29 @@ async def opened(url: str) -> AsyncIterator[Database]:
         yield database
     finally:
         await database.close()
+
+
+@asynccontextmanager
+async def as_only_writer(url: str) -> AsyncIterator[None]:
+    """Keep any other bot off a SQLite database. The lock is SQLite's own, so it ends with its process."""
+    async with opened(url) as database:
+        path = database.path
+    if path is None:
+        yield
+        return
+    lock = path.with_name(f"{path.name}.lock")
+    _create_file(lock)
+    with store_errors():
+        holder = sqlite3.connect(lock, timeout=0, isolation_level=None)
+    with closing(holder):
+        with store_errors():
+            try:
+                holder.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                raise StoreError(f"another Checkwright is running on {path}. Stop that one first.") from None
+        yield
 
 
 async def migrate(url: str, to: str = "head") -> None:
@@ -77,6 +101,17 @@ def copy_sqlite(source: Path, target: Path) -> None:
     except sqlite3.Error as error:
         target.unlink()
         raise StoreError(f"copying it to {target} failed: {error}") from None
+
+
+def expire_copies(path: Path, before: int) -> list[Path]:
+    """Delete the copies that migrations have made, if even the latest is too old. Return those deleted."""
+    with store_errors():
+        copies = sorted(path.parent.glob(f"{glob.escape(path.name)}.format-[0-9][0-9][0-9][0-9]"))
+        if any(each.stat().st_mtime >= before for each in copies):
+            return []
+        for each in copies:
+            each.unlink()
+    return copies
 
 
 def _upgrade(connection: Connection, path: Path | None, to: str) -> None:

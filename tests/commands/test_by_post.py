@@ -25,7 +25,7 @@ async def test_a_deadline_reminds_once_and_then_rolls_for_the_rest(table):
     assert table.dice.rolled == 3
     await table.env.advance_time(2 * HOUR)
     assert text_of(board(table)).count("rolled at the deadline") == 1
-    assert (table.dice.rolled, controls(board(table)), len(reminders(table))) == (6, [], 1)
+    assert (table.dice.rolled, controls(board(table)), reminders(table)) == (6, [], [])
     assert "Everyone has rolled" in table.sam.dms[-1].content
     assert "Stephan" in (await table.ann.run("history", since="2h")).text
 

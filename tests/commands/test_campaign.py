@@ -29,10 +29,26 @@ async def test_a_failure_that_stands_alone_follows_every_approach(limitless, fai
     assert "HP 5/9 · Wounded +3" in (await limitless.ben.run("sheet")).text
 
 
-@pytest.mark.parametrize("what", ["agility vs 5 or endurance", "agility vs 5, endurance"])
-async def test_approaches_without_a_semicolon_take_one_tap(limitless, what):
-    await limitless.sam.click(await limitless.sam.run("gm call", what=what), "Separate approaches")
-    assert labels(board(limitless))[:2] == ["Agility vs 5", "Endurance"]
+@pytest.mark.parametrize(
+    ("what", "meant"),
+    [
+        ("agility vs 5 or endurance", "Agility vs 5; Endurance"),
+        ("agility vs 5, endurance", "Agility vs 5; Endurance"),
+        ("agility or endurance vs 5", "Agility vs 5; Endurance vs 5"),
+        ("agility or endurance vs 5", "Agility; Endurance vs 5"),
+    ],
+)
+async def test_approaches_without_a_semicolon_take_one_tap(limitless, what, meant):
+    await limitless.sam.click(await limitless.sam.run("gm call", what=what), meant)
+    assert labels(board(limitless))[:2] == meant.split("; ")
+
+
+async def test_a_reminder_goes_once_its_call_is_over(table):
+    await table.sam.run("gm call", what="guile vs 12", players="just jerra", deadline="4 days")
+    await table.wait_days(3.5)
+    assert "when you will be rolled for" in text_of(table.public[-1])
+    await table.wait_days(1)
+    assert "rolled at the deadline" in text_of(table.public[-1])
 
 
 async def test_dice_before_on_fail_are_never_taken_for_a_success(table):
@@ -119,8 +135,12 @@ async def test_each_scene_has_its_own_last_session(table):
     await table.ben.run("check", what="guile")
     assert "Jerra" in (await slow.run("history", since="last session", here=True)).text
     assert "Jerra" in (await table.sam.run("history", since="last session", character="jerra")).text
+    assert f"<#{slow.channel.id}>" in (await table.sam.run("history", since="3 days")).text
 
 
 async def test_an_attack_needs_no_brackets(table):
     made = await table.cal.run("character create", name="Mira", abilities="sword 3 might then d8")
     assert "Rank 3, Might · then 1d8" in made.text
+    await table.cal.click(await table.cal.run("character set", entries="Axe 2 d12"), "Might")
+    assert "Rank 2, Might · then 1d12" in (await table.cal.run("sheet")).text
+    assert (await table.cal.run("track", entries="Poison 1d4")).refused("need a sign")

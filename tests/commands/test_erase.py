@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,20 @@ async def test_a_deleted_character_is_gone_after_thirty_days(table):
     await table.ann.click(await table.ann.run("character delete", character="Jerra"), "Delete")
     await table.wait_days(31)
     assert "Jerra" not in str(await contents(table.url))
+
+
+async def test_the_copies_from_before_upgrades_go_thirty_days_after_the_last(table):
+    if "://" in table.url:
+        pytest.skip("only a SQLite file is copied")
+    older, newer, hosts = (Path(f"{table.url}.format-{each}") for each in ("0001", "0002", "0002.keep"))
+    today = (await table.ann.run("check", what="strike")).last.created_at.timestamp()
+    for copy, age in ((older, 400), (newer, 10), (hosts, 400)):
+        copy.touch()
+        os.utime(copy, (today - age * DAY,) * 2)
+    await table.wait_days(19)
+    assert (older.exists(), newer.exists()) == (True, True)
+    await table.wait_days(3)
+    assert (older.exists(), newer.exists(), hosts.exists()) == (False, False, True)
 
 
 async def test_a_servers_data_goes_thirty_days_after_removal(table):

@@ -7,7 +7,7 @@ from bot.cards.card import draw
 from bot.delivery.render import render
 from bot.delivery.secrets import opened_for
 from bot.play.messages.outbox import subject_of
-from bot.rules import games
+from bot.rules import any_sheet
 from bot.store import schema
 from bot.store.queries.outbox import row_from
 from tests.evenings.moves import FRAIL, LURKER, NOTE, NPC_DEFENCE, NPC_MAXIMUM
@@ -26,7 +26,7 @@ class Counters:
         for character in now.characters.values():
             if character.id not in self.start:
                 self.start[character.id] = {each.name: each.value for each in character.sheet.counters}
-                assert not character.copy_of or character.sheet == games.fresh(character.sheet)
+                assert not character.copy_of or character.sheet == any_sheet.fresh(character.sheet)
         if "tracked" in did:
             self._track(before, *did["tracked"])
         self._check_hits(before, now, did)
@@ -53,7 +53,7 @@ class Counters:
         return values
 
     def _check_value(self, character, now, *, may_be_undone):
-        values = games.status_of(character.sheet).values
+        values = any_sheet.status_of(character.sheet).values
         if may_be_undone and values != self._expected(character, now):
             self.tracked[character.id].pop()
         assert values == self._expected(character, now), character.name
@@ -63,7 +63,7 @@ class Counters:
         values = dict(self.start[character.id])
         for old, new, _ in (step for each in differences for step in each.counters):
             values[new.name] += new.value - old.value
-        assert values == games.status_of(character.sheet).values, character.name
+        assert values == any_sheet.status_of(character.sheet).values, character.name
 
     def _check_hits(self, before, now, did):
         """What is applied follows from its roll, stays applied while it does, and was allowed to be."""
@@ -93,7 +93,7 @@ class Turns:
     """Everyone who can act in a fight does so once a round, and its timed conditions don't outlast it."""
 
     def check(self, before, now, did):
-        old, new = before.scene, now.scene
+        old, new = before.combat, now.combat
         if old and not new:
             left = (now.characters[id_] for id_ in old.characters if id_ in now.characters)
             assert not [each for one in left for each in one.sheet.conditions if each.rounds]
@@ -137,7 +137,7 @@ class Cards:
                 channel = next(id_ for id_, held in backend.messages.items() if row.messages[0] in held)
                 shown[channel, row.messages[0]] = (await subject_of(row).load(server, row), row.member)
         turn_messages = [each for each in self._table.public if "fight_manage" in repr(controls(each))]
-        assert len(turn_messages) == (1 if now.scene else 0)
+        assert len(turn_messages) == (1 if now.combat else 0)
         for place, (record, member) in shown.items():
             record = opened_for(member, record)
             held = backend.get_message(*place)

@@ -66,11 +66,11 @@ class Evening:
         return character, self.one_of(self.sam, *owners, *owners)
 
     def label(self, character):
-        scene = self.world.scene
-        has_copies = scene and any(each.copy_of == character.id for each in scene.characters.values())
+        combat = self.world.combat
+        has_copies = combat and any(each.copy_of == character.id for each in combat.characters.values())
         return (
             f"{character.name} (original)"
-            if has_copies and character.id not in scene.characters
+            if has_copies and character.id not in combat.characters
             else character.name
         )
 
@@ -78,13 +78,14 @@ class Evening:
         score = self.one_of("agility", "strength", "bolt")
         extra = self.one_of("", "", "adv", "+2", "with luck") if self.is_system else ""
         target, other = (self.label(self.someone()[0]) for _ in range(2))
-        versus = self.one_of(target, target, f"{target}, {other}", "all bandits", "12")
+        versus = self.one_of(target, target, f"{target}, {other}", "all bandits", "all enemies", "12")
         effects = self.one_of(
             "" if score == "bolt" else "then 1d8",
             "then 1d8",
             "then 1d4 and Hexed +1 for 1 round",
             "then 1d8 else 1d6 costs 2 Focus",
             f"then heal 1d8 on {other}",
+            f"then heal {other} 1d4 on a miss 1d4",
         )
         return f"{score} {extra} vs {versus} {effects}"
 
@@ -261,13 +262,13 @@ async def undo(evening):
 @move(14)
 async def fight(evening):
     """Start a fight, or move it on."""
-    scene, sam = evening.world.scene, evening.sam
-    if scene is None:
+    combat, sam = evening.world.combat, evening.sam
+    if combat is None:
         what = {"what": "agility"} if evening.is_system else {}
         npcs = evening.one_of(f"Bandit x2, {FRAIL}", f"Bandit, {FRAIL} x2")
         more = evening.one_of({}, {"surprised": "Vex, bandits"}, {"deadline": "10m"})
         await evening.run(sam, "gm initiative", npcs=npcs, **what, **more)
-    elif not scene.fight.turns.groups() or evening.random.random() < 0.1:
+    elif not combat.fight.turns.groups() or evening.random.random() < 0.1:
         await evening.press_newest("Roll for the rest", sam)
     else:
         await evening.press_newest("Next", sam)

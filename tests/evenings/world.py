@@ -28,7 +28,7 @@ class World:
     rolls: dict  # each whole, as its SysAdmin knows it
     unseen: set  # the ids of those that players haven't seen
     differences: dict  # each character's standing changes
-    scene: object
+    combat: object
 
     @property
     def applied(self):
@@ -66,7 +66,7 @@ async def look(table):
             rolls={id_: await stored.original(server, id_) for id_ in sorted(ids)},
             unseen=ids - {row.id for row in await rows_of(server, schema.rolls)},
             differences=differences,
-            scene=await state.scene_of(server, fight) if fight else None,
+            combat=await state.combat_of(server, fight) if fight else None,
         )
 
 

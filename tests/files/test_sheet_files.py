@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from bot.files.named import NamedSheet
 from bot.files.sheet_json import VERSION
 from bot.files.sheets import readings_of, sheet_files
-from bot.rules import games
+from bot.rules import any_line
 from bot.rules.refusal import Refusal
 from tests.sheets import ARMED, any_sheets, sheet
 from tests.test_store import holds
@@ -243,7 +243,7 @@ def test_version_1s_names_that_now_mean_more(format_):
 
 def test_evasion_difficulty_and_actions_as_columns():
     (named,) = read("Name,Evasion,Dueling (Might),Action Feint (Dueling)\nA,9,2,adv").sheets
-    assert (named.sheet.evasion, str(games.lines_on(named.sheet)[0])) == (9, "Dueling with Feint")
+    assert (named.sheet.evasion, str(any_line.lines_on(named.sheet)[0])) == (9, "Dueling with Feint")
     assert read("Name,Difficulty\nA,5", "limitless").sheets[0].sheet.difficulty == 5
 
 

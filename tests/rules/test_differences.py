@@ -5,7 +5,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules import games
+from bot.rules import any_sheet
 from bot.rules.sheets import differences, editor
 from bot.rules.sheets.differences import NOTHING
 from tests.sheets import sheet
@@ -24,7 +24,7 @@ def played(entries):
 
 def taken_back(now, history, at):
     status, later = differences.revised(now, history[at], NOTHING, history[at + 1 :])
-    return games.with_status(now, status), [*history[:at], *later]
+    return any_sheet.with_status(now, status), [*history[:at], *later]
 
 
 hurts = st.integers(-25, 25).filter(bool).map("HP {:+}".format)

@@ -25,7 +25,7 @@ from bot.cards.refusals import Cancel
 from bot.cards.text import TextLine, bold, italic, joined
 from bot.play.fights.joining import Picker
 from bot.play.fights.running import StandingRoll
-from bot.play.fights.state import Scene
+from bot.play.fights.state import Combat
 from bot.records.character import Character
 from bot.records.table import Table
 from bot.rules import limits
@@ -89,9 +89,9 @@ class SendNpcs(Action, id="fight_type_send"):
     fight: int
 
 
-def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card:
-    fight, names = scene.fight, {id_: each.name for id_, each in scene.characters.items()}
-    up = {each.id for each in scene.up}
+def manage(combat: Combat, picked: int = 0, page: int = 0, lead: str = "") -> Card:
+    fight, names = combat.fight, {id_: each.name for id_, each in combat.characters.items()}
+    up = {each.id for each in combat.up}
     rows: list[ControlRow]
     if picked in names:
         places = {**{id_: f"Before {name}" for id_, name in names.items() if id_ != picked}, 0: "Last"}
@@ -108,29 +108,28 @@ def manage(scene: Scene, picked: int = 0, page: int = 0, lead: str = "") -> Card
             Button("Back a turn", ChangeTurn(fight.id, fight.step, is_forward=False)),
             Button("Next", ChangeTurn(fight.id, fight.step, is_forward=True)),
         ]
-        if scene.unrolled:
+        if combat.unrolled:
             buttons.append(Button("Roll for the rest", RollTheRest(fight.call)))
         buttons.append(Button("End", End(fight.id, status.IF_DECIDED), "danger"))
         if later := [names[id_] for id_ in fight.turns.moved_later if id_ in names]:
             lead = f"{lead} After Next, {listed(later, 'and')} will act later in this round.".strip()
         rows = [*_menus("Move or remove…", partial(PickCombatant, fight.id), choices_by_id(names)), buttons]
-        if down := [each.name for each in scene.joined_down]:
+        if down := [each.name for each in combat.joined_down]:
             lead = f"{lead} {listed(down, 'and', most=6)} joined with no health left.".strip()
             whom = down[0] if len(down) == 1 else "them"
             rows.insert(0, [Button(f"Start {whom} fresh", StartFresh(fight.id), "primary")])
     return Card(
         [
-            *_notes(scene),
-            *(_numbers(each, scene.table, is_up=each.id in up) for each in scene.characters.values()),
+            *_notes(combat),
+            *(_numbers(each, combat.table, is_up=each.id in up) for each in combat.characters.values()),
         ]
         or [["Nobody is in it."]],
         f"🔒 The fight, round {fight.turns.round}",
         tone="secret",
         lead=[lead],
         rows=rows,
-        pager=lambda number: Manage(
-            fight.id, picked, number + 1
-        ),  # from 1, so that no two buttons share an id
+        # Its pages count from 1, so that no two buttons share an id.
+        pager=lambda number: Manage(fight.id, picked, number + 1),
         page=max(page - 1, 0),
     )
 
@@ -181,9 +180,9 @@ def _menus(placeholder: str, action: Callable[[int], Action], choices: Sequence[
         )
 
 
-def _notes(scene: Scene) -> Iterator[TextLine]:
+def _notes(combat: Combat) -> Iterator[TextLine]:
     """Yield the notes of the NPCs that are up or, where NPCs take no turns, of all. Copies share theirs."""
-    npcs = scene.up if scene.table.game.npcs_roll else list(scene.characters.values())
+    npcs = combat.up if combat.table.game.npcs_roll else list(combat.characters.values())
     sharing: dict[str, list[str]] = {}
     for each in npcs:
         if each.is_npc and each.sheet.notes:

@@ -33,9 +33,11 @@ def page(shown: HistoryPage) -> Card:
     if not shown.rolls:
         return notice(*prose("There are no open rolls to show here yet. `/check` makes one."))
     lines: list[TextLine] = []
+    is_one_place = len({roll.channel for roll in shown.rolls}) == 1
     for roll in shown.rolls:
+        place = "" if is_one_place else channel(roll.channel)
         link = MessageLink("message", roll.guild, roll.channel, roll.message) if roll.message else ""
-        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), link]), gap()]
+        lines += [*rolls.in_brief(roll), *rolls.note(roll.note), joined([when(roll.at), place, link]), gap()]
     lines.pop()
     only, footnote = shown.only, f"Page {shown.page + 1}"
     if not only.is_recap:

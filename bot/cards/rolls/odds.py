@@ -9,7 +9,7 @@ from bot.cards.card import Card, Picture
 from bot.cards.rolls import limitless, system
 from bot.cards.text import TextLine, bold, joined
 from bot.play.rolls.odds import AIMS, Aim, CheckOdds, ContestChances, PartyOdds
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.dice import notation
 from bot.rules.dice.average import average
 from bot.rules.dice.chance import percent
@@ -33,7 +33,7 @@ def odds(found: CheckOdds) -> Card:
         headline = f"{headline} against the first"
         lines.append(_against_each(found.check))
     lines += _averages(found.check)
-    if games.is_against_npc(found.check.line):
+    if any_line.is_against_npc(found.check.line):
         lines.insert(0, ["An NPC's number is hidden, so these are the odds with no difficulty given."])
     return Card(lines, f"{found.check.line}: {headline}", found.roller.name, _EXACT, picture=picture)
 

@@ -135,7 +135,8 @@ def _repeats(made: Roll) -> Card:
     totals = ["void" if throw.voided_by else told.verdict.removeprefix("Total ") for throw, told in every]
     lines: list[TextLine] = []
     for total, (throw, told) in zip(totals, every, strict=True):
-        lines += [[f"{total} ← ", *told.brief], *_amendments(throw)]
+        is_just_its_die = [str(face) for _, face in throw.result.faces] == [total]
+        lines += [told.brief if is_just_its_die else [f"{total} ← ", *told.brief], *_amendments(throw)]
     first = made.throws[0]
     asked = summarise(first.amendments[0].before if first.amendments else first.result).title
     times = sum(not throw.is_redo for throw in made.throws)

@@ -54,11 +54,11 @@ class GmInitiative(Cog):
                 ctx, fight, lead="⚠️ This channel has a fight already. Add to it, or end it first."
             )
         elif npcs:
-            scene = await running.overview(ctx.request, fight)
-            ctx.confirm(scene.map(lambda shown: panels.manage(shown, 0, 0, "")), in_place=True)
+            combat = await running.overview(ctx.request, fight)
+            ctx.confirm(combat.map(panels.manage), in_place=True)
         else:
             picker = await joining.picker(ctx.request, fight)
-            ctx.confirm(picker.map(lambda shown: panels.picker(shown, 0)), in_place=True)
+            ctx.confirm(picker.map(panels.picker), in_place=True)
 
     @handles(Manage)
     async def manage(self, ctx: Context, action: Manage) -> None:
@@ -92,8 +92,8 @@ class GmInitiative(Cog):
             await self._show(ctx, action.fight)
             return
         roll = await running.go_back(ctx.request, action.fight, action.step)
-        scene = await running.overview(ctx.request, action.fight)
-        panel = scene.map(lambda shown: panels.with_standing_roll(panels.manage(shown), roll))
+        combat = await running.overview(ctx.request, action.fight)
+        panel = combat.map(lambda shown: panels.with_standing_roll(panels.manage(shown), roll))
         await ctx.to_invoker(panel, in_place=True)
 
     @handles(VoidRoll)
@@ -140,5 +140,5 @@ class GmInitiative(Cog):
     async def _show(self, ctx: Context, fight: int, picked: int = 0, page: int = 0, lead: str = "") -> None:
         secret = await running.overview(ctx.request, fight)
         await ctx.to_invoker(
-            secret.map(lambda scene: panels.manage(scene, picked, page, lead)), in_place=True
+            secret.map(lambda combat: panels.manage(combat, picked, page, lead)), in_place=True
         )

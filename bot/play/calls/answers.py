@@ -247,10 +247,10 @@ async def _own_character(
     party = [each for each in here.in_scene if each.owner == request.member]
     mine = {each.roller.character: each for each in call.called if each.roller.member == request.member}
     if call.fight:
-        scene = await state.load(server, call.fight)
-        out = [each for each in state.yet_to_roll(scene, call, party) if each.owner == request.member]
+        combat = await state.load(server, call.fight)
+        out = [each for each in state.yet_to_roll(combat, call, party) if each.owner == request.member]
         if not out:
-            state.check_not_sidelined(scene, party)
+            state.check_not_sidelined(combat, party)
     else:
         owned = await server.characters.owned_by(request.member)
         out = [each for each in owned if each.id in mine and not mine[each.id].roll]

@@ -11,7 +11,7 @@ from bot.play.tables import party
 from bot.records.character import Character
 from bot.records.prompt import Approach
 from bot.records.table import Table
-from bot.rules import games, limits
+from bot.rules import any_line, limits
 from bot.rules.effects.values import Sequel
 from bot.rules.games import Line
 from bot.rules.lines.approaches import Piece, is_a_call, split
@@ -110,21 +110,24 @@ class ApproachReader:
         try:
             return self._reader(group).read(text)
         except Refusal as refusal:
-            apart = _OR.sub("; ", text)
-            if apart != text and self._are_lines(apart, group):
-                raise Ambiguity(
-                    "Are those separate approaches? A semicolon says so: “agility; might”.",
-                    [Choice("Separate approaches", apart)],
-                ) from None
+            if readings := self._as_several(text, group):
+                question = "Are those separate approaches? A semicolon says so: “agility; might”."
+                raise Ambiguity(question, names.as_choices(readings)) from None
             if "," in text or " or " in text:
                 refusal.args = (f"{refusal} Separate approaches with semicolons: “agility; might”.",)
             raise
 
-    def _are_lines(self, text: str, group: _Group) -> bool:
+    def _as_several(self, text: str, group: _Group) -> list[str]:
+        """Return the readings of `guile or presence vs 12`, whose ending may be meant for each approach."""
         try:
-            return not any(self._reader(group).read(each.whole.text)[1] for each in split(text))
+            read = [self._reader(group).read(each.whole.text) for each in split(_OR.sub("; ", text))]
         except Refusal:
-            return False
+            return []
+        if len(read) == 1 or any(remark for _, remark in read):
+            return []
+        apart = [line for line, _ in read]
+        sharing = [any_line.in_place_of(line, apart[-1]) for line in apart]
+        return list(dict.fromkeys("; ".join(map(str, lines)) for lines in (sharing, apart)))
 
     def _reader(self, group: _Group) -> Reader:
         sheets = [each.sheet for each in group.characters or self.called]
@@ -157,7 +160,7 @@ class ApproachReader:
             line, _ = self._reader(_Group(self.party)).read(text)
         except Refusal:
             return False
-        return not games.names_a_new_ability(line, [each.sheet for each in self.party])
+        return not any_line.names_a_new_ability(line, [each.sheet for each in self.party])
 
 
 def ask_about_remark(offered: Offered, prompt: str | None) -> Ambiguity:

@@ -135,8 +135,8 @@ async def post(server: GuildStore, request: Request, call: Call) -> None:
 async def close(server: GuildStore, job: Job, call: Call, via: Via = "post") -> None:
     """Close a call. If it is a fight's initiative, that ends the fight."""
     if fight := await _fight_of(server, call):
-        scene = await fights.scene_of(server, fight)
-        down = tuple(each.name for id_, each in scene.characters.items() if id_ in scene.down)
+        combat = await fights.combat_of(server, fight)
+        down = tuple(each.name for id_, each in combat.characters.items() if id_ in combat.down)
         ended = await timers.end_fight(server, job, fight)
         await messages.owe(server, job, fight, FightOver(fight.turns.round, down, tuple(ended)), via)
         await outbox.redraw_copies(server, job, fight.id)
@@ -218,7 +218,7 @@ async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
 
 async def board_of(server: GuildStore, call: Call) -> Board:
     fight, rows = await _fight_of(server, call), await _rows(server, call)
-    scene = await fights.scene_of(server, fight) if fight and not fight.turns.up else None
+    combat = await fights.combat_of(server, fight) if fight and not fight.turns.up else None
     return Board(
         id=call.id,
         channel=call.channel,
@@ -227,9 +227,9 @@ async def board_of(server: GuildStore, call: Call) -> Board:
         approaches=call.labels,
         shared_failure=call.shared_failure,
         audience=call.audience,
-        rows=[row for row in rows if scene is None or row.roller.character in scene.characters],
+        rows=[row for row in rows if combat is None or row.roller.character in combat.characters],
         is_initiative=call.fight is not None,
-        opening=await order.turn_order(server, scene) if scene else None,
+        opening=await order.turn_order(server, combat) if combat else None,
         closed=call.closed,
         takes_words=call.game.takes_words,
         is_assigned=any(each.only for each in call.approaches),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.play.calls import answers, board
 from bot.play.calls.board import Board
 from bot.play.messages import outbox
-from bot.play.messages.outbox import Subject, Timer
+from bot.play.messages.outbox import Subject, Timer, Withdrawn
 from bot.play.request import Job
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
@@ -21,11 +21,16 @@ class Stragglers(NamedTuple):
 @dataclass(frozen=True)
 class Reminder(Subject, kind="reminder"):
     call: int
+    kept = True
     if_undelivered = "drop"  # the board says when it ends
 
-    async def load(self, server: GuildStore, _row: OutboxRow) -> Stragglers | None:
+    @property
+    def about(self) -> int:
+        return self.call
+
+    async def load(self, server: GuildStore, _row: OutboxRow) -> Stragglers | Withdrawn:
         call = await _waiting(server, self.call)
-        return Stragglers(await board.board_of(server, call)) if call else None
+        return Stragglers(await board.board_of(server, call)) if call else Withdrawn()
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from bot.play.status import ledger
 from bot.records.character import ChangeKind, Character
 from bot.records.status import StatusChange
 from bot.records.table import SERVER_TABLE, Table
-from bot.rules import games, limits
+from bot.rules import any_sheet, limits
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
 from bot.rules.sheets import differences
@@ -93,7 +93,7 @@ def plan(
 
 
 def _lasting(character: Character) -> Character:
-    return replace(character, sheet=games.fresh(character.sheet))
+    return replace(character, sheet=any_sheet.fresh(character.sheet))
 
 
 async def save_all(server: GuildStore, request: Request, planned: Planned) -> None:

@@ -13,6 +13,7 @@ from bot.rules.text import names, plurals
 ORIGINAL = " (original)"
 _THE_PARTY = ("party", "theparty", "@everyone", "everyone")
 _MENTION_OR_NAME = re.compile(r"<@!?(\d{1,20})>| and |(?:(?!<@| and )[^,;])+|<@[^,;]*")
+_ONLY = re.compile(r"(?i)\s*(?:just|only) ")
 _ALL_BUT = re.compile(
     r"\s*(?:(?:the party|party|@?everyone|everybody|all)[\s,]+)?"
     r"(?:(?:but not|but|except for|except|not|without|minus)\s|(?=-))",
@@ -91,8 +92,11 @@ def choose_many(
     called = by_label(characters, request)
     several = {**(groups or {}), **dict.fromkeys(_THE_PARTY, party)}
     all_but = _ALL_BUT.match(names.plain_punctuation(text))
-    if all_but is None or is_one_name(text, called):
+    if is_one_name(text, called):
         return _read_list(text, 0, option, called, several, has_dashes=False)
+    if all_but is None:
+        only = _ONLY.match(text)
+        return _read_list(text, only.end() if only else 0, option, called, several, has_dashes=False)
     left_out = _read_list(
         text, all_but.end(), option, called, several, has_dashes=_has_dash(text[all_but.end() :])
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.records.character import Character
-from bot.rules import games
+from bot.rules import any_sheet
 from bot.rules.games import Sheet
 from bot.rules.sheets import status
 from bot.store.guild import GuildStore
@@ -25,7 +25,7 @@ async def sharing(
             other = at_hand.get(stored.id, stored)
             if other.id == after.id or other.sheet.rules != after.sheet.rules:
                 continue
-            sheet = games.with_counters_of(after.sheet, other.sheet)
+            sheet = any_sheet.with_counters_of(after.sheet, other.sheet)
             if after.copy_of is None:
                 sheet = _with_counters_edited(sheet, before.sheet, after.sheet)
             if sheet != other.sheet:
@@ -38,7 +38,7 @@ def _with_counters_edited(copy: Sheet, before: Sheet, after: Sheet) -> Sheet:
 
     It keeps any of its own, and any whose present value the edit would wipe out.
     """
-    old, new = games.fresh(before).counters, games.fresh(after).counters
+    old, new = any_sheet.fresh(before).counters, any_sheet.fresh(after).counters
     removed = [each for each in old if not status.named(each.name, new)]
     counters = tuple(each for each in copy.counters if each not in removed)
     for each in (each for each in new if each not in old):

@@ -23,7 +23,7 @@ from bot.play.secret import Secret
 from bot.play.status import ledger
 from bot.records.character import ChangeKind, Character, Listed, Revision
 from bot.records.status import StatusChange
-from bot.rules import games, limits
+from bot.rules import any_sheet, limits
 from bot.rules.games import Sheet
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.status import Status
@@ -188,8 +188,8 @@ async def _plan(server: GuildStore, request: Request, found: _Found) -> _Plan:
 
 def _sheet_after_undo(now: Character, earlier: Character, status: Status | None, *, is_shared: bool) -> Sheet:
     """Join an earlier sheet with a status. Of a sheet that `is_shared`, only a copy's counters go back."""
-    sheet = games.with_counters_of(now.sheet, earlier.sheet) if is_shared else earlier.sheet
-    return games.with_status(sheet, status or games.status_of(now.sheet))
+    sheet = any_sheet.with_counters_of(now.sheet, earlier.sheet) if is_shared else earlier.sheet
+    return any_sheet.with_status(sheet, status or any_sheet.status_of(now.sheet))
 
 
 def _reverted(

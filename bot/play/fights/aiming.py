@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.play.fights.state import Scene
+from bot.play.fights.state import Combat
 from bot.play.rolls import naming
 from bot.records.character import Character
 from bot.rules import games, limits
@@ -15,20 +15,20 @@ class Choices(NamedTuple):
     every: list[Character]  # the likely first
 
 
-def choices(scene: Scene, actor: Character, check: games.Check, last_target: int | None) -> Choices:
+def choices(combat: Combat, actor: Character, check: games.Check, last_target: int | None) -> Choices:
     """Return the allies for healing, most hurt first, or else the enemies who aren't down."""
-    everyone, kinds = list(scene.characters.values()), _kinds(check)
+    everyone, kinds = list(combat.characters.values()), _kinds(check)
     allies = [each for each in everyone if each.is_npc == actor.is_npc]
     enemies = [each for each in everyone if each.is_npc != actor.is_npc]
     if "healing" in kinds and "damage" not in kinds:
-        allies.sort(key=lambda each: _share_of_health(scene, each))
+        allies.sort(key=lambda each: _share_of_health(combat, each))
         return Choices(allies, [*allies, *enemies])
-    standing = [each for each in enemies if each.id not in scene.down]
+    standing = [each for each in enemies if each.id not in combat.down]
     standing.sort(key=lambda each: each.id != last_target)
-    fallen = [each for each in enemies if each.id in scene.down]
+    fallen = [each for each in enemies if each.id in combat.down]
     if kinds == {"condition"}:  # which may be a curse or a blessing
         return Choices([*standing, *allies], [*standing, *allies, *fallen])
-    others = [each for each in allies if each.id != actor.id and scene.table.game.players_are_targets]
+    others = [each for each in allies if each.id != actor.id and combat.table.game.players_are_targets]
     return Choices(standing, [*standing, *fallen, *others])
 
 
@@ -47,6 +47,6 @@ def _kinds(check: games.Check) -> set[str]:
     return {each.kind for each in check.sequel.clause("then")}
 
 
-def _share_of_health(scene: Scene, character: Character) -> float:
-    health = scene.table.health_of(character.sheet)
+def _share_of_health(combat: Combat, character: Character) -> float:
+    health = combat.table.health_of(character.sheet)
     return health.value / health.maximum if health and health.maximum else 1

@@ -36,7 +36,7 @@ class TurnCard(Subject, kind="turn_card"):
     async def load(self, server: GuildStore, _row: OutboxRow) -> TurnOrder | RoundLine | Withdrawn:
         fight = await server.fights.get(self.fight)
         if fight and fight.step == self.step:
-            return await order.turn_order(server, await state.scene_of(server, fight))
+            return await order.turn_order(server, await state.combat_of(server, fight))
         is_taken_back = fight is not None and fight.turns.round < self.round
         return RoundLine(self.round) if self.opens_round and not is_taken_back else Withdrawn()
 
@@ -67,7 +67,7 @@ class TurnReminder(Subject, kind="turn_reminder"):
         fight = await server.fights.get(self.fight)
         if fight is None or fight.wait.step != self.step or fight.wait.deadline is None:
             return Withdrawn()
-        members = [each.owner for each in (await state.scene_of(server, fight)).waited_for if each.owner]
+        members = [each.owner for each in (await state.combat_of(server, fight)).waited_for if each.owner]
         return Slow(list(dict.fromkeys(members)), fight.wait.deadline) if members else Withdrawn()
 
 

@@ -8,7 +8,7 @@ from bot.play.request import Request
 from bot.records.character import Character
 from bot.records.roll import Roll, Throw
 from bot.records.table import Table
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.dice import notation, rolling
 from bot.rules.effects.values import Sequel
 from bot.rules.refusal import Refusal
@@ -42,15 +42,15 @@ async def gather(
     """Return recent and saved lines, and then the sheet's and any that are `called` for."""
     kept = (await request.state(server)).saved
     saved = _usable((Offer(each.label, each.text) for each in kept if not each.is_hidden), prepare)
-    own = _usable(map(_offer, [*games.lines_on(actor.sheet), *called]), prepare)
+    own = _usable(map(_offer, [*any_line.lines_on(actor.sheet), *called]), prepare)
     throws = await _recent_throws(server, request, table, actor)
-    habits = {games.unaimed(check.line) for check in saved.values()}
+    habits = {any_line.unaimed(check.line) for check in saved.values()}
     by_line = {check.line: offer for offer, check in saved.items()}
 
     def repeated(some: Iterable[Throw]) -> dict[Offer, games.Check]:
         """Offer lines again. A bonus or Advantage was for that roll alone, unless it is in a saved line."""
-        lines = (games.unaimed(each.line) for each in some if each.line)
-        plain = (line if line in habits else games.without_circumstances(line) for line in lines)
+        lines = (any_line.unaimed(each.line) for each in some if each.line)
+        plain = (line if line in habits else any_line.without_circumstances(line) for line in lines)
         return _usable((by_line.get(line) or _offer(line) for line in plain), prepare)
 
     attacks = [each for each in throws if _is_attack(each)]
@@ -107,7 +107,7 @@ def _best(checks: dict[Offer, games.Check]) -> list[Offer]:
     def merit(offer: Offer) -> tuple[bool, int, bool, int]:
         check = checks[offer]
         is_free, has_effect = not check.sequel.clause("costs"), bool(check.sequel.clause("then"))
-        return is_free, _usual_damage(check.sequel) or 0, has_effect, games.skill(check)
+        return is_free, _usual_damage(check.sequel) or 0, has_effect, any_line.skill(check)
 
     return sorted(checks, key=merit, reverse=True)
 

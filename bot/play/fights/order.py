@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from bot.play.fights.state import Scene
+from bot.play.fights.state import Combat
 from bot.records.prompt import Call
 from bot.records.roll import Throw
 from bot.rules.sheets.status import Condition, Counter
@@ -42,10 +42,10 @@ class TurnOrder(NamedTuple):
     has_rolled: bool  # whoever is up made their Check as the round began
 
 
-async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
-    fight, turns = scene.fight, scene.fight.turns
-    throws = await _checks_of_the_round(server, scene)
-    progress = _progress(turns, up=[each.id for each in scene.up])
+async def turn_order(server: GuildStore, combat: Combat) -> TurnOrder:
+    fight, turns = combat.fight, combat.fight.turns
+    throws = await _checks_of_the_round(server, combat)
+    progress = _progress(turns, up=[each.id for each in combat.up])
     scores = {each.id: each.score for each in turns.order}
     standings = [
         Standing(
@@ -54,28 +54,28 @@ async def turn_order(server: GuildStore, scene: Scene) -> TurnOrder:
             member=each.owner,
             score=scores[id_],
             progress=progress.get(id_, "waiting"),
-            is_down=id_ in scene.down,
+            is_down=id_ in combat.down,
             counters=() if each.is_npc else each.sheet.counters,
             conditions=each.sheet.conditions,
             throw=throws.get(id_),
         )
-        for id_, each in scene.characters.items()
+        for id_, each in combat.characters.items()
     ]
-    ended = (each for each in fight.ended if each.character in scene.characters)
+    ended = (each for each in fight.ended if each.character in combat.characters)
     is_news = fight.step == fight.wait.step
     return TurnOrder(
         fight=fight.id,
         round=turns.round,
         step=fight.step,
         standings=standings,
-        ended=[(scene.characters[each.character].name, each.name) for each in ended],
+        ended=[(combat.characters[each.character].name, each.name) for each in ended],
         is_news=is_news,
-        sysadmins_called=scene.table.sysadmins if is_news and fight.wait.calls_sysadmin else (),
+        sysadmins_called=combat.table.sysadmins if is_news and fight.wait.calls_sysadmin else (),
         deadline=fight.wait.deadline,
         is_clock_stopped=fight.time_limit is not None and fight.wait.deadline is None,
-        can_hold=any(turns.can_hold([each.id], scene.idle) for each in scene.up),
-        is_decided=scene.is_decided,
-        has_rolled=scene.table.game.rolls_each_round,
+        can_hold=any(turns.can_hold([each.id], combat.idle) for each in combat.up),
+        is_decided=combat.is_decided,
+        has_rolled=combat.table.game.rolls_each_round,
     )
 
 
@@ -88,8 +88,8 @@ def _progress(turns: Turns, up: Sequence[int]) -> dict[int, Progress]:
     return progress
 
 
-async def _checks_of_the_round(server: GuildStore, scene: Scene) -> dict[int | None, Throw]:
-    call = await server.prompts.get(scene.fight.call) if scene.table.game.rolls_each_round else None
+async def _checks_of_the_round(server: GuildStore, combat: Combat) -> dict[int | None, Throw]:
+    call = await server.prompts.get(combat.fight.call) if combat.table.game.rolls_each_round else None
     if not isinstance(call, Call):
         return {}
     rolls = await server.rolls.among({each.roll for each in call.called if each.roll})

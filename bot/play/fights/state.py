@@ -15,7 +15,7 @@ from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
 
-class Scene(NamedTuple):
+class Combat(NamedTuple):
     """A fight, and those of its characters that are neither deleted nor away, in order."""
 
     fight: Fight
@@ -82,30 +82,30 @@ class Scene(NamedTuple):
         return [each for id_, each in self.characters.items() if id_ in ids and id_ not in idle]
 
 
-async def load(server: GuildStore, id_: int) -> Scene:
+async def load(server: GuildStore, id_: int) -> Combat:
     """Load the fight behind a button, which holds its id or its call's."""
     fight = await server.fights.get(id_)
     if fight is None and isinstance(call := await server.prompts.get(id_), Call):
         fight = await server.fights.get(call.fight)
     if fight is None:
         raise Stale("That fight is over. A SysAdmin can start another with /gm initiative.")
-    return await scene_of(server, fight)
+    return await combat_of(server, fight)
 
 
-async def load_for_sysadmin(server: GuildStore, request: Request, id_: int) -> Scene:
-    scene = await load(server, id_)
-    request.require_sysadmin(scene.table)
-    return scene
+async def load_for_sysadmin(server: GuildStore, request: Request, id_: int) -> Combat:
+    combat = await load(server, id_)
+    request.require_sysadmin(combat.table)
+    return combat
 
 
-async def scene_of(server: GuildStore, fight: Fight) -> Scene:
+async def combat_of(server: GuildStore, fight: Fight) -> Combat:
     table = await server.tables.at(fight.table_id)
     stored = await server.characters.among(fight.turns.ids)
     found = {each.id: each for each in stored if each.sheet.rules == table.rules}
     turns = fight.turns.without([id_ for id_ in fight.turns.ids if id_ not in found])
     characters = {each.id: found[each.id] for each in turns.order if not each.is_away}
     down = frozenset(id_ for id_, each in characters.items() if table.is_down(each))
-    return Scene(replace(fight, turns=turns), table, characters, down)
+    return Combat(replace(fight, turns=turns), table, characters, down)
 
 
 async def those_with(server: GuildStore, characters: Collection[int]) -> list[Fight]:
@@ -125,28 +125,28 @@ async def redraw(server: GuildStore, job: Job, fight: Fight) -> None:
         await outbox.redraw_copies(server, job, fight.call)
 
 
-def yet_to_roll(scene: Scene, call: Call, party: Sequence[Character]) -> list[Character]:
+def yet_to_roll(combat: Combat, call: Call, party: Sequence[Character]) -> list[Character]:
     """Return the players' characters that may roll for a place: those in the fight, and then latecomers.
 
     A member who has switched character fights on with the first, unless a SysAdmin adds the second.
     """
-    barred = {*scene.barred, *(each.roller.character for each in call.called if each.roll)}
+    barred = {*combat.barred, *(each.roller.character for each in call.called if each.roll)}
     beside = {each.id for each in party if each.is_companion}
-    seated = {each.owner for each in scene.players if each.id not in beside}
-    outside = (each for each in party if each.id not in scene.fight.turns.ids)
+    seated = {each.owner for each in combat.players if each.id not in beside}
+    outside = (each for each in party if each.id not in combat.fight.turns.ids)
     latecomers = [each for each in outside if each.is_companion or each.owner not in seated]
-    return [each for each in (*scene.players, *latecomers) if each.id not in barred]
+    return [each for each in (*combat.players, *latecomers) if each.id not in barred]
 
 
-def check_not_sidelined(scene: Scene, own: Sequence[Character]) -> None:
+def check_not_sidelined(combat: Combat, own: Sequence[Character]) -> None:
     """Tell a member who has nobody to act for why that is, if one of theirs is removed or surprised."""
-    turns = scene.fight.turns
+    turns = combat.fight.turns
     for each in own:
         if each.id in turns.left:
             raise Refusal(
                 f"{each.name} is out of this fight. Only a SysAdmin can bring them back, with Manage."
             )
-        if each.id in turns.sitting_out and (turns.up or scene.table.game.rolls_each_round):
+        if each.id in turns.sitting_out and (turns.up or combat.table.game.rolls_each_round):
             raise Refusal(f"{each.name} is surprised, and misses the first round. /check rolls at any time.")
-        if each.id in scene.barred and each.id in turns.those_who("passed"):
+        if each.id in combat.barred and each.id in turns.those_who("passed"):
             raise Refusal(f"{each.name}'s time for this round has run out. /check rolls at any time.")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.play.characters import choosing
 from bot.play.fights import rosters
-from bot.play.fights.state import Scene
+from bot.play.fights.state import Combat
 from bot.play.request import Request
 from bot.play.rolls import stored
 from bot.records.character import Character
@@ -53,18 +53,18 @@ async def _latest_rolls(server: GuildStore, request: Request, table: Table) -> l
     return list(filter(None, [await stored.original(server, id_) for id_ in sorted(ids)]))
 
 
-async def read(server: GuildStore, request: Request, scene: Scene, text: str) -> list[Character]:
+async def read(server: GuildStore, request: Request, combat: Combat, text: str) -> list[Character]:
     """Read a list of those in the fight. An NPC's name stands for its copies, and "NPCs" for all of them."""
-    everyone = list(scene.characters.values())
+    everyone = list(combat.characters.values())
     npcs = [each for each in everyone if each.is_npc]
-    groups = {**choosing.groups_of(npcs), "player": scene.players, "PC": scene.players}
-    labels = choosing.by_label(await server.listing.npcs(scene.table.id), request)
+    groups = {**choosing.groups_of(npcs), "player": combat.players, "PC": combat.players}
+    labels = choosing.by_label(await server.listing.npcs(combat.table.id), request)
     for saved in (each for each in (await request.state(server)).saved if each.is_npcs):
         with suppress(Refusal):  # it names an NPC that is gone
             ids = {each.id for each in rosters.read(saved.text, labels)}
             groups[saved.name] = [each for each in npcs if each.id in ids or each.copy_of in ids]
     try:
-        chosen = choosing.choose_many(text, "surprised", everyone, scene.players, request, groups)
+        chosen = choosing.choose_many(text, "surprised", everyone, combat.players, request, groups)
     except Ambiguity:
         raise
     except Refusal as refusal:

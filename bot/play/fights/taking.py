@@ -8,7 +8,7 @@ from bot.play.calls.board import CallBoard
 from bot.play.characters import access
 from bot.play.fights import messages, state
 from bot.play.fights.messages import TurnCard, TurnPassed, TurnReminder, Via
-from bot.play.fights.state import Scene
+from bot.play.fights.state import Combat
 from bot.play.messages import outbox
 from bot.play.messages.outbox import Subject, Timer
 from bot.play.request import Job, Request
@@ -38,48 +38,48 @@ class TurnClock(Timer, kind="turn_clock"):
             await messages.owe(server, job, fight, TurnReminder(fight.id, self.step), "post")
             await outbox.post(server, job, fight.table_id, self, fight.channel, at=fight.wait.deadline)
             return
-        scene = await state.scene_of(server, fight)
-        if slow := tuple(each.id for each in scene.waited_for):
+        combat = await state.combat_of(server, fight)
+        if slow := tuple(each.id for each in combat.waited_for):
             await messages.owe(server, job, fight, TurnPassed(slow), "post")
-        if scene.can_go_on and (slow or not fight.turns.up):
-            await move_on(server, job, scene, scene.fight.turns.ended(slow, "passed"), "post")
+        if combat.can_go_on and (slow or not fight.turns.up):
+            await move_on(server, job, combat, combat.fight.turns.ended(slow, "passed"), "post")
 
     def failure(self, cause: str) -> list[str]:
         return [f"I couldn't keep a turn's deadline: {cause} Press Next when its time is up."]
 
 
 async def move_on(
-    server: GuildStore, job: Job, scene: Scene, turns: Turns, via: Via, *, roll: int | None = None
+    server: GuildStore, job: Job, combat: Combat, turns: Turns, via: Via, *, roll: int | None = None
 ) -> None:
     """Go on from `turns`, in which some turns may have just ended. If nobody is left up, the next come up."""
-    before = scene.fight.turns
-    ended = await timers.end_turns(server, job, scene, turns.finished - before.finished)
-    fight = replace(scene.fight, turns=turns, ended=ended, last_roll=roll)
-    if any(each.id in turns.up for each in scene.up):
-        await _post(server, job, scene, fight, via)
+    before = combat.fight.turns
+    ended = await timers.end_turns(server, job, combat, turns.finished - before.finished)
+    fight = replace(combat.fight, turns=turns, ended=ended, last_roll=roll)
+    if any(each.id in turns.up for each in combat.up):
+        await _post(server, job, combat, fight, via)
         return
-    fight = replace(fight, turns=turns.next(scene.idle))
+    fight = replace(fight, turns=turns.next(combat.idle))
     if not fight.turns.up:  # for those who took no turn, a round counts when it is over
-        ended += await timers.end_turns(server, job, scene, set(turns.ids) - turns.finished)
+        ended += await timers.end_turns(server, job, combat, set(turns.ids) - turns.finished)
         fight = replace(fight, ended=ended)
-        if scene.table.game.rolls_each_round:
-            fight = await _call_again(server, job, scene, fight)
+        if combat.table.game.rolls_each_round:
+            fight = await _call_again(server, job, combat, fight)
         else:
-            fight = replace(fight, turns=fight.turns.next(scene.idle))
-    await bring_up(server, job, scene, fight, via)
+            fight = replace(fight, turns=fight.turns.next(combat.idle))
+    await bring_up(server, job, combat, fight, via)
 
 
-async def bring_up(server: GuildStore, job: Job, scene: Scene, fight: Fight, via: Via) -> None:
-    """Save a fight in which others have come up than in `scene`, and start their clock."""
-    has_just_rolled = bool(fight.turns.up) and not scene.fight.turns.up
+async def bring_up(server: GuildStore, job: Job, combat: Combat, fight: Fight, via: Via) -> None:
+    """Save a fight in which others have come up than in `combat`, and start their clock."""
+    has_just_rolled = bool(fight.turns.up) and not combat.fight.turns.up
     if isinstance(job, Request) or has_just_rolled:
-        fight = replace(fight, played_in=scene.fight.turns.round)
-    if isinstance(job, Request) and job.is_sysadmin(scene.table):
+        fight = replace(fight, played_in=combat.fight.turns.round)
+    if isinstance(job, Request) and job.is_sysadmin(combat.table):
         fight = replace(fight, attended_at=job.now)
-    wait = Wait(scene.fight.step + 1, job.now)
-    if _is_sysadmin_missed(job, scene, fight):
+    wait = Wait(combat.fight.step + 1, job.now)
+    if _is_sysadmin_missed(job, combat, fight):
         fight, wait = replace(fight, attended_at=job.now), replace(wait, calls_sysadmin=True)
-    await _post(server, job, scene, await with_clock(server, job, replace(fight, wait=wait)), via)
+    await _post(server, job, combat, await with_clock(server, job, replace(fight, wait=wait)), via)
 
 
 async def with_clock(server: GuildStore, job: Job, fight: Fight) -> Fight:
@@ -97,19 +97,19 @@ async def begin_by_post(server: GuildStore, job: Job, call: Call, via: Via, *, i
     fight = await server.fights.get(call.fight)
     if fight is None or fight.time_limit is None or fight.turns.up:
         return
-    scene = await state.scene_of(server, fight)
-    if _is_ready(scene) or (is_late and fight.turns.groups() and scene.can_go_on):
-        await move_on(server, job, scene, scene.fight.turns, via)
-    elif scene.table.game.rolls_each_round and fight.wait.deadline is None:  # someone is playing again
-        fight = replace(scene.fight, played_in=fight.turns.round)
+    combat = await state.combat_of(server, fight)
+    if _is_ready(combat) or (is_late and fight.turns.groups() and combat.can_go_on):
+        await move_on(server, job, combat, combat.fight.turns, via)
+    elif combat.table.game.rolls_each_round and fight.wait.deadline is None:  # someone is playing again
+        fight = replace(combat.fight, played_in=fight.turns.round)
         await state.save(server, job, await with_clock(server, job, fight))
 
 
-def _is_ready(scene: Scene) -> bool:
+def _is_ready(combat: Combat) -> bool:
     """Return whether a round is to begin by itself, as it does by post once nobody is left to roll."""
-    fight = scene.fight
-    is_waiting = bool(fight.turns.up or scene.unrolled)
-    return fight.time_limit is not None and not is_waiting and bool(fight.turns.groups()) and scene.can_go_on
+    fight = combat.fight
+    is_waiting = bool(fight.turns.up or combat.unrolled)
+    return fight.time_limit is not None and not is_waiting and bool(fight.turns.groups()) and combat.can_go_on
 
 
 async def follow(server: GuildStore, job: Job, characters: Collection[int]) -> None:
@@ -127,26 +127,26 @@ async def follow_table(server: GuildStore, job: Job, table_id: int) -> None:
 
 async def settle(server: GuildStore, job: Job, fight: Fight) -> None:
     """Save a fight. If whoever was up is now down or gone, the next are up."""
-    scene = await state.scene_of(server, fight)
-    if _is_ready(scene) or (fight.turns.up and not scene.up and scene.can_go_on):
-        await move_on(server, job, scene, scene.fight.turns, "post")
+    combat = await state.combat_of(server, fight)
+    if _is_ready(combat) or (fight.turns.up and not combat.up and combat.can_go_on):
+        await move_on(server, job, combat, combat.fight.turns, "post")
     else:
-        await state.save(server, job, scene.fight)
+        await state.save(server, job, combat.fight)
 
 
-def _is_sysadmin_missed(job: Job, scene: Scene, fight: Fight) -> bool:
+def _is_sysadmin_missed(job: Job, combat: Combat, fight: Fight) -> bool:
     """Return whether the fight now needs a SysAdmin, after a wait that they may not have sat through."""
-    if scene.table.game.rolls_each_round:  # where they tell what the round's Checks come to
-        is_needed = bool(fight.turns.up) and not scene.fight.turns.up
+    if combat.table.game.rolls_each_round:  # where they tell what the round's Checks come to
+        is_needed = bool(fight.turns.up) and not combat.fight.turns.up
     else:
-        is_needed = any(scene.characters[id_].is_npc for id_ in fight.turns.up)
-    is_long = job.now - scene.fight.wait.since > times.WATCHING or job.now - fight.attended_at > _UNATTENDED
-    return is_long and fight.attended_at < job.now and (is_needed or scene.is_decided)
+        is_needed = any(combat.characters[id_].is_npc for id_ in fight.turns.up)
+    is_long = job.now - combat.fight.wait.since > times.WATCHING or job.now - fight.attended_at > _UNATTENDED
+    return is_long and fight.attended_at < job.now and (is_needed or combat.is_decided)
 
 
-async def _post(server: GuildStore, job: Job, scene: Scene, fight: Fight, via: Via) -> None:
+async def _post(server: GuildStore, job: Job, combat: Combat, fight: Fight, via: Via) -> None:
     """Save a new step and owe its message, ahead of taking away the last one's."""
-    before, turns = scene.fight, fight.turns
+    before, turns = combat.fight, fight.turns
     fight = replace(fight, step=before.step + 1)
     await server.fights.save(fight, job.now)
     earlier = await server.outbox.about(before.id)
@@ -156,20 +156,20 @@ async def _post(server: GuildStore, job: Job, scene: Scene, fight: Fight, via: V
     if turns.up:
         is_new_round = turns.round > before.turns.round or not before.turns.up
         # Where each round has a board, that leaves the round's line.
-        opens_round = is_new_round and not scene.table.game.rolls_each_round
+        opens_round = is_new_round and not combat.table.game.rolls_each_round
         subject = TurnCard(fight.id, fight.step, turns.round, opens_round)
     await messages.owe(server, job, fight, subject, via)
     await outbox.redraw_rows(server, job, earlier)
 
 
-async def _call_again(server: GuildStore, job: Job, scene: Scene, fight: Fight) -> Fight:
+async def _call_again(server: GuildStore, job: Job, combat: Combat, fight: Fight) -> Fight:
     """Call for LIMITLESS's fresh Checks."""
     last = await board.call_of(server, fight.call)
     await server.prompts.save(replace(last, closed=True), job.now)
     call = replace(
         last,
         id=max(new_id_at(job.now), last.id + 1),  # the request's own may be a roll's
-        called=tuple(Called(access.as_roller(each)) for each in scene.players),
+        called=tuple(Called(access.as_roller(each)) for each in combat.players),
         message=None,
         made_at=job.now,
         round=fight.turns.round,

@@ -18,12 +18,12 @@ async def those_up(request: Request, table: Table) -> list[Character]:
         fight = await server.fights.in_channel(request.channel, table.id)
         if fight is None:
             return []
-        scene = await state.scene_of(server, fight)
+        combat = await state.combat_of(server, fight)
 
     def is_theirs(character: Character) -> bool:
         return character.owner == request.member or (character.is_npc and request.is_sysadmin(table))
 
-    return [*filter(is_theirs, scene.up)] or [*filter(is_theirs, scene.holding)]
+    return [*filter(is_theirs, combat.up)] or [*filter(is_theirs, combat.holding)]
 
 
 async def roll_for_the_round(request: Request, table: Table, prepared: PreparedCheck) -> bool:
@@ -46,7 +46,9 @@ async def _waiting_for(
     if fight is None or character is None or character not in fight.turns.ids:
         return None
     call = await board.call_of(server, fight.call)
-    if all(each.id != character for each in state.yet_to_roll(await state.scene_of(server, fight), call, [])):
+    if all(
+        each.id != character for each in state.yet_to_roll(await state.combat_of(server, fight), call, [])
+    ):
         return None
     approach = call.approach_taken(character, prepared.check.line)
     return None if approach is None else (call, Attempt(prepared, approach))

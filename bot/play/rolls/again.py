@@ -10,7 +10,7 @@ from bot.play.rolls.saving import PreparedCheck
 from bot.records.character import Character
 from bot.records.roll import Roll, Throw, Viewers
 from bot.records.table import Location, MemberState
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.dice import notation, rolling
 from bot.rules.lines.targets import Target
 from bot.rules.refusal import Refusal
@@ -96,8 +96,8 @@ async def _throw(
             rolling.roll(notation.read(old.result.expression), request.die),
             free_sequel=old.free_sequel,
         )
-    line = games.as_rolled(old.result.check)
-    line = await naming.refreshed(server, games.without_circumstances(line) if is_another else line)
+    line = any_line.as_rolled(old.result.check)
+    line = await naming.refreshed(server, any_line.without_circumstances(line) if is_another else line)
     if character:
         return saving.prepare_for(character, line, state.table).throw(request.die)
     return PreparedCheck(roller, games.prepare(line, None, state.table.house)).throw(request.die)

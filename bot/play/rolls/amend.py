@@ -19,7 +19,7 @@ from bot.records.outbox import OutboxRow
 from bot.records.prompt import Call
 from bot.records.roll import Amendment, HiddenRoll, Roll, Roller, Throw
 from bot.records.table import Table
-from bot.rules import games, limits
+from bot.rules import any_line, limits
 from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal, quote
 from bot.rules.text.names import clean, exactly, pick, plain_punctuation, stamp
@@ -210,7 +210,7 @@ def _judged_again(throw: Throw, asked: _Asked) -> Throw:
     if old.kind == "free":
         return replace(throw, result=old.amended(asked.bonus, asked.difficulty))
     new = old.amended(asked.bonus, asked.difficulty, asked.targets)
-    is_same = not asked.bonus and games.faced(new) == games.faced(old)
+    is_same = not asked.bonus and any_line.faced(new) == any_line.faced(old)
     return throw if is_same else replace(throw, result=new)
 
 

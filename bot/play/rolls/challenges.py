@@ -15,7 +15,7 @@ from bot.play.tables import threads
 from bot.records.outbox import OutboxRow
 from bot.records.prompt import Challenge
 from bot.records.roll import Roll, Throw
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.refusal import Refusal
 from bot.rules.text.names import valid_note
 from bot.store.guild import GuildStore
@@ -48,7 +48,7 @@ class ChallengeCard(Subject, kind="challenge_card"):
         if not isinstance(waiting, Challenge):
             return None
         rival = await server.characters.get(waiting.opponent.character)
-        if games.is_against_npc(waiting.check.line):
+        if any_line.is_against_npc(waiting.check.line):
             waiting = replace(waiting, check=waiting.check.without_difficulty())
         return OpenChallenge(waiting, rival.sheet.rollable()) if rival else None
 

@@ -15,7 +15,7 @@ from bot.play.tables import departures, party
 from bot.records.character import Character
 from bot.records.roll import Audience, Roll, Roller, RollKind, Throw
 from bot.records.table import MemberState, Table
-from bot.rules import games, limits, reading
+from bot.rules import any_line, games, limits, reading
 from bot.rules.dice import rolling
 from bot.rules.effects import resolving
 from bot.rules.lines.nameable import Nameable
@@ -73,9 +73,8 @@ async def _whoever_is_up(
         try:
             prepare(request, table, character, given, nameable)
         except Refusal:
-            return own is None or Words(given.what).starts(
-                character.sheet.names_in_lines()
-            )  # to ask about them
+            # The refusal or question should then be about them.
+            return own is None or Words(given.what).starts(character.sheet.names_in_lines())
         return True
 
     able = [each for each in await typed.those_up(request, table) if each != own and fits(each)]
@@ -94,7 +93,7 @@ async def roll_from_sheet(
     name = next((each for each in found.sheet.names_in_lines() if stamp(each) == stamped), None)
     if name is None:
         raise Refusal("That is no longer on that sheet. Open it again with /sheet.")
-    line = games.with_extras(games.line_for(found.sheet, name), extras_for(found), found.sheet)
+    line = any_line.with_extras(any_line.line_for(found.sheet, name), extras_for(found), found.sheet)
     prepared = saving.prepare_for(found, line, state.table)
     view = secret_view(request, SheetView(found, state.table, may_play=True))
     if await typed.roll_for_the_round(request, state.table, prepared):

@@ -133,10 +133,8 @@ def _one_actor(
     nameable: Nameable,
 ) -> Roll:
     check, remark = actor_check(contest.what, actor, state.table, nameable)
-    note, rivals = (
-        valid_note(contest.note, remark),
-        _rivals(state, contest, [actor] if actor else [], opponents),
-    )
+    note = valid_note(contest.note, remark)
+    rivals = _rivals(state, contest, [actor] if actor else [], opponents)
     throws = [Throw(access.as_roller(actor) if actor else Roller("The SysAdmin"), check.roll(request.die))]
     throws += [
         Throw(roller, each.passively() if contest.passive else each.roll(request.die))

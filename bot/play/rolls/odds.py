@@ -18,7 +18,7 @@ from bot.play.tables.party import PreparedParty
 from bot.records.character import Character
 from bot.records.roll import Roller
 from bot.records.table import Table
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.dice.chance import at_least_one
 from bot.rules.refusal import NeedsSheet, Refusal, typed_in
 from bot.rules.system import check as system
@@ -59,7 +59,7 @@ async def for_check(request: Request, given: CheckInput) -> Secret[CheckOdds]:
     table, character = state.table, await access.rolling_as(request, state, given.character)
     nameable = await naming.load_for_line(request, state, given.what)
     roller, check, _ = checks.prepare(request, table, character, given, nameable, must_pay=False)
-    if games.is_against_npc(check.line):
+    if any_line.is_against_npc(check.line):
         check = games.prepare(
             check.line.without_difficulty(), character.sheet if character else None, table.house
         )
@@ -81,7 +81,7 @@ async def for_contest(request: Request, given: CheckInput, against: str) -> Secr
             rival = await access.load(server, choosing.choose(name, visible, request)) if name else None
         nameable = await naming.for_line(server, request, state, given.what)
     check, _ = contests.actor_check(given.what, character, state.table, nameable, must_pay=False)
-    check = check.without_difficulty() if games.is_against_npc(check.line) else check
+    check = check.without_difficulty() if any_line.is_against_npc(check.line) else check
     try:
         with typed_in("against", before=name + colon):
             line = contests.opposing_line(text, [rival] if rival else [], state.table, state.saved)

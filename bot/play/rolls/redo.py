@@ -11,7 +11,7 @@ from bot.play.status.hits import Hits
 from bot.records.prompt import Call, Called
 from bot.records.roll import HiddenRoll, Roll, Roller, Throw, Viewers
 from bot.records.table import Table
-from bot.rules import games, reading
+from bot.rules import any_line, games, reading
 from bot.rules.dice import rolling
 from bot.rules.effects import resolving
 from bot.rules.effects.values import NO_SEQUEL, Sequel
@@ -111,7 +111,8 @@ def _approach_taken(call: Call, called: Called, line: games.Line) -> int:
     fitting = [
         at
         for at, each in enumerate(call.approaches)
-        if each.is_open_to(called.roller.character) and games.rolled_in(each.line) == games.rolled_in(line)
+        if each.is_open_to(called.roller.character)
+        and any_line.rolled_in(each.line) == any_line.rolled_in(line)
     ]
     return fitting[0] if fitting and called.approach not in fitting else called.approach
 
@@ -135,10 +136,10 @@ async def _throw_again(
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
     old_line = old.result.check.line
-    nameable = Nameable({**nameable.targets, **games.targets_as_they_were(old.result)}, nameable.saved)
+    nameable = Nameable({**nameable.targets, **any_line.targets_as_they_were(old.result)}, nameable.saved)
     line, remark = reading.read(old_line.rules, text, [sheet] if sheet else [], nameable=nameable)
     _refuse_remark(remark)
-    line = games.in_place_of(line, _line_replaced(call, old.roller, old_line, line))
+    line = any_line.in_place_of(line, _line_replaced(call, old.roller, old_line, line))
     check = games.prepare(line, sheet, table.house)
     if (roll.kind == "contest" and index) or (call and call.is_only_for_order and not line.sequel):
         check = replace(check, sequel=NO_SEQUEL)

@@ -7,7 +7,7 @@ from bot.play.request import Request
 from bot.records.character import Character
 from bot.records.status import Cause, StatusChange
 from bot.records.table import Table
-from bot.rules import games
+from bot.rules import any_sheet
 from bot.rules.games import Sheet
 from bot.rules.sheets import differences
 from bot.rules.sheets.differences import NOTHING, Difference
@@ -57,10 +57,10 @@ def without_command(
     sheet: Sheet, history: Sequence[StatusChange], change_id: int
 ) -> tuple[Status, list[StatusChange]]:
     """Return a status without all that one command did, and the rest of its history as it then stands."""
-    status, kept = games.status_of(sheet), list[StatusChange]()
+    status, kept = any_sheet.status_of(sheet), list[StatusChange]()
     for change in reversed(history):
         if change.cause.change_id == change_id:
-            status, kept = _corrected(games.with_status(sheet, status), change, NOTHING, kept)
+            status, kept = _corrected(any_sheet.with_status(sheet, status), change, NOTHING, kept)
         else:
             kept.insert(0, change)
     return status, kept
@@ -72,7 +72,7 @@ async def _correct(
     later = await server.status_changes.after(change)
     status, corrected = _corrected(character.sheet, change, instead, later)
     await server.status_changes.save(new for old, new in zip(later, corrected, strict=True) if new != old)
-    return await _write(server, character, games.with_status(character.sheet, status))
+    return await _write(server, character, any_sheet.with_status(character.sheet, status))
 
 
 def _corrected(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from bot.play.fights import state
-from bot.play.fights.state import Scene
+from bot.play.fights.state import Combat
 from bot.play.request import Job
 from bot.play.status import ledger
 from bot.records.character import Character
@@ -29,12 +29,12 @@ async def rounds_under_way(server: GuildStore, table: Table) -> dict[int, FightR
     return found
 
 
-async def end_turns(server: GuildStore, job: Job, scene: Scene, ids: Collection[int]) -> tuple[Ended, ...]:
+async def end_turns(server: GuildStore, job: Job, combat: Combat, ids: Collection[int]) -> tuple[Ended, ...]:
     """Count a round off some combatants' timed conditions, and return those that have run out."""
-    fight, ended = scene.fight, []
+    fight, ended = combat.fight, []
     now = FightRound(fight.id, fight.turns.round)
     cause = Cause(table_id=fight.table_id, made_at=job.now, fight=fight.id, round=now.number)
-    for each in (each for id_, each in scene.characters.items() if id_ in ids):
+    for each in (each for id_, each in combat.characters.items() if id_ in ids):
         ended += await _leave(server, job, each, status.after_a_turn(each.sheet.conditions, now), cause)
     return tuple(ended)
 

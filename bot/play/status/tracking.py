@@ -14,7 +14,7 @@ from bot.play.request import Request
 from bot.play.secret import Secret
 from bot.records.character import Character
 from bot.records.table import Table
-from bot.rules import games
+from bot.rules import any_sheet, games
 from bot.rules.dice import rolling
 from bot.rules.sheets.status import Condition, Counter
 from bot.store.guild import GuildStore
@@ -91,7 +91,7 @@ async def for_sysadmin(
         return None
     shown = [each.after.id for each in changed if each.after.is_npc and _has_new_condition(each)]
     is_seen = bool(shown and await fights.those_with(server, shown))
-    is_decided = fight is not None and bool(fallen) and (await fights.scene_of(server, fight)).is_decided
+    is_decided = fight is not None and bool(fallen) and (await fights.combat_of(server, fight)).is_decided
     decided = fight.id if fight and is_decided else None
     return Secret(TrackedInPrivate(npcs, fallen, stuck, is_seen, decided), table.sysadmins)
 
@@ -108,7 +108,7 @@ def _tracked(applied: Applied, table: Table) -> Tracked:
         counters=(old.counters, new.counters),
         conditions=(old.conditions, new.conditions),
         rolled=applied.rolled,
-        others=_lasting_changes(games.with_counters_of(old, new), new),
+        others=_lasting_changes(any_sheet.with_counters_of(old, new), new),
         remark=applied.remark,
         health=table.health_of(new),
         lacking=applied.lacking,
@@ -118,9 +118,7 @@ def _tracked(applied: Applied, table: Table) -> Tracked:
 def _lasting_changes(old: games.Sheet, new: games.Sheet) -> tuple[str, ...]:
     if old == new:
         return ()
-    was, now = (
-        replace(each, notes="").listing() for each in (old, new)
-    )  # notes are never shown to the table
+    was, now = (replace(each, notes="").listing() for each in (old, new))  # the table never sees notes
     changes = tuple(
         f"{label} {was[label]} → {value}" if label in was else f"{label} {value}"
         for label, value in now.items()

@@ -9,7 +9,7 @@ from bot.play.messages import outbox
 from bot.play.messages.outbox import Timer
 from bot.play.request import Job, Request
 from bot.records.roll import AnyResult, HiddenRoll, Roll, Roller, Throw
-from bot.rules import games
+from bot.rules import any_line
 from bot.rules.games import Line
 from bot.rules.lines.targets import Target
 from bot.rules.text.times import DAY
@@ -109,7 +109,7 @@ def _without(roll: Roll, member: int) -> Roll:
 
 
 def untargeted(line: Line, member: int) -> Line:
-    return games.with_targets(line, partial(_unnamed, member=member))
+    return any_line.with_targets(line, partial(_unnamed, member=member))
 
 
 def _unnamed(target: Target, member: int) -> Target:

@@ -13,7 +13,7 @@ from bot.play.tables import erase_rolls
 from bot.records.table import Table
 from bot.rules import limits
 from bot.rules.text.times import DAY
-from bot.store import upkeep
+from bot.store import migrate, upkeep
 from bot.store.store import Store
 
 _GRACE = limits.GRACE_DAYS * DAY
@@ -113,3 +113,6 @@ async def expire(store: Store, now: int) -> None:
     days = (limits.UNDO_DAYS, limits.DRAFT_DAYS, limits.PROMPT_DAYS, 1)
     await upkeep.expire(store.database, upkeep.Expiry(*(now - each * DAY for each in days)))
     await store.scrub()  # if a reader is in the way, the next day's does it
+    if path := store.database.path:
+        for copy in migrate.expire_copies(path, now - _GRACE):  # they hold what has since been erased
+            log.info("Deleted %s, the copy from before an upgrade.", copy)

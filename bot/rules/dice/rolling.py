@@ -45,9 +45,8 @@ class Result:
 
     @property
     def _template(self) -> str:
-        return self.formula or "".join("+{}" if each.term.sign > 0 else "-{}" for each in self.terms).lstrip(
-            "+"
-        )
+        added_up = "".join("+{}" if each.term.sign > 0 else "-{}" for each in self.terms)
+        return self.formula or added_up.lstrip("+")
 
     @property
     def working(self) -> str:

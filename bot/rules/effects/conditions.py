@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
+from bot.rules.effects.amounts import COSTS
 from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
 from bot.rules.sheets.entries import Change, Entry, Remove, Set
 from bot.rules.sheets.parsing import read_entry, split_rounds
@@ -15,36 +16,10 @@ from bot.rules.text.keywords import OPENERS, VERSUS
 from bot.rules.text.remarks import mentioned
 from bot.rules.text.words import Phrase, Words
 
-_ENDS = (
-    "and",
-    "&",
-    "then",
-    "else",
-    "otherwise",
-    "costs",
-    "cost",
-    "costing",
-    "#",
-    "without",
-    *VERSUS[:3],
-    "dt",
-    "dc",
-)
+_ENDS = ("and", "&", "then", "else", "otherwise", *COSTS, "#", "without", *VERSUS[:3], "dt", "dc")
 _USUAL = (
-    *(
-        "Prone",
-        "Asleep",
-        "Afraid",
-        "Blind",
-        "Deaf",
-        "Bleeding",
-        "Burning",
-        "On fire",
-        "Frozen",
-        "Icy",
-        "Dizzy",
-    ),
-    *("Invisible", "Unconscious", "Shaken", "Stuck", "Held", "Slow", "Weak", "Sick", "Vulnerable"),
+    *("Prone", "Asleep", "Afraid", "Blind", "Deaf", "Bleeding", "Burning", "On fire", "Frozen", "Icy"),
+    *("Dizzy", "Invisible", "Unconscious", "Shaken", "Stuck", "Held", "Slow", "Weak", "Sick", "Vulnerable"),
 )
 _LAST_LINK = re.compile(r"(?i)(?:\b(?:and|then|else|otherwise)|&)? *$")
 _LONGEST_NAME = 3  # in words

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.rules import games, limits
+from bot.rules import any_sheet, games, limits
 from bot.rules.dice import rolling
 from bot.rules.effects import resolving
 from bot.rules.effects.values import Sequel
@@ -111,7 +111,7 @@ class _Editor:
                 if isinstance(entry, Note):
                     self._note(entry)
                 elif is_rest(entry):
-                    self.known.sheet = games.rested(self.sheet)
+                    self.known.sheet = any_sheet.rested(self.sheet)
                 elif lacking := self.known.lacks(entry, self.occasion.counters):
                     self.lacking.append(lacking)
                 else:

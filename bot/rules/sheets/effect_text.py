@@ -11,7 +11,7 @@ _AFTER_AMOUNT = re.compile(r'(?i)(?:[\d)"]|\b(?:adv|dis|advantage|disadvantage))
 _PLAINLY_ONE = re.compile(r"(?i)(?:then|else) (?:heal|\(?\d*d\d)|costs? \d+ [^\W\d_]|(?:without|no) \w+$")
 _ENDS_AS_AN_ENTRY = re.compile(r"(?:\([^\d()]*\)|(?<![^ ])[-+]?\d+)$")
 _MAY_HOLD_ONE = re.compile(r"(?i)then|else|cost|effect|\)[^(]")
-_NAME_AND_DICE = re.compile(r"(?i)(?P<head>[^\W\d_][^\d()+=/-]*?)[ :]+(?=\d*d\d)")
+_NAME_AND_DICE = re.compile(r"(?i)(?P<head>[^\W\d_][^()+=/-]*?)[ :]+(?=\d*d\d)")
 _WITHOUT_THEN = re.compile(r"(?i)(?P<head>[^()]+\([^()]+\))[ :]+(?=(?:heal |damage )?\d*d\d)")
 
 
@@ -34,6 +34,6 @@ def split(text: str) -> tuple[str, str]:
 
 
 def split_bare_attack(text: str) -> tuple[str, str] | None:
-    """Return the name and Effect of `Long Sword 1d8`, which doesn't say what it is rolled with."""
+    """Split `Long Sword 1d8` or `Axe 3 d12`, whose dice follow neither "then" nor brackets."""
     found = _NAME_AND_DICE.match(plain_punctuation(text))
     return (text[: found.end("head")], f"then {text[found.end() :]}") if found else None

@@ -75,7 +75,14 @@ def with_effect(sheet: Sheet, condition: str, occasion: Occasion) -> Sheet:
     entry = scoped if scoped and entry.amount else entry
     if known.game.has_burden and isinstance(entry, Set) and entry.number > 0 and not entry.is_sure:
         # `else Wounded 1` must never ease a worse wound.
-        entry = entry.placed(Change(name=entry.name, scope=entry.scope, number=entry.number))
+        entry = Change(
+            name=entry.name,
+            is_quoted=entry.is_quoted,
+            scope=entry.scope,
+            number=entry.number,
+            advantage=entry.advantage,
+            rounds=entry.rounds,
+        )
     with suppress(conditions.AlreadyThere):
         return given(entry, condition_meant(entry, sheet, occasion, is_whole=False), known)
     return sheet

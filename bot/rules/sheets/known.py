@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.rules import games
+from bot.rules import any_sheet, games
 from bot.rules.games import Sheet
 from bot.rules.sheets import status
 from bot.rules.sheets.entries import Entry, Mark, Set
@@ -31,7 +31,7 @@ class Known:
 
     @property
     def health(self) -> status.Counter | None:
-        return games.health(self.sheet, self._chosen_health)
+        return any_sheet.health(self.sheet, self._chosen_health)
 
     @property
     def counters(self) -> list[str]:

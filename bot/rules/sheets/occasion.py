@@ -17,6 +17,4 @@ class Occasion:
     health: Sequence[str] = ()  # the counters that the table has chosen to take damage
     id: int = 0  # for the conditions that begin
     scopes: Sequence[str] = ()  # what the others whom the command is for can roll
-    counters: Sequence[
-        str
-    ] = ()  # those that the others have, whose changes are skipped if this sheet lacks them
+    counters: Sequence[str] = ()  # the others' counters; a change to one that this sheet lacks is skipped

@@ -98,13 +98,12 @@ def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
         if not readings:
             with typed_in("entries", after=source.text[len(body) :]):
                 raise
-    if not readings:
-        attack = None if effect or section in ("level", "burdens") else effect_text.split_bare_attack(body)
-        if attack is None or not _may_be_an_attack(attack[0]):
-            raise needs_a_number(text, EXAMPLES[section])
-        readings, effect = [_name_alone(attack[0])], attack[1]
-        if section == "attributes":  # where a whole sheet may have been typed
+    if not readings and not effect and section not in ("level", "burdens"):
+        readings, effect = _as_attack(body)
+        if readings and section == "attributes":  # where a whole sheet may have been typed
             section = None
+    if not readings:
+        raise needs_a_number(text, EXAMPLES[section])
     entry = readings.pop()
     while readings:
         entry = replace(readings.pop(), other=entry)
@@ -113,8 +112,13 @@ def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
     )
 
 
-def _may_be_an_attack(name: str) -> bool:
-    return name.split()[0].lower() not in VERBS and not exactly(name, USUAL_COUNTERS)
+def _as_attack(body: str) -> tuple[list[Entry], str]:
+    """Return the readings and Effect of `Long Sword 1d8`. There are none for `HP 2d6` or `heal Jerra 1d8`."""
+    head, effect = effect_text.split_bare_attack(body) or ("", "")
+    if not head or head.split()[0].lower() in VERBS:
+        return [], ""
+    readings = _readings(head, has_effect=True)
+    return [each for each in readings if not exactly(each.name, USUAL_COUNTERS)], effect
 
 
 def split_rounds(text: str) -> tuple[str, int | None]:

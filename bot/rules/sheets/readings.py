@@ -22,7 +22,8 @@ def choose(entry: Entry, known: Known, *, expects_status: bool) -> Entry:
     possible = [each for each in shorter if _is_possible(each, known, expects_status=expects_status)]
     first, *others = [*possible, longest]
     on_sheet = [each for each in others if names.exactly(each.name, known.every)]
-    if first.kind == "health" and not (on_sheet and names.exactly(on_sheet[-1].name, known.status)):
+    is_in_play = first.kind == "health" and entry.section is None
+    if is_in_play and not (on_sheet and names.exactly(on_sheet[-1].name, known.status)):
         on_health = _on_health(first, known)
         if on_sheet:
             raise _health_or_score(

@@ -28,6 +28,7 @@ HEADINGS: dict[str, Section] = {
 """The words that head a part of a sheet."""
 _HEADING = re.compile(rf"(?im)^[ \t#*]*(?P<word>{'|'.join(HEADINGS)})[ \t*]*(?::\**|\r?$)")
 _PAIR = rf"[^\W\d_][^\d()\"|/]{{0,{limits.NAME}}}?(?<!\badv )(?<!\bdis )[+-]?\d+(?:/\d+)?"
+_ATTACK = re.compile(r"(?i) then | d\d")
 _STAT_LINES = [
     re.compile(rf"\s*({_PAIR}{ending})(?:[\s|/·]+|$)", re.IGNORECASE)
     for ending in (r"(?: ?\([+-]\d+\))?", r" ?\([^()]+\)")
@@ -200,7 +201,7 @@ def _tidied(piece: str, section: Section | None) -> str:
 
 def _stat_line(piece: re.Match[str]) -> list[tuple[int, int]]:
     """Split `STR 15 AGI 14`, or `Strike 3 (Might) Dodge 2 (Agility)`. Anything less regular stays whole."""
-    if len(piece[0]) <= limits.FORM_BOX and " then " not in piece[0].lower():
+    if len(piece[0]) <= limits.FORM_BOX and not _ATTACK.search(piece[0]):
         for pattern in _STAT_LINES:
             spans, at = [], piece.start()
             while found := pattern.match(piece.string, at, piece.end()):

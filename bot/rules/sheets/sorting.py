@@ -34,6 +34,7 @@ class Sorter:
         known = self.known
         entry = readings.choose(typed, known, expects_status=self.hint == "status")
         if entry.effect:
+            self._refuse_loose_dice(entry)
             may_name_a_parent = known.game.has_abilities and entry.parent is None
             return "score", readings.with_parent(entry, known) if may_name_a_parent else entry
         if scoped := self._as_scoped(entry):
@@ -58,6 +59,18 @@ class Sorter:
         if isinstance(entry, Set) and entry.is_loose and names.exactly(entry.name, known.every):
             raise doubts.which_way(entry)
         return self._on_the_sheet(entry, mark) or self._new(entry, mark)
+
+    def _refuse_loose_dice(self, entry: Entry) -> None:
+        """Stop `/track Poison 1d4` from being taken for a new attack."""
+        is_bare = not (entry.amount or entry.parent or entry.kind)
+        if (
+            is_bare
+            and self.hint != "sheet"
+            and not names.exactly(entry.name, dict(self.known.sheet.effects()))
+        ):
+            raise Refusal(
+                "Dice here change a counter, and need a sign: “HP -1d4”. /character set adds an attack."
+            )
 
     def _as_scoped(self, entry: Entry) -> Set | Change | None:
         """Read `Shielded Evasion +2`, unless it may be a new Ability or counter, as `Power Strike 3` may."""

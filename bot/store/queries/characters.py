@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bot.records.character import Character
 from bot.records.table import Table
-from bot.rules import games
+from bot.rules import any_sheet
 from bot.rules.games import Rules, Sheet
 from bot.rules.sheets.status import Status
 from bot.store.engine.session import AnyRow
@@ -24,7 +24,7 @@ _EVER = ever_in_party(select(characters))
 def read_sheet(text: str, status: str | None = None) -> Sheet:
     """Read a sheet, and join it with its status. Each keystroke of a line asks for the same few."""
     sheet: Sheet = load(Sheet, text)
-    return games.with_status(sheet, load(Status, status)) if status else sheet
+    return any_sheet.with_status(sheet, load(Status, status)) if status else sheet
 
 
 def character_from(row: AnyRow, *, is_companion: bool = False) -> Character:
@@ -47,8 +47,8 @@ def character_from(row: AnyRow, *, is_companion: bool = False) -> Character:
 
 def character_row(character: Character) -> dict[str, object]:
     sheet = character.sheet
-    lasting = games.fresh(sheet)
-    status = None if lasting == sheet else dump(games.status_of(sheet))
+    lasting = any_sheet.fresh(sheet)
+    status = None if lasting == sheet else dump(any_sheet.status_of(sheet))
     fields = vars(character) | character.listed._asdict() | {"sheet": dump(lasting), "status": status}
     return {name: fields[name] for name in _STORED}
 
