@@ -94,10 +94,8 @@ def render(card: Card, symbols: Symbols) -> list[Message]:
             last.embed.set_footer(text=markdown.fit(footnote, _FOOTER))
         if card.picture:
             last.embed.set_image(url=f"attachment://{_PICTURE}")
-            last.file, last.alt_text = (
-                File(_PICTURE, card.picture.png),
-                markdown.fit(card.picture.alt_text, 1024),
-            )
+            last.file = File(_PICTURE, card.picture.png)
+            last.alt_text = markdown.fit(card.picture.alt_text, 1024)
     if card.files:
         last.file = card.files[0]
     return messages + [Message(file=file) for file in card.files[1:]]

@@ -15,12 +15,7 @@ from bot.rules.sheets.scores import is_plain_number
 from bot.rules.text.names import exactly
 
 _MOST_REMARKS = 12
-_WORDY = (
-    "attributes",
-    "abilities",
-    "augments",
-    "actions",
-)  # the sections whose cells may turn out to be prose
+_WORDY = ("attributes", "abilities", "augments", "actions")  # their cells may turn out to be prose
 _HAS_A_PARENT = re.compile(
     r"[^()]{1,80}(?:\d|adv|dis) ?\([^\d()]+\)(?: (?:then|else|costs) .*)?", re.IGNORECASE
 )

@@ -90,6 +90,11 @@ class Entry:
         """Return a choice that types this entry again, with some of its fields changed."""
         return Choice(label, str(replace(self, **changes)))
 
+    def _shared(self) -> dict[str, Any]:
+        """Return the fields that stay when a `Set` becomes a `Change`, or the reverse."""
+        kept = ("name", "is_quoted", "kind", "parent", "trailing", "rounds", "scope", "effect")
+        return {name: getattr(self, name) for name in kept}
+
     @contextmanager
     def locating_errors(self) -> Iterator[None]:
         with located(self.where), typed_in(self.source.option, self.source.before, self.source.after):
@@ -132,6 +137,10 @@ class Set(Entry):
         advantage = written_net_advantage(self.advantage)
         return f"{number} {advantage}".strip() if self.has_number else advantage
 
+    def as_change(self) -> "Change":
+        """Return an entry that adds its number."""
+        return Change(**self._shared(), number=self.number, advantage=self.advantage)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Change(Entry):
@@ -155,19 +164,7 @@ class Change(Entry):
 
     def as_set(self, number: int, *, is_sure: bool = False) -> Set:
         """Return an entry that gives the same name a value."""
-        return Set(
-            name=self.name,
-            is_quoted=self.is_quoted,
-            kind=self.kind,
-            parent=self.parent,
-            trailing=self.trailing,
-            rounds=self.rounds,
-            scope=self.scope,
-            effect=self.effect,
-            number=number,
-            advantage=self.advantage,
-            is_sure=is_sure,
-        )
+        return Set(**self._shared(), number=number, advantage=self.advantage, is_sure=is_sure)
 
 
 @dataclass(frozen=True, kw_only=True)

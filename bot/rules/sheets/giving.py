@@ -74,15 +74,7 @@ def with_effect(sheet: Sheet, condition: str, occasion: Occasion) -> Sheet:
         raise Refusal(f"I can't place {quote(entry.trailing)} in {quote(entry.typed)}.")
     entry = scoped if scoped and entry.amount else entry
     if known.game.has_burden and isinstance(entry, Set) and entry.number > 0 and not entry.is_sure:
-        # `else Wounded 1` must never ease a worse wound.
-        entry = Change(
-            name=entry.name,
-            is_quoted=entry.is_quoted,
-            scope=entry.scope,
-            number=entry.number,
-            advantage=entry.advantage,
-            rounds=entry.rounds,
-        )
+        entry = entry.as_change()  # so that `else Wounded 1` never eases a worse wound
     with suppress(conditions.AlreadyThere):
         return given(entry, condition_meant(entry, sheet, occasion, is_whole=False), known)
     return sheet

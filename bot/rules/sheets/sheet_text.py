@@ -122,10 +122,8 @@ def read_entries(
                     is_in_stat_line=is_in_stat_line,
                 )
             except Refusal:
-                with (
-                    located(where if by_line else ""),
-                    source.retyping(),
-                ):  # only now, since a file may have 100,000 entries
+                # These are entered only now, since a file may have 100,000 entries.
+                with located(where if by_line else ""), source.retyping():
                     raise
     return [*entries, *written]
 
