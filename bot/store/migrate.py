@@ -1,6 +1,7 @@
 """Bring a database to this release's format: once, in one transaction, after copying a SQLite file."""
 
 import glob
+import os
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
@@ -38,7 +39,7 @@ async def as_only_writer(url: str) -> AsyncIterator[None]:
     if path is None:
         yield
         return
-    lock = path.with_name(f"{path.name}.lock")
+    lock = Path(f"{os.path.realpath(path)}.lock")
     _create_file(lock)
     with store_errors():
         holder = sqlite3.connect(lock, timeout=0, isolation_level=None)

@@ -51,8 +51,76 @@ async def test_a_reminder_goes_once_its_call_is_over(table):
     assert "rolled at the deadline" in text_of(table.public[-1])
 
 
-async def test_dice_before_on_fail_are_never_taken_for_a_success(table):
-    assert (await table.ann.run("check", what="might vs 9 then 1d6 on fail")).refused("dice after “on fail”")
+@pytest.mark.parametrize(
+    "effects", ["then 1d6 on fail", "then 2d6 on a fail, 1d6 on a success", "else 1d6 on a success"]
+)
+async def test_an_outcome_after_its_dice_never_swaps_them(table, effects):
+    assert (await table.ann.run("check", what=f"might vs 9 {effects}")).refused("which Effect")
+
+
+async def test_an_outcome_can_end_its_effect_or_open_a_remark(table):
+    hit = await table.ann.run("check", [6, 6, 6, 4], what="might vs 9 then 1d6 on a hit")
+    assert ("4 damage" in hit.text, "💬" in hit.text) == (True, False)
+    assert "“on a miss I fall”" in (await table.ann.run("check", what="might vs easy on a miss I fall")).text
+    assert (await table.ann.run("check", what="might vs 9 on a miss, half damage")).refused("A miss does no")
+
+
+async def test_an_approach_keeps_its_own_failure(table):
+    what = "Jerra: agility vs 5; on fail 2d6; Stephan: might vs 9; if they fail they take 1d6"
+    posted = await table.sam.run("gm call", what=what)
+    assert "Agility vs 5 else 2d6; Stephan: Might vs 9 else 1d6" in posted.text
+    assert (await table.sam.run("gm call", what="agility else 2d6; else 1d6")).refused("its own already")
+
+
+async def test_separate_approaches_keep_their_remark(table):
+    question = await table.sam.run("gm call", what="guile or presence vs 12 to talk your way in")
+    question = await table.sam.click(question, "Guile vs 12; Presence vs 12 # to talk your way in")
+    await table.sam.click(question, "Show it as the prompt")
+    assert "to talk your way in" in text_of(board(table))
+
+
+@pytest.fixture
+async def pack(table):
+    for name in ("Wolf", "Dire Wolf"):
+        await table.sam.run("gm npc create", name=name, attributes="Evasion 3, HP 9")
+    await table.sam.run("gm npc set", entries="Evasion 3, HP 9", character="Gorbag")
+    await table.sam.run("gm initiative", what="might", npcs="2 wolves, Gorbag", players="Jerra")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("whom", "hurt"),
+    [
+        ("vs all enemies but gorbag", "Wolf 1 and Wolf 2"),
+        ("vs enemies but not wolf 1", "Gorbag and Wolf 2"),
+        ("vs gorbag and wolves", "Gorbag, Wolf 1 and Wolf 2"),
+        ("vs 3 on the wolves", "Wolf 1 and Wolf 2"),
+    ],
+)
+async def test_a_group_is_read_wherever_names_go(pack, whom, hurt):
+    versus, _, on = whom.partition(" on ")
+    what = f"might {versus} then 3" + (f" on {on}" if on else "")
+    assert f"3 damage to {hurt}\n" in (await pack.ann.run("check", [6, 6, 6], what=what)).text
+    await pack.ann.run("save", name="sweep", what=what)
+    assert f"3 damage to {hurt}\n" in (await pack.ann.run("check", [6, 6, 6], what="sweep")).text
+
+
+@pytest.mark.parametrize("whom", ["the wolf", "enemy", "the enemy"])
+async def test_a_singular_is_never_the_whole_group(pack, whom):
+    assert (await pack.sam.run("track", entries="HP -5", character=whom)).refused("")
+
+
+async def test_a_plural_never_reaches_another_channels_fight(pack):
+    elsewhere = pack.sam.at(pack.thread_in(pack.channel))
+    await elsewhere.run("gm initiative", what="might", npcs="2 dire wolves", players="Stephan")
+    assert (await elsewhere.run("check", what="+5 vs wolves then 1")).refused("wolves")
+    assert "Hits 2 of 2" in (await elsewhere.run("check", what="+5 vs dire wolves then 1")).text
+
+
+async def test_losing_a_contest_is_failing_but_only_for_those_in_the_fight(table):
+    await table.sam.run("gm contest", [6] * 3 + [1] * 6, what="guile", against="guile", character="Gorbag")
+    question = await table.sam.run("gm initiative", what="might", players="Jerra", surprised="whoever failed")
+    assert question.refused("❓ Jerra D’cor failed Guile.")
 
 
 @pytest.mark.parametrize("typed", ["heal Jerra 1d8", "heal jerra for 1d8", "heals Jerra D'cor by d8"])
@@ -72,7 +140,7 @@ async def test_an_attack_with_only_dice_asks_what_it_is_rolled_with(limitless):
 
 async def test_those_who_failed_can_be_surprised(table):
     fight = {"what": "agility", "npcs": "a gorbag", "surprised": "those who failed"}
-    assert (await table.sam.run("gm initiative", **fight)).refused("Nobody failed")
+    assert (await table.sam.run("gm initiative", **fight)).refused("Nobody in this fight failed")
     await table.sam.run("gm check", [3] * 6, what="intellect vs 12")
     question = await table.sam.run("gm initiative", **fight)
     assert question.refused("Jerra D’cor failed Intellect vs 12")
@@ -143,4 +211,4 @@ async def test_an_attack_needs_no_brackets(table):
     assert "Rank 3, Might · then 1d8" in made.text
     await table.cal.click(await table.cal.run("character set", entries="Axe 2 d12"), "Might")
     assert "Rank 2, Might · then 1d12" in (await table.cal.run("sheet")).text
-    assert (await table.cal.run("track", entries="Poison 1d4")).refused("need a sign")
+    assert (await table.cal.run("track", entries="Axe 1d4")).refused("need a sign")

@@ -85,7 +85,7 @@ class Evening:
             "then 1d4 and Hexed +1 for 1 round",
             "then 1d8 else 1d6 costs 2 Focus",
             f"then heal 1d8 on {other}",
-            f"then heal {other} 1d4 on a miss 1d4",
+            f"then heal {other} 1d4, on a miss 1d4",
         )
         return f"{score} {extra} vs {versus} {effects}"
 

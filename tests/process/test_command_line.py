@@ -106,12 +106,16 @@ async def test_doctor_backup_and_restore_while_the_bot_runs(gateway, start, chec
     assert await contents(str(tmp_path / "new")) == await contents(empty_url)
 
 
-async def test_a_second_bot_is_kept_off_a_sqlite_file_until_the_first_is_gone(start, checkwright, empty_url):
+async def test_a_second_bot_is_kept_off_a_sqlite_file_until_the_first_is_gone(
+    start, checkwright, empty_url, tmp_path
+):
     if "://" in empty_url:
         pytest.skip("PostgreSQL takes several processes")
     first = await start()
     code, output = await checkwright(CHECKWRIGHT_DATABASE_URL=empty_url)
     assert (code, "another Checkwright is running" in output) == (1, True)
+    (link := tmp_path / "link").symlink_to(empty_url)
+    assert "another Checkwright" in (await checkwright(CHECKWRIGHT_DATABASE_URL=str(link)))[1]
     first.kill()
     await first.wait()
     assert (await start()).returncode is None

@@ -24,7 +24,7 @@ from bot.rules.text.remarks import with_remark
 from bot.rules.text.words import Phrase, Words
 
 _OR = re.compile(r"(?i),? or |, (?!else|otherwise|then|on |if )")
-_CLAUSES = ("then", "else", "otherwise")
+_CLAUSES = ("then", "else", "otherwise", "#")
 _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
 
 
@@ -75,7 +75,7 @@ class ApproachReader:
     def _read_piece(self, piece: Piece, found: list[_Found]) -> None:
         if found and Words(piece.whole.text).next in _CLAUSES:
             with piece.whole.retyping():
-                found[:] = [self._with_more(each, piece.whole.text) for each in found]
+                self._add_to_earlier(piece.whole.text, found)
             return
         group, phrase = self._split(piece, found)
         if not group.characters and found and found[-1].group.characters:
@@ -88,10 +88,15 @@ class ApproachReader:
             else:
                 found.append(_Found(group, *self._read_line(phrase.text, group)))
 
-    def _with_more(self, found: _Found, text: str) -> _Found:
-        """Add an Effect that stands by itself, as in `agility; might; else 1d6`, to an earlier approach."""
-        line, remark = self._reader(found.group).add(found.line, Words(text))
-        return _Found(found.group, line, names.clean(f"{found.remark} {remark}"))
+    def _add_to_earlier(self, text: str, found: list[_Found]) -> None:
+        """Give the `else` of `agility; might; else 1d6` to each earlier approach that has none of its own."""
+        before = list(found)
+        for at, each in enumerate(before):
+            line, remark = self._reader(each.group).add(each.line, Words(text))
+            line = replace(line, sequel=each.line.sequel.over(line.sequel))
+            found[at] = _Found(each.group, line, names.clean(f"{each.remark} {remark}"))
+        if found == before:
+            raise Refusal(f"Each approach before {quote(text.strip())} has its own already. Take one out.")
 
     def _read_saved_call(self, saved: SavedLine, group: _Group, more: Words, found: list[_Found]) -> None:
         """Read each approach of a saved call, and merge it with the words that follow its name."""
@@ -123,11 +128,12 @@ class ApproachReader:
             read = [self._reader(group).read(each.whole.text) for each in split(_OR.sub("; ", text))]
         except Refusal:
             return []
-        if len(read) == 1 or any(remark for _, remark in read):
+        if len(read) == 1 or any(remark for _, remark in read[:-1]):
             return []
         apart = [line for line, _ in read]
         sharing = [any_line.in_place_of(line, apart[-1]) for line in apart]
-        return list(dict.fromkeys("; ".join(map(str, lines)) for lines in (sharing, apart)))
+        texts = dict.fromkeys("; ".join(map(str, lines)) for lines in (sharing, apart))
+        return [with_remark(each, read[-1][1]) for each in texts]
 
     def _reader(self, group: _Group) -> Reader:
         sheets = [each.sheet for each in group.characters or self.called]

@@ -53,9 +53,9 @@ async def start(request: Request, given: FightInput) -> Started:
         table = await request.sysadmin_table(server)
         if running := await server.fights.in_channel(request.channel, table.id):
             return Started(running.id, is_new=False)
-        if given.surprised:
-            await surprise.ask_if_those_who_failed(server, request, table, given.surprised)
         call = await _initiative(server, request, table, given, outside)
+        if given.surprised:
+            await surprise.ask_if_those_who_failed(server, request, call, given.surprised)
         fight = Fight(
             id=new_id(),
             table_id=table.id,

@@ -10,41 +10,53 @@ from bot.play.request import Request
 from bot.play.rolls import stored
 from bot.records.character import Character
 from bot.records.prompt import Call
-from bot.records.roll import Roll
-from bot.records.table import Table
+from bot.records.roll import Roll, Throw
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed
+from bot.rules.system.contest import prevails
 from bot.rules.text import names
 from bot.store.guild import GuildStore
 
+_LATEST = 10  # hidden rolls that are looked through
 _THOSE_WHO_FAILED = re.compile(
     r"(?i)(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss).*"
 )
 
 
-async def ask_if_those_who_failed(server: GuildStore, request: Request, table: Table, text: str) -> None:
-    """Offer the names that "those who failed" means, going by the latest roll or call."""
+async def ask_if_those_who_failed(server: GuildStore, request: Request, call: Call, text: str) -> None:
+    """Offer the names that "those who failed" means, of those who are called to a fight."""
     if not _THOSE_WHO_FAILED.fullmatch(names.clean(text)):
         return
-    throws = (each for roll in await _latest_rolls(server, request, table) for each in roll.throws)
-    failed = {
-        each.roller.name: each.line
-        for each in throws
-        if not each.voided_by and each.result.kind != "free" and each.result.succeeded is False
-    }
+    called = {each.character for each in call.unanswered}
+    rolls = await _latest_rolls(server, request, call.table_id)
+    failed = [each for roll in rolls for each in _failed(roll) if each.roller.character in called]
     if not failed:
-        raise Refusal("Nobody failed the latest roll here. Name those who are surprised, or leave that out.")
-    whom = listed(list(failed), "and")
+        raise Refusal(
+            "Nobody in this fight failed the latest roll. Name those who are surprised, or leave that out."
+        )
+    whom = [each.roller.name for each in failed]
     raise Ambiguity(
-        f"{whom} failed {next(iter(failed.values()))}. Are they surprised?",
-        [Choice("Surprise them", ", ".join(failed))],
+        f"{listed(whom, 'and')} failed {failed[0].line}. Are they surprised?",
+        [Choice("Surprise them", ", ".join(whom))],
         "surprised",
     )
 
 
-async def _latest_rolls(server: GuildStore, request: Request, table: Table) -> list[Roll]:
-    """Return the table's last hidden roll or this channel's last open one, with the rest of its call."""
-    hidden = [each.roll for each in await server.hidden.page(table.id, 1, 0)]
-    found = filter(None, [*hidden, await server.rolls.last_in(request.channel, table.id)])
+def _failed(roll: Roll) -> list[Throw]:
+    """Return the throws that failed or, in a contest, lost."""
+    if roll.kind == "contest":
+        (_, actor), *opponents = roll.contestants
+        wins = [prevails(actor, result) for _, result in opponents]
+        have_failed = [not all(wins), *wins]
+    else:
+        have_failed = [each.result.kind != "free" and each.result.succeeded is False for each in roll.throws]
+    return [each for each, has in zip(roll.throws, have_failed, strict=True) if has and not each.voided_by]
+
+
+async def _latest_rolls(server: GuildStore, request: Request, table_id: int) -> list[Roll]:
+    """Return the last roll in this channel, or the SysAdmin's last hidden one, with the rest of its call."""
+    log = (each.roll for each in await server.hidden.page(table_id, _LATEST, 0))
+    hidden = [each for each in log if each.channel == request.channel or each.by == request.member]
+    found = filter(None, [*hidden, await server.rolls.last_in(request.channel, table_id)])
     last = max(found, key=lambda each: each.id, default=None)
     if last is None:
         return []
@@ -57,7 +69,7 @@ async def read(server: GuildStore, request: Request, combat: Combat, text: str) 
     """Read a list of those in the fight. An NPC's name stands for its copies, and "NPCs" for all of them."""
     everyone = list(combat.characters.values())
     npcs = [each for each in everyone if each.is_npc]
-    groups = {**choosing.groups_of(npcs), "player": combat.players, "PC": combat.players}
+    groups = {**choosing.groups_of(npcs), "players": combat.players, "PCs": combat.players}
     labels = choosing.by_label(await server.listing.npcs(combat.table.id), request)
     for saved in (each for each in (await request.state(server)).saved if each.is_npcs):
         with suppress(Refusal):  # it names an NPC that is gone

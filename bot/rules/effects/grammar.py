@@ -35,7 +35,7 @@ def read_whole(text: str, vocabulary: Vocabulary) -> Sequel:
     return reader.sequel
 
 
-_HALF_ON_A_MISS = re.compile(r"(?i)\b(?:else|or) half\b|\bhalf\b.* (?:miss|fail|save)")
+_HALF_ON_A_MISS = re.compile(r"(?i)\b(?:else|or|miss|fail|failure)\W+half\b|\bhalf\b.* (?:miss|fail|save)")
 
 
 class Reader:
@@ -51,6 +51,8 @@ class Reader:
         `on jerra` can stand alone if what is rolled has an Effect `on_the_sheet`, or may have ("").
         """
         words = self._words
+        if words.next == "else":
+            self._refuse_half()
         if left_out := self._left_out():
             words.skip(2)
             if left_out == "cost":
@@ -115,6 +117,8 @@ class Reader:
             return None
         after = copy(words)
         after.skip()
+        if words.is_outcome_next and not after.next:
+            return None
         if words.next in COSTS:
             return "costs" if after.next.isdecimal() and not self.sequel.clause("costs") else None
         when: When = "else" if words.next in ("else", "otherwise") else "then"
@@ -149,14 +153,30 @@ class Reader:
             effect = amounts.read(words, self._known, when)
         if not effect.on:
             effect = replace(effect, on=self._read_on(_LINKS[effect.kind], is_sure=effect.kind != "damage"))
-        if effect.kind == "damage" and _HALF_ON_A_MISS.search(words.rest.text.partition("#")[0]):
+        if effect.kind == "damage":
+            self._refuse_half()
+        if effect.kind == "condition":  # whose rounds may follow the names
+            effect = replace(effect, text=conditions.with_rounds_from(words, effect.text))
+        if words.is_outcome_next and words.gap == " ":
+            self._read_outcome_after(effect)
+        return effect
+
+    def _read_outcome_after(self, effect: Effect) -> None:
+        """Pass over the end of `then 1d8 on a hit`. In `then 2d6 on a fail` the two disagree."""
+        words, agrees = self._words, self._words.next == effect.when
+        words.skip()
+        if not agrees:
+            raise Refusal(
+                f"I can't tell which Effect {quote(words.last(1).text)} belongs to. "
+                "Put a success after “then” and a failure after “else”, as in “then 1d6 else 2d6”."
+            )
+
+    def _refuse_half(self) -> None:
+        if _HALF_ON_A_MISS.search(self._words.rest.text.partition("#")[0]):
             raise Refusal(
                 "A miss does no damage here, so take out the words about half, or put them after a #. "
                 "Those who were missed can then take theirs with /roll, as in “1d6 on bandit 2”."
             )
-        if effect.kind == "condition":  # whose rounds may follow the names
-            effect = replace(effect, text=conditions.with_rounds_from(words, effect.text))
-        return effect
 
     def _read_on_alone(self, on_the_sheet: str) -> tuple[Target, ...]:
         links = _LINKS["healing"] if on_the_sheet.startswith("then heal") else ("on",)

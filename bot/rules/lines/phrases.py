@@ -56,7 +56,7 @@ def read_remark(words: Words, starts_part: Callable[[], bool]) -> tuple[Remark, 
     """Read up to the next part of the line. Return the words, and whether they are plainly a remark."""
     is_set_off = bool(words.gap.strip()) or words.next in ("(", "-", '"')
     follows_part = words.last(1).text.lower() in KEYWORDS or words.last(1).text[-1].isdecimal()
-    opens = words.next in ("with", "then", "and", *OPENERS) or words.next.endswith("ing")
+    opens = words.next in ("with", "then", "else", "and", *OPENERS) or words.next.endswith("ing")
     phrase = words.until(lambda: starts_part() and words.last(1).text.lower() not in ("no", "not", "ignore"))
     is_plain = is_set_off or follows_part or (opens and " " in phrase.text)
     return Remark(phrase.text, phrase.before, phrase.after), is_plain

@@ -1,6 +1,6 @@
 """Naming several characters in a line: `bandit 1, bandit 2`, `all bandits`, `the party`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from copy import copy
 from dataclasses import replace
 
@@ -22,7 +22,7 @@ def read_versus(
     words: Words, difficulties: Collection[str], targets: Targets, what: str, fix: str
 ) -> str | list[Candidate]:
     """Read a difficulty's name, or one or more targets."""
-    found = _read_group(words, targets) or _read_plural(words, targets)
+    found = _read_group(words, targets)
     if not found:
         first = read_named(words, difficulties, targets, what, fix, until=_ENDINGS)
         if isinstance(first, str):
@@ -119,59 +119,62 @@ def _read_next_number(words: Words, last: Candidate, targets: Targets) -> list[C
 
 
 def _read_group(words: Words, targets: Targets) -> list[Candidate]:
-    """Read `the party`, `all but Vex` or `all bandits`, unless someone has that very name."""
-    if words.next not in (*plurals.ALL, "the", "party", "everyone") or words.starts(targets):
+    """Read `the party`, `bandits` or `all enemies but Varg`, unless someone has that very name."""
+    if words.starts(targets):
         return []
     after = copy(words)
     says_all = after.take(*plurals.ALL)
-    after.take("of")
+    if says_all:
+        after.take("of")
     after.take("the")
     if after.take("party") or ((after.take("everyone") or says_all) and after.next in _BUT):
-        label, chosen = _read_party(after, targets)
-    elif says_all and (run := after.run((*_ENDINGS, *OPENERS))):
-        label, chosen = _all_named(after.consume(run[-1]).text, targets)
+        label = "all" if after.next in _BUT else "the party"
+        chosen = [name for name, each in targets.items() if each.target.member and each.is_present]
     else:
+        label, chosen = _read_plural(after, targets, says_all=says_all)
+    if not chosen:
         return []
-    if chosen:
-        words.consume(after.last(1))
-    return _as_group(label, chosen, targets)
-
-
-def _read_plural(words: Words, targets: Targets) -> list[Candidate]:
-    """Read `bandits` or `the bandits` as all of the numbered copies."""
-    after = copy(words)
-    after.take("the")
-    typed = after.next
-    if not typed.endswith(("s", "men")) or words.starts(targets) or after.starts(targets):
-        return []
-    label, chosen = _all_named(typed, targets)
-    if len(chosen) < 2 or names.starting(typed, chosen):  # then it is no plural, as with Moss 1 and Moss 2
-        return []
-    after.skip()
+    if left_out := _read_exceptions(after, targets):
+        label += f" but {listed([each.name for each in left_out], 'and')}"
+        ids = {each.character for each in left_out}
+        chosen = [name for name in chosen if targets[name].target.character not in ids]
+        if not chosen:
+            raise Refusal("That leaves nobody. Name those that you mean.")
     words.consume(after.last(1))
-    return _as_group(label, chosen, targets)
+    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
 
 
-def _read_party(words: Words, targets: Targets) -> tuple[str, list[str]]:
-    """Return a label and the party's names, without any that are named next, as in `but Vex and Mira`."""
-    party = [name for name in targets if targets[name].target.member and targets[name].is_present]
-    if not words.take(*_BUT):
-        return "the party", party
-    words.take("for")
-    named = read_versus(words, (), targets, "character", _WHO)
-    left_out = [] if isinstance(named, str) else [each.target for each in named]
-    rest = [
-        name for name in party if all(each.character != targets[name].target.character for each in left_out)
-    ]
-    if not rest:
-        raise Refusal("That leaves nobody in the party. Name those that you mean.")
-    return f"all but {listed([each.name for each in left_out], 'and')}", rest
+def _read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str, list[str]]:
+    """Read `bandits` or `dire wolves`, and return a label with the names that it means."""
+    if not says_all and words.starts(targets):
+        return "", []
+    for phrase in reversed(words.run((*_ENDINGS, *OPENERS, *_BUT))):
+        if says_all or phrase.text.lower().endswith(("s", "men")):
+            label, chosen = _all_named(phrase.text, targets)
+            # "Moss" is no plural for Moss 1 and Moss 2.
+            if chosen and (says_all or not names.starting(phrase.text, chosen)):
+                words.consume(phrase)
+                return label, chosen
+    return "", []
+
+
+def _read_exceptions(words: Words, targets: Targets) -> list[Target]:
+    """Read `but Vex and Mira`. In `but carefully` there are none."""
+    after = copy(words)
+    if not after.take(*_BUT):
+        return []
+    after.take("for", "not")
+    if after.next.endswith("ly") and not _is_name_next(after, targets):
+        return []
+    named = read_versus(after, (), targets, "character", _WHO)
+    words.consume(after.last(1))
+    return [] if isinstance(named, str) else [each.target for each in named]
 
 
 def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
     """Find the numbered copies that a plural means or, with none, the one NPC of that name.
 
-    If some of them are in this channel's fight, those in any other are left out.
+    While this channel has a fight, only those in it count.
     """
     kinds: dict[str, list[str]] = {}
     for name in targets:
@@ -179,14 +182,15 @@ def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
         kinds.setdefault(stem if number.isdecimal() else name, []).append(name)
     label, kind = f"all {typed.title()}", plurals.find(typed, kinds)
     if kind is None and plurals.find(typed, plurals.ENEMIES):
-        return label, [name for name, each in targets.items() if each.target.is_npc and each.is_present]
+        return label, _enemies(targets)
     if kind is None:
         begun = [each for each in names.starting(typed.removesuffix("s"), kinds) if kinds[each] != [each]]
         if len(begun) != 1 or len(typed) <= 2:
             return "", []
         label, kind = f"all {begun[0]}", begun[0]
-    return label, [name for name in kinds[kind] if targets[name].is_present] or kinds[kind]
+    enemies = _enemies(targets)
+    return label, [name for name in kinds[kind] if name in enemies or not enemies]
 
 
-def _as_group(label: str, chosen: Iterable[str], targets: Targets) -> list[Candidate]:
-    return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+def _enemies(targets: Targets) -> list[str]:
+    return [name for name, each in targets.items() if each.target.is_npc and each.is_present]

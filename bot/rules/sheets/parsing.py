@@ -117,7 +117,7 @@ def _as_attack(body: str) -> tuple[list[Entry], str]:
     head, effect = effect_text.split_bare_attack(body) or ("", "")
     if not head or head.split()[0].lower() in VERBS:
         return [], ""
-    readings = _readings(head, has_effect=True)
+    readings = (replace(each, is_unsure=True) for each in _readings(head, has_effect=True))
     return [each for each in readings if not exactly(each.name, USUAL_COUNTERS)], effect
 
 

@@ -20,6 +20,7 @@ _LIKELIEST: dict[Hint, tuple[Mark, ...]] = {
     "status": ("counter", "condition", "score"),
     "burden": ("condition", "counter", "score"),
 }
+_LOOSE_DICE = "Dice here change a counter, and need a sign: “HP -1d4”. /character set changes an attack."
 _NO_BURDEN = "Burden is a rule of LIMITLESS. In The System, use Disadvantage or a penalty: “Wounded -2”."
 
 
@@ -34,9 +35,7 @@ class Sorter:
         known = self.known
         entry = readings.choose(typed, known, expects_status=self.hint == "status")
         if entry.effect:
-            self._refuse_loose_dice(entry)
-            may_name_a_parent = known.game.has_abilities and entry.parent is None
-            return "score", readings.with_parent(entry, known) if may_name_a_parent else entry
+            return "score", self._with_an_effect(entry)
         if scoped := self._as_scoped(entry):
             return "condition", scoped
         if known.game.has_abilities and entry.parent is None and not known.is_counter(entry):
@@ -60,17 +59,11 @@ class Sorter:
             raise doubts.which_way(entry)
         return self._on_the_sheet(entry, mark) or self._new(entry, mark)
 
-    def _refuse_loose_dice(self, entry: Entry) -> None:
-        """Stop `/track Poison 1d4` from being taken for a new attack."""
-        is_bare = not (entry.amount or entry.parent or entry.kind)
-        if (
-            is_bare
-            and self.hint != "sheet"
-            and not names.exactly(entry.name, dict(self.known.sheet.effects()))
-        ):
-            raise Refusal(
-                "Dice here change a counter, and need a sign: “HP -1d4”. /character set adds an attack."
-            )
+    def _with_an_effect(self, entry: Entry) -> Entry:
+        if entry.is_unsure and self.hint != "sheet":  # as in `/track Poison 1d4`
+            raise Refusal(_LOOSE_DICE)
+        may_name_a_parent = self.known.game.has_abilities and entry.parent is None
+        return readings.with_parent(entry, self.known) if may_name_a_parent else entry
 
     def _as_scoped(self, entry: Entry) -> Set | Change | None:
         """Read `Shielded Evasion +2`, unless it may be a new Ability or counter, as `Power Strike 3` may."""

@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from bot.rules.text import names
 
 ALL = ("all", "both", "every", "each")
-ENEMIES = ("NPC", "enemy", "foe")
-"""What a fight's NPCs are called, in the singular."""
+ENEMIES = ("NPCs", "enemies", "foes")
 
-_ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
-_OPENING = re.compile(rf"(?i)^(?:(?:{'|'.join(ALL)}) (?:of )?)?(?:the )?")
+_ENDINGS = (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
+_OPENING = re.compile(rf"(?i)(?P<all>(?:{'|'.join(ALL)}) (?:of )?)?(?:the )?(?P<name>.*)")
 
 
 def find(typed: str, known: Iterable[str]) -> str | None:
-    """Return the name that a text is, or is the plural of, after any "all" or "the"."""
-    known, bare = list(known), _OPENING.sub("", names.clean(typed)).lower()
-    singulars = (bare.removesuffix(plural) + single for plural, single in _ENDINGS if bare.endswith(plural))
+    """Return the name that a text is, or means several of. "The wolf" is only one, and so finds none."""
+    known, found = list(known), _OPENING.fullmatch(names.clean(typed).lower())
+    bare = found["name"] if found else typed
+    singulars = [bare.removesuffix(plural) + single for plural, single in _ENDINGS if bare.endswith(plural)]
+    if singulars or (found and found["all"]):
+        singulars.insert(0, bare)
     return next(filter(None, (names.exactly(each, known) for each in (typed, *singulars))), None)

@@ -12,8 +12,9 @@ from bot.rules.text.names import by_key, clean, key, plain_punctuation
 
 _TOKEN = re.compile(
     r"""
-      (?P<else> (?:on\ (?:a\ )?fail(?:ure)? | on\ a\ miss | if\ (?:they|you|i)\ fail) \b )
-    | (?P<then> on\ (?:a\ )?(?:hit|success) (?=[:,\ ]+\w) )
+      (?P<else> (?:on\ (?:a\ )?fail(?:ure)? | on\ a\ miss | if\ (?:they|you|i)\ fail) \b
+                (?:,?\ (?:they|you|i) (?=\ take))? )
+    | (?P<then> on\ (?:a\ )?(?:hit|success) \b )
     | (?:[+-]\ ?)? (?<![^\W\d]) \d*d\d+      # dice
     | [+-]\ ?\d+ | \d+
     | w/o\b | w/ | //
@@ -63,6 +64,11 @@ class Words:
                 return word
             self._at += 1
         return ""
+
+    @property
+    def is_outcome_next(self) -> bool:
+        """Whether the next "then" or "else" was typed as "on a hit" or the like."""
+        return bool(self.next) and self._tokens[self._at].lastgroup is not None
 
     @property
     def gap(self) -> str:
