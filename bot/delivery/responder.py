@@ -154,9 +154,8 @@ class Responder:
             raise Refusal(f"I can't post in this channel: {found}")
 
     async def redraw_stale(self, stale: Stale) -> None:
-        if stale.subject:
+        if await sending.redraw_stale(self.request, stale, private=self.clicked_in_private):
             self.replace_clicked()
-            await sending.redraw_stale(self.request, stale, private=self.clicked_in_private)
             await self._dispatch.send(wait_for=lambda _: False)
         elif self.request.message and self._reply.can_edit(self.request.message):
             await self._reply.edit(lambda: {"view": None})

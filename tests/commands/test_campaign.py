@@ -212,3 +212,21 @@ async def test_an_attack_needs_no_brackets(table):
     await table.cal.click(await table.cal.run("character set", entries="Axe 2 d12"), "Might")
     assert "Rank 2, Might · then 1d12" in (await table.cal.run("sheet")).text
     assert (await table.cal.run("track", entries="Axe 1d4")).refused("need a sign")
+
+
+@pytest.mark.parametrize("is_over", [False, True])
+async def test_a_late_tap_on_an_old_rounds_board_leaves_its_apply(limitless, is_over):
+    sam = limitless.sam
+    await sam.run("gm npc create", name="Orc", attributes="Difficulty 2, HP 9")
+    await sam.run("gm initiative", npcs="Orc", players="Wren")
+    first = board(limitless)
+    await limitless.ann.run("check", [5, 6, 4], what="agility vs orc then 1d6")
+    await sam.click(first, "Next")
+    await press_next(limitless)
+    if is_over:
+        question = await sam.click(await sam.click(board(limitless), "Manage"), "End")
+        await sam.click(question, "End the fight")
+    await limitless.env.advance_time(60)
+    assert (await sam.press_again(first, "Next")).refused("")
+    (now,) = (each for each in limitless.public if each.id == first.id)
+    assert labels(now) == ["Apply 4 damage"]

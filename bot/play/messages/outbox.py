@@ -78,7 +78,7 @@ class Timer(Subject):
 
 
 class Stale(Refusal):
-    """A button whose state has moved on. Its message is redrawn as `subject`, or else loses its buttons."""
+    """A button whose state has moved on. Its message is redrawn if it can be, or else loses its buttons."""
 
     def __init__(self, message: str, subject: Subject | None = None, table_id: int = 0) -> None:
         super().__init__(message)

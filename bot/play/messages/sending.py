@@ -163,13 +163,19 @@ async def _give_up(server: GuildStore, job: Job, row: OutboxRow, subject: Subjec
         await subject.not_edited(server, job, row)
 
 
-async def redraw_stale(request: Request, stale: Stale, *, private: bool) -> None:
-    """Owe an edit to the message of a stale button."""
-    if stale.subject:
-        async with db.writing(request) as server:
-            if private:
-                await outbox.answer(server, request, stale.table_id, stale.subject, private=True)
-            else:
-                await outbox.redraw(
-                    server, request, stale.table_id, stale.subject, request.channel, request.message
-                )
+async def redraw_stale(request: Request, stale: Stale, *, private: bool) -> bool:
+    """Owe an edit to the message of a stale button. Return False if it isn't known what that should show."""
+    if stale.subject is None and private:
+        return False
+    async with db.writing(request) as server:
+        if stale.subject is None:  # a board may have other buttons that still work
+            rows = await server.outbox.shown_in(request.channel, request.message) if request.message else []
+            await outbox.redraw_rows(server, request, rows)
+            return bool(rows)
+        if private:
+            await outbox.answer(server, request, stale.table_id, stale.subject, private=True)
+        else:
+            await outbox.redraw(
+                server, request, stale.table_id, stale.subject, request.channel, request.message
+            )
+        return True

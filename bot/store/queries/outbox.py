@@ -33,6 +33,11 @@ class Outbox(GuildQueries):
         posted = (outbox.c.channel == channel, outbox.c.kind == kind, outbox.c.messages != "")
         return _read(await self._all(self._select(outbox, *posted)))
 
+    async def shown_in(self, channel: int, message: int) -> list[OutboxRow]:
+        """Return the row of a public message, if it is kept up to date."""
+        posted = (outbox.c.channel == channel, outbox.c.messages.contains(str(message)))
+        return _read(await self._all(self._select(outbox, *posted)))
+
     async def waiting_for(self, member: int) -> list[OutboxRow]:
         return _read(await self._find(outbox, WAITING, member=member))
 
