@@ -89,6 +89,11 @@ class Call:
         return [self.label(each) for each in self.approaches]
 
     @property
+    def roll_ids(self) -> set[int]:
+        """The ids of the rolls that have answered it."""
+        return {each.roll for each in self.called if each.roll}
+
+    @property
     def unanswered(self) -> list[Roller]:
         return [each.roller for each in self.called if each.roll is None]
 

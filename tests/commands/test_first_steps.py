@@ -16,6 +16,11 @@ async def join(table):
     await table.env.settle()
 
 
+def examples_in(form):
+    boxes = (each["component"] for each in form.form["components"])
+    return {box["custom_id"]: box["placeholder"] for box in boxes}
+
+
 async def test_a_table_and_a_first_roll_with_no_command_typed(fresh):
     for _ in range(2):
         await join(fresh)
@@ -29,10 +34,7 @@ async def test_a_table_and_a_first_roll_with_no_command_typed(fresh):
 
     form = await fresh.ann.click(fresh.public[-1], "Make a character")
     assert set(form.boxes.values()) == {""}
-    examples = {
-        each["component"]["custom_id"]: each["component"]["placeholder"] for each in form.form["components"]
-    }
-    made = await fresh.ann.submit(form, **examples)
+    made = await fresh.ann.submit(form, **examples_in(form))
     assert all(part in made.text for part in ("Evasion 9", "HP 10/10", "then 1d8+2", "Class: Mage"))
     await fresh.ann.click(made, "Roll Strike", [3, 3, 3, 4])
     assert "Mira · Strike: Total 15" in text_of(fresh.public[-1])
@@ -40,10 +42,7 @@ async def test_a_table_and_a_first_roll_with_no_command_typed(fresh):
 
 async def test_the_limitless_forms_examples_make_a_sheet(limitless):
     form = await limitless.cal.click(limitless.public[0], "Make a character")
-    examples = {
-        each["component"]["custom_id"]: each["component"]["placeholder"] for each in form.form["components"]
-    }
-    assert "Roll Agility" in (await limitless.cal.submit(form, **examples)).text
+    assert "Roll Agility" in (await limitless.cal.submit(form, **examples_in(form))).text
 
 
 async def test_a_server_that_the_bot_has_been_in_is_not_welcomed(fresh):

@@ -125,10 +125,13 @@ class ApproachReader:
     def _as_several(self, text: str, group: _Group) -> list[str]:
         """Return the readings of `guile or presence vs 12`, whose ending may be meant for each approach."""
         try:
-            read = [self._reader(group).read(each.whole.text) for each in split(_OR.sub("; ", text))]
+            pieces = split(_OR.sub("; ", text))
+            if len(pieces) == 1:
+                return []
+            read = [self._reader(group).read(each.whole.text) for each in pieces]
         except Refusal:
             return []
-        if len(read) == 1 or any(remark for _, remark in read[:-1]):
+        if any(remark for _, remark in read[:-1]):
             return []
         apart = [line for line, _ in read]
         sharing = [any_line.in_place_of(line, apart[-1]) for line in apart]

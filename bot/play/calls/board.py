@@ -73,7 +73,7 @@ class CallBoard(Subject, kind="call_board"):
         call = await server.prompts.get(self.call)
         if not isinstance(call, Call):
             return None
-        if call.fight and call.closed and not any(each.roll for each in call.called):
+        if call.fight and call.closed and not call.roll_ids:
             return Withdrawn()
         return await board_of(server, call)
 
@@ -82,7 +82,7 @@ class CallBoard(Subject, kind="call_board"):
 
     async def abandoned(self, server: GuildStore, _job: Job) -> None:
         call = await call_of(server, self.call)
-        if call.message is None and not any(each.roll for each in call.called) and not call.fight:
+        if call.message is None and not call.roll_ids and not call.fight:
             await server.prompts.erase(self.call)
 
     def failure(self, cause: str) -> list[str]:
@@ -190,7 +190,7 @@ async def clicked_call(server: GuildStore, request: Request, id_: int) -> Call:
 
 
 async def _rows(server: GuildStore, call: Call) -> list[BoardRow]:
-    rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
+    rolls = await server.rolls.among(call.roll_ids)
     public = {
         (roll.id, each.roller.character): (roll, each)
         for roll in rolls

@@ -92,6 +92,6 @@ async def _checks_of_the_round(server: GuildStore, combat: Combat) -> dict[int |
     call = await server.prompts.get(combat.fight.call) if combat.table.game.rolls_each_round else None
     if not isinstance(call, Call):
         return {}
-    rolls = await server.rolls.among({each.roll for each in call.called if each.roll})
+    rolls = await server.rolls.among(call.roll_ids)
     throws = (each for roll in rolls for each in roll.shown_throws())
     return {each.roller.character: each for each in throws if not each.voided_by}

@@ -61,8 +61,7 @@ async def _latest_rolls(server: GuildStore, request: Request, table_id: int) -> 
     if last is None:
         return []
     call = await server.prompts.get(last.call)
-    ids = {each.roll for each in call.called if each.roll} if isinstance(call, Call) else {last.id}
-    return list(filter(None, [await stored.original(server, id_) for id_ in sorted(ids)]))
+    return await stored.originals(server, call.roll_ids if isinstance(call, Call) else [last.id])
 
 
 async def read(server: GuildStore, request: Request, combat: Combat, text: str) -> list[Character]:

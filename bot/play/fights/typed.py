@@ -46,9 +46,8 @@ async def _waiting_for(
     if fight is None or character is None or character not in fight.turns.ids:
         return None
     call = await board.call_of(server, fight.call)
-    if all(
-        each.id != character for each in state.yet_to_roll(await state.combat_of(server, fight), call, [])
-    ):
+    waiting = state.yet_to_roll(await state.combat_of(server, fight), call, [])
+    if all(each.id != character for each in waiting):
         return None
     approach = call.approach_taken(character, prepared.check.line)
     return None if approach is None else (call, Attempt(prepared, approach))

@@ -134,15 +134,10 @@ async def load(server: GuildStore, request: Request, id_: int, *, whole_call: bo
     if found is None:
         raise Refusal("Only a SysAdmin of that roll's table can do that, and only while its log holds it.")
     await request.sysadmin_table_by_id(server, found.table_id)
-    rolls = [roll]
+    rolls = [roll] if roll else []
     if call and (whole_call or roll is None):
-        rolls = [
-            await stored.original(server, id_)
-            for id_ in sorted({each.roll for each in call.called if each.roll})
-        ]
-    return Amendable(
-        request.guild, found.table_id, list(filter(None, rolls)), call, whole_call and call is not None
-    )
+        rolls = await stored.originals(server, call.roll_ids)
+    return Amendable(request.guild, found.table_id, rolls, call, whole_call and call is not None)
 
 
 async def _secret(server: GuildStore, found: Amendable) -> Secret[Amendable]:

@@ -1,6 +1,6 @@
 """A stored roll: its entry in the SysAdmins' log and its public part, kept in step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.play.calls import board
@@ -16,6 +16,11 @@ async def original(server: GuildStore, id_: int) -> Roll | None:
     """Return a roll whole, with any difficulty that its public part lacks."""
     hidden = await server.hidden.get(id_)
     return hidden.roll if hidden else await server.rolls.get(id_)
+
+
+async def originals(server: GuildStore, ids: Iterable[int]) -> list[Roll]:
+    """Return those of some rolls that are still stored, whole and oldest first."""
+    return list(filter(None, [await original(server, id_) for id_ in sorted(ids)]))
 
 
 async def channel_of(server: GuildStore, roll: Roll) -> int:

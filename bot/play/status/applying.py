@@ -112,9 +112,9 @@ async def _rolls(server: GuildStore, request: Request, id_: int) -> tuple[dict[i
         if not hidden or hidden.public or request.is_sysadmin(table):
             return {id_: roll}, table
     elif isinstance(call := await server.prompts.get(id_), Call):
-        shown = await server.rolls.among({each.roll for each in call.called if each.roll})
-        answers = [await stored.original(server, each.id) for each in reversed(shown)]
-        return {each.id: each for each in answers if each}, await server.tables.at(call.table_id)
+        shown = await server.rolls.among(call.roll_ids)
+        answers = await stored.originals(server, (each.id for each in shown))
+        return {each.id: each for each in answers}, await server.tables.at(call.table_id)
     raise Stale("That roll is gone, so there is nothing to apply. /track changes a counter.")
 
 

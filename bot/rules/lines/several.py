@@ -149,7 +149,7 @@ def _read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str
     if not says_all and words.starts(targets):
         return "", []
     for phrase in reversed(words.run((*_ENDINGS, *OPENERS, *_BUT))):
-        if says_all or phrase.text.lower().endswith(("s", "men")):
+        if says_all or plurals.has_plural_ending(phrase.text):
             label, chosen = _all_named(phrase.text, targets)
             # "Moss" is no plural for Moss 1 and Moss 2.
             if chosen and (says_all or not names.starting(phrase.text, chosen)):

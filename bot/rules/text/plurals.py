@@ -12,6 +12,10 @@ _ENDINGS = (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
 _OPENING = re.compile(rf"(?i)(?P<all>(?:{'|'.join(ALL)}) (?:of )?)?(?:the )?(?P<name>.*)")
 
 
+def has_plural_ending(typed: str) -> bool:
+    return any(typed.lower().endswith(plural) for plural, _ in _ENDINGS)
+
+
 def find(typed: str, known: Iterable[str]) -> str | None:
     """Return the name that a text is, or means several of. "The wolf" is only one, and so finds none."""
     known, found = list(known), _OPENING.fullmatch(names.clean(typed).lower())
