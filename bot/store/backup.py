@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.errors import StoreError
 from bot.store import schema
 from bot.store.engine.database import Database
-from bot.store.migrate import WHOLE_DATABASE, copy_sqlite, examine, format_of, migrate, opened
+from bot.store.migrate import WHOLE_DATABASE, as_only_writer, copy_sqlite, examine, format_of, migrate, opened
 
 
 async def back_up(url: str, file: Path) -> None:
@@ -32,20 +32,25 @@ async def restore(file: Path, url: str) -> None:
     with TemporaryDirectory() as folder:
         copy = Path(folder, "copy")
         await _checked_copy(file, copy)
-        await migrate(url)
-        async with (
-            opened(str(copy)) as source,
-            opened(url) as target,
-            source.reading() as reader,
-            target.writing(lock=WHOLE_DATABASE) as writer,
-        ):
-            for table in schema.PER_SERVER:
-                if (await writer.execute(select(table).limit(1))).first():
-                    raise StoreError(
-                        "it already holds data. Restore into an empty database, or move this one away."
-                    )
-            await writer.execute(delete(schema.application))
-            await _copy_rows(schema.metadata, reader, writer)
+        async with as_only_writer(url):
+            await migrate(url)
+            await _fill(url, copy)
+
+
+async def _fill(url: str, file: Path) -> None:
+    async with (
+        opened(str(file)) as source,
+        opened(url) as target,
+        source.reading() as reader,
+        target.writing(lock=WHOLE_DATABASE) as writer,
+    ):
+        for table in schema.PER_SERVER:
+            if (await writer.execute(select(table).limit(1))).first():
+                raise StoreError(
+                    "it already holds data. Restore into an empty database, or move this one away."
+                )
+        await writer.execute(delete(schema.application))
+        await _copy_rows(schema.metadata, reader, writer)
 
 
 async def _checked_copy(file: Path, copy: Path) -> None:

@@ -101,8 +101,10 @@ async def test_doctor_backup_and_restore_while_the_bot_runs(gateway, start, chec
     assert (code, output.count("ok   ")) == (0, 3)
     assert (await checkwright("backup", "copy", **live))[0] == 0
     assert "exists already" in (await checkwright("backup", "copy", **live))[1]
-    assert "already holds data" in (await checkwright("restore", "copy", **live))[1]
+    cause = "already holds data" if "://" in empty_url else "another Checkwright is running"
+    assert cause in (await checkwright("restore", "copy", **live))[1]
     assert (await checkwright("restore", "copy", **moved))[0] == 0
+    assert "already holds data" in (await checkwright("restore", "copy", **moved))[1]
     assert await contents(str(tmp_path / "new")) == await contents(empty_url)
 
 
