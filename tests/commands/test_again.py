@@ -29,7 +29,7 @@ async def test_again_keeps_the_audience(table):
     assert (await table.ann.click(private, "Again")).private
     assert len(table.sam.dms) == 2
     await table.sam.run("gm check", what="might vs 9", deliver="dm")
-    assert "The party · Might vs 9" in (await table.sam.click(table.sam.dms[-1], "Again")).text
+    assert "Jerra D’cor and Stephan · Might vs 9" in (await table.sam.click(table.sam.dms[-1], "Again")).text
     assert controls((await table.ann.run("check", what="might", audience="blind")).last) == []
     assert (table.ben.seen, "no open rolls" in (await table.ben.run("history")).text) == (before, True)
 

@@ -154,9 +154,9 @@ async def test_a_blind_roller_never_hears_of_an_amendment(table):
 async def test_one_member_of_a_party_roll_changes_one_row(table):
     card = await table.sam.run("gm check", [4] * 6, what="intellect vs 15")
     card = await table.sam.submit(await table.sam.click(card, "Amend"), whose=["Jerra D’cor"], bonus="2")
-    assert "✅ The party · Intellect vs 15: 2 of 2 succeeded" in card.text
+    assert "✅ Jerra D’cor and Stephan · Intellect vs 15: 2 of 2 succeeded" in card.text
     card = await table.sam.submit(await table.sam.click(card, "Amend"), whose=["Everyone"], difficulty="16")
-    assert "🟡 The party · Intellect vs 16: 1 of 2 succeeded" in card.text
+    assert "🟡 Jerra D’cor and Stephan · Intellect vs 16: 1 of 2 succeeded" in card.text
 
 
 async def test_a_message_with_a_link_button_is_refused(table):

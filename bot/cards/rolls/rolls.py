@@ -162,12 +162,10 @@ def _group(made: Roll) -> str:
         *(each.roller for each in made.throws if not each.is_redo),
         *(each.roller for each in made.skipped),
     ]
-    npcs = sum(each.member is None for each in rollers)
-    if len(rollers) <= _MOST_NAMED and npcs:
+    if len(rollers) <= _MOST_NAMED:
         return listed([each.name for each in rollers], "and")
-    if npcs == len(rollers):
-        return f"{npcs} NPCs"
-    return f"{len(rollers)} characters" if npcs else "The party"
+    are_npcs = all(each.member is None for each in rollers)
+    return f"{len(rollers)} {'NPCs' if are_npcs else 'characters'}"
 
 
 def _shared_line(made: Roll) -> str:
