@@ -230,3 +230,54 @@ async def test_a_late_tap_on_an_old_rounds_board_leaves_its_apply(limitless, is_
     assert (await sam.press_again(first, "Next")).refused("")
     (now,) = (each for each in limitless.public if each.id == first.id)
     assert labels(now) == ["Apply 4 damage"]
+
+
+@pytest.mark.parametrize(
+    ("whom", "sides", "hurt"),
+    [
+        ("all but gorbag", ["All enemies", "Both sides"], "Wolf 1 and Wolf 2"),
+        ("everyone", ["All enemies", "The party", "Both sides"], "Gorbag, Wolf 1 and Wolf 2"),
+    ],
+)
+async def test_everyone_asks_which_side_while_there_are_two(pack, whom, sides, hurt):
+    for command, options in (
+        ("check", {"what": f"might vs 3 then 3 on {whom}"}),
+        ("roll", {"dice": f"3 on {whom}"}),
+    ):
+        question = await pack.ann.run(command, **options)
+        assert labels(question.last) == sides
+        assert f"3 damage to {hurt}\n" in (await pack.ann.click(question, "All enemies")).text
+    question = await pack.ann.run("roll", dice=f"heal {whom} 1d4")
+    assert "Jerra D’cor" in (await pack.ann.click(question, "Both sides")).text.partition("healing for")[2]
+
+
+async def test_everyone_is_the_party_until_enemies_come(table):
+    await table.sam.run("save", name="quake", what="+5 vs 3 then 2 on everyone")
+    assert "2 damage to Jerra D’cor and Stephan" in (await table.sam.run("check", what="quake")).text
+    await table.sam.run("gm initiative", what="might", npcs="Gorbag")
+    assert (await table.sam.run("check", what="quake")).refused("Whom do you mean")
+    assert "“for all to see”" in (await table.ann.run("check", what="might then heal 2 for all to see")).text
+
+
+@pytest.mark.parametrize("whom", ["party but me", "the party but stephan and me", "everyone else"])
+async def test_leaving_oneself_out_takes_a_name(table, whom):
+    assert (await table.ann.run("roll", dice=f"heal 1d4 on {whom}")).refused("give your character's name")
+
+
+@pytest.mark.parametrize(
+    ("name", "what"),
+    [("potion", "heal 2d4"), ("potion", "2d4 healing"), ("healing potion", "2d4"), ("heal", "2d4")],
+)
+async def test_saved_healing_heals(table, name, what):
+    await table.ann.run("track", entries="HP 2/20")
+    await table.ann.run("save", name=name, what=what)
+    assert "HP 5/20" in (await table.ann.run("roll", [1, 2], dice=f"{name} on me")).text
+    assert "HP 8/20" in (await table.ann.run("check", [6, 6, 6, 1, 2], what=f"might then {name}")).text
+    assert "HP 9/20" in (await table.ann.run("roll", [1], dice="heal 1d6 on me")).text
+
+
+async def test_saved_dice_that_only_speak_of_healing_ask(table):
+    await table.ann.run("save", name="drain", what="1d6 # heals me for half")
+    question = await table.ann.run("roll", dice="drain on stephan")
+    assert "4 damage to Stephan" in (await table.ann.click(question, "Damage", [4])).text
+    assert (await table.ann.run("save", name="trap", what="2d6 on stephan")).refused("Save the dice alone")

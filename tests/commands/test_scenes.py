@@ -60,7 +60,7 @@ async def test_all_but_one_leaves_out_their_companion_too(big):
 async def test_a_line_can_name_all_but_some(big):
     for what in ("+1 vs all but Vex and Owl", "+1 vs the party except owl, vex"):
         said = (await big.sam.run("gm check", what=what, character="Gorbag")).text
-        rows = "\n".join(line for line in said.splitlines() if "all but" not in line)
+        rows = "\n".join(line for line in said.splitlines() if " but " not in line)
         assert [name in rows for name in ("Jerra", "Stephan", "Vex", "Owl")] == [True, True, False, False]
 
 

@@ -1,6 +1,7 @@
 """Lines and dice that a member keeps under a name. Nobody else can see or use them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from bot.play import db
 from bot.play.calls.approaches import ApproachReader
@@ -14,10 +15,11 @@ from bot.records.character import Character, Listed
 from bot.records.table import MemberState
 from bot.rules import games, limits, reading
 from bot.rules.dice import roll_line
+from bot.rules.effects.amounts import HEAL
 from bot.rules.lines.approaches import is_a_call
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.saved import SavedLine, is_dice, without_label
-from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.refusal import Refusal, quote, typed_in, without_dead_ends
 from bot.rules.text import names
 from bot.rules.text.keywords import KEYWORDS, SPELLINGS
 from bot.rules.text.remarks import with_remark
@@ -119,13 +121,19 @@ async def _checked(
         members = (await company.loaded(server, table, request.channel)).everyone
         call = ApproachReader(request, table, members, members, nameable).read(what)
         return with_remark(call.text, call.remark), True
-    if is_dice(what, nameable.dice):
+    words = Words(what)
+    words.take(*HEAL)
+    if is_dice(words.rest.text, nameable.dice):
         with typed_in("what"):
-            dice = reading.read_dice(what, Nameable(saved=state.saved))
-        if dice.sequel:
-            raise Refusal("Save the dice alone, and say whom they are on when you roll them.")
-        return with_remark(dice, dice.remark), False
+            return without_dead_ends(partial(_checked_dice, nameable=nameable), what), False
     own = await access.active(server, request, state)
     sheets = [each.sheet for each in (usable if is_sysadmin or own is None else [own])]
     line, remark = reading.read(own.sheet.rules if own else table.rules, what, sheets, nameable=nameable)
     return with_remark(line, remark), is_sysadmin and line.difficulty is not None
+
+
+def _checked_dice(what: str, nameable: Nameable) -> str:
+    dice = reading.read_dice(what, nameable)
+    if dice.sequel:
+        raise Refusal("Save the dice alone, and say whom they are on when you roll them.")
+    return with_remark(dice, dice.remark)

@@ -45,7 +45,7 @@ class Parser:
         """
         self.tokens = tokens
         self.repeats: int | None = None
-        self.remarks: list[str] = []  # those that came with saved dice
+        self.remarks: dict[str, str] = {}  # by the name of each of the saved dice that have been read
         self._saved, self._numbers = saved, numbers
         self._is_whole_roll = is_whole_roll
         self._dice: list[Term] = []
@@ -192,8 +192,7 @@ class Parser:
             if not self._is_whole_roll or self.repeats or self._terms > 1:
                 raise Refusal(f"{name} is saved as {inner.repeats} rolls, so it can only start a /roll.")
             self.repeats = inner.repeats
-        if inner.tokens.take("#"):
-            self.remarks.append(inner.tokens.text[inner.tokens.next_start :])
+        self.remarks[name] = inner.tokens.text[inner.tokens.next_start :] if inner.tokens.take("#") else ""
         self._dice += [term for term in values.terms_of(dice) if term.sides]
         self.tokens.skip(length)
         return dice

@@ -1,5 +1,6 @@
 """All that /roll takes: dice, how many times to roll them, and a remark before or after."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -52,7 +53,7 @@ def read(text: str, saved: SavedDice = NO_SAVED_DICE) -> FreeLine:
         repeats = limits.within("Repeats", 1 if parser.repeats is None else parser.repeats, 1, limits.REPEATS)
         limits.within("The number of dice", repeats * values.count_dice(dice), 1, limits.FREE_DICE)
         line = FreeLine(dice, repeats)
-        remark = _read_remarks(tokens, line, leading, parser.remarks)
+        remark = _read_remarks(tokens, line, leading, parser.remarks.values())
     return line._replace(remark=remark)
 
 
@@ -143,7 +144,7 @@ def _read_repeats_after(parser: Parser) -> None:
         tokens.skip()
 
 
-def _read_remarks(tokens: Tokens, line: FreeLine, leading: str, of_saved_dice: list[str]) -> str:
+def _read_remarks(tokens: Tokens, line: FreeLine, leading: str, of_saved_dice: Iterable[str]) -> str:
     """Gather the words before, among and after the dice. Those that aren't marked with a # are checked."""
     after_dice = tokens.last_end
     while tokens.peek() not in ("", "#", "//"):

@@ -34,12 +34,11 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
     """Read a roll. Without "on" and someone's name, its dice are only rolled."""
     numbers, counters = (sheet.numbers(), sheet.counters) if sheet and may_name_someone(text) else ({}, ())
     known = Vocabulary(numbers=list(numbers), counters=[each.name for each in counters], nameable=nameable)
-    if not (may_name_someone(text) and _opens_an_effect(Words(text), known)):
-        with typed_in("dice"):
-            return _only_dice(text, nameable)
-    words = Words(text)
-    reader = grammar.Reader(words, known)
     with typed_in("dice"):
+        if not (may_name_someone(text) and _opens_an_effect(Words(text), known)):
+            return _only_dice(text, nameable)
+        words = Words(text)
+        reader = grammar.Reader(words, known)
         reader.read_clause("then")
         if not any(each.on for each in reader.sequel.effects):
             return FreeRoll(*roll_line.read(text, nameable.dice))
@@ -77,7 +76,7 @@ def _opens_an_effect(words: Words, known: Vocabulary) -> bool:
     if not amounts.is_next(words, known):
         return False
     try:
-        effect = amounts.read(words, known, "then")
+        effect, _ = amounts.read_as_typed(words, known, "then")
     except Refusal:  # it may yet be a roll, as `d20 adv` is
         return False
     is_said = effect.kind == "healing" or words.last(1).text.lower() in amounts.DAMAGE

@@ -1,20 +1,24 @@
 """Naming several characters in a line: `bandit 1, bandit 2`, `all bandits`, `the party`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 
 from bot.rules import limits
+from bot.rules.lines import groups
 from bot.rules.lines.targets import ME, Candidate, Target, Targets, read_named
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.text import names, plurals
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
-from bot.rules.text.words import Words, is_dice, is_signed
+from bot.rules.text.words import Phrase, Words, is_dice, is_signed
 
 LINKS = ("on", "to", "for")
 _ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
+_AFTER_A_NAME = {"", "#", *KEYWORDS, *_ENDINGS}
 _ROLLER = dict.fromkeys(("me", "myself", "self"), Candidate(ME, {}))
 _BUT = ("but", "except")
+_EVERYONE = ("everyone", "everybody", "all")
+_NAME_YOURSELF = "To leave yourself out, give your character's name, as in “everyone but Vex”."
 _WHO = "Name someone in the party or the turn order."
 
 
@@ -89,7 +93,7 @@ def _ask_if_range(words: Words, first: Candidate, targets: Targets) -> None:
 
 def _is_over(words: Words) -> bool:
     word = words.next
-    if not word or word in KEYWORDS or word in _ENDINGS:
+    if word in _AFTER_A_NAME:
         return True
     return word[0] in "+-" or is_dice(word) or bool(words.gap.strip())
 
@@ -123,25 +127,67 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     if words.starts(targets):
         return []
     after = copy(words)
-    says_all = after.take(*plurals.ALL)
-    if says_all:
-        after.take("of")
-    after.take("the")
-    if after.take("party") or ((after.take("everyone") or says_all) and after.next in _BUT):
-        label = "all" if after.next in _BUT else "the party"
-        chosen = [name for name, each in targets.items() if each.target.member and each.is_present]
-    else:
-        label, chosen = _read_plural(after, targets, says_all=says_all)
-    if not chosen:
+    readings = _read_group_name(after, targets)
+    if not any(readings.values()):
         return []
-    if left_out := _read_exceptions(after, targets):
+    typed = Phrase("", words.rest.before, after.last(1).after)
+    left_out = _read_exceptions(after, targets)
+    if len(readings) > 1:
+        with typed.retyping():
+            label, chosen = "everyone", _side_meant(readings, left_out, targets)
+    else:
+        ((label, members),) = readings.items()
+        chosen = _without(members, left_out, targets)
+    if not chosen:
+        raise Refusal("That leaves nobody. Name those that you mean.")
+    if left_out:
         label += f" but {listed([each.name for each in left_out], 'and')}"
-        ids = {each.character for each in left_out}
-        chosen = [name for name in chosen if targets[name].target.character not in ids]
-        if not chosen:
-            raise Refusal("That leaves nobody. Name those that you mean.")
     words.consume(after.last(1))
     return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
+
+
+def _read_group_name(words: Words, targets: Targets) -> dict[str, list[str]]:
+    """Read a group's name, and return each group that it could mean, by its label."""
+    if words.take_all(*groups.BOTH_SIDES.split()):
+        return {groups.BOTH_SIDES: groups.sides(targets)[groups.BOTH_SIDES]}
+    after = copy(words)
+    if after.take(*_EVERYONE) and _ends_a_group(after):
+        words.skip()
+        return groups.sides(targets)
+    says_all = words.take(*plurals.ALL)
+    if says_all:
+        words.take("of")
+    words.take("the")
+    if words.take("party"):
+        return {groups.PARTY: groups.party(targets)}
+    label, members = _read_plural(words, targets, says_all=says_all)
+    return {label: members}
+
+
+def _ends_a_group(words: Words) -> bool:
+    """Return whether "all" is a whole name. In `all bandits` and `for all to see` it isn't."""
+    return words.next in _BUT or (_is_over(words) and words.next != "to")
+
+
+def _side_meant(
+    sides: Mapping[str, Sequence[str]], left_out: Sequence[Target], targets: Targets
+) -> list[str]:
+    """Return who "everyone" means. With enemies and the party both here, that has to be asked."""
+    ids = {each.character for each in left_out}
+    labels: dict[tuple[str, ...], str] = {}
+    for label, members in sides.items():
+        holds_them = ids <= {targets[name].target.character for name in members}
+        rest = _without(members, left_out, targets)
+        if rest and (holds_them or label == groups.BOTH_SIDES):
+            labels.setdefault(tuple(rest), label)
+    if len(labels) > 1:
+        raise Ambiguity("Whom do you mean?", [Choice(label.capitalize(), label) for label in labels.values()])
+    return list(next(iter(labels), ()))
+
+
+def _without(members: Sequence[str], left_out: Sequence[Target], targets: Targets) -> list[str]:
+    ids = {each.character for each in left_out}
+    return [name for name in members if targets[name].target.character not in ids]
 
 
 def _read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str, list[str]]:
@@ -150,7 +196,7 @@ def _read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str
         return "", []
     for phrase in reversed(words.run((*_ENDINGS, *OPENERS, *_BUT))):
         if says_all or plurals.has_plural_ending(phrase.text):
-            label, chosen = _all_named(phrase.text, targets)
+            label, chosen = groups.all_named(phrase.text, targets)
             # "Moss" is no plural for Moss 1 and Moss 2.
             if chosen and (says_all or not names.starting(phrase.text, chosen)):
                 words.consume(phrase)
@@ -161,36 +207,16 @@ def _read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str
 def _read_exceptions(words: Words, targets: Targets) -> list[Target]:
     """Read `but Vex and Mira`. In `but carefully` there are none."""
     after = copy(words)
+    if after.next == "else" and words.last(1).text.lower() in _EVERYONE and after.ahead(1) in _AFTER_A_NAME:
+        raise Refusal(_NAME_YOURSELF)
     if not after.take(*_BUT):
         return []
     after.take("for", "not")
     if after.next.endswith("ly") and not _is_name_next(after, targets):
         return []
-    named = read_versus(after, (), targets, "character", _WHO)
+    named = read_versus(after, (), {**_ROLLER, **targets}, "character", _WHO)
+    left_out = [] if isinstance(named, str) else [each.target for each in named]
+    if ME in left_out:  # a line is read before it is known who rolls it
+        raise Refusal(_NAME_YOURSELF)
     words.consume(after.last(1))
-    return [] if isinstance(named, str) else [each.target for each in named]
-
-
-def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
-    """Find the numbered copies that a plural means or, with none, the one NPC of that name.
-
-    While this channel has a fight, only those in it count.
-    """
-    kinds: dict[str, list[str]] = {}
-    for name in targets:
-        stem, _, number = name.rpartition(" ")
-        kinds.setdefault(stem if number.isdecimal() else name, []).append(name)
-    label, kind = f"all {typed.title()}", plurals.find(typed, kinds)
-    if kind is None and plurals.find(typed, plurals.ENEMIES):
-        return label, _enemies(targets)
-    if kind is None:
-        begun = [each for each in names.starting(typed.removesuffix("s"), kinds) if kinds[each] != [each]]
-        if len(begun) != 1 or len(typed) <= 2:
-            return "", []
-        label, kind = f"all {begun[0]}", begun[0]
-    enemies = _enemies(targets)
-    return label, [name for name in kinds[kind] if name in enemies or not enemies]
-
-
-def _enemies(targets: Targets) -> list[str]:
-    return [name for name, each in targets.items() if each.target.is_npc and each.is_present]
+    return left_out
