@@ -1,6 +1,5 @@
 """Reading a check line in either game, with a saved line's name and the words after it parsed apart."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
@@ -11,19 +10,19 @@ from bot.rules.effects import free
 from bot.rules.games import GAMES, Line, Rules, Sheet, prepare
 from bot.rules.house import HouseRules
 from bot.rules.limitless import reading as limitless
-from bot.rules.lines import saved
+from bot.rules.lines import groups, mentions, saved
 from bot.rules.lines.approaches import split
 from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
 from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.lines.saved import SavedLine
-from bot.rules.lines.targets import has_versus
-from bot.rules.refusal import Ambiguity, Choice, Refusal, located
+from bot.rules.lines.targets import Target, has_versus
+from bot.rules.refusal import Ambiguity, Choice, Refusal, capitalised, located
 from bot.rules.sheets.giving import check_conditions
 from bot.rules.system import additions
 from bot.rules.system import reading as system
 from bot.rules.system.line import Line as SystemLine
 from bot.rules.text.names import clean
-from bot.rules.text.remarks import mentioned, with_remark
+from bot.rules.text.remarks import with_remark
 from bot.rules.text.words import Words
 
 
@@ -89,14 +88,18 @@ class Reader:
     def _ask_if_for_another(self, line: Line, remark: str) -> None:
         """Ask about `heal 1d8 to help Jerra`, before it heals the roller."""
         targets = self._nameable.targets
-        first_names = {name.split()[0]: name for name in targets}
-        meant = [first_names[name] for _, name in mentioned(re.findall(r"[^\W_]+", remark), first_names)]
-        if not meant or line.target or line.sequel.named:
+        if line.target or line.sequel.named or not any(_helps(line, sheet) for sheet in self._sheets):
             return
-        if not any(_helps(line, sheet) for sheet in self._sheets):
+        meant = mentions.spoken_of(remark, targets)
+        if not meant and Words(remark).next == "on":  # as in `mend on the dog`
+            meant = groups.party(targets)
+        if not meant:
             return
-        given = (replace(line, sequel=replace(line.sequel, on=(targets[name].target,))) for name in meant)
-        choices = [Choice(name, with_remark(each, remark)) for name, each in zip(meant, given, strict=True)]
+        given = (replace(line, sequel=replace(line.sequel, on=(Target(name, None),))) for name in meant)
+        choices = [
+            Choice(capitalised(name), with_remark(each, remark))
+            for name, each in zip(meant, given, strict=True)
+        ]
         raise Ambiguity(
             "Who gets the Effect?", [*choices, Choice("Whoever rolls", with_remark(line, remark))]
         )

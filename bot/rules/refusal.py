@@ -143,6 +143,11 @@ def quote(text: str) -> str:
     return f"“{text}”" if len(text) <= _LONGEST_ECHO else f"“{text[:_LONGEST_ECHO]}…”"
 
 
+def capitalised(text: str) -> str:
+    """Return a text with a capital first letter, and the rest as it was."""
+    return text[:1].upper() + text[1:]
+
+
 def listed(names: Sequence[str], conjunction: str = "or", most: int = 12) -> str:
     if len(names) > most:
         names = [*names[:most], f"{len(names) - most} more"]

@@ -235,8 +235,8 @@ async def test_a_late_tap_on_an_old_rounds_board_leaves_its_apply(limitless, is_
 @pytest.mark.parametrize(
     ("whom", "sides", "hurt"),
     [
-        ("all but gorbag", ["All enemies", "Both sides"], "Wolf 1 and Wolf 2"),
-        ("everyone", ["All enemies", "The party", "Both sides"], "Gorbag, Wolf 1 and Wolf 2"),
+        ("all but gorbag", ["All NPCs", "Both sides"], "Wolf 1 and Wolf 2"),
+        ("everyone", ["All NPCs", "The party", "Both sides"], "Gorbag, Wolf 1 and Wolf 2"),
     ],
 )
 async def test_everyone_asks_which_side_while_there_are_two(pack, whom, sides, hurt):
@@ -246,7 +246,7 @@ async def test_everyone_asks_which_side_while_there_are_two(pack, whom, sides, h
     ):
         question = await pack.ann.run(command, **options)
         assert labels(question.last) == sides
-        assert f"3 damage to {hurt}\n" in (await pack.ann.click(question, "All enemies")).text
+        assert f"3 damage to {hurt}\n" in (await pack.ann.click(question, "All NPCs")).text
     question = await pack.ann.run("roll", dice=f"heal {whom} 1d4")
     assert "Jerra D’cor" in (await pack.ann.click(question, "Both sides")).text.partition("healing for")[2]
 

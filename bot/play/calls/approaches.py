@@ -24,7 +24,7 @@ from bot.rules.text.remarks import with_remark
 from bot.rules.text.words import Phrase, Words
 
 _OR = re.compile(r"(?i),? or |, (?!else|otherwise|then|on |if )")
-_CLAUSES = ("then", "else", "otherwise", "#")
+_CLAUSES = ("then", "else", "otherwise", "costs", "#")
 _THE_REST = ("others", "the others", "rest", "the rest", "everyone else")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bot.play.request import Request
 from bot.records.character import Named
-from bot.rules.refusal import Refusal, quote, typed_in
+from bot.rules.refusal import Ambiguity, Choice, Refusal, quote, typed_in
 from bot.rules.text import names, plurals
 
 ORIGINAL = " (original)"
@@ -19,6 +19,7 @@ _ALL_BUT = re.compile(
     r"(?:(?:but not|but|except for|except|not|without|minus)\s|(?=-))",
     re.IGNORECASE,
 )
+_BUT = re.compile(r"(?i)[\s,]+(?:but not|but|except for|except)\s")
 
 
 def by_label(characters: Sequence[Named], request: Request) -> dict[str, Named]:
@@ -46,7 +47,7 @@ def active_of(member: int, party: Sequence[Named]) -> Named:
 
 def names_several(typed: str) -> bool:
     """Return whether a text may be a list of characters, or the party."""
-    is_list = re.search(r"[,;]| and |<@", typed) or _ALL_BUT.match(names.plain_punctuation(typed))
+    is_list = re.search(r"[,;]| and |<@", typed) or _find_exceptions(typed)
     return names.key(typed) in _THE_PARTY or is_list is not None
 
 
@@ -87,25 +88,48 @@ def choose_many(
 ) -> list[Named]:
     """Read a list of names and mentions, in which "party" stands for all of it. An NPC may be repeated.
 
-    `everyone but Vex` and `-Vex` are the party without those named. `groups` holds other names for several.
+    `everyone but Vex` and `-Vex` are the party without those named, and any other list can
+    have exceptions too. `groups` holds other names for several.
     """
     called = by_label(characters, request)
     several = {**(groups or {}), **dict.fromkeys(_THE_PARTY, party)}
-    all_but = _ALL_BUT.match(names.plain_punctuation(text))
     if is_one_name(text, called):
         return _read_list(text, 0, option, called, several, has_dashes=False)
-    if all_but is None:
-        only = _ONLY.match(text)
-        return _read_list(text, only.end() if only else 0, option, called, several, has_dashes=False)
-    left_out = _read_list(
-        text, all_but.end(), option, called, several, has_dashes=_has_dash(text[all_but.end() :])
-    )
+    only, but = _ONLY.match(text), _find_exceptions(text)
+    start = only.end() if only else 0
+    if but is None:
+        return _read_list(text, start, option, called, several, has_dashes=False)
+    exceptions = text[but.end() :]
+    left_out = _read_list(text, but.end(), option, called, several, has_dashes=_has_dash(exceptions))
+    among = party
+    if but.start():
+        with typed_in(option, after=text[but.start() :]):
+            among = _read_list(text[: but.start()], start, option, called, several, has_dashes=False)
+    if strays := [each for each in left_out if among and all(one.is_npc != each.is_npc for one in among)]:
+        raise _other_side(strays[0], exceptions, option, several)
     ids = {each.id for each in left_out}
     away = {each.owner for each in left_out if not each.is_companion}  # whose companions go with them
-    rest = [each for each in party if each.id not in ids and not (each.is_companion and each.owner in away)]
+    rest = [each for each in among if each.id not in ids and not (each.is_companion and each.owner in away)]
     if not rest:
-        raise Refusal(f"{quote(text.strip())} leaves nobody in the party. Name those that you mean.")
+        raise Refusal(f"{quote(text.strip())} leaves nobody. Name those that you mean.")
     return rest
+
+
+def _find_exceptions(text: str) -> re.Match[str] | None:
+    """Find where those who are left out begin. A match at the very start leaves them out of the party."""
+    plain = names.plain_punctuation(text)
+    return _ALL_BUT.match(plain) or _BUT.search(plain)
+
+
+def _other_side(
+    left_out: Named, exceptions: str, option: str, several: Mapping[str, Sequence[Named]]
+) -> Refusal:
+    """Return the question for `everyone but Varg`, when "everyone" is the party and Varg is an NPC."""
+    if all(each.id != left_out.id for each in several.get("NPCs", ())):
+        return Refusal(f"{left_out.name} isn't one of those. Name those that you mean.")
+    sides = {"All NPCs": "all NPCs", "Both sides": "party, all NPCs"}
+    choices = [Choice(label, f"{side} but {exceptions}") for label, side in sides.items()]
+    return Ambiguity(f"{left_out.name} isn't in the party. Whom do you mean?", choices, option)
 
 
 def _read_list(

@@ -54,8 +54,6 @@ async def start(request: Request, given: FightInput) -> Started:
         if running := await server.fights.in_channel(request.channel, table.id):
             return Started(running.id, is_new=False)
         call = await _initiative(server, request, table, given, outside)
-        if given.surprised:
-            await surprise.ask_if_those_who_failed(server, request, call, given.surprised)
         fight = Fight(
             id=new_id(),
             table_id=table.id,
@@ -74,10 +72,13 @@ async def start(request: Request, given: FightInput) -> Started:
             await deadlines.start(server, request, call)
         await server.fights.save(fight, request.now)
         await server.prompts.save(call, request.now)
+        failures = await surprise.latest_failures(server, request, table.id, given.surprised or "")
         if given.npcs:
             await _add_named(server, request, await state.combat_of(server, fight), given.npcs)
         if given.surprised:
-            await _surprise(server, request, await state.load(server, fight.id), given.surprised)
+            combat = await state.load(server, fight.id)
+            chosen = await surprise.read(server, request, combat, given.surprised, failures)
+            await _surprise(server, request, combat, chosen)
         await board.post(server, request, call)
         return Started(fight.id, is_new=True)
 
@@ -98,8 +99,10 @@ async def _initiative(
     return replace(call, round=1 if table.game.rolls_each_round else None)
 
 
-async def _surprise(server: GuildStore, request: Request, combat: Combat, text: str) -> None:
-    ids = tuple(each.id for each in await surprise.read(server, request, combat, text))
+async def _surprise(
+    server: GuildStore, request: Request, combat: Combat, chosen: Sequence[Character]
+) -> None:
+    ids = tuple(each.id for each in chosen)
     await server.fights.save(
         replace(combat.fight, turns=replace(combat.fight.turns, surprised=ids)), request.now
     )

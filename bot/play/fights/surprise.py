@@ -1,6 +1,7 @@
 """Reading who misses a fight's first round."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.play.characters import choosing
@@ -13,30 +14,42 @@ from bot.records.prompt import Call
 from bot.records.roll import Roll, Throw
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed
 from bot.rules.system.contest import prevails
-from bot.rules.text import names
 from bot.store.guild import GuildStore
 
 _LATEST = 10  # hidden rolls that are looked through
 _THOSE_WHO_FAILED = re.compile(
-    r"(?i)(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss).*"
+    r"(?i)\b(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss)"
+    r".*?(?=[,;]| and | but | except |$)"
 )
 
 
-async def ask_if_those_who_failed(server: GuildStore, request: Request, call: Call, text: str) -> None:
-    """Offer the names that "those who failed" means, of those who are called to a fight."""
-    if not _THOSE_WHO_FAILED.fullmatch(names.clean(text)):
+async def latest_failures(server: GuildStore, request: Request, table_id: int, text: str) -> list[Throw]:
+    """Return what "those who failed" means, if a text says that. A fight's own rolls would hide it."""
+    if not _THOSE_WHO_FAILED.search(text):
+        return []
+    rolls = await _latest_rolls(server, request, table_id)
+    return [each for roll in rolls for each in _failed(roll) if each.roller.character]
+
+
+def _ask_if_those_who_failed(request: Request, combat: Combat, text: str, failures: Sequence[Throw]) -> None:
+    """Offer the names of those in the fight who failed. An NPC stands for its copies."""
+    found = _THOSE_WHO_FAILED.search(text)
+    if found is None:
         return
-    called = {each.character for each in call.unanswered}
-    rolls = await _latest_rolls(server, request, call.table_id)
-    failed = [each for roll in rolls for each in _failed(roll) if each.roller.character in called]
-    if not failed:
+    failed = {each.roller.character: each for each in failures}
+    called = choosing.by_label(list(combat.characters.values()), request)
+    whom = {
+        label: throw
+        for label, each in sorted(called.items())
+        if (throw := failed.get(each.id) or failed.get(each.copy_of))
+    }
+    if not whom:
         raise Refusal(
             "Nobody in this fight failed the latest roll. Name those who are surprised, or leave that out."
         )
-    whom = [each.roller.name for each in failed]
     raise Ambiguity(
-        f"{listed(whom, 'and')} failed {failed[0].line}. Are they surprised?",
-        [Choice("Surprise them", ", ".join(whom))],
+        f"{listed(list(whom), 'and')} failed {next(iter(whom.values())).line}. Are they surprised?",
+        [Choice("Surprise them", text[: found.start()] + ", ".join(whom) + text[found.end() :])],
         "surprised",
     )
 
@@ -64,8 +77,11 @@ async def _latest_rolls(server: GuildStore, request: Request, table_id: int) -> 
     return await stored.originals(server, call.roll_ids if isinstance(call, Call) else [last.id])
 
 
-async def read(server: GuildStore, request: Request, combat: Combat, text: str) -> list[Character]:
+async def read(
+    server: GuildStore, request: Request, combat: Combat, text: str, failures: Sequence[Throw]
+) -> list[Character]:
     """Read a list of those in the fight. An NPC's name stands for its copies, and "NPCs" for all of them."""
+    _ask_if_those_who_failed(request, combat, text, failures)
     everyone = list(combat.characters.values())
     npcs = [each for each in everyone if each.is_npc]
     groups = {**choosing.groups_of(npcs), "players": combat.players, "PCs": combat.players}

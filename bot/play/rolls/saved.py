@@ -15,7 +15,7 @@ from bot.records.character import Character, Listed
 from bot.records.table import MemberState
 from bot.rules import games, limits, reading
 from bot.rules.dice import roll_line
-from bot.rules.effects.amounts import HEAL
+from bot.rules.effects.free import opens_with_healing
 from bot.rules.lines.approaches import is_a_call
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.saved import SavedLine, is_dice, without_label
@@ -121,9 +121,7 @@ async def _checked(
         members = (await company.loaded(server, table, request.channel)).everyone
         call = ApproachReader(request, table, members, members, nameable).read(what)
         return with_remark(call.text, call.remark), True
-    words = Words(what)
-    words.take(*HEAL)
-    if is_dice(words.rest.text, nameable.dice):
+    if is_dice(what, nameable.dice) or opens_with_healing(what, nameable):
         with typed_in("what"):
             return without_dead_ends(partial(_checked_dice, nameable=nameable), what), False
     own = await access.active(server, request, state)

@@ -19,6 +19,7 @@ from bot.rules import games
 from bot.rules.dice import notation, rolling
 from bot.rules.dice.die import Die
 from bot.rules.effects import resolving
+from bot.rules.lines import groups
 from bot.rules.refusal import Refusal
 from bot.store.guild import GuildStore
 
@@ -47,6 +48,8 @@ def prepare_for(
     character: Character, line: games.Line, table: Table, remark: str = "", *, must_pay: bool = True
 ) -> PreparedCheck:
     """Prepare a Check. Unless it is only being weighed, the character has to be able to pay its cost."""
+    if character.is_npc:
+        groups.check_not_own_enemy(character.id, [*line.targets, *line.sequel.named])
     check = games.prepare(line, character.sheet, table.house, npc=character.is_npc)
     if must_pay:
         resolving.check_can_pay(check.sequel, character.sheet.counters)

@@ -21,7 +21,7 @@ from bot.rules.text.words import Phrase, Words, is_dice
 HEAL = ("heal", "heals", "healing")
 DAMAGE = ("damage", "dmg")
 COSTS = ("costs", "cost", "costing")
-_HEALING = re.compile(rf"(?i)\b(?:{'|'.join(HEAL)})\b")
+HEAL_WORD = re.compile(rf"(?i)\b(?:{'|'.join(HEAL)})\b")
 _DOING = ("take", "takes", "deal", "deals", *DAMAGE)
 _SORTS_OF_DAMAGE = (
     *("acid", "bludgeoning", "blunt", "cold", "crushing", "fire", "force", "frost", "holy", "ice"),
@@ -69,7 +69,7 @@ def read(words: Words, known: Vocabulary, when: When) -> Effect:
     effect, saved = read_as_typed(words, known, when)
     if saved and all(remark.lower() in HEAL for remark in saved.values()):  # as `heal 2d4` is saved
         return replace(effect, kind="healing")
-    if doubtful := [name for name, remark in saved.items() if _HEALING.search(f"{name} {remark}")]:
+    if doubtful := [name for name, remark in saved.items() if HEAL_WORD.search(f"{name} {remark}")]:
         with typed.retyping():
             raise Ambiguity(
                 f"Your saved {quote(doubtful[0])} speaks of healing. Is this healing, or damage?",

@@ -1,19 +1,24 @@
 """What /roll takes: free dice, or an Effect with no Check, such as `heal 1d8 on jerra`."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.rules.dice import notation, roll_line
 from bot.rules.dice.values import Expression
 from bot.rules.effects import amounts, grammar, resolving
-from bot.rules.effects.values import NO_SEQUEL, Sequel
+from bot.rules.effects.values import NO_SEQUEL, Effect, Kind, Sequel
 from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.games import Sheet
-from bot.rules.lines import phrases, several
+from bot.rules.lines import phrases
+from bot.rules.lines.mentions import spoken_of
 from bot.rules.lines.nameable import Nameable
-from bot.rules.refusal import Ambiguity, Choice, Refusal, typed_in
-from bot.rules.text import names
+from bot.rules.lines.targets import LINKS, Target, has_versus
+from bot.rules.refusal import MOST_CHOICES, Ambiguity, Choice, Refusal, capitalised, listed, typed_in
 from bot.rules.text.remarks import Remark, with_remark
 from bot.rules.text.words import Words
+
+_ON_OR_TO = re.compile(r"(?i)\b(?:on|to) ")
 
 
 class FreeRoll(NamedTuple):
@@ -41,7 +46,7 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
         reader = grammar.Reader(words, known)
         reader.read_clause("then")
         if not any(each.on for each in reader.sequel.effects):
-            return FreeRoll(*roll_line.read(text, nameable.dice))
+            return _only_dice(text, nameable)
         reader.read_part()
         remark = _read_remark(words)
     if reader.sequel.clause("else"):
@@ -51,24 +56,45 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
 
 
 def _only_dice(text: str, nameable: Nameable) -> FreeRoll:
-    """Read dice that have no Effect. A remark that ends in "to" and someone's name may have meant one."""
+    """Read dice that have no Effect. Ask if their remark may say who is healed or hurt."""
     roll = FreeRoll(*roll_line.read(text, nameable.dice))
-    _, link, whom = f" {roll.remark}".rpartition(" to ")
-    if link and roll.repeats == 1 and "#" not in text and "d20" not in str(roll):
-        found = names.starting(whom, nameable.targets) if len(whom) > 2 else []
-        if len(found) == 1:
-            raise Ambiguity(
-                f"Is that damage to {found[0]}?",
-                [
-                    Choice("It's damage", f"{roll} on {found[0]}"),
-                    Choice("It's a remark", with_remark(roll, roll.remark)),
-                ],
-            )
+    if roll.repeats > 1 or "#" in text or "d20" in str(roll):
+        return roll
+    if amounts.HEAL_WORD.search(roll.remark):
+        _ask_about_effect(
+            roll, "healing", spoken_of(amounts.HEAL_WORD.sub("", roll.remark), nameable.targets)
+        )
+    elif link := _ON_OR_TO.search(roll.remark):
+        _ask_about_effect(roll, "damage", spoken_of(roll.remark[link.end() :], nameable.targets))
     return roll
 
 
+def _ask_about_effect(roll: FreeRoll, kind: Kind, whom: Sequence[str]) -> None:
+    if not whom:
+        return
+    labels = [f"It's {kind}"] if len(whom) == 1 else map(capitalised, whom)
+    effects = (Effect(kind, str(roll), on=(Target(name, None),)) for name in whom)
+    choices = [
+        Choice(label, with_remark(each, roll.remark)) for label, each in zip(labels, effects, strict=True)
+    ]
+    raise Ambiguity(
+        f"Is that {kind} {'for' if kind == 'healing' else 'to'} {listed(whom)}?",
+        [*choices[: MOST_CHOICES - 1], Choice("It's a remark", with_remark(roll, roll.remark))],
+    )
+
+
+def opens_with_healing(text: str, nameable: Nameable) -> bool:
+    """Return whether a text is `heal 2d4` or `heal me 2d4`, and no Check of an Ability named Heal."""
+    words = Words(text)
+    return (
+        words.next in amounts.HEAL
+        and amounts.is_next(words, Vocabulary(nameable=nameable))
+        and not has_versus(words)
+    )
+
+
 def may_name_someone(text: str) -> bool:
-    return not set(text.lower().split()).isdisjoint((*several.LINKS, *amounts.HEAL))
+    return not set(text.lower().split()).isdisjoint((*LINKS, *amounts.HEAL))
 
 
 def _opens_an_effect(words: Words, known: Vocabulary) -> bool:
@@ -79,8 +105,8 @@ def _opens_an_effect(words: Words, known: Vocabulary) -> bool:
         effect, _ = amounts.read_as_typed(words, known, "then")
     except Refusal:  # it may yet be a roll, as `d20 adv` is
         return False
-    is_said = effect.kind == "healing" or words.last(1).text.lower() in amounts.DAMAGE
-    return bool(effect.on) or words.next in ("on", "and") or (is_said and words.next in several.LINKS)
+    is_said = effect.kind == "healing" or bool(effect.label) or words.last(1).text.lower() in amounts.DAMAGE
+    return bool(effect.on) or words.next in ("on", "and") or (is_said and words.next in LINKS)
 
 
 def _read_remark(words: Words) -> str:

@@ -7,19 +7,20 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.effects import amounts, conditions
-from bot.rules.effects.amounts import COSTS, DAMAGE
+from bot.rules.effects.amounts import COSTS, DAMAGE, HEAL
 from bot.rules.effects.values import CLAUSES, Effect, Sequel, When
 from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.lines import phrases, several
-from bot.rules.lines.targets import Target
+from bot.rules.lines.targets import LINKS, Target
 from bot.rules.refusal import Refusal, listed, quote
 from bot.rules.sheets.status import USUAL_COUNTERS
 from bot.rules.sheets.writing import entry_name
 from bot.rules.text import names
-from bot.rules.text.keywords import OPENERS
+from bot.rules.text.keywords import KEYWORDS, OPENERS
 from bot.rules.text.words import Words, is_dice
 
-_LINKS = {"damage": ("on", "to"), "healing": several.LINKS, "condition": ("on",)}  # as in "on Jerra"
+_NOBODY_ON_A_SHEET = "An Effect on a sheet goes to the target, or “on me”. Name anyone else when you roll."
+_LINKS = {"damage": ("on", "to"), "healing": LINKS, "condition": ("on",)}  # as in "on Jerra"
 
 
 def read_whole(text: str, vocabulary: Vocabulary) -> Sequel:
@@ -146,8 +147,15 @@ class Reader:
         words = self._words
         if not words.next:
             raise Refusal(f"Give dice after {quote(words.last(1).text)}, as in “{when} 1d8+2”.")
+        is_for_a_miss = when == "else" and "miss" in words.last(1).text.lower()
         is_word = words.next[0].isalpha() or words.next == '"'
         if is_word and not amounts.is_next(words, self._known):
+            if (
+                self._known.is_on_a_sheet
+                and words.next in HEAL
+                and any(map(is_dice, words.rest.text.split()))
+            ):
+                raise Refusal(_NOBODY_ON_A_SHEET)
             effect = Effect("condition", conditions.read(words, self._known.numbers), when)
         else:
             effect = amounts.read(words, self._known, when)
@@ -157,17 +165,33 @@ class Reader:
             self._refuse_half()
         if effect.kind == "condition":  # whose rounds may follow the names
             effect = replace(effect, text=conditions.with_rounds_from(words, effect.text))
-        if words.is_outcome_next and words.gap == " ":
-            self._read_outcome_after(effect)
+        if is_for_a_miss and effect.kind == "damage" and not effect.on:
+            raise Refusal(
+                "A miss does no damage to the target. For damage to whoever rolls, "
+                f"write “else {effect.text}”."
+            )
+        self._read_outcome_after(effect)
         return effect
 
     def _read_outcome_after(self, effect: Effect) -> None:
         """Pass over the end of `then 1d8 on a hit`. In `then 2d6 on a fail` the two disagree."""
-        words, agrees = self._words, self._words.next == effect.when
-        words.skip()
+        words, after = self._words, copy(self._words)
+        is_set_off = after.take("(") or after.gap != " "
+        if not after.is_outcome_next:
+            return
+        agrees = after.next == effect.when
+        after.skip()
+        outcome = after.last(1)
+        opens_a_clause = (
+            not agrees and "," not in after.gap and self._is_effect_next(after, follows_and=False)
+        )
+        opens_a_remark = is_set_off and after.next and after.next not in KEYWORDS
+        if opens_a_clause or opens_a_remark:
+            return
+        words.consume(outcome)
         if not agrees:
             raise Refusal(
-                f"I can't tell which Effect {quote(words.last(1).text)} belongs to. "
+                f"I can't tell which Effect {quote(outcome.text)} belongs to. "
                 "Put a success after “then” and a failure after “else”, as in “then 1d6 else 2d6”."
             )
 
@@ -188,9 +212,7 @@ class Reader:
         if words.next not in links:
             return ()
         if self._known.is_on_a_sheet and words.next == "on" and not several.is_recipient_next(words, {}):
-            raise Refusal(
-                "An Effect on a sheet goes to the target, or “on me”. Name anyone else when you roll."
-            )
+            raise Refusal(_NOBODY_ON_A_SHEET)
         is_sure = is_sure and words.next == "on" and words.ahead(1) not in OPENERS
         return several.read_recipients(words, self._known.nameable.targets, is_sure=is_sure)
 

@@ -1,9 +1,18 @@
-"""Who is in a group that a line names: the party, the enemies, or the copies of an NPC."""
+"""A group that a line names, and who is in it: the party, the enemies, or the copies of an NPC."""
 
-from bot.rules.lines.targets import Targets
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+
+from bot.rules.lines.targets import ENDINGS, Target, Targets, is_name_over
+from bot.rules.refusal import Ambiguity, Choice, Refusal, capitalised
 from bot.rules.text import names, plurals
+from bot.rules.text.keywords import OPENERS
+from bot.rules.text.words import Words
 
-PARTY, ENEMIES, BOTH_SIDES = "the party", "all enemies", "both sides"
+PARTY, NPCS, BOTH_SIDES = "the party", "all NPCs", "both sides"
+EVERYONE = ("everyone", "everybody", "all")
+BUT = ("but", "except")
+_ENEMIES = ("all enemies", "all foes")
 
 
 def party(targets: Targets) -> list[str]:
@@ -17,10 +26,84 @@ def enemies(targets: Targets) -> list[str]:
 def sides(targets: Targets) -> dict[str, list[str]]:
     """Return each group that "everyone" could mean, by the words that name it."""
     players, npcs = party(targets), enemies(targets)
-    return {ENEMIES: npcs, PARTY: players, BOTH_SIDES: [*players, *npcs]}
+    return {NPCS: npcs, PARTY: players, BOTH_SIDES: [*players, *npcs]}
 
 
-def all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
+def read_name(words: Words, targets: Targets) -> dict[str, list[str]]:
+    """Read a group's name, and return each group that it could mean, by its label."""
+    if words.take_all(*BOTH_SIDES.split()):
+        return {BOTH_SIDES: sides(targets)[BOTH_SIDES]}
+    after = copy(words)
+    if after.take(*EVERYONE) and _ends_a_group(after):
+        words.skip()
+        return sides(targets)
+    says_all = words.take(*plurals.ALL)
+    if says_all:
+        words.take("of")
+    words.take("the")
+    if words.take("party", "players", "pcs"):
+        return {PARTY: party(targets)}
+    label, members = read_plural(words, targets, says_all=says_all)
+    return {label: members}
+
+
+def _ends_a_group(words: Words) -> bool:
+    """Return whether "all" is a whole name. In `all bandits` and `for all to see` it isn't."""
+    return words.next in BUT or (is_name_over(words) and words.next != "to")
+
+
+def read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str, list[str]]:
+    """Read `bandits` or `dire wolves`, and return a label with the names that it means."""
+    if not says_all and words.starts(targets):
+        return "", []
+    for phrase in reversed(words.run((*ENDINGS, *OPENERS, *BUT))):
+        if says_all or plurals.has_plural_ending(phrase.text):
+            label, chosen = _all_named(phrase.text, targets)
+            # "Moss" is no plural for Moss 1 and Moss 2.
+            if chosen and (says_all or not names.starting(phrase.text, chosen)):
+                words.consume(phrase)
+                return label, chosen
+    return "", []
+
+
+def side_meant(sides: Mapping[str, Sequence[str]], left_out: Sequence[Target], targets: Targets) -> list[str]:
+    """Return who "everyone" means. With enemies and the party both here, that has to be asked."""
+    ids = {each.character for each in left_out}
+    fitting = {
+        label: without(members, left_out, targets)
+        for label, members in sides.items()
+        if label == BOTH_SIDES or ids <= {targets[name].target.character for name in members}
+    }
+    labels = distinct(fitting)
+    if len(labels) > 1:
+        raise Ambiguity("Whom do you mean?", [Choice(capitalised(each), each) for each in labels])
+    return fitting[labels[0]] if labels else []
+
+
+def distinct(readings: Mapping[str, Sequence[str]]) -> list[str]:
+    """Return one label for each different group that has anyone in it."""
+    labels: dict[tuple[str, ...], str] = {}
+    for label, members in readings.items():
+        if members:
+            labels.setdefault(tuple(members), label)
+    return list(labels.values())
+
+
+def check_same_side(label: str, members: Sequence[Target], left_out: Sequence[Target]) -> None:
+    """Refuse `the party but Varg`, where another group must have been meant."""
+    for each in left_out:
+        if all(member.is_npc != each.is_npc for member in members):
+            raise Refusal(
+                f"{each.name} isn't among {label}. Name the group that you mean, or leave that out."
+            )
+
+
+def without(members: Sequence[str], left_out: Sequence[Target], targets: Targets) -> list[str]:
+    ids = {each.character for each in left_out}
+    return [name for name in members if targets[name].target.character not in ids]
+
+
+def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
     """Find the numbered copies that a plural means or, with none, the one NPC of that name.
 
     While this channel has a fight, only those in it count.
@@ -30,8 +113,8 @@ def all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
         stem, _, number = name.rpartition(" ")
         kinds.setdefault(stem if number.isdecimal() else name, []).append(name)
     label, kind = f"all {typed.title()}", plurals.find(typed, kinds)
-    if kind is None and plurals.find(typed, plurals.ENEMIES):
-        return label, enemies(targets)
+    if kind is None and (word := plurals.find(typed, plurals.ENEMIES)):
+        return f"all {word}", enemies(targets)
     if kind is None:
         begun = [each for each in names.starting(typed.removesuffix("s"), kinds) if kinds[each] != [each]]
         if len(begun) != 1 or len(typed) <= 2:
@@ -39,3 +122,12 @@ def all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
         label, kind = f"all {begun[0]}", begun[0]
     fighting = enemies(targets)
     return label, [name for name in kinds[kind] if name in fighting or not fighting]
+
+
+def check_not_own_enemy(npc: int, named: Iterable[Target]) -> None:
+    """Refuse "all enemies" in an NPC's line, where it would mean that NPC's own side."""
+    for each in named:
+        if each.character == npc and each.group.startswith(_ENEMIES):
+            raise Refusal(
+                f"The enemies are the NPCs, and {each.name} is one of them. Write “{PARTY}” or “{NPCS}”."
+            )

@@ -1,23 +1,27 @@
 """Naming several characters in a line: `bandit 1, bandit 2`, `all bandits`, `the party`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 from copy import copy
 from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.lines import groups
-from bot.rules.lines.targets import ME, Candidate, Target, Targets, read_named
+from bot.rules.lines.targets import (
+    AFTER_A_NAME,
+    ENDINGS,
+    ME,
+    Candidate,
+    Target,
+    Targets,
+    is_name_over,
+    read_named,
+)
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
-from bot.rules.text import names, plurals
-from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS
-from bot.rules.text.words import Phrase, Words, is_dice, is_signed
+from bot.rules.text import names
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, OPENERS
+from bot.rules.text.words import Phrase, Words, is_signed
 
-LINKS = ("on", "to", "for")
-_ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
-_AFTER_A_NAME = {"", "#", *KEYWORDS, *_ENDINGS}
 _ROLLER = dict.fromkeys(("me", "myself", "self"), Candidate(ME, {}))
-_BUT = ("but", "except")
-_EVERYONE = ("everyone", "everybody", "all")
 _NAME_YOURSELF = "To leave yourself out, give your character's name, as in “everyone but Vex”."
 _WHO = "Name someone in the party or the turn order."
 
@@ -28,7 +32,7 @@ def read_versus(
     """Read a difficulty's name, or one or more targets."""
     found = _read_group(words, targets)
     if not found:
-        first = read_named(words, difficulties, targets, what, fix, until=_ENDINGS)
+        first = read_named(words, difficulties, targets, what, fix, until=ENDINGS)
         if isinstance(first, str):
             return first
         found = [first]
@@ -59,9 +63,9 @@ def _with_the_rest(words: Words, found: list[Candidate], targets: Targets) -> li
         after.take("and", "&")
         more = _read_group(after, targets) or _read_next_number(after, found[-1], targets)
         if not more and _is_name_next(after, targets):
-            named = read_named(after, (), targets, "target", _WHO, until=_ENDINGS)
+            named = read_named(after, (), targets, "target", _WHO, until=ENDINGS)
             more = [] if isinstance(named, str) else [named]
-        if not more or not _is_over(after):
+        if not more or not is_name_over(after):
             break
         words.consume(after.last(1))
         found += more
@@ -91,19 +95,12 @@ def _ask_if_range(words: Words, first: Candidate, targets: Targets) -> None:
             )
 
 
-def _is_over(words: Words) -> bool:
-    word = words.next
-    if word in _AFTER_A_NAME:
-        return True
-    return word[0] in "+-" or is_dice(word) or bool(words.gap.strip())
-
-
 def _is_name_next(words: Words, targets: Targets) -> bool:
     words = copy(words)
     if words.starts(targets):
         return True
     words.take("the")
-    run = words.run((*_ENDINGS, *OPENERS))
+    run = words.run((*ENDINGS, *OPENERS))
     typed = run[-1].text if run else ""
     first_names = [name.split()[0] for name in targets] if len(typed) > 3 else []
     return len(typed) > 2 and bool(
@@ -127,17 +124,18 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     if words.starts(targets):
         return []
     after = copy(words)
-    readings = _read_group_name(after, targets)
+    readings = groups.read_name(after, targets)
     if not any(readings.values()):
         return []
     typed = Phrase("", words.rest.before, after.last(1).after)
     left_out = _read_exceptions(after, targets)
     if len(readings) > 1:
         with typed.retyping():
-            label, chosen = "everyone", _side_meant(readings, left_out, targets)
+            label, chosen = "everyone", groups.side_meant(readings, left_out, targets)
     else:
         ((label, members),) = readings.items()
-        chosen = _without(members, left_out, targets)
+        groups.check_same_side(label, [targets[name].target for name in members], left_out)
+        chosen = groups.without(members, left_out, targets)
     if not chosen:
         raise Refusal("That leaves nobody. Name those that you mean.")
     if left_out:
@@ -146,70 +144,16 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
 
 
-def _read_group_name(words: Words, targets: Targets) -> dict[str, list[str]]:
-    """Read a group's name, and return each group that it could mean, by its label."""
-    if words.take_all(*groups.BOTH_SIDES.split()):
-        return {groups.BOTH_SIDES: groups.sides(targets)[groups.BOTH_SIDES]}
-    after = copy(words)
-    if after.take(*_EVERYONE) and _ends_a_group(after):
-        words.skip()
-        return groups.sides(targets)
-    says_all = words.take(*plurals.ALL)
-    if says_all:
-        words.take("of")
-    words.take("the")
-    if words.take("party"):
-        return {groups.PARTY: groups.party(targets)}
-    label, members = _read_plural(words, targets, says_all=says_all)
-    return {label: members}
-
-
-def _ends_a_group(words: Words) -> bool:
-    """Return whether "all" is a whole name. In `all bandits` and `for all to see` it isn't."""
-    return words.next in _BUT or (_is_over(words) and words.next != "to")
-
-
-def _side_meant(
-    sides: Mapping[str, Sequence[str]], left_out: Sequence[Target], targets: Targets
-) -> list[str]:
-    """Return who "everyone" means. With enemies and the party both here, that has to be asked."""
-    ids = {each.character for each in left_out}
-    labels: dict[tuple[str, ...], str] = {}
-    for label, members in sides.items():
-        holds_them = ids <= {targets[name].target.character for name in members}
-        rest = _without(members, left_out, targets)
-        if rest and (holds_them or label == groups.BOTH_SIDES):
-            labels.setdefault(tuple(rest), label)
-    if len(labels) > 1:
-        raise Ambiguity("Whom do you mean?", [Choice(label.capitalize(), label) for label in labels.values()])
-    return list(next(iter(labels), ()))
-
-
-def _without(members: Sequence[str], left_out: Sequence[Target], targets: Targets) -> list[str]:
-    ids = {each.character for each in left_out}
-    return [name for name in members if targets[name].target.character not in ids]
-
-
-def _read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str, list[str]]:
-    """Read `bandits` or `dire wolves`, and return a label with the names that it means."""
-    if not says_all and words.starts(targets):
-        return "", []
-    for phrase in reversed(words.run((*_ENDINGS, *OPENERS, *_BUT))):
-        if says_all or plurals.has_plural_ending(phrase.text):
-            label, chosen = groups.all_named(phrase.text, targets)
-            # "Moss" is no plural for Moss 1 and Moss 2.
-            if chosen and (says_all or not names.starting(phrase.text, chosen)):
-                words.consume(phrase)
-                return label, chosen
-    return "", []
-
-
 def _read_exceptions(words: Words, targets: Targets) -> list[Target]:
     """Read `but Vex and Mira`. In `but carefully` there are none."""
     after = copy(words)
-    if after.next == "else" and words.last(1).text.lower() in _EVERYONE and after.ahead(1) in _AFTER_A_NAME:
+    if (
+        after.next == "else"
+        and words.last(1).text.lower() in groups.EVERYONE
+        and after.ahead(1) in AFTER_A_NAME
+    ):
         raise Refusal(_NAME_YOURSELF)
-    if not after.take(*_BUT):
+    if not after.take(*groups.BUT):
         return []
     after.take("for", "not")
     if after.next.endswith("ly") and not _is_name_next(after, targets):

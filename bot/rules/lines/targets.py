@@ -9,9 +9,14 @@ from typing import NamedTuple
 
 from bot.rules.lines.phrases import read_name
 from bot.rules.refusal import Ambiguity, Refusal, listed, quote
-from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, VERSUS
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, KEYWORDS, OPENERS, VERSUS
 from bot.rules.text.names import as_choices, distinct, pick, starting
-from bot.rules.text.words import Phrase, Words
+from bot.rules.text.plurals import has_plural_ending
+from bot.rules.text.words import Phrase, Words, is_dice
+
+LINKS = ("on", "to", "for")
+ENDINGS = ("and", "&", *LINKS, ",", ";", ".")
+AFTER_A_NAME = {"", *KEYWORDS, *ENDINGS}
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,14 @@ def _read_number(words: Words, phrase: Phrase, targets: Targets) -> Candidate | 
     return targets[found[0]]
 
 
+def is_name_over(words: Words) -> bool:
+    """Return whether the next word can be no more of the name that was just read."""
+    word = words.next
+    if word in AFTER_A_NAME:
+        return True
+    return word[0] in "+-" or is_dice(word) or bool(words.gap.strip())
+
+
 def has_versus(words: Words) -> bool:
     """Return whether the rest of a line gives a difficulty or a target. Nothing is read."""
     words = copy(words)
@@ -148,10 +161,13 @@ def may_name_one(line: str, difficulties: tuple[str, ...]) -> bool:
     """Return whether targets are needed to read a line: it may name a recipient, or has "vs" and a name."""
     words = Words(line)
     while words.next and words.next != "#":
-        if words.next in ("on", "to", "for", "heal", "heals"):
+        if words.next in (*LINKS, "heal", "heals", "healing"):
             return True
         if not words.take_versus():
             words.skip()
-        elif words.next not in VERSUS and words.unsigned() is None and not words.exact(difficulties):
+        elif words.unsigned() is not None:
+            if any(has_plural_ending(each.text) for each in words.run(OPENERS)):  # as in `vs 3 goblins`
+                return True
+        elif words.next not in VERSUS and not words.exact(difficulties):
             return True
     return False

@@ -2,16 +2,18 @@
 
 import re
 
+from bot.rules.text.keywords import ON_A_FAILURE, ON_A_SUCCESS
 from bot.rules.text.names import plain_punctuation
 
-_OPENING = r"(?:then|else|costs?(?= \d)|(?:without|no) (?:effect|cost)s?\b)"
+_OUTCOME = rf"(?:{ON_A_SUCCESS}|{ON_A_FAILURE})(?= (?:heal |take )?\d*d\d)"
+_OPENING = rf"(?:then|else|{_OUTCOME}|costs?(?= \d)|(?:without|no) (?:effect|cost)s?\b)"
 OPENS = re.compile(rf"(?i){_OPENING}(?: |$)")
 _START = re.compile(rf'(?i)(?P<quoted>"[^"]*")|(?:(?<=\))|[ :])[ :]*(?=(?P<effect>{_OPENING}(?: .*|$)))')
 _AFTER_AMOUNT = re.compile(r'(?i)(?:[\d)"]|\b(?:adv|dis|advantage|disadvantage))$')
 _PLAINLY_ONE = re.compile(r"(?i)(?:then|else) (?:heal|\(?\d*d\d)|costs? \d+ [^\W\d_]|(?:without|no) \w+$")
 _ENDS_AS_AN_ENTRY = re.compile(r"(?:\([^\d()]*\)|(?<![^ ])[-+]?\d+)$")
-_MAY_HOLD_ONE = re.compile(r"(?i)then|else|cost|effect|\)[^(]")
-_NAME_AND_DICE = re.compile(r"(?i)(?P<head>[^\W\d_][^()+=/-]*?)[ :]+(?=\d*d\d)")
+_MAY_HOLD_ONE = re.compile(r"(?i)then|else|cost|effect|\b(?:on|if) |\)[^(]")
+_NAME_AND_DICE = re.compile(r"(?i)(?P<head>[^\W\d_][^()+=/-]*?)[ :]+(?=(?:(?<=\d )heal )?\d*d\d)")
 _WITHOUT_THEN = re.compile(r"(?i)(?P<head>[^()]+\([^()]+\))[ :]+(?=(?:heal |damage )?\d*d\d)")
 
 

@@ -66,8 +66,8 @@ def check(entry: Set | Change, mark: Mark, known: Known) -> None:
     if not entry.amount and (condition := held(name, known.conditions)):
         off = Choice(f"{condition} is off", str(Remove(name=condition)))
         raise Ambiguity(f"Is {quote(name)} about {condition}, or a new {mark}?", [off, keep])
-    if entry.amount and names.exactly(name, VERBS):
-        raise _which_change(entry, keep, known)
+    if entry.amount:
+        _ask_about_verb(entry, keep, mark, known)
     _ask_about_keywords(entry, keep)
 
 
@@ -156,6 +156,18 @@ def _question_for(entry: Set | Change, known: Known) -> str:
 def _refuse_number_in_name(entry: Entry) -> None:
     if re.search(r"[ :=][+-]?\d+\.? ", names.plain_punctuation(entry.name)):
         raise Refusal(f"{run_together(entry.typed)} A remark goes last, after a #.")
+
+
+def _ask_about_verb(entry: Set | Change, keep: Choice, mark: Mark, known: Known) -> None:
+    """Ask about `lost 5` and `heal Stephan 4`."""
+    if names.exactly(entry.name, VERBS):
+        raise _which_change(entry, keep, known)
+    if entry.name.lower().startswith(("heal ", "heals ", "damage ")):
+        raise Ambiguity(
+            "To heal or hurt someone, write as in “heal 4” or “4 damage”, and name them under character. "
+            f"Or is {quote(titled(entry))} a new {mark}?",
+            [keep],
+        )
 
 
 def _ask_about_keywords(entry: Entry, keep: Choice) -> None:

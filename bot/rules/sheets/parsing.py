@@ -54,6 +54,9 @@ _PLAIN = re.compile(
 _TRAILING = re.compile(
     rf"(?P<entry>.+(?:[ :=+-][\d/]*\d|{_ADVANTAGE}))[ :/-]+(?P<trailing>\D+)", re.IGNORECASE
 )
+_DICE_AND_BONUS = re.compile(
+    r"(?i) \d*d\d+ \+ ?\d"
+)  # in "Long sword 1d8 + 2", the dice are no part of a name
 _LEVEL_UP = ("level up", "levels up", "level-up", "levelup")
 _KIND_FIRST = re.compile(r"(?P<kind>action|augment|max)(?:(?<=max)imum)?[ :.]+(?P<rest>.+)", re.IGNORECASE)
 _KIND_LAST = re.compile(r"(?P<rest>.+) max(?:imum)?", re.IGNORECASE)
@@ -98,10 +101,12 @@ def read_entry(source: Phrase, section: Section | None, where: str) -> Entry:
         if not readings:
             with typed_in("entries", after=source.text[len(body) :]):
                 raise
-    if not readings and not effect and section not in ("level", "burdens"):
-        readings, effect = _as_attack(body)
-        if readings and section == "attributes":  # where a whole sheet may have been typed
-            section = None
+    may_be_an_attack = not readings or (parent is None and _DICE_AND_BONUS.search(body))
+    if may_be_an_attack and not effect and section not in ("level", "burdens"):
+        attacks, effect = _as_attack(body)
+        if attacks:
+            readings = attacks
+            section = None if section == "attributes" else section  # where a whole sheet may have been typed
     if not readings:
         raise needs_a_number(text, EXAMPLES[section])
     entry = readings.pop()
@@ -118,7 +123,8 @@ def _as_attack(body: str) -> tuple[list[Entry], str]:
     if not head or head.split()[0].lower() in VERBS:
         return [], ""
     readings = (replace(each, is_unsure=True) for each in _readings(head, has_effect=True))
-    return [each for each in readings if not exactly(each.name, USUAL_COUNTERS)], effect
+    attacks = [each for each in readings if not exactly(each.name, USUAL_COUNTERS)]
+    return attacks, effect if attacks else ""
 
 
 def split_rounds(text: str) -> tuple[str, int | None]:
@@ -146,6 +152,8 @@ def needs_a_number(text: str, example: str) -> Refusal:
             f"{quote(text)} belongs to an attack, as in “Bite 2 (Might) then 1d6”. In LIMITLESS an enemy "
             "strikes when a player fails, so it goes in their line: “strength vs orc else 1d6”."
         )
+    if re.match(r"(?i)heals? .*\d*d\d", text):
+        return Refusal("To heal someone, write only “heal 1d8”, and name them under character.")
     return Refusal(f"{quote(text)} needs a name and a whole number, as in {quote(example)}.")
 
 

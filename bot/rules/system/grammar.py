@@ -6,9 +6,9 @@ from itertools import pairwise
 from bot.rules import limits
 from bot.rules.effects import grammar as effects
 from bot.rules.effects.vocabulary import Vocabulary
-from bot.rules.lines import phrases, several
+from bot.rules.lines import phrases
 from bot.rules.lines.nameable import Nameable
-from bot.rules.lines.targets import skip_versus
+from bot.rules.lines.targets import LINKS, skip_versus
 from bot.rules.refusal import Refusal, quote
 from bot.rules.sheets.scores import Score
 from bot.rules.system import advantage, remarks
@@ -144,7 +144,7 @@ class _Reader:
 
     def _effect_on_the_sheet(self) -> str | None:
         """Return the Effect of what has been named so far, if it matters to the next word."""
-        if self.words.next not in several.LINKS:
+        if self.words.next not in LINKS:
             return None
         typed, known = (each.text for each in (*self.parts.after_with, *self.parts.names)), self.known.effects
         found = (known[name] for each in typed for name in names.starting(each, known))

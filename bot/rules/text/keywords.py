@@ -31,6 +31,12 @@ SPELLINGS = {
     "v": "vs",
     "//": "#",
 }
+ON_A_SUCCESS = r"on\ (?:a\ )?(?:hit|success)"
+ON_A_FAILURE = (
+    r"on\ (?:a\ )?(?:fail(?:ure)?|failed\ (?:save|check|roll)|miss)|if\ failed"
+    r"|if\ (?:i|you|we|they)\ (?:fail|miss)|if\ (?:it|he|she)\ (?:fails|misses)"
+)
+"""Patterns for the other ways to say "then" and "else"."""
 HIDING = (
     *("secret", "secretly", "hidden", "blind", "private", "privately", "silent", "silently"),
     *("whisper", "gm", "dm", "sysadmin"),

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from bot.rules import limits
 from bot.rules.refusal import typed_in
-from bot.rules.text.keywords import DIFFICULTY, KEYWORDS, SPELLINGS, VERSUS
+from bot.rules.text.keywords import DIFFICULTY, KEYWORDS, ON_A_FAILURE, ON_A_SUCCESS, SPELLINGS, VERSUS
 from bot.rules.text.names import by_key, clean, key, plain_punctuation
 
 _TOKEN = re.compile(
-    r"""
-      (?P<else> (?:on\ (?:a\ )?fail(?:ure)? | on\ a\ miss | if\ (?:they|you|i)\ fail) \b
-                (?:,?\ (?:they|you|i) (?=\ take))? )
-    | (?P<then> on\ (?:a\ )?(?:hit|success) \b )
+    rf"""
+      (?P<else> (?:{ON_A_FAILURE}) \b (?:,?\ (?:they|you|i) (?=\ take))? )
+    | (?P<then> (?:{ON_A_SUCCESS}) \b )
     | (?:[+-]\ ?)? (?<![^\W\d]) \d*d\d+      # dice
     | [+-]\ ?\d+ | \d+
     | w/o\b | w/ | //

@@ -1,0 +1,168 @@
+"""Words that name a group, a recipient or an outcome do what they say, or are asked about."""
+
+import pytest
+
+from tests.commands.test_calls import board
+from tests.commands.test_corrections import labels
+from tests.table import text_of
+
+
+@pytest.fixture
+async def raid(table):
+    """Jerra, her Grey Wolf and Stephan are hurt, and fight two goblins and Gorbag."""
+    await table.ann.run("character set", entries="Mend 2 (Intellect) then heal 1d8")
+    await table.ann.run("character create", name="Grey Wolf", attributes="Might 1")
+    await table.ann.run("character use", character="Jerra")
+    await table.ann.run("character use", character="Grey Wolf", companion=True)
+    await table.sam.run("track", entries="HP 5/20", character="party")
+    await table.sam.run("gm npc create", name="Goblin", attributes="Evasion 3, HP 9")
+    await table.sam.run("gm npc set", entries="Evasion 3, HP 9", character="Gorbag")
+    await table.sam.run("gm initiative", what="might", npcs="2 goblins, Gorbag")
+    return table
+
+
+def changed(answer):
+    return sorted(line.partition(":")[0] for line in answer.text.splitlines() if "→" in line)
+
+
+@pytest.mark.parametrize(
+    ("whom", "meant"),
+    [
+        ("all enemies but gorbag", ["Goblin 1", "Goblin 2"]),
+        ("goblins except goblin 2", ["Goblin 1"]),
+        ("all but stephan", ["Grey Wolf", "Jerra D’cor"]),
+    ],
+)
+async def test_any_list_can_have_exceptions(raid, whom, meant):
+    assert changed(await raid.sam.run("track", entries="HP -1", character=whom)) == meant
+
+
+async def test_leaving_out_an_npc_never_means_the_party(raid):
+    question = await raid.sam.run("track", entries="HP -1", character="everyone but gorbag")
+    assert labels(question.last) == ["All NPCs", "Both sides"]
+    assert changed(await raid.sam.click(question, "All NPCs")) == ["Goblin 1", "Goblin 2"]
+    refusal = await raid.sam.run("track", entries="HP -1", character="enemies but stephan")
+    assert refusal.refused("Stephan isn't one of those")
+    assert (await raid.ann.run("roll", dice="2 on the party but gorbag")).refused("isn't among the party")
+
+
+async def test_an_npc_is_not_its_own_enemy(raid):
+    refusal = await raid.sam.run("check", what="might vs all enemies then 1", character="Gorbag")
+    assert refusal.refused("Write “the party” or “all NPCs”")
+    assert "Hits 3 of 3" in (await raid.sam.run("check", what="might vs all npcs", character="Gorbag")).text
+
+
+async def test_a_number_before_a_group_may_be_a_count(raid):
+    question = await raid.ann.run("check", what="strike vs 2 goblins then 3")
+    assert "3 damage to Goblin 1 and Goblin 2" in (await raid.ann.click(question, "Against all Goblins")).text
+    question = await raid.ann.run("check", what="strike vs 12 goblins then 3")
+    assert "vs DT 12" in (await raid.ann.click(question, "A difficulty of 12")).text
+    assert "“flames roar”" in (await raid.ann.run("check", what="strike vs 12 flames roar")).text
+
+
+async def test_a_number_before_a_group_may_be_a_count_in_limitless(limitless):
+    await limitless.sam.run("gm npc create", name="Orc", attributes="Difficulty 4")
+    await limitless.sam.run("gm initiative", npcs="2 orcs")
+    assert (await limitless.ann.run("check", what="agility vs 2 orcs")).refused("how many")
+
+
+@pytest.mark.parametrize("whom", ["on my wolf", "for my wolf", "on the dog"])
+async def test_healing_asks_who_a_remark_means(raid, whom):
+    question = await raid.ann.run("check", what=f"mend {whom}")
+    assert "3 healing for Grey Wolf" in (await raid.ann.click(question, "Grey Wolf", [6, 6, 6, 3])).text
+
+
+@pytest.mark.parametrize(
+    ("dice", "answer", "done"),
+    [
+        ("heal 1d8 stephan", "It's healing", "3 healing for Stephan"),
+        ("heal my wolf 1d4", "It's healing", "3 healing for Grey Wolf"),
+        ("1d8 to goblins", "It's damage", "3 damage to Goblin 1 and Goblin 2"),
+        ("1d6 on the big goblin", "Goblin 2", "3 damage to Goblin 2"),
+    ],
+)
+async def test_free_dice_ask_about_whoever_their_remark_names(raid, dice, answer, done):
+    question = await raid.ann.run("roll", dice=dice)
+    assert done in (await raid.ann.click(question, answer, [3])).text
+    question = await raid.ann.run("roll", dice=dice)
+    assert "Total 3" in (await raid.ann.click(question, "It's a remark", [3])).text
+
+
+async def test_free_dice_that_name_nobody_are_only_rolled(raid):
+    for dice in ("2d4 healing potion", "1d8 to hit", "d100 loot for the goblins"):
+        assert labels((await raid.ann.run("roll", dice=dice)).last) == ["Again"]
+    assert "fire damage to Goblin 1" in (await raid.ann.run("roll", dice="2d6 fire to goblin 1")).text
+
+
+async def test_healing_someone_is_no_counter(table):
+    assert (await table.ann.run("track", entries="heal Stephan 4")).refused("name them under character")
+    assert (await table.ann.run("track", entries="heal me 1d8")).refused("name them under character")
+    assert (await table.ann.run("save", name="potion", what="heal me 2d4")).refused("Save the dice alone")
+
+
+@pytest.mark.parametrize(
+    "effects",
+    [
+        "then 2d6 fire, if I fail",
+        "then 2d6 (on a fail)",
+        "then 2d6 on a failed save",
+        "then 2d6 on miss",
+        "else 2d6, on a success",
+    ],
+)
+async def test_an_outcome_that_is_set_off_never_swaps_its_effect(table, effects):
+    assert (await table.ann.run("check", what=f"might vs 9 {effects}")).refused("which Effect")
+
+
+async def test_each_outcome_can_open_its_own_effect(table):
+    what = "might vs 9 on success heal 1d4 on failure 1d6"
+    assert "3 healing" in (await table.ann.run("check", [6, 6, 6, 3], what=what)).text
+    assert "5 damage" in (await table.ann.run("check", [1, 1, 1, 5], what=what)).text
+    refusal = await table.ann.run("check", what="might vs 9 on a hit 2d6, on a miss 1d6")
+    assert refusal.refused("write “else 1d6”")
+
+
+@pytest.mark.parametrize(
+    ("entry", "kept"),
+    [
+        ("Bow 2 (Agility) on a hit 1d6", "Bow 2 (Agility) then 1d6"),
+        ("Axe 2 (Might) then 1d8, on fail 1d4", "Axe 2 (Might) then 1d8 else 1d4"),
+        ("Club 2 might 1d8 + 2", "Club 2 (Might) then 1d8+2"),
+    ],
+)
+async def test_a_sheet_takes_an_effect_as_a_line_does(table, entry, kept):
+    assert f"adds {kept}\n" in (await table.ann.run("character set", entries=entry)).text
+
+
+async def test_an_effect_on_a_sheet_heals_nobody_by_name(table):
+    refusal = await table.ann.run("character set", entries="Mend 1 (Might) then heal Stephan 1d8")
+    assert refusal.refused("goes to the target")
+
+
+async def test_a_cost_that_stands_alone_is_for_every_approach(table):
+    await table.sam.run("track", entries="Mana 3/3", character="party")
+    posted = await table.sam.run("gm call", what="agility; might; costs 1 Mana")
+    assert "Agility costs 1 Mana; Might costs 1 Mana" in posted.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "surprised"),
+    [
+        ("those who failed", 2),
+        ("whoever failed to see him, and jerra", 3),
+        ("those who failed but gorbag 2", 1),
+    ],
+)
+async def test_npcs_that_failed_can_be_surprised(table, typed, surprised):
+    await table.sam.run(
+        "gm contest",
+        [6] * 3 + [1] * 3,
+        what="guile",
+        against="guile",
+        character="Stephan",
+        opponents="Gorbag",
+    )
+    question = await table.sam.run("gm initiative", what="might", npcs="Gorbag x2", surprised=typed)
+    assert question.refused("Gorbag 1 and Gorbag 2 failed Guile")
+    await table.sam.click(question, "Surprise them")
+    assert text_of(board(table)).count("surprised") == surprised
