@@ -166,3 +166,8 @@ async def test_npcs_that_failed_can_be_surprised(table, typed, surprised):
     assert question.refused("Gorbag 1 and Gorbag 2 failed Guile")
     await table.sam.click(question, "Surprise them")
     assert text_of(board(table)).count("surprised") == surprised
+
+
+async def test_a_mistake_in_a_limitless_form_is_among_the_stats(limitless):
+    form = await limitless.cal.run("character create", name="Zed")
+    assert (await limitless.cal.submit(form, attributes="Strength 9\nAgility")).refused("Stats, line 2")

@@ -86,7 +86,7 @@ async def save(request: Request, form: SheetForm) -> Secret[list[Change]]:
     async with db.changing(request) as server:
         table = await request.table(server)
         before = await access.playable_by_id(server, request, table, form.character)
-        entries = form.typed.entries(by_line=True)
+        entries = form.typed.entries(by_line=True, score=games.GAMES[form.rules].score)
         if not any(map(is_level, entries)):
             entries = [*SheetText(level=before.sheet.typed().level).entries(), *entries]
         sheet = editor.build(form.rules, entries, replacing=before.sheet)

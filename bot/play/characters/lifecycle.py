@@ -53,7 +53,8 @@ async def create(
     """Make an NPC, or a character that becomes the member's active one."""
     async with db.changing(request) as server:
         table = await (request.sysadmin_table(server) if npc else request.table(server))
-        sheet = editor.build(rules or table.rules, typed.entries(by_line=by_line))
+        rules = rules or table.rules
+        sheet = editor.build(rules, typed.entries(by_line=by_line, score=games.GAMES[rules].score))
         character = changes.new_character(request, table, valid_name(name), sheet, npc=npc)
         await changes.check_room(server, character)
         await changes.begin(server, request, character)

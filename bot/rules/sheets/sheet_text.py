@@ -53,12 +53,14 @@ class SheetText:
     ) -> "SheetText":
         return cls("" if level is None else str(level), attributes, abilities, augments, actions=actions)
 
-    def entries(self, *, by_line: bool = False) -> list[Entry]:
+    def entries(self, *, by_line: bool = False, score: str = "Attribute") -> list[Entry]:
+        """Read it. With `by_line` a refusal names the line and its box, which `score` may call Stats."""
         found = [_level(self.level)] if self.level.strip() else []
         if self.notes.strip():
             found.append(Note(name="", text=self.notes))
         for section in SECTIONS[1:]:
-            found += read_entries(getattr(self, section), section, option=section, by_line=by_line)
+            box = f"{score}s" if section == "attributes" else section.capitalize()
+            found += read_entries(getattr(self, section), section, option=section, box=box if by_line else "")
         return _without_replaced_zeros(found) if by_line else found
 
     def for_a_form(self) -> "SheetText":
@@ -88,12 +90,12 @@ def read_entries(
     section: Section | None = None,
     *,
     option: str = "entries",
-    by_line: bool = False,
+    box: str = "",
     end: int | None = None,
     where: str = "",
     has_notes: bool = True,
 ) -> list[Entry]:
-    """Read the entries between commas, semicolons and line ends. With `by_line`, refusals name the line."""
+    """Read the entries between commas, semicolons and line ends. In a `box`, refusals name the line."""
     plain = plain_punctuation(text[:end])
     headings = list(_HEADING.finditer(plain)) if section else []
     plain = _blanked(plain, [each.span() for each in headings])
@@ -105,9 +107,9 @@ def read_entries(
     entries: list[Entry] = []
     written: list[Entry] = [replace(note, where=where) for _, _, note in found]
     for (start, stop), piece in pieces:
-        if by_line:
+        if box:
             line = text.count("\n", 0, start) + 1
-            where = f"{option.capitalize()}, line {line}"
+            where = f"{box}, line {line}"
         if typed := _tidied(text[start:stop], section):
             is_in_stat_line = (start, stop) != piece.span()
             comma = ", " if is_in_stat_line else ""  # a retyped entry may no longer fit in one
@@ -123,7 +125,7 @@ def read_entries(
                 )
             except Refusal:
                 # These are entered only now, since a file may have 100,000 entries.
-                with located(where if by_line else ""), source.retyping():
+                with located(where if box else ""), source.retyping():
                     raise
     return [*entries, *written]
 
