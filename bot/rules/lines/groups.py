@@ -12,6 +12,7 @@ from bot.rules.text.words import Words
 PARTY, NPCS, BOTH_SIDES = "the party", "all NPCs", "both sides"
 EVERYONE = ("everyone", "everybody", "all")
 BUT = ("but", "except")
+_LONGEST_PLURAL = 5  # in words
 _ENEMIES = ("all enemies", "all foes")
 
 
@@ -56,7 +57,7 @@ def read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str,
     """Read `bandits` or `dire wolves`, and return a label with the names that it means."""
     if not says_all and words.starts(targets):
         return "", []
-    for phrase in reversed(words.run((*ENDINGS, *OPENERS, *BUT))):
+    for phrase in reversed(words.run((*ENDINGS, *OPENERS, *BUT))[:_LONGEST_PLURAL]):
         if says_all or plurals.has_plural_ending(phrase.text):
             label, chosen = _all_named(phrase.text, targets)
             # "Moss" is no plural for Moss 1 and Moss 2.
