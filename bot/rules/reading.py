@@ -95,7 +95,7 @@ class Reader:
             meant = groups.party(targets)
         if not meant:
             return
-        given = (replace(line, sequel=replace(line.sequel, on=(Target(name, None),))) for name in meant)
+        given = (replace(line, sequel=line.sequel.given_to(Target(name, None))) for name in meant)
         choices = [
             Choice(capitalised(name), with_remark(each, remark))
             for name, each in zip(meant, given, strict=True)

@@ -235,7 +235,7 @@ async def test_a_late_tap_on_an_old_rounds_board_leaves_its_apply(limitless, is_
 @pytest.mark.parametrize(
     ("whom", "sides", "hurt"),
     [
-        ("all but gorbag", ["All NPCs", "Both sides"], "Wolf 1 and Wolf 2"),
+        ("all but gorbag", ["All NPCs", "The party", "Both sides"], "Wolf 1 and Wolf 2"),
         ("everyone", ["All NPCs", "The party", "Both sides"], "Gorbag, Wolf 1 and Wolf 2"),
     ],
 )
@@ -255,7 +255,7 @@ async def test_everyone_is_the_party_until_enemies_come(table):
     await table.sam.run("save", name="quake", what="+5 vs 3 then 2 on everyone")
     assert "2 damage to Jerra D’cor and Stephan" in (await table.sam.run("check", what="quake")).text
     await table.sam.run("gm initiative", what="might", npcs="Gorbag")
-    assert (await table.sam.run("check", what="quake")).refused("Whom do you mean")
+    assert (await table.sam.run("check", what="quake")).refused("all NPCs, the party or both sides")
     assert "“for all to see”" in (await table.ann.run("check", what="might then heal 2 for all to see")).text
 
 

@@ -21,8 +21,9 @@ async def raid(table):
     return table
 
 
-def changed(answer):
-    return sorted(line.partition(":")[0] for line in answer.text.splitlines() if "→" in line)
+def changed(answer, *posts):
+    lines = "\n".join([answer.text, *map(text_of, posts)]).splitlines()
+    return sorted({line.partition(":")[0] for line in lines if "→" in line})
 
 
 @pytest.mark.parametrize(
@@ -37,13 +38,25 @@ async def test_any_list_can_have_exceptions(raid, whom, meant):
     assert changed(await raid.sam.run("track", entries="HP -1", character=whom)) == meant
 
 
-async def test_leaving_out_an_npc_never_means_the_party(raid):
-    question = await raid.sam.run("track", entries="HP -1", character="everyone but gorbag")
-    assert labels(question.last) == ["All NPCs", "Both sides"]
-    assert changed(await raid.sam.click(question, "All NPCs")) == ["Goblin 1", "Goblin 2"]
-    refusal = await raid.sam.run("track", entries="HP -1", character="enemies but stephan")
-    assert refusal.refused("Stephan isn't one of those")
-    assert (await raid.ann.run("roll", dice="2 on the party but gorbag")).refused("isn't among the party")
+@pytest.mark.parametrize(
+    ("side", "meant"),
+    [
+        ("The party", ["Grey Wolf", "Jerra D’cor"]),
+        ("All NPCs", ["Goblin 1", "Goblin 2"]),
+        ("Both sides", ["Goblin 1", "Goblin 2", "Grey Wolf", "Jerra D’cor"]),
+    ],
+)
+async def test_leaving_out_an_npc_asks_which_side(raid, side, meant):
+    question = await raid.sam.run("track", entries="HP -1", character="everyone but stephan and gorbag")
+    before = len(raid.public)
+    answer = await raid.sam.click(question, side)
+    assert changed(answer, *raid.public[before:]) == meant
+
+
+async def test_a_name_can_hold_a_but(raid):
+    await raid.sam.run("gm npc create", name="Nothing but Trouble", attributes="HP 9")
+    hurt = await raid.sam.run("track", entries="HP -1", character="Gorbag, nothing but trouble")
+    assert changed(hurt) == ["Gorbag", "Nothing but Trouble"]
 
 
 async def test_an_npc_is_not_its_own_enemy(raid):
@@ -57,7 +70,8 @@ async def test_a_number_before_a_group_may_be_a_count(raid):
     assert "3 damage to Goblin 1 and Goblin 2" in (await raid.ann.click(question, "Against all Goblins")).text
     question = await raid.ann.run("check", what="strike vs 12 goblins then 3")
     assert "vs DT 12" in (await raid.ann.click(question, "A difficulty of 12")).text
-    assert "“flames roar”" in (await raid.ann.run("check", what="strike vs 12 flames roar")).text
+    for what in ("vs 12 flames roar", "vs 12 goblins are watching", "dc 12 goblins", "vs 12 gorbag's door"):
+        assert "vs DT 12" in (await raid.ann.run("check", what=f"strike {what}")).text
 
 
 async def test_a_number_before_a_group_may_be_a_count_in_limitless(limitless):
@@ -67,8 +81,9 @@ async def test_a_number_before_a_group_may_be_a_count_in_limitless(limitless):
 
 
 @pytest.mark.parametrize("whom", ["on my wolf", "for my wolf", "on the dog"])
-async def test_healing_asks_who_a_remark_means(raid, whom):
-    question = await raid.ann.run("check", what=f"mend {whom}")
+@pytest.mark.parametrize("what", ["mend", "might vs 3 then heal 1d8"])
+async def test_healing_asks_who_a_remark_means(raid, what, whom):
+    question = await raid.ann.run("check", what=f"{what} {whom}")
     assert "3 healing for Grey Wolf" in (await raid.ann.click(question, "Grey Wolf", [6, 6, 6, 3])).text
 
 
@@ -78,6 +93,7 @@ async def test_healing_asks_who_a_remark_means(raid, whom):
         ("heal 1d8 stephan", "It's healing", "3 healing for Stephan"),
         ("heal my wolf 1d4", "It's healing", "3 healing for Grey Wolf"),
         ("1d8 to goblins", "It's damage", "3 damage to Goblin 1 and Goblin 2"),
+        ("1d6 to all enemies but gorbag", "It's damage", "3 damage to Goblin 1 and Goblin 2\n"),
         ("1d6 on the big goblin", "Goblin 2", "3 damage to Goblin 2"),
     ],
 )
@@ -89,9 +105,22 @@ async def test_free_dice_ask_about_whoever_their_remark_names(raid, dice, answer
 
 
 async def test_free_dice_that_name_nobody_are_only_rolled(raid):
-    for dice in ("2d4 healing potion", "1d8 to hit", "d100 loot for the goblins"):
+    for dice in (
+        "2d4 healing potion",
+        "1d8 to hit",
+        "d100 loot for the goblins",
+        "1d6 to step aside",
+        "1d100 to see what the goblins carry",
+        "1d6 on both sides of the door",
+        "2d6 on players handbook table",
+    ):
         assert labels((await raid.ann.run("roll", dice=dice)).last) == ["Again"]
     assert "fire damage to Goblin 1" in (await raid.ann.run("roll", dice="2d6 fire to goblin 1")).text
+
+
+async def test_all_after_a_target_opens_a_remark(raid):
+    hit = await raid.ann.run("check", what="strike vs gorbag, all for nothing")
+    assert ("Strike vs Gorbag:" in hit.text, "“all for nothing”" in hit.text) == (True, True)
 
 
 async def test_healing_someone_is_no_counter(table):
@@ -120,6 +149,10 @@ async def test_each_outcome_can_open_its_own_effect(table):
     assert "5 damage" in (await table.ann.run("check", [1, 1, 1, 5], what=what)).text
     refusal = await table.ann.run("check", what="might vs 9 on a hit 2d6, on a miss 1d6")
     assert refusal.refused("write “else 1d6”")
+    assert (
+        "5 damage"
+        in (await table.ann.run("check", [1, 1, 1, 5], what="might vs 9 on a miss I take 1d6")).text
+    )
 
 
 @pytest.mark.parametrize(
@@ -151,6 +184,7 @@ async def test_a_cost_that_stands_alone_is_for_every_approach(table):
         ("those who failed", 2),
         ("whoever failed to see him, and jerra", 3),
         ("those who failed but gorbag 2", 1),
+        ("those who failed to see and hear him", 2),
     ],
 )
 async def test_npcs_that_failed_can_be_surprised(table, typed, surprised):

@@ -4,10 +4,12 @@ import re
 import string
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 
 from bot.play.request import Request
 from bot.records.character import Named
-from bot.rules.refusal import Ambiguity, Choice, Refusal, quote, typed_in
+from bot.rules.lines.groups import BOTH_SIDES, NPCS, PARTY
+from bot.rules.refusal import Ambiguity, Choice, Refusal, capitalised, listed, quote, typed_in
 from bot.rules.text import names, plurals
 
 ORIGINAL = " (original)"
@@ -48,7 +50,7 @@ def active_of(member: int, party: Sequence[Named]) -> Named:
 def names_several(typed: str) -> bool:
     """Return whether a text may be a list of characters, or the party."""
     is_list = re.search(r"[,;]| and |<@", typed) or _find_exceptions(typed)
-    return names.key(typed) in _THE_PARTY or is_list is not None
+    return names.key(typed) in (*_THE_PARTY, names.key(BOTH_SIDES)) or is_list is not None
 
 
 def is_one_name(typed: str, called: Iterable[str]) -> bool:
@@ -92,10 +94,10 @@ def choose_many(
     have exceptions too. `groups` holds other names for several.
     """
     called = by_label(characters, request)
-    several = {**(groups or {}), **dict.fromkeys(_THE_PARTY, party)}
+    several = _with_the_party(groups or {}, party)
     if is_one_name(text, called):
         return _read_list(text, 0, option, called, several, has_dashes=False)
-    only, but = _ONLY.match(text), _find_exceptions(text)
+    only, but = _ONLY.match(text), _find_exceptions(text, called)
     start = only.end() if only else 0
     if but is None:
         return _read_list(text, start, option, called, several, has_dashes=False)
@@ -105,8 +107,10 @@ def choose_many(
     if but.start():
         with typed_in(option, after=text[but.start() :]):
             among = _read_list(text[: but.start()], start, option, called, several, has_dashes=False)
-    if strays := [each for each in left_out if among and all(one.is_npc != each.is_npc for one in among)]:
-        raise _other_side(strays[0], exceptions, option, several)
+    elif "party" not in but[0].lower() and any(each.is_npc for each in left_out):
+        sides = [PARTY, NPCS, BOTH_SIDES] if "NPCs" in several else [PARTY]
+        choices = [Choice(capitalised(each), f"{each} but {exceptions}") for each in sides]
+        raise Ambiguity(f"You have left out an NPC. Do you mean {listed(sides)}?", choices, option)
     ids = {each.id for each in left_out}
     away = {each.owner for each in left_out if not each.is_companion}  # whose companions go with them
     rest = [each for each in among if each.id not in ids and not (each.is_companion and each.owner in away)]
@@ -115,21 +119,22 @@ def choose_many(
     return rest
 
 
-def _find_exceptions(text: str) -> re.Match[str] | None:
+def _with_the_party(
+    groups: Mapping[str, Sequence[Named]], party: Sequence[Named]
+) -> dict[str, Sequence[Named]]:
+    """Return some groups, with the names for the party and, if there are NPCs, for both sides."""
+    several = {**groups, **dict.fromkeys(_THE_PARTY, party)}
+    if "NPCs" in groups:
+        several[BOTH_SIDES] = list(chain(party, groups["NPCs"]))
+    return several
+
+
+def _find_exceptions(text: str, called: Iterable[str] = ()) -> re.Match[str] | None:
     """Find where those who are left out begin. A match at the very start leaves them out of the party."""
     plain = names.plain_punctuation(text)
+    for name in filter(_BUT.search, called):  # as in "Nothing but Trouble"
+        plain = re.sub(re.escape(names.plain_punctuation(name)), "_" * len(name), plain, flags=re.IGNORECASE)
     return _ALL_BUT.match(plain) or _BUT.search(plain)
-
-
-def _other_side(
-    left_out: Named, exceptions: str, option: str, several: Mapping[str, Sequence[Named]]
-) -> Refusal:
-    """Return the question for `everyone but Varg`, when "everyone" is the party and Varg is an NPC."""
-    if all(each.id != left_out.id for each in several.get("NPCs", ())):
-        return Refusal(f"{left_out.name} isn't one of those. Name those that you mean.")
-    sides = {"All NPCs": "all NPCs", "Both sides": "party, all NPCs"}
-    choices = [Choice(label, f"{side} but {exceptions}") for label, side in sides.items()]
-    return Ambiguity(f"{left_out.name} isn't in the party. Whom do you mean?", choices, option)
 
 
 def _read_list(

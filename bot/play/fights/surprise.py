@@ -1,7 +1,7 @@
 """Reading who misses a fight's first round."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from bot.play.characters import choosing
@@ -12,15 +12,15 @@ from bot.play.rolls import stored
 from bot.records.character import Character
 from bot.records.prompt import Call
 from bot.records.roll import Roll, Throw
-from bot.rules.refusal import Ambiguity, Choice, Refusal, listed
+from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.contest import prevails
 from bot.store.guild import GuildStore
 
 _LATEST = 10  # hidden rolls that are looked through
 _THOSE_WHO_FAILED = re.compile(
     r"(?i)\b(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss)"
-    r".*?(?=[,;]| and | but | except |$)"
 )
+_REST_OF_A_LIST = re.compile(r"(?i)[,;]| and | but | except |$")
 
 
 async def latest_failures(server: GuildStore, request: Request, table_id: int, text: str) -> list[Throw]:
@@ -31,27 +31,37 @@ async def latest_failures(server: GuildStore, request: Request, table_id: int, t
     return [each for roll in rolls for each in _failed(roll) if each.roller.character]
 
 
-def _ask_if_those_who_failed(request: Request, combat: Combat, text: str, failures: Sequence[Throw]) -> None:
-    """Offer the names of those in the fight who failed. An NPC stands for its copies."""
+def _ask_if_those_who_failed(
+    text: str,
+    called: Mapping[str, Character],
+    failures: Sequence[Throw],
+    choose: Callable[[str], list[Character]],
+) -> None:
+    """Offer the names that a list with "those who failed" in it comes to. An NPC stands for its copies."""
     found = _THOSE_WHO_FAILED.search(text)
     if found is None:
         return
-    failed = {each.roller.character: each for each in failures}
-    called = choosing.by_label(list(combat.characters.values()), request)
-    whom = {
-        label: throw
-        for label, each in sorted(called.items())
-        if (throw := failed.get(each.id) or failed.get(each.copy_of))
-    }
-    if not whom:
+    ids = {each.roller.character for each in failures}
+    failed = sorted(label for label, each in called.items() if each.id in ids or each.copy_of in ids)
+    if not failed:
         raise Refusal(
             "Nobody in this fight failed the latest roll. Name those who are surprised, or leave that out."
         )
-    raise Ambiguity(
-        f"{listed(list(whom), 'and')} failed {next(iter(whom.values())).line}. Are they surprised?",
-        [Choice("Surprise them", text[: found.start()] + ", ".join(whom) + text[found.end() :])],
-        "surprised",
-    )
+    for rest in _REST_OF_A_LIST.finditer(text, found.end()):  # there is none in "failed to see and hear"
+        try:
+            chosen = choose(text[: found.start()] + ", ".join(failed) + text[rest.start() :])
+        except Ambiguity:
+            raise
+        except Refusal:
+            continue
+        whom = sorted(label for label, each in called.items() if each in chosen)
+        question = "Are they surprised?" if whom == failed else f"Surprise {listed(whom, 'and')}?"
+        raise Ambiguity(
+            f"{listed(failed, 'and')} failed {failures[0].line}. {question}",
+            [Choice("Surprise them", ", ".join(whom))],
+            "surprised",
+        )
+    raise Refusal(f"I can't tell who {quote(text)} is. Write only “those who failed”, or give their names.")
 
 
 def _failed(roll: Roll) -> list[Throw]:
@@ -81,7 +91,6 @@ async def read(
     server: GuildStore, request: Request, combat: Combat, text: str, failures: Sequence[Throw]
 ) -> list[Character]:
     """Read a list of those in the fight. An NPC's name stands for its copies, and "NPCs" for all of them."""
-    _ask_if_those_who_failed(request, combat, text, failures)
     everyone = list(combat.characters.values())
     npcs = [each for each in everyone if each.is_npc]
     groups = {**choosing.groups_of(npcs), "players": combat.players, "PCs": combat.players}
@@ -90,8 +99,13 @@ async def read(
         with suppress(Refusal):  # it names an NPC that is gone
             ids = {each.id for each in rosters.read(saved.text, labels)}
             groups[saved.name] = [each for each in npcs if each.id in ids or each.copy_of in ids]
+
+    def choose(typed: str) -> list[Character]:
+        return choosing.choose_many(typed, "surprised", everyone, combat.players, request, groups)
+
+    _ask_if_those_who_failed(text, choosing.by_label(everyone, request), failures, choose)
     try:
-        chosen = choosing.choose_many(text, "surprised", everyone, combat.players, request, groups)
+        chosen = choose(text)
     except Ambiguity:
         raise
     except Refusal as refusal:

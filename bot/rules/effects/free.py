@@ -11,14 +11,14 @@ from bot.rules.effects.values import NO_SEQUEL, Effect, Kind, Sequel
 from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.games import Sheet
 from bot.rules.lines import phrases
-from bot.rules.lines.mentions import spoken_of
+from bot.rules.lines.mentions import named_by, spoken_of
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.targets import LINKS, Target, has_versus
 from bot.rules.refusal import MOST_CHOICES, Ambiguity, Choice, Refusal, capitalised, listed, typed_in
 from bot.rules.text.remarks import Remark, with_remark
 from bot.rules.text.words import Words
 
-_ON_OR_TO = re.compile(r"(?i)\b(?:on|to) ")
+_ON_OR_TO = re.compile(r"(?i).*\b(?:on|to) ")  # up to the last
 
 
 class FreeRoll(NamedTuple):
@@ -64,8 +64,8 @@ def _only_dice(text: str, nameable: Nameable) -> FreeRoll:
         _ask_about_effect(
             roll, "healing", spoken_of(amounts.HEAL_WORD.sub("", roll.remark), nameable.targets)
         )
-    elif link := _ON_OR_TO.search(roll.remark):
-        _ask_about_effect(roll, "damage", spoken_of(roll.remark[link.end() :], nameable.targets))
+    elif link := _ON_OR_TO.match(roll.remark):
+        _ask_about_effect(roll, "damage", named_by(roll.remark[link.end() :], nameable.targets))
     return roll
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.rules import limits
 from bot.rules.effects import amounts, conditions
-from bot.rules.effects.amounts import COSTS, DAMAGE, HEAL
+from bot.rules.effects.amounts import COSTS, DAMAGE
 from bot.rules.effects.values import CLAUSES, Effect, Sequel, When
 from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.lines import phrases, several
@@ -36,6 +36,7 @@ def read_whole(text: str, vocabulary: Vocabulary) -> Sequel:
     return reader.sequel
 
 
+_HEALS_SOMEONE = re.compile(r"(?i)heals? (?:(?!and )\S+ )+\d*d\d")
 _HALF_ON_A_MISS = re.compile(r"(?i)\b(?:else|or|miss|fail|failure)\W+half\b|\bhalf\b.* (?:miss|fail|save)")
 
 
@@ -147,14 +148,10 @@ class Reader:
         words = self._words
         if not words.next:
             raise Refusal(f"Give dice after {quote(words.last(1).text)}, as in “{when} 1d8+2”.")
-        is_for_a_miss = when == "else" and "miss" in words.last(1).text.lower()
+        is_for_a_miss = when == "else" and "miss" in words.last(1).text.lower() and words.next != "take"
         is_word = words.next[0].isalpha() or words.next == '"'
         if is_word and not amounts.is_next(words, self._known):
-            if (
-                self._known.is_on_a_sheet
-                and words.next in HEAL
-                and any(map(is_dice, words.rest.text.split()))
-            ):
+            if self._known.is_on_a_sheet and _HEALS_SOMEONE.match(words.rest.text):
                 raise Refusal(_NOBODY_ON_A_SHEET)
             effect = Effect("condition", conditions.read(words, self._known.numbers), when)
         else:

@@ -66,6 +66,13 @@ class Sequel:
             self.without_cost or other.without_cost,
         )
 
+    def given_to(self, whom: Target) -> "Sequel":
+        """Return it with a success's Effects on someone: its own or, with none, those from a sheet."""
+        if not self.clause("then"):
+            return replace(self, on=(whom,))
+        effects = (replace(each, on=(whom,)) if each.when == "then" else each for each in self.effects)
+        return replace(self, effects=tuple(effects))
+
     def with_targets(self, change: Callable[[Target], Target]) -> "Sequel":
         effects = (replace(each, on=tuple(map(change, each.on))) for each in self.effects)
         return replace(self, effects=tuple(effects), on=tuple(map(change, self.on)))

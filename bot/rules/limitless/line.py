@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 from bot.rules import limits
 from bot.rules.effects.values import NO_SEQUEL, Sequel
 from bot.rules.limitless.sheet import DIFFICULTY
-from bot.rules.lines.mentions import ask_if_counted
 from bot.rules.lines.options import whole_option
 from bot.rules.lines.several import read_versus
 from bot.rules.lines.targets import (
@@ -112,7 +111,6 @@ def parse_difficulty(text: str, targets: Targets = NO_TARGETS) -> Versus:
 
 def read_difficulty(words: Words, targets: Targets) -> Versus:
     words.take(*VERSUS)
-    ask_if_counted(words, targets)
     if (number := words.unsigned()) is not None:
         return Versus(limits.within("A Difficulty", number, low=0))
     fix = f"Give a number from 0 up, an NPC in the turn order, or {listed(list(DIFFICULTIES))}."

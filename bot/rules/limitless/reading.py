@@ -19,6 +19,7 @@ from bot.rules.limitless.line import (
 )
 from bot.rules.limitless.sheet import STATS, Sheet
 from bot.rules.lines import phrases
+from bot.rules.lines.mentions import ask_if_counted
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.options import CheckOptions, agreed
 from bot.rules.lines.targets import skip_versus
@@ -156,6 +157,7 @@ class _Reader:
         return True
 
     def _read_versus(self) -> None:
+        ask_if_counted(self.words, self.nameable.targets)
         try:
             self.versus = read_difficulty(self.words, self.nameable.targets)
         except Refusal:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 
 from bot.rules.lines.targets import ENDINGS, Target, Targets, is_name_over
-from bot.rules.refusal import Ambiguity, Choice, Refusal, capitalised
+from bot.rules.refusal import Ambiguity, Choice, Refusal, capitalised, listed
 from bot.rules.text import names, plurals
 from bot.rules.text.keywords import OPENERS
 from bot.rules.text.words import Words
@@ -32,25 +32,29 @@ def sides(targets: Targets) -> dict[str, list[str]]:
 
 def read_name(words: Words, targets: Targets) -> dict[str, list[str]]:
     """Read a group's name, and return each group that it could mean, by its label."""
-    if words.take_all(*BOTH_SIDES.split()):
+    if _take_whole(words, BOTH_SIDES):
         return {BOTH_SIDES: sides(targets)[BOTH_SIDES]}
-    after = copy(words)
-    if after.take(*EVERYONE) and _ends_a_group(after):
-        words.skip()
+    if any(_take_whole(words, each) for each in EVERYONE):
         return sides(targets)
     says_all = words.take(*plurals.ALL)
     if says_all:
         words.take("of")
     words.take("the")
-    if words.take("party", "players", "pcs"):
+    if words.take("party") or _take_whole(words, "players") or _take_whole(words, "pcs"):
         return {PARTY: party(targets)}
     label, members = read_plural(words, targets, says_all=says_all)
     return {label: members}
 
 
-def _ends_a_group(words: Words) -> bool:
-    """Return whether "all" is a whole name. In `all bandits` and `for all to see` it isn't."""
-    return words.next in BUT or (is_name_over(words) and words.next != "to")
+def _take_whole(words: Words, name: str) -> bool:
+    """Read a group's name, unless it runs on as in `both sides of the door` or `for all to see`."""
+    after = copy(words)
+    is_whole = (
+        after.take_all(*name.split()) and (after.next in BUT or is_name_over(after)) and after.next != "to"
+    )
+    if is_whole:
+        words.consume(after.last(1))
+    return is_whole
 
 
 def read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str, list[str]]:
@@ -69,16 +73,13 @@ def read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str,
 
 def side_meant(sides: Mapping[str, Sequence[str]], left_out: Sequence[Target], targets: Targets) -> list[str]:
     """Return who "everyone" means. With enemies and the party both here, that has to be asked."""
-    ids = {each.character for each in left_out}
-    fitting = {
-        label: without(members, left_out, targets)
-        for label, members in sides.items()
-        if label == BOTH_SIDES or ids <= {targets[name].target.character for name in members}
-    }
-    labels = distinct(fitting)
+    rest = {label: without(members, left_out, targets) for label, members in sides.items()}
+    labels = distinct(rest)
     if len(labels) > 1:
-        raise Ambiguity("Whom do you mean?", [Choice(capitalised(each), each) for each in labels])
-    return fitting[labels[0]] if labels else []
+        raise Ambiguity(
+            f"Do you mean {listed(labels)}?", [Choice(capitalised(each), each) for each in labels]
+        )
+    return rest[labels[0]] if labels else []
 
 
 def distinct(readings: Mapping[str, Sequence[str]]) -> list[str]:
@@ -90,13 +91,8 @@ def distinct(readings: Mapping[str, Sequence[str]]) -> list[str]:
     return list(labels.values())
 
 
-def check_same_side(label: str, members: Sequence[Target], left_out: Sequence[Target]) -> None:
-    """Refuse `the party but Varg`, where another group must have been meant."""
-    for each in left_out:
-        if all(member.is_npc != each.is_npc for member in members):
-            raise Refusal(
-                f"{each.name} isn't among {label}. Name the group that you mean, or leave that out."
-            )
+def with_exceptions(label: str, left_out: Sequence[Target]) -> str:
+    return f"{label} but {listed([each.name for each in left_out], 'and')}" if left_out else label
 
 
 def without(members: Sequence[str], left_out: Sequence[Target], targets: Targets) -> list[str]:

@@ -16,7 +16,7 @@ from bot.rules.lines.targets import (
     is_name_over,
     read_named,
 )
-from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
+from bot.rules.refusal import Ambiguity, Choice, Refusal, quote
 from bot.rules.text import names
 from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, OPENERS
 from bot.rules.text.words import Phrase, Words, is_signed
@@ -61,6 +61,8 @@ def _with_the_rest(words: Words, found: list[Candidate], targets: Targets) -> li
     while words.next in ("and", "&") or "," in words.gap:
         after = copy(words)
         after.take("and", "&")
+        if len(groups.read_name(copy(after), targets)) > 1:  # "everyone" is no more of a list
+            break
         more = _read_group(after, targets) or _read_next_number(after, found[-1], targets)
         if not more and _is_name_next(after, targets):
             named = read_named(after, (), targets, "target", _WHO, until=ENDINGS)
@@ -128,23 +130,21 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
     if not any(readings.values()):
         return []
     typed = Phrase("", words.rest.before, after.last(1).after)
-    left_out = _read_exceptions(after, targets)
+    left_out = read_exceptions(after, targets)
     if len(readings) > 1:
         with typed.retyping():
             label, chosen = "everyone", groups.side_meant(readings, left_out, targets)
     else:
         ((label, members),) = readings.items()
-        groups.check_same_side(label, [targets[name].target for name in members], left_out)
         chosen = groups.without(members, left_out, targets)
     if not chosen:
         raise Refusal("That leaves nobody. Name those that you mean.")
-    if left_out:
-        label += f" but {listed([each.name for each in left_out], 'and')}"
+    label = groups.with_exceptions(label, left_out)
     words.consume(after.last(1))
     return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
 
 
-def _read_exceptions(words: Words, targets: Targets) -> list[Target]:
+def read_exceptions(words: Words, targets: Targets) -> list[Target]:
     """Read `but Vex and Mira`. In `but carefully` there are none."""
     after = copy(words)
     if (

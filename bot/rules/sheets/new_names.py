@@ -162,7 +162,7 @@ def _ask_about_verb(entry: Set | Change, keep: Choice, mark: Mark, known: Known)
     """Ask about `lost 5` and `heal Stephan 4`."""
     if names.exactly(entry.name, VERBS):
         raise _which_change(entry, keep, known)
-    if entry.name.lower().startswith(("heal ", "heals ", "damage ")):
+    if mark == "counter" and entry.name.lower().startswith(("heal ", "heals ", "damage ")):
         raise Ambiguity(
             "To heal or hurt someone, write as in “heal 4” or “4 damage”, and name them under character. "
             f"Or is {quote(titled(entry))} a new {mark}?",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.rules import limits
-from bot.rules.lines.mentions import ask_if_counted
 from bot.rules.lines.options import whole_option
 from bot.rules.lines.several import read_versus
 from bot.rules.lines.targets import NO_TARGETS, Aim, Candidate, Target, Targets
@@ -115,7 +114,6 @@ def _read_base(words: Words, targets: Targets) -> Versus:
     words.take(*VERSUS)
     if words.next.startswith("+"):
         raise Refusal("After “vs”, write a plain number, as in “vs 14”, or an offset: “vs standard+4”.")
-    ask_if_counted(words, targets)
     if (number := words.unsigned()) is not None or (number := words.signed()) is not None:
         return Versus(Difficulty(0).plus(number))
     if british := words.keyword(_BRITISH):

@@ -7,6 +7,7 @@ from bot.rules import limits
 from bot.rules.effects import grammar as effects
 from bot.rules.effects.vocabulary import Vocabulary
 from bot.rules.lines import phrases
+from bot.rules.lines.mentions import ask_if_counted
 from bot.rules.lines.nameable import Nameable
 from bot.rules.lines.targets import LINKS, skip_versus
 from bot.rules.refusal import Refusal, quote
@@ -151,6 +152,7 @@ class _Reader:
         return next(found, "" if self.has_subject else None)
 
     def _read_versus(self) -> None:
+        ask_if_counted(self.words, self.nameable.targets)
         try:
             self.parts.versus = read_difficulty(self.words, self.nameable.targets)
         except Refusal:
