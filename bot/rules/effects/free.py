@@ -61,9 +61,8 @@ def _only_dice(text: str, nameable: Nameable) -> FreeRoll:
     if roll.repeats > 1 or "#" in text or "d20" in str(roll):
         return roll
     if amounts.HEAL_WORD.search(roll.remark):
-        _ask_about_effect(
-            roll, "healing", spoken_of(amounts.HEAL_WORD.sub("", roll.remark), nameable.targets)
-        )
+        other_words = amounts.HEAL_WORD.sub("", roll.remark)
+        _ask_about_effect(roll, "healing", spoken_of(other_words, nameable.targets))
     elif link := _ON_OR_TO.match(roll.remark):
         _ask_about_effect(roll, "damage", named_by(roll.remark[link.end() :], nameable.targets))
     return roll

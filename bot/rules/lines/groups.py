@@ -71,9 +71,11 @@ def read_plural(words: Words, targets: Targets, *, says_all: bool) -> tuple[str,
     return "", []
 
 
-def side_meant(sides: Mapping[str, Sequence[str]], left_out: Sequence[Target], targets: Targets) -> list[str]:
+def side_meant(
+    readings: Mapping[str, Sequence[str]], left_out: Sequence[Target], targets: Targets
+) -> list[str]:
     """Return who "everyone" means. With enemies and the party both here, that has to be asked."""
-    rest = {label: without(members, left_out, targets) for label, members in sides.items()}
+    rest = {label: without(members, left_out, targets) for label, members in readings.items()}
     labels = distinct(rest)
     if len(labels) > 1:
         raise Ambiguity(

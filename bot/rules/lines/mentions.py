@@ -36,8 +36,8 @@ def ask_if_counted(words: Words, targets: Targets) -> None:
 def named_by(text: str, targets: Targets) -> list[str]:
     """Return the characters or groups that all of a text may be, as `steph` or `the big goblin` may."""
     words = Words(text)
-    most_skipped = 1 if words.take(*_BEFORE_A_NAME) else 0
-    for _ in range(most_skipped + 1):
+    tries = 2 if words.take(*_BEFORE_A_NAME) else 1  # after "the", one word may only describe them
+    for _ in range(tries):
         after = copy(words)
         if (labels := _read_groups(after, targets)) and not after.next:
             return labels

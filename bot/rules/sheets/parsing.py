@@ -54,9 +54,7 @@ _PLAIN = re.compile(
 _TRAILING = re.compile(
     rf"(?P<entry>.+(?:[ :=+-][\d/]*\d|{_ADVANTAGE}))[ :/-]+(?P<trailing>\D+)", re.IGNORECASE
 )
-_DICE_AND_BONUS = re.compile(
-    r"(?i) \d*d\d+ \+ ?\d"
-)  # in "Long sword 1d8 + 2", the dice are no part of a name
+_DICE_AND_BONUS = re.compile(r"(?i) \d*d\d+ \+ ?\d")  # as in "Long sword 1d8 + 2"
 _LEVEL_UP = ("level up", "levels up", "level-up", "levelup")
 _KIND_FIRST = re.compile(r"(?P<kind>action|augment|max)(?:(?<=max)imum)?[ :.]+(?P<rest>.+)", re.IGNORECASE)
 _KIND_LAST = re.compile(r"(?P<rest>.+) max(?:imum)?", re.IGNORECASE)
