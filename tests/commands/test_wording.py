@@ -205,3 +205,31 @@ async def test_npcs_that_failed_can_be_surprised(table, typed, surprised):
 async def test_a_mistake_in_a_limitless_form_is_among_the_stats(limitless):
     form = await limitless.cal.run("character create", name="Zed")
     assert (await limitless.cal.submit(form, attributes="Strength 9\nAgility")).refused("Stats, line 2")
+
+
+@pytest.mark.parametrize(
+    ("typed", "plainly"),
+    [
+        ("then 1d8 then prone", "then 1d8 and Prone"),
+        ("then 1d8 and then 1d4", "then 1d8 and 1d4"),
+        ("then 1d8, and on a hit prone", "then 1d8 and Prone"),
+        ("then 1d8 else 2 on a hit prone", "then 1d8 and Prone else 2"),
+        ("else 2 and on a fail prone", "else 2 and Prone"),
+        ("and then 1d8 or else 2", "then 1d8 else 2"),
+        ("then 1d8 but on a fail 2 and costs 1 HP", "then 1d8 else 2 costs 1 HP"),
+        ("then 1d8 and then I run", "then 1d8 # and then I run"),
+    ],
+)
+async def test_a_clause_can_be_joined_on_or_opened_again(raid, typed, plainly):
+    saved = await raid.ann.run("save", name="swing", what=f"might vs gorbag {typed}")
+    assert f"Might vs Gorbag {plainly}." in saved.text
+
+
+@pytest.mark.parametrize("effects", ["else 2 and then prone", "then 1d8 else 2 then prone"])
+async def test_then_after_a_failure_may_be_part_of_it(table, effects):
+    assert (await table.ann.run("check", what=f"might vs 9 {effects}")).refused("which Effect")
+
+
+async def test_an_attack_may_be_typed_with_a_signed_number(table):
+    await table.ann.run("character set", entries="Axe 1 (Might)")
+    assert "3 (Might) then 1d12" in (await table.ann.run("character set", entries="Axe +2 1d12")).text

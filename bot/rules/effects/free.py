@@ -47,7 +47,7 @@ def read(text: str, nameable: Nameable, sheet: Sheet | None) -> FreeRoll:
         reader.read_clause("then")
         if not any(each.on for each in reader.sequel.effects):
             return _only_dice(text, nameable)
-        reader.read_part()
+        reader.read_parts()
         remark = _read_remark(words)
     if reader.sequel.clause("else"):
         raise Refusal("With no Check nothing can fail, so take out “else”.")

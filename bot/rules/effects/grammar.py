@@ -27,12 +27,12 @@ def read_whole(text: str, vocabulary: Vocabulary) -> Sequel:
     """Read a text that holds nothing but Effects and a cost."""
     words = Words(text)
     reader = Reader(words, vocabulary)
-    while words.next:
-        if not reader.read_part():
-            raise Refusal(
-                f"I can't place {quote(words.rest.text)}. An Effect reads like "
-                "“then 1d8+2 and Prone costs 3 Mana”, or “then heal 1d8”."
-            )
+    reader.read_parts()
+    if words.next:
+        raise Refusal(
+            f"I can't place {quote(words.rest.text)}. An Effect reads like "
+            "“then 1d8+2 and Prone costs 3 Mana”, or “then heal 1d8”."
+        )
     return reader.sequel
 
 
@@ -47,13 +47,18 @@ class Reader:
         self.sequel = Sequel()
         self._words, self._known = words, vocabulary
 
+    def read_parts(self) -> None:
+        """Read as many parts as come next."""
+        while self.read_part():
+            pass
+
     def read_part(self, on_the_sheet: str | None = None) -> bool:
         """Read the next part if it is one of these.
 
         `on jerra` can stand alone if what is rolled has an Effect `on_the_sheet`, or may have ("").
         """
         words = self._words
-        if words.next == "else":
+        if _after_joining(words).next == "else":
             self._refuse_half()
         if left_out := self._left_out():
             words.skip(2)
@@ -62,6 +67,7 @@ class Reader:
             else:
                 self.sequel = replace(self.sequel, without_effect=True)
         elif when := self._clause_next():
+            _pass_joining(words)
             words.skip()
             self.read_clause(when)
         elif on_the_sheet is not None and not self.sequel.on and (whom := self._read_on_alone(on_the_sheet)):
@@ -72,7 +78,7 @@ class Reader:
 
     def is_part_next(self) -> bool:
         """Return whether a remark ends here."""
-        words, after = self._words, copy(self._words)
+        words, after = self._words, _after_joining(self._words)
         if after.take("then", "else", "otherwise"):
             return bool(self._clause_next()) and self._is_effect_next(after, follows_and=False)
         return (words.next == "without" and bool(self._left_out())) or self._clause_next() == "costs"
@@ -84,6 +90,15 @@ class Reader:
         while self._is_another_next(when):
             words.take("and", "&")
             self._add(self._read_cost() if when == "costs" else self._read_effect(when))
+        if when == "else":
+            self._refuse_doubtful_then()
+
+    def _refuse_doubtful_then(self) -> None:
+        """Refuse `else 2d6 and then Prone`, which may go on with the failure or turn to a success."""
+        words = self._words
+        may_go_on = words.next != "then" or bool(self.sequel.clause("then"))
+        if may_go_on and self._clause_next() == "then" and not _after_joining(words).is_outcome_next:
+            raise _which_outcome(words.rest.text)
 
     def _is_another_next(self, when: When) -> bool:
         """Return whether "and" brings in another. After only a comma, a condition may be a remark."""
@@ -114,7 +129,7 @@ class Reader:
 
     def _clause_next(self) -> When | None:
         """Return the clause that the next word opens. In "then I run" or "at any cost" it opens none."""
-        words = self._words
+        words = _after_joining(self._words)
         if words.next not in ("then", "else", "otherwise", *COSTS, *DAMAGE):
             return None
         after = copy(words)
@@ -124,10 +139,10 @@ class Reader:
         if words.next in COSTS:
             return "costs" if after.next.isdecimal() and not self.sequel.clause("costs") else None
         when: When = "else" if words.next in ("else", "otherwise") else "then"
-        if self.sequel.clause(when):
-            return None
         if words.next in DAMAGE:
-            return when if is_dice(after.next) else None
+            return when if is_dice(after.next) and not self.sequel.clause(when) else None
+        if self.sequel.clause(when):  # as in "then 1d8, and on a hit Prone"
+            return when if self._is_effect_next(after, follows_and=False) else None
         is_notation = not (
             after.next.isalpha() or after.next == '"' or "'" in after.next or "-" in after.next[1:]
         )
@@ -187,10 +202,7 @@ class Reader:
             return
         words.consume(outcome)
         if not agrees:
-            raise Refusal(
-                f"I can't tell which Effect {quote(outcome.text)} belongs to. "
-                "Put a success after “then” and a failure after “else”, as in “then 1d6 else 2d6”."
-            )
+            raise _which_outcome(outcome.text)
 
     def _refuse_half(self) -> None:
         if _HALF_ON_A_MISS.search(self._words.rest.text.partition("#")[0]):
@@ -228,3 +240,22 @@ class Reader:
                     phrase.text, counters, f"There is no counter named {quote(phrase.text)}. {has}"
                 )
         return Effect("cost", str(amount), "costs", name)
+
+
+def _pass_joining(words: Words) -> None:
+    """Pass over the first word of `and then`, `but on a fail` or `or else`."""
+    if words.next in ("and", "&", "but") or (words.next, words.ahead(1)) == ("or", "else"):
+        words.skip()
+
+
+def _after_joining(words: Words) -> Words:
+    after = copy(words)
+    _pass_joining(after)
+    return after
+
+
+def _which_outcome(typed: str) -> Refusal:
+    return Refusal(
+        f"I can't tell which Effect {quote(typed)} belongs to. "
+        "Put a success after “then” and a failure after “else”, as in “then 1d6 else 2d6 and Prone”."
+    )

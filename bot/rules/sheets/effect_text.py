@@ -13,7 +13,9 @@ _AFTER_AMOUNT = re.compile(r'(?i)(?:[\d)"]|\b(?:adv|dis|advantage|disadvantage))
 _PLAINLY_ONE = re.compile(r"(?i)(?:then|else) (?:heal|\(?\d*d\d)|costs? \d+ [^\W\d_]|(?:without|no) \w+$")
 _ENDS_AS_AN_ENTRY = re.compile(r"(?:\([^\d()]*\)|(?<![^ ])[-+]?\d+)$")
 _MAY_HOLD_ONE = re.compile(r"(?i)then|else|cost|effect|\b(?:on|if) |\)[^(]")
-_NAME_AND_DICE = re.compile(r"(?i)(?P<head>[^\W\d_][^()+=/-]*?)[ :]+(?=(?:(?<=\d )heal )?\d*d\d)")
+_NAME_AND_DICE = re.compile(
+    r"(?i)(?P<head>[^\W\d_][^()+=/-]*?(?: [+-]\d+(?= \d))?)[ :]+(?=(?:(?<=\d )heal )?\d*d\d)"
+)
 _WITHOUT_THEN = re.compile(r"(?i)(?P<head>[^()]+\([^()]+\))[ :]+(?=(?:heal |damage )?\d*d\d)")
 
 

@@ -36,7 +36,7 @@ _NUMBER = r"(?:(?P<by>[+-])= ?)?(?P<number>(?:[+-]|(?<!\S)\+ |- )?\d+)(?:\.0*)?"
 _ALONE = r"(?<![\d.])(?<!\d[^\w\s])(?<![\d ]d)"
 _ADVANTAGE_WORDS = "|".join(ADVANTAGE + DISADVANTAGE)
 _ADVANTAGE = rf"\b(?P<word>{_ADVANTAGE_WORDS})(?: ?x?(?P<times>\d+))?"
-_DICE = r"(?P<dice>[-+*/()\d ]*d[\d%].*)"
+_DICE = r"(?! ?\d+ \d)(?P<dice>[-+*/()\d ]*d[\d%].*)"  # not the "2 1d12" of "Axe +2 1d12"
 _AMOUNTS = (
     r"[ :=]*(?<![-+\d])(?P<number>\d+) ?(?:/|of|out of) ?(?P<maximum>\d+)",
     rf"[ :]*(?P<sign>[-+])=? ?{_DICE}",
