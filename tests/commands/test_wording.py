@@ -233,3 +233,23 @@ async def test_then_after_a_failure_may_be_part_of_it(table, effects):
 async def test_an_attack_may_be_typed_with_a_signed_number(table):
     await table.ann.run("character set", entries="Axe 1 (Might)")
     assert "3 (Might) then 1d12" in (await table.ann.run("character set", entries="Axe +2 1d12")).text
+
+
+@pytest.mark.parametrize(
+    ("effects", "done"),
+    [
+        ("3 on gorbag and prone", ["3 damage to Gorbag", "Prone on Gorbag"]),
+        ("3 on gorbag and 2 cold", ["3 damage to Gorbag", "2 cold damage to Gorbag"]),
+        ("3 on me and prone", ["3 damage to Jerra", "Prone on Jerra"]),
+        ("heal 3 on stephan and Blessed +1", ["3 healing for Stephan", "Blessed +1 on Stephan"]),
+        ("3 on gorbag and heal 2", ["3 damage to Gorbag", "2 healing for Jerra"]),
+        ("heal 2 and 3 on gorbag", ["3 damage to Gorbag", "2 healing for Jerra"]),
+        ("3 and heal 2 on stephan", ["3 damage\n", "2 healing for Stephan"]),
+    ],
+)
+@pytest.mark.parametrize(
+    ("command", "option", "opening"), [("check", "what", "might vs 3 then"), ("roll", "dice", "")]
+)
+async def test_effects_share_a_recipient(raid, command, option, opening, effects, done):
+    card = await raid.ann.run(command, **{option: f"{opening} {effects}"})
+    assert [each for each in done if each not in card.text] == []

@@ -53,12 +53,15 @@ def _falls_on(at: int, sequel: Sequel, verdicts: Sequence[Verdict]) -> list[tupl
 
 
 def _with_no_target(at: int, sequel: Sequel) -> Sequence[Target | None]:
-    """In `heal 1d8 and Blessed on Jerra` both are hers. With no `on`, they are the roller's.
+    """Return who gets an Effect that names nobody. It shares the next `on`, or else the last one.
 
-    Damage is nobody's then, and so is a condition that comes with it.
+    Healing and damage never share one. With none to share, an Effect is the roller's, except that damage
+    is nobody's, and so is a condition that comes with it.
     """
-    for each in sequel.effects[at:]:
-        if each.when == "then" and each.on and each.on != (ME,):  # unlike in `1d8 and heal 2 on me`
+    kind = sequel.effects[at].kind
+    later = [each for each in sequel.effects[at:] if each.on != (ME,)]  # as in `1d8 and Tired on me`
+    for each in (*later, *reversed(sequel.effects[:at])):
+        if each.when == "then" and each.on and {kind, each.kind} != {"damage", "healing"}:
             return each.on
     is_an_attack = any(each.kind == "damage" for each in sequel.clause("then"))
-    return [None] if is_an_attack and sequel.effects[at].kind != "healing" else [ME]
+    return [None] if is_an_attack and kind != "healing" else [ME]
