@@ -1,11 +1,12 @@
 """A roll, kept whole: later changes to a sheet or a house rule never reach it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Discriminator
 
-from bot.rules import any_line, games
+from bot.rules import any_line, games, limits
 from bot.rules.dice import rolling
 from bot.rules.effects import free
 from bot.rules.effects.landings import Landing, due
@@ -71,11 +72,27 @@ class Throw:
     @property
     def typed(self) -> str:
         """It as it could be typed again."""
+        return self._written(lambda target: target)
+
+    @property
+    def typed_for_redo(self) -> str:
+        """It with names in place of groups, which may hold others by now, or for whoever redoes it.
+
+        If those are too long for a line, it has no targets or Effects, so that a redo keeps them.
+        """
+        text = self._written(Target.alone)
+        if len(text) <= limits.LINE:
+            return text
+        if self.result.kind == "free":
+            return self.result.expression
+        return str(replace(any_line.unaimed(any_line.typed_again(self.result.check)), sequel=NO_SEQUEL))
+
+    def _written(self, change: Callable[[Target], Target]) -> str:
         if self.result.kind != "free":
-            return any_line.typed_again(self.result.check)
+            return str(any_line.with_targets(any_line.typed_again(self.result.check), change))
         if not self.free_sequel:
             return self.result.expression
-        first, *others = self.free_sequel.effects
+        first, *others = self.free_sequel.with_targets(change).effects
         return free.written(Sequel((replace(first, text=self.result.expression), *others)))
 
     @property

@@ -50,12 +50,11 @@ def in_place_of(line: Line, old: Line) -> Line:
     return line
 
 
-def typed_again(check: Check) -> str:
+def typed_again(check: Check) -> Line:
     """Return a Check's line as it can be typed, with the Attribute that stood in for a missing Ability."""
-    line = check.line
     if isinstance(check, system_check.Check) and check.line.key_attribute and not check.trained:
-        line = replace(check.line, attribute=check.attribute)
-    return str(line)
+        return replace(check.line, attribute=check.attribute)
+    return check.line
 
 
 def rolled_in(line: Line) -> str | int | None:
@@ -69,14 +68,14 @@ def faced(result: Result) -> list[tuple[int | None, int | None]]:
 
 
 def targets_as_they_were(result: Result) -> dict[str, Candidate]:
-    """Return a Check's targets by name, with the numbers that it was rolled against, and its recipients."""
+    """Return a Check's targets by name, with the numbers that it was rolled against."""
     line = result.check.line
     harder = line.harder if line.rules == "limitless" else 0
-    found = {each.name: Candidate(replace(each, group=""), {}) for each in line.sequel.named}
-    for target, _, number in result.verdicts:
-        if target and number is not None:
-            found[target.name] = Candidate(replace(target, group=""), {DEFENCES[line.rules]: number - harder})
-    return found
+    return {
+        target.name: Candidate(target.alone(), {DEFENCES[line.rules]: number - harder})
+        for target, _, number in result.verdicts
+        if target and number is not None
+    }
 
 
 def lines_on(sheet: Sheet) -> list[Line]:

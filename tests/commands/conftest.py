@@ -11,3 +11,17 @@ async def fight(table):
     await table.sam.click(turn(table), "Roll for the rest", [6] * 3 + [1] * 3)
     await press_next(table)
     return table
+
+
+@pytest.fixture
+async def raid(table):
+    """Jerra, her Grey Wolf and Stephan are hurt, and fight two goblins and Gorbag."""
+    await table.ann.run("character set", entries="Mend 2 (Intellect) then heal 1d8")
+    await table.ann.run("character create", name="Grey Wolf", attributes="Might 1")
+    await table.ann.run("character use", character="Jerra")
+    await table.ann.run("character use", character="Grey Wolf", companion=True)
+    await table.sam.run("track", entries="HP 5/20", character="party")
+    await table.sam.run("gm npc create", name="Goblin", attributes="Evasion 3, HP 9")
+    await table.sam.run("gm npc set", entries="Evasion 3, HP 9", character="Gorbag")
+    await table.sam.run("gm initiative", what="might", npcs="2 goblins, Gorbag")
+    return table

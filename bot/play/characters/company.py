@@ -13,7 +13,7 @@ class Company(NamedTuple, Generic[Named]):
     in_scene: list[Named]  # with no scene set, the whole party
     everyone: list[Named]  # those, the rest of the party, and any in the table's other scenes and fights
     has_scene: bool
-    npcs: set[int]  # those in its fight or, if it has none, in the table's only one
+    npcs: set[int]  # those in its fight, since its readers may not know of another
 
 
 class _Source(Protocol[Named]):
@@ -49,13 +49,12 @@ async def _company(
     fighting = _among(everyone, fights[channel]) if channel in fights else []
     present: list[Named] = fighting or in_scene or party
     nearest_first: dict[int, Named] = {each.id: each for each in in_scene + present + everyone}
-    nearest_fight = [ids for at, ids in fights.items() if at == channel or len(fights) == 1]
     return Company(
         present=present,
         in_scene=in_scene or party,
         everyone=list(nearest_first.values()),
         has_scene=bool(in_scene),
-        npcs={id_ for ids in nearest_fight for id_ in ids if id_ not in nearest_first},
+        npcs=set(fights[channel]) - nearest_first.keys() if channel in fights else set(),
     )
 
 

@@ -13,7 +13,7 @@ from bot.records.table import Location, MemberState
 from bot.rules import any_line, games
 from bot.rules.dice import notation, rolling
 from bot.rules.lines.targets import Target
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Refusal, listed
 from bot.store.guild import GuildStore
 
 _GONE = "That roll is gone, or isn't yours to roll again here. Type its line with /check."
@@ -90,6 +90,7 @@ async def _throw(
     is_another = character is not None and character.id != old.roller.character
     if is_another and character and any(each.character == character.id for each in _attacked(old)):
         raise Refusal(f"That was aimed at {character.name}. To strike back, use Act or /check.")
+    await _check_recipients(server, old)
     if old.result.kind == "free":
         return Throw(
             roller,
@@ -101,6 +102,14 @@ async def _throw(
     if character:
         return saving.prepare_for(character, line, state.table).throw(request.die)
     return PreparedCheck(roller, games.prepare(line, None, state.table.house)).throw(request.die)
+
+
+async def _check_recipients(server: GuildStore, throw: Throw) -> None:
+    named = {each.character: each.name for each in throw.sequel.named if each.character}
+    if named and not await server.characters.among(list(named)):
+        raise Refusal(
+            f"That was for {listed(list(named.values()), 'and')}, now gone. Type it with another name."
+        )
 
 
 def _attacked(throw: Throw) -> list[Target]:

@@ -20,6 +20,7 @@ from bot.records.prompt import Call
 from bot.records.roll import Amendment, HiddenRoll, Roll, Roller, Throw
 from bot.records.table import Table
 from bot.rules import any_line, limits
+from bot.rules.lines import groups
 from bot.rules.lines.targets import Targets
 from bot.rules.refusal import Refusal, quote
 from bot.rules.text.names import clean, exactly, pick, plain_punctuation, stamp
@@ -80,7 +81,7 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
         found = await amendable.load(server, request, id_, whole_call=whole_call)
         table = await server.tables.at(found.table_id)
         hits = Hits(server, request, table)
-        asked = await _asked(server, request, table, correction)
+        asked = await _asked(server, replace(request, channel=found.channel), table, correction)
         is_asked = bool(asked.bonus or asked.difficulty or asked.amount)
         redone = _to_redo(found, correction)
         if redone and is_asked:
@@ -210,6 +211,7 @@ def _judged_again(throw: Throw, asked: _Asked) -> Throw:
     if old.kind == "free":
         return replace(throw, result=old.amended(asked.bonus, asked.difficulty))
     new = old.amended(asked.bonus, asked.difficulty, asked.targets)
+    groups.check_not_own_enemy(throw.roller.character, new.check.line.targets)
     is_same = not asked.bonus and any_line.faced(new) == any_line.faced(old)
     return throw if is_same else replace(throw, result=new)
 

@@ -38,6 +38,10 @@ class Amendable(NamedTuple):
     whole_call: bool
 
     @property
+    def channel(self) -> int:
+        return (self.call or self.rolls[0]).channel
+
+    @property
     def parts(self) -> list[Part]:
         throws = [(roll.id, at, each.roller) for roll in self.rolls for at, each in enumerate(roll.throws)]
         throws.sort(key=lambda each: self._is_void(*each[:2]))  # so that a redo keeps the plain name
@@ -57,7 +61,9 @@ class Amendable(NamedTuple):
     @property
     def lines(self) -> dict[str, str]:
         """Each throw's line as it was rolled, by the name of its part."""
-        return {part.name: self.throw(*part.throws[0]).typed for part in self.parts if not part.is_group}
+        return {
+            part.name: self.throw(*part.throws[0]).typed_for_redo for part in self.parts if not part.is_group
+        }
 
     @property
     def redo_text(self) -> str:

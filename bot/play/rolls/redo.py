@@ -15,7 +15,9 @@ from bot.rules import any_line, games, reading
 from bot.rules.dice import rolling
 from bot.rules.effects import resolving
 from bot.rules.effects.values import NO_SEQUEL, Sequel
+from bot.rules.lines import groups
 from bot.rules.lines.nameable import Nameable
+from bot.rules.lines.targets import Candidate
 from bot.rules.refusal import Refusal, quote
 from bot.rules.sheets import status
 from bot.rules.system.check import Check as SystemCheck
@@ -122,7 +124,11 @@ async def _throw_again(
 ) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty, Effects and cost unless it has its own."""
     old, state = roll.shown_throws()[index], await request.state(server)
-    nameable = await naming.for_line(server, request, state._replace(table=table), text)
+    now = await naming.for_line(
+        server, replace(request, channel=roll.channel), state._replace(table=table), text
+    )
+    recipients = {each.name: Candidate(each.alone(), {}) for each in old.sequel.named}
+    nameable = Nameable({**now.targets, **recipients}, now.saved)
     character = await server.characters.get(old.roller.character)
     sheet = character.sheet if character else None
     if old.result.kind == "free":
@@ -139,6 +145,7 @@ async def _throw_again(
     nameable = Nameable({**nameable.targets, **any_line.targets_as_they_were(old.result)}, nameable.saved)
     line, remark = reading.read(old_line.rules, text, [sheet] if sheet else [], nameable=nameable)
     _refuse_remark(remark)
+    groups.check_not_own_enemy(old.roller.character, any_line.named_in(line))
     line = any_line.in_place_of(line, _line_replaced(call, old.roller, old_line, line))
     check = games.prepare(line, sheet, table.house)
     if (roll.kind == "contest" and index) or (call and call.is_only_for_order and not line.sequel):

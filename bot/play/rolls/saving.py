@@ -15,7 +15,7 @@ from bot.play.status import hits
 from bot.records.character import Character
 from bot.records.roll import HiddenRoll, Roll, Roller, RollKind, Skipped, Throw, Viewers
 from bot.records.table import MemberState, Table
-from bot.rules import games
+from bot.rules import any_line, games
 from bot.rules.dice import notation, rolling
 from bot.rules.dice.die import Die
 from bot.rules.effects import resolving
@@ -48,8 +48,7 @@ def prepare_for(
     character: Character, line: games.Line, table: Table, remark: str = "", *, must_pay: bool = True
 ) -> PreparedCheck:
     """Prepare a Check. Unless it is only being weighed, the character has to be able to pay its cost."""
-    if character.is_npc:
-        groups.check_not_own_enemy(character.id, [*line.targets, *line.sequel.named])
+    groups.check_not_own_enemy(character.id, any_line.named_in(line))
     check = games.prepare(line, character.sheet, table.house, npc=character.is_npc)
     if must_pay:
         resolving.check_can_pay(check.sequel, character.sheet.counters)

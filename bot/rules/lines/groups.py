@@ -123,10 +123,10 @@ def _all_named(typed: str, targets: Targets) -> tuple[str, list[str]]:
     return label, [name for name in kinds[kind] if name in fighting or not fighting]
 
 
-def check_not_own_enemy(npc: int, named: Iterable[Target]) -> None:
+def check_not_own_enemy(roller: int | None, named: Iterable[Target]) -> None:
     """Refuse "all enemies" in an NPC's line, where it would mean that NPC's own side."""
     for each in named:
-        if each.character == npc and each.group.startswith(_ENEMIES):
+        if each.character == roller and each.group.startswith(_ENEMIES):
             raise Refusal(
                 f"The enemies are the NPCs, and {each.name} is one of them. Write “{PARTY}” or “{NPCS}”."
             )

@@ -139,7 +139,11 @@ def _read_group(words: Words, targets: Targets) -> list[Candidate]:
         chosen = groups.without(members, left_out, targets)
     if not chosen:
         raise Refusal("That leaves nobody. Name those that you mean.")
-    label = groups.with_exceptions(label, left_out)
+    among = {targets[name].target.character for members in readings.values() for name in members}
+    # Any other NPC may be a secret, and the label is shown.
+    label = groups.with_exceptions(
+        label, [each for each in left_out if each.character in among or not each.is_npc]
+    )
     words.consume(after.last(1))
     return [targets[name]._replace(target=replace(targets[name].target, group=label)) for name in chosen]
 
