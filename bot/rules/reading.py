@@ -15,7 +15,7 @@ from bot.rules.lines.approaches import split
 from bot.rules.lines.nameable import NOTHING_NAMEABLE, Nameable
 from bot.rules.lines.options import NO_OPTIONS, CheckOptions
 from bot.rules.lines.saved import SavedLine
-from bot.rules.lines.targets import Target, has_versus
+from bot.rules.lines.targets import Target, Targets, has_versus
 from bot.rules.refusal import Ambiguity, Choice, Refusal, capitalised, located
 from bot.rules.sheets.giving import check_conditions
 from bot.rules.system import additions
@@ -56,8 +56,10 @@ def add_to_called(line: Line, text: str, sheet: Sheet, nameable: Nameable = NOTH
     if not text.strip():
         return line
     if line.rules == "system" and sheet.rules == "system":
-        line = additions.add_to_called(line, Words(text), sheet, nameable)
+        line, remark = additions.add_to_called(line, Words(text), sheet, nameable)
         check_conditions(line.sequel, line.rules)
+        if "#" not in text and (meant := _others_meant(line, remark, [sheet], nameable.targets)):
+            raise Refusal(f"Who gets the Effect? Write as in “on {meant[0]}”, or put a remark after a #.")
         return line
     raise Refusal("LIMITLESS has no Advantage, bonuses or Luck to add. Just choose a Stat.")
 
@@ -81,18 +83,13 @@ class Reader:
             raise Refusal(f"{found.name} is saved as a call with several approaches. Use it in /gm call.")
         else:
             line, remark = self.read_saved(found.name, found.text, words, options)
-        if remark and self._nameable.targets and "#" not in text:
+        if "#" not in text:
             self._ask_if_for_another(line, remark)
         return line, remark
 
     def _ask_if_for_another(self, line: Line, remark: str) -> None:
         """Ask about `heal 1d8 to help Jerra`, before it heals the roller."""
-        targets = self._nameable.targets
-        if line.target or line.sequel.named or not any(_helps(line, sheet) for sheet in self._sheets):
-            return
-        meant = mentions.spoken_of(remark, targets)
-        if not meant and Words(remark).next == "on":  # as in `mend on the dog`
-            meant = groups.party(targets)
+        meant = _others_meant(line, remark, self._sheets, self._nameable.targets)
         if not meant:
             return
         given = (replace(line, sequel=line.sequel.given_to(Target(name, None))) for name in meant)
@@ -156,6 +153,18 @@ class Reader:
             line, remark = limitless.add_to_saved(line, words, self._limitless, options, self._nameable)
         check_conditions(line.sequel, self._rules)
         return line, remark
+
+
+def _others_meant(line: Line, remark: str, sheets: Sequence[Sheet], targets: Targets) -> list[str]:
+    """Return those for whom a remark may mean the Effects that would go to the roller."""
+    if not (remark and targets) or line.target or line.sequel.named:
+        return []
+    if not any(_helps(line, sheet) for sheet in sheets):
+        return []
+    meant = mentions.spoken_of(remark, targets)
+    if not meant and Words(remark).next == "on":  # as in `mend on the dog`
+        return groups.party(targets)
+    return meant
 
 
 def _helps(line: Line, sheet: Sheet) -> bool:

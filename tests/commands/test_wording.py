@@ -7,20 +7,6 @@ from tests.commands.test_corrections import labels
 from tests.table import text_of
 
 
-@pytest.fixture
-async def raid(table):
-    """Jerra, her Grey Wolf and Stephan are hurt, and fight two goblins and Gorbag."""
-    await table.ann.run("character set", entries="Mend 2 (Intellect) then heal 1d8")
-    await table.ann.run("character create", name="Grey Wolf", attributes="Might 1")
-    await table.ann.run("character use", character="Jerra")
-    await table.ann.run("character use", character="Grey Wolf", companion=True)
-    await table.sam.run("track", entries="HP 5/20", character="party")
-    await table.sam.run("gm npc create", name="Goblin", attributes="Evasion 3, HP 9")
-    await table.sam.run("gm npc set", entries="Evasion 3, HP 9", character="Gorbag")
-    await table.sam.run("gm initiative", what="might", npcs="2 goblins, Gorbag")
-    return table
-
-
 def changed(answer, *posts):
     lines = "\n".join([answer.text, *map(text_of, posts)]).splitlines()
     return sorted({line.partition(":")[0] for line in lines if "→" in line})
@@ -253,3 +239,57 @@ async def test_an_attack_may_be_typed_with_a_signed_number(table):
 async def test_effects_share_a_recipient(raid, command, option, opening, effects, done):
     card = await raid.ann.run(command, **{option: f"{opening} {effects}"})
     assert [each for each in done if each not in card.text] == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "kept"),
+    [
+        ("Claw 2 (Might) then 1d8, on fail 2", "Claw 2 (Might) then 1d8 else 2"),
+        ("Claw 2 (Might) then 1d8, else Prone", "Claw 2 (Might) then 1d8 else Prone"),
+        ("Jab 2 (Might) on a hit 3", "Jab 2 (Might) then 3"),
+        ("Trip 2 (Might) on a hit Prone", "Trip 2 (Might) then Prone"),
+    ],
+)
+async def test_an_outcome_on_a_sheet_needs_no_dice(table, entry, kept):
+    assert f"adds {kept}\n" in (await table.ann.run("character set", entries=entry)).text
+
+
+async def test_a_wound_on_a_failure_is_no_burden_of_the_sheet(limitless):
+    entry = "Action Sword (Agility) then 1d8, on fail Wounded 1"
+    assert "then 1d8 else Wounded 1" in (await limitless.ann.run("character set", entries=entry)).text
+
+
+@pytest.mark.parametrize(
+    "rest", ["without jerra", "-jerra", "(not jerra)", "apart from jerra", "plus gorbag", "and vex"]
+)
+async def test_no_name_after_those_who_failed_is_passed_over(table, rest):
+    await table.sam.run("gm check", [1] * 6, what="might vs 18")
+    typed = f"those who failed {rest}"
+    refusal = await table.sam.run("gm initiative", what="might", npcs="Gorbag", surprised=typed)
+    assert refusal.refused("give their names")
+
+
+async def roll_with(table, called, words):
+    await table.sam.run("gm call", what=called, players="Jerra")
+    form = await table.ann.click(table.public[-1], "Roll with…")
+    return await table.ann.submit(form, [6, 6, 6, 2], words=words)
+
+
+@pytest.mark.parametrize(
+    ("called", "words"), [("mend vs 3", "on stephan"), ("might vs 3", "then heal 1d4 on stephan")]
+)
+async def test_an_answer_to_a_call_can_heal_another(raid, called, words):
+    await roll_with(raid, called, words)
+    assert "2 healing for Stephan" in text_of(raid.public[-1])
+
+
+@pytest.mark.parametrize(
+    ("called", "words", "cause"),
+    [
+        ("mend vs 3", "to help stephan", "“on Stephan”"),
+        ("mend vs 3", "on my wolf", "“on Grey Wolf”"),
+        ("strike vs gorbag then 1d4", "on goblin 1", "The SysAdmin has set that part"),
+    ],
+)
+async def test_an_answer_to_a_call_gives_no_effect_to_the_wrong_one(raid, called, words, cause):
+    assert (await roll_with(raid, called, words)).refused(cause)

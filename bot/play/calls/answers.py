@@ -74,8 +74,11 @@ async def answer(
             else _own_character(server, request, call, table, approach)
         )
         saving.check_audience(request, table, call.audience)
-        saved = (await request.state(server)).saved if words else ()
-        attempt = _attempt(character, call, table, approach, words, Nameable(saved=saved))
+        nameable = NOTHING_NAMEABLE
+        if words:
+            member = (await request.state(server))._replace(table=table)
+            nameable = await naming.for_line(server, request, member, words)
+        attempt = _attempt(character, call, table, approach, words, nameable)
         is_own = character.owner == request.member
         await record(server, request, table, call, [attempt], for_others=not is_own)
         await taking.begin_by_post(server, request, call, "post")

@@ -21,6 +21,9 @@ _THOSE_WHO_FAILED = re.compile(
     r"(?i)\b(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss)"
 )
 _REST_OF_A_LIST = re.compile(r"(?i)[,;]| and | but | except |$")
+_ADDS_OR_TAKES = re.compile(  # in what would be passed over as a description of the roll
+    r"(?i)[,;]|\s-|\b(?:but|except|not|without|minus|apart|besides|excluding|plus)\b|^(?!.* to ).* and "
+)
 
 
 async def latest_failures(server: GuildStore, request: Request, table_id: int, text: str) -> list[Throw]:
@@ -48,6 +51,8 @@ def _ask_if_those_who_failed(
             "Nobody in this fight failed the latest roll. Name those who are surprised, or leave that out."
         )
     for rest in _REST_OF_A_LIST.finditer(text, found.end()):  # there is none in "failed to see and hear"
+        if _ADDS_OR_TAKES.search(text[found.end() : rest.start()]):
+            break
         try:
             chosen = choose(text[: found.start()] + ", ".join(failed) + text[rest.start() :])
         except Ambiguity:

@@ -5,9 +5,11 @@ import re
 from bot.rules.text.keywords import ON_A_FAILURE, ON_A_SUCCESS
 from bot.rules.text.names import plain_punctuation
 
-_OUTCOME = rf"(?:{ON_A_SUCCESS}|{ON_A_FAILURE})(?= (?:heal |take )?\d*d\d)"
+_ANY_OUTCOME = rf"(?:{ON_A_SUCCESS}|{ON_A_FAILURE})"
+_OUTCOME = rf"(?:{_ANY_OUTCOME}(?= (?:heal |take )?\d*d\d)|(?<=\) ){_ANY_OUTCOME})"
 _OPENING = rf"(?:then|else|{_OUTCOME}|costs?(?= \d)|(?:without|no) (?:effect|cost)s?\b)"
-OPENS = re.compile(rf"(?i){_OPENING}(?: |$)")
+_OPENS = re.compile(rf"(?i){_OPENING}(?: |$)")
+_ANOTHER_CLAUSE = re.compile(rf"(?i)(?:else|{_ANY_OUTCOME}) ")
 _START = re.compile(rf'(?i)(?P<quoted>"[^"]*")|(?:(?<=\))|[ :])[ :]*(?=(?P<effect>{_OPENING}(?: .*|$)))')
 _AFTER_AMOUNT = re.compile(r'(?i)(?:[\d)"]|\b(?:adv|dis|advantage|disadvantage))$')
 _PLAINLY_ONE = re.compile(r"(?i)(?:then|else) (?:heal|\(?\d*d\d)|costs? \d+ [^\W\d_]|(?:without|no) \w+$")
@@ -35,6 +37,13 @@ def split(text: str) -> tuple[str, str]:
         if _PLAINLY_ONE.match(effect) or is_flat_damage or not could_be_a_name:
             return text[: found.start()].strip(), text[found.start("effect") :]
     return text, ""
+
+
+def is_all_of(text: str, *, follows_one: bool) -> bool:
+    """Return whether a text is only an Effect. `on fail Wounded 1` is an entry, unless it `follows_one`."""
+    if follows_one and _ANOTHER_CLAUSE.match(text):
+        return True
+    return bool(_OPENS.match(text)) and split(f"x {text}")[0] == "x"
 
 
 def split_bare_attack(text: str) -> tuple[str, str] | None:

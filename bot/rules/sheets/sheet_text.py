@@ -176,7 +176,7 @@ def _add(
 
     So does one that is only an Effect or a cost.
     """
-    if entries and effect_text.OPENS.match(source.text) and effect_text.split(f"x {source.text}")[0] == "x":
+    if entries and effect_text.is_all_of(source.text, follows_one=bool(entries[-1].effect)):
         last = entries[-1]
         effect = f"{last.effect} {source.text}".strip()
         entries[-1] = replace(last, effect=effect, source=last.source._replace(after=source.after))

@@ -3,7 +3,7 @@
 import re
 
 from bot.rules.refusal import Refusal, quote
-from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE
+from bot.rules.text.keywords import ADVANTAGE, DISADVANTAGE, ON_A_FAILURE, ON_A_SUCCESS
 from bot.rules.text.names import plain_punctuation, valid_name
 
 _NEEDS_QUOTES = re.compile(
@@ -13,6 +13,7 @@ _NEEDS_QUOTES = re.compile(
     | ^(?:and|action|augment|max|maximum)\b
     | \s(?:rank|max|maximum)$
     | \b(?:then|else|costs?|effect)\b
+    | ^(?:{ON_A_SUCCESS}|{ON_A_FAILURE})\b
     | \b(?:{"|".join(ADVANTAGE + DISADVANTAGE)})
     """,
     re.IGNORECASE | re.VERBOSE,

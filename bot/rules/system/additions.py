@@ -31,16 +31,16 @@ def add_to_saved(
     return line, " ".join(parts.remarks)
 
 
-def add_to_called(called: Line, words: Words, sheet: Sheet, nameable: Nameable) -> Line:
+def add_to_called(called: Line, words: Words, sheet: Sheet, nameable: Nameable) -> tuple[Line, str]:
     """Add a player's own words to a line that was called for. They can't change what it is, or its DT."""
     known = SheetNames([sheet])
     parts = split(words, known, nameable, has_subject=True)
     keeps_effects = set(called.sequel.effects) <= set(parts.sequel.over(called.sequel).effects)
-    if parts.versus or parts.untrained or not keeps_effects or parts.sequel.without_cost:
+    is_aimed_anew = parts.versus or (parts.sequel.on and (called.target or called.sequel.named))
+    if is_aimed_anew or parts.untrained or not keeps_effects or parts.sequel.without_cost:
         raise Refusal("The SysAdmin has set that part. Add only words such as “adv”, “+1” or “with luck”.")
-    return _merged(
-        called, parts, numbers_of(parts, NO_OPTIONS, nameable), known, [] if called.bare else [LUCK]
-    )
+    more = numbers_of(parts, NO_OPTIONS, nameable)
+    return _merged(called, parts, more, known, [] if called.bare else [LUCK]), " ".join(parts.remarks)
 
 
 def _merged(line: Line, parts: Parts, more: Line, known: SheetNames, allowed: Sequence[str]) -> Line:
