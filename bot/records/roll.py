@@ -14,6 +14,7 @@ from bot.rules.effects.values import NO_SEQUEL, Effect, Sequel
 from bot.rules.lines.targets import FAILURE, SUCCESS, Target, Verdict
 from bot.rules.system import check as system
 from bot.rules.system.contest import prevails
+from bot.rules.text.names import numbered
 
 AnyResult = Annotated[games.Result | rolling.Result, Discriminator("kind")]
 Audience = Literal["everyone", "private", "blind"]
@@ -80,7 +81,8 @@ class Throw:
 
         If those are too long for a line, it has no targets or Effects, so that a redo keeps them.
         """
-        text = self._written(Target.alone)
+        labels = {each.character: label for label, each in self.by_label.items()}
+        text = self._written(lambda target: replace(target, name=labels[target.character], group=""))
         if len(text) <= limits.LINE:
             return text
         if self.result.kind == "free":
@@ -98,6 +100,12 @@ class Throw:
     @property
     def named(self) -> list[Target]:
         return any_line.named_in(self.line) if self.line else self.free_sequel.named
+
+    @property
+    def by_label(self) -> dict[str, Target]:
+        """Those that it names, as though one by one. A second of the same name has a number."""
+        distinct = {each.character: replace(each, group="") for each in self.named}.values()
+        return dict(zip(numbered(each.name for each in distinct), distinct, strict=True))
 
     @property
     def waiting(self) -> list[Landing]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.rules.games import DEFENCES, Check, Line, Result, Sheet
 from bot.rules.limitless import line as limitless_line
-from bot.rules.lines.targets import ME, Aim, Candidate, Target
+from bot.rules.lines.targets import ME, Aim, Target
 from bot.rules.refusal import Refusal, listed
 from bot.rules.system import check as system_check
 from bot.rules.system import line as system_line
@@ -67,12 +67,12 @@ def faced(result: Result) -> list[tuple[int | None, int | None]]:
     return [(each.number, each.target.character if each.target else None) for each in result.verdicts]
 
 
-def targets_as_they_were(result: Result) -> dict[str, Candidate]:
-    """Return a Check's targets by name, with the numbers that it was rolled against."""
+def defences_faced(result: Result) -> dict[int | None, dict[str, int]]:
+    """Return the Evasion or Difficulty that each of a Check's targets had, by its id."""
     line = result.check.line
     harder = line.harder if line.rules == "limitless" else 0
     return {
-        target.name: Candidate(target.alone(), {DEFENCES[line.rules]: number - harder})
+        target.character: {DEFENCES[line.rules]: number - harder}
         for target, _, number in result.verdicts
         if target and number is not None
     }

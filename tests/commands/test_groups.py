@@ -83,3 +83,31 @@ async def test_a_hidden_npc_that_is_left_out_is_not_named(raid):
     await raid.sam.run("gm npc create", name="Assassin", attributes="Evasion 3")
     card = await raid.sam.run("check", what="might vs all npcs but assassin, goblin 1", character="Jerra")
     assert "vs all NPCs but Goblin 1:" in card.text
+
+
+@pytest.mark.parametrize("box", [{"redo": "might vs all enemies then 2"}, {"difficulty": "all enemies"}])
+async def test_a_revealed_roll_is_corrected_among_those_who_see_it(raid, box):
+    backstage = raid.private_channel(raid.sam, raid.cal)
+    await raid.sam.run("gm npc create", name="Lurker", attributes="Evasion 3, HP 9")
+    await raid.cal.run("character create", name="Zed", attributes="Might 1")
+    await raid.sam.at(backstage).run("gm initiative", what="might", npcs="Lurker", players="Zed")
+    await raid.sam.at(backstage).run("gm check", HIT, what="might vs 9 then 2", character="Jerra")
+    card = await raid.sam.pick(await raid.sam.run("gm log"), "#1")
+    await raid.sam.click(await raid.sam.click(card, "Reveal"), "Here")
+    await raid.sam.submit(await raid.sam.amend(raid.public[-1]), HIT, **box)
+    assert "2 damage to Goblin 1, Goblin 2 and Gorbag" in text_of(raid.public[-1])
+    assert "Lurker" not in seen_by_all(raid)
+
+
+async def test_a_redo_keeps_both_of_two_namesakes(table):
+    await table.cal.run("character create", name="Stephan", attributes="Might 1")
+    card = await table.ann.run("roll", dice="2 on the party")
+    assert "Stephan (2)" in (await table.sam.amend(card.last)).boxes["redo"]
+    await redo(table, card, dice=[])
+    again = next(each for each in reversed(table.public) if "A redo" in text_of(each))
+    assert "Stephan (2)" in (await table.sam.amend(again)).boxes["redo"]
+
+
+async def test_a_redo_can_make_a_recipient_its_target(raid):
+    card = await raid.ann.run("check", HIT, what="might vs 9 then 2 on gorbag")
+    assert "vs Gorbag" in await redo(raid, card, "might vs gorbag")

@@ -171,6 +171,7 @@ async def test_a_cost_that_stands_alone_is_for_every_approach(table):
         ("whoever failed to see him, and jerra", 3),
         ("those who failed but gorbag 2", 1),
         ("those who failed to see and hear him", 2),
+        ("those who failed the spot and listen check", 2),
     ],
 )
 async def test_npcs_that_failed_can_be_surprised(table, typed, surprised):
@@ -203,6 +204,10 @@ async def test_a_mistake_in_a_limitless_form_is_among_the_stats(limitless):
         ("else 2 and on a fail prone", "else 2 and Prone"),
         ("and then 1d8 or else 2", "then 1d8 else 2"),
         ("then 1d8 but on a fail 2 and costs 1 HP", "then 1d8 else 2 costs 1 HP"),
+        ("then 2 or else 3", "then 2 else 3"),
+        ("then heal 2 on the party but on a fail 3", "then heal 2 on the party else 3"),
+        ("then 1d6 fire but on a fail 3", "then 1d6 fire damage else 3"),
+        ("then prone or else 3", "then Prone else 3"),
         ("then 1d8 and then I run", "then 1d8 # and then I run"),
     ],
 )
@@ -230,6 +235,8 @@ async def test_an_attack_may_be_typed_with_a_signed_number(table):
         ("heal 3 on stephan and Blessed +1", ["3 healing for Stephan", "Blessed +1 on Stephan"]),
         ("3 on gorbag and heal 2", ["3 damage to Gorbag", "2 healing for Jerra"]),
         ("heal 2 and 3 on gorbag", ["3 damage to Gorbag", "2 healing for Jerra"]),
+        ("1 on me and 3 fire", ["1 damage to Jerra", "3 fire damage\n"]),
+        ("3 on gorbag and prone on gorbag and heal 2", ["2 healing for Jerra"]),
         ("3 and heal 2 on stephan", ["3 damage\n", "2 healing for Stephan"]),
     ],
 )
@@ -246,6 +253,8 @@ async def test_effects_share_a_recipient(raid, command, option, opening, effects
     [
         ("Claw 2 (Might) then 1d8, on fail 2", "Claw 2 (Might) then 1d8 else 2"),
         ("Claw 2 (Might) then 1d8, else Prone", "Claw 2 (Might) then 1d8 else Prone"),
+        ("Claw 2 (Might) then 1d8, but on a fail 2", "Claw 2 (Might) then 1d8 else 2"),
+        ("Trip 2 (Might), on a hit Prone", "Trip 2 (Might) then Prone"),
         ("Jab 2 (Might) on a hit 3", "Jab 2 (Might) then 3"),
         ("Trip 2 (Might) on a hit Prone", "Trip 2 (Might) then Prone"),
     ],
@@ -260,7 +269,16 @@ async def test_a_wound_on_a_failure_is_no_burden_of_the_sheet(limitless):
 
 
 @pytest.mark.parametrize(
-    "rest", ["without jerra", "-jerra", "(not jerra)", "apart from jerra", "plus gorbag", "and vex"]
+    "rest",
+    [
+        "without jerra",
+        "-jerra",
+        "(not jerra)",
+        "apart from jerra",
+        "as well as gorbag",
+        "& goblins",
+        "and vex",
+    ],
 )
 async def test_no_name_after_those_who_failed_is_passed_over(table, rest):
     await table.sam.run("gm check", [1] * 6, what="might vs 18")
@@ -293,3 +311,13 @@ async def test_an_answer_to_a_call_can_heal_another(raid, called, words):
 )
 async def test_an_answer_to_a_call_gives_no_effect_to_the_wrong_one(raid, called, words, cause):
     assert (await roll_with(raid, called, words)).refused(cause)
+
+
+async def test_an_answer_to_a_call_may_repeat_its_target(raid):
+    await roll_with(raid, "strike vs gorbag then 1d4", "+1 on gorbag")
+    assert "2 damage to Gorbag" in text_of(raid.public[-1])
+
+
+async def test_an_augment_may_be_named_as_an_outcome_is(table):
+    answer = await table.ann.run("character set", entries="Axe 2 (Might) then 1d8, On hit +1 (Strike)")
+    assert "then 1d8; adds On hit (Strike) +1" in answer.text

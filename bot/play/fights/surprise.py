@@ -1,7 +1,7 @@
 """Reading who misses a fight's first round."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from bot.play.characters import choosing
@@ -14,6 +14,8 @@ from bot.records.prompt import Call
 from bot.records.roll import Roll, Throw
 from bot.rules.refusal import Ambiguity, Choice, Refusal, listed, quote
 from bot.rules.system.contest import prevails
+from bot.rules.text.keywords import OPENERS
+from bot.rules.text.remarks import mentioned
 from bot.store.guild import GuildStore
 
 _LATEST = 10  # hidden rolls that are looked through
@@ -21,9 +23,7 @@ _THOSE_WHO_FAILED = re.compile(
     r"(?i)\b(?:whoever|(?:(?:those|anyone|everyone|all|the ones) )?(?:who|that)) (?:fail|miss)"
 )
 _REST_OF_A_LIST = re.compile(r"(?i)[,;]| and | but | except |$")
-_ADDS_OR_TAKES = re.compile(  # in what would be passed over as a description of the roll
-    r"(?i)[,;]|\s-|\b(?:but|except|not|without|minus|apart|besides|excluding|plus)\b|^(?!.* to ).* and "
-)
+_ADDS_OR_TAKES = re.compile(r"(?i)[,;&+]|\b(?:but|except|not|without)\b|^\w* and ")
 
 
 async def latest_failures(server: GuildStore, request: Request, table_id: int, text: str) -> list[Throw]:
@@ -51,7 +51,7 @@ def _ask_if_those_who_failed(
             "Nobody in this fight failed the latest roll. Name those who are surprised, or leave that out."
         )
     for rest in _REST_OF_A_LIST.finditer(text, found.end()):  # there is none in "failed to see and hear"
-        if _ADDS_OR_TAKES.search(text[found.end() : rest.start()]):
+        if not _only_describes(text[found.end() : rest.start()], called):
             break
         try:
             chosen = choose(text[: found.start()] + ", ".join(failed) + text[rest.start() :])
@@ -67,6 +67,16 @@ def _ask_if_those_who_failed(
             "surprised",
         )
     raise Refusal(f"I can't tell who {quote(text)} is. Write only “those who failed”, or give their names.")
+
+
+def _only_describes(text: str, called: Iterable[str]) -> bool:
+    """Return whether some words say only what was failed, as "to see Varg" does and "save Varg" does not."""
+    in_names = [
+        word for name in called for word in name.split() if word.isalpha() and word.lower() not in OPENERS
+    ]
+    return not (
+        _ADDS_OR_TAKES.search(text) or mentioned(re.findall(r"\w+", text.partition(" to ")[0]), in_names)
+    )
 
 
 def _failed(roll: Roll) -> list[Throw]:

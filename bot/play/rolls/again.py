@@ -106,10 +106,9 @@ async def _throw(
 
 async def _check_recipients(server: GuildStore, throw: Throw) -> None:
     named = {each.character: each.name for each in throw.sequel.named if each.character}
-    if named and not await server.characters.among(list(named)):
-        raise Refusal(
-            f"That was for {listed(list(named.values()), 'and')}, now gone. Type it with another name."
-        )
+    left = {each.id for each in await server.characters.among(list(named))} if named else set()
+    if gone := [name for id_, name in named.items() if id_ not in left]:
+        raise Refusal(f"That was for {listed(gone, 'and')}, now gone. Type it with those who are left.")
 
 
 def _attacked(throw: Throw) -> list[Target]:

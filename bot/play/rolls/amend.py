@@ -81,7 +81,9 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
         found = await amendable.load(server, request, id_, whole_call=whole_call)
         table = await server.tables.at(found.table_id)
         hits = Hits(server, request, table)
-        asked = await _asked(server, replace(request, channel=found.channel), table, correction)
+        channel = await stored.channel_of(server, found.rolls[0]) if found.rolls else request.channel
+        where_shown = replace(request, channel=channel)  # whose readers know of no other channel's fight
+        asked = await _asked(server, where_shown, table, correction)
         is_asked = bool(asked.bonus or asked.difficulty or asked.amount)
         redone = _to_redo(found, correction)
         if redone and is_asked:
@@ -107,7 +109,6 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
                 "“again” there rolls the same line."
             )
         await _announce(server, request, table.id, changed)
-        channel = await stored.channel_of(server, found.rolls[0]) if found.rolls else request.channel
         return Amended(
             redone is not None, dropped_amount, await hits.announce(request, channel, is_correction=True)
         )

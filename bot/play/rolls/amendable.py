@@ -38,10 +38,6 @@ class Amendable(NamedTuple):
     whole_call: bool
 
     @property
-    def channel(self) -> int:
-        return (self.call or self.rolls[0]).channel
-
-    @property
     def parts(self) -> list[Part]:
         throws = [(roll.id, at, each.roller) for roll in self.rolls for at, each in enumerate(roll.throws)]
         throws.sort(key=lambda each: self._is_void(*each[:2]))  # so that a redo keeps the plain name

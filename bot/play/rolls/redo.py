@@ -124,11 +124,10 @@ async def _throw_again(
 ) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty, Effects and cost unless it has its own."""
     old, state = roll.shown_throws()[index], await request.state(server)
-    now = await naming.for_line(
-        server, replace(request, channel=roll.channel), state._replace(table=table), text
+    where_shown = replace(request, channel=await stored.channel_of(server, roll))
+    nameable = _with_those_named(
+        await naming.for_line(server, where_shown, state._replace(table=table), text), old
     )
-    recipients = {each.name: Candidate(each.alone(), {}) for each in old.sequel.named}
-    nameable = Nameable({**now.targets, **recipients}, now.saved)
     character = await server.characters.get(old.roller.character)
     sheet = character.sheet if character else None
     if old.result.kind == "free":
@@ -142,7 +141,6 @@ async def _throw_again(
     if old.roller.character and character is None:
         raise Refusal(f"{old.roller.name}'s sheet has been deleted, so that can't be rolled again.")
     old_line = old.result.check.line
-    nameable = Nameable({**nameable.targets, **any_line.targets_as_they_were(old.result)}, nameable.saved)
     line, remark = reading.read(old_line.rules, text, [sheet] if sheet else [], nameable=nameable)
     _refuse_remark(remark)
     groups.check_not_own_enemy(old.roller.character, any_line.named_in(line))
@@ -156,6 +154,15 @@ async def _throw_again(
         old.roller,
         check.passively() if was_passive and isinstance(check, SystemCheck) else check.roll(request.die),
     )
+
+
+def _with_those_named(now: Nameable, old: Throw) -> Nameable:
+    """Add those whom a throw named, who may have gone. Its targets keep the numbers that it faced."""
+    numbers = {each.target.character: each.numbers for each in now.targets.values()}
+    if old.result.kind != "free":
+        numbers |= any_line.defences_faced(old.result)
+    named = {label: Candidate(each, numbers.get(each.character, {})) for label, each in old.by_label.items()}
+    return Nameable({**now.targets, **named}, now.saved)
 
 
 def _check_can_pay(sequel: Sequel, old: Throw, sheet: games.Sheet | None) -> None:

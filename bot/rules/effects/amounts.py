@@ -119,7 +119,8 @@ def _read_dice(words: Words, known: Vocabulary) -> tuple[str, Mapping[str, str]]
         dice = parser.read(needs_dice=False)
         if tokens.is_flag_next():
             raise another_games(tokens.typed(1))
-        if not values.count_dice(dice) and tokens.peek() not in _AFTER_A_NUMBER:
+        is_over = tokens.peek() in _AFTER_A_NUMBER or Words(words.text[tokens.last_end :]).is_outcome_next
+        if not (values.count_dice(dice) or is_over):
             raise unreadable("")
         if values.terms_of(dice)[-1].sides and (word := tokens.take(*ADVANTAGE, *DISADVANTAGE)):
             raise _whose_advantage(tokens, start, values.written(dice), word, known)

@@ -20,6 +20,7 @@ from bot.rules.text.keywords import KEYWORDS, OPENERS
 from bot.rules.text.words import Words, is_dice
 
 _NOBODY_ON_A_SHEET = "An Effect on a sheet goes to the target, or “on me”. Name anyone else when you roll."
+_JOINING = ("and", "&", "but")  # as in "and then" or "but costs"
 _LINKS = {"damage": ("on", "to"), "healing": LINKS, "condition": ("on",)}  # as in "on Jerra"
 
 
@@ -67,7 +68,7 @@ class Reader:
             else:
                 self.sequel = replace(self.sequel, without_effect=True)
         elif when := self._clause_next():
-            _pass_joining(words)
+            words.take(*_JOINING)
             words.skip()
             self.read_clause(when)
         elif on_the_sheet is not None and not self.sequel.on and (whom := self._read_on_alone(on_the_sheet)):
@@ -242,15 +243,9 @@ class Reader:
         return Effect("cost", str(amount), "costs", name)
 
 
-def _pass_joining(words: Words) -> None:
-    """Pass over the first word of `and then`, `but on a fail` or `or else`."""
-    if words.next in ("and", "&", "but") or (words.next, words.ahead(1)) == ("or", "else"):
-        words.skip()
-
-
 def _after_joining(words: Words) -> Words:
     after = copy(words)
-    _pass_joining(after)
+    after.take(*_JOINING)
     return after
 
 

@@ -53,15 +53,17 @@ def _falls_on(at: int, sequel: Sequel, verdicts: Sequence[Verdict]) -> list[tupl
 
 
 def _with_no_target(at: int, sequel: Sequel) -> Sequence[Target | None]:
-    """Return who gets an Effect that names nobody. It shares the next `on`, or else the last one.
+    """Return who gets an Effect that names nobody.
 
-    Healing and damage never share one. With none to share, an Effect is the roller's, except that damage
-    is nobody's, and so is a condition that comes with it.
+    It shares a later `on`, though healing and damage never do, or else an earlier one if it is a condition or
+    more of the same. With none to share it is the roller's, except that damage is nobody's, and so is a
+    condition that comes with that.
     """
     kind = sequel.effects[at].kind
-    later = [each for each in sequel.effects[at:] if each.on != (ME,)]  # as in `1d8 and Tired on me`
-    for each in (*later, *reversed(sequel.effects[:at])):
-        if each.when == "then" and each.on and {kind, each.kind} != {"damage", "healing"}:
+    later = [each for each in sequel.effects[at:] if {kind, each.kind} != {"damage", "healing"}]
+    earlier = [each for each in reversed(sequel.effects[:at]) if kind in ("condition", each.kind)]
+    for each in (*later, *earlier):
+        if each.when == "then" and each.on and each.on != (ME,):  # unlike in `1d8 and Tired on me`
             return each.on
-    is_an_attack = any(each.kind == "damage" for each in sequel.clause("then"))
+    is_an_attack = any(each.kind == "damage" and not each.on for each in sequel.clause("then"))
     return [None] if is_an_attack and kind != "healing" else [ME]

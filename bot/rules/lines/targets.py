@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
@@ -27,10 +27,6 @@ class Target:
     is_npc: bool = False  # an NPC's number is hidden from the players
     has_counter: bool = False
     group: str = ""  # the words that named it along with others, such as "all Bandit"
-
-    def alone(self) -> "Target":
-        """Return it as though it had been given by its own name."""
-        return replace(self, group="")
 
 
 ME = Target("me", None)

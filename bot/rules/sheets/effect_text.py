@@ -9,7 +9,7 @@ _ANY_OUTCOME = rf"(?:{ON_A_SUCCESS}|{ON_A_FAILURE})"
 _OUTCOME = rf"(?:{_ANY_OUTCOME}(?= (?:heal |take )?\d*d\d)|(?<=\) ){_ANY_OUTCOME})"
 _OPENING = rf"(?:then|else|{_OUTCOME}|costs?(?= \d)|(?:without|no) (?:effect|cost)s?\b)"
 _OPENS = re.compile(rf"(?i){_OPENING}(?: |$)")
-_ANOTHER_CLAUSE = re.compile(rf"(?i)(?:else|{_ANY_OUTCOME}) ")
+_ANOTHER_CLAUSE = re.compile(rf"(?i)(?:(?:but|or) )?(?:else|otherwise|{_ANY_OUTCOME}) (?!.*\([^\d()]*\)$)")
 _START = re.compile(rf'(?i)(?P<quoted>"[^"]*")|(?:(?<=\))|[ :])[ :]*(?=(?P<effect>{_OPENING}(?: .*|$)))')
 _AFTER_AMOUNT = re.compile(r'(?i)(?:[\d)"]|\b(?:adv|dis|advantage|disadvantage))$')
 _PLAINLY_ONE = re.compile(r"(?i)(?:then|else) (?:heal|\(?\d*d\d)|costs? \d+ [^\W\d_]|(?:without|no) \w+$")
@@ -39,9 +39,9 @@ def split(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def is_all_of(text: str, *, follows_one: bool) -> bool:
-    """Return whether a text is only an Effect. `on fail Wounded 1` is an entry, unless it `follows_one`."""
-    if follows_one and _ANOTHER_CLAUSE.match(text):
+def is_all_of(text: str, *, follows_an_attack: bool) -> bool:
+    """Return whether a text is only an Effect. `on fail Wounded 1` is one only if it `follows_an_attack`."""
+    if follows_an_attack and _ANOTHER_CLAUSE.match(text):
         return True
     return bool(_OPENS.match(text)) and split(f"x {text}")[0] == "x"
 

@@ -176,7 +176,8 @@ def _add(
 
     So does one that is only an Effect or a cost.
     """
-    if entries and effect_text.is_all_of(source.text, follows_one=bool(entries[-1].effect)):
+    follows_an_attack = bool(entries and (entries[-1].effect or entries[-1].parent))
+    if entries and effect_text.is_all_of(source.text, follows_an_attack=follows_an_attack):
         last = entries[-1]
         effect = f"{last.effect} {source.text}".strip()
         entries[-1] = replace(last, effect=effect, source=last.source._replace(after=source.after))

@@ -36,7 +36,10 @@ def add_to_called(called: Line, words: Words, sheet: Sheet, nameable: Nameable) 
     known = SheetNames([sheet])
     parts = split(words, known, nameable, has_subject=True)
     keeps_effects = set(called.sequel.effects) <= set(parts.sequel.over(called.sequel).effects)
-    is_aimed_anew = parts.versus or (parts.sequel.on and (called.target or called.sequel.named))
+    aimed_at = {each.character for each in (*called.targets, *called.sequel.named)}
+    if {each.character for each in parts.sequel.on} == aimed_at:  # as in "adv on Varg"
+        parts.sequel = replace(parts.sequel, on=())
+    is_aimed_anew = parts.versus or (parts.sequel.on and aimed_at)
     if is_aimed_anew or parts.untrained or not keeps_effects or parts.sequel.without_cost:
         raise Refusal("The SysAdmin has set that part. Add only words such as “adv”, “+1” or “with luck”.")
     more = numbers_of(parts, NO_OPTIONS, nameable)

@@ -12,7 +12,7 @@ from bot.rules.text.names import by_key, clean, key, plain_punctuation
 
 _TOKEN = re.compile(
     rf"""
-      (?P<else> (?:{ON_A_FAILURE}) \b (?:,?\ (?:they|you|i) (?=\ take))? )
+      (?P<else> (?:or\ else | (?:(?:but|or)\ )? (?:{ON_A_FAILURE})) \b (?:,?\ (?:they|you|i) (?=\ take))? )
     | (?P<then> (?:{ON_A_SUCCESS}) \b )
     | (?:[+-]\ ?)? (?<![^\W\d]) \d*d\d+      # dice
     | [+-]\ ?\d+ | \d+
