@@ -124,7 +124,7 @@ async def test_an_outage_never_starts_the_clock(table):
 
 async def test_another_shards_server_never_starts_the_clock(table):
     await table.restart(shard_count=2, shard_ids=[1 - (table.guild.id >> 22) % 2])
-    await table.wait_days(1)
+    await table.env.bot.upkeep()  # to wait a day for it, a shared database would be polled 1,440 times
     assert table.env.bot.get_guild(table.guild.id) is None
     assert (await contents(table.url))["departures"] == []
 
