@@ -147,6 +147,12 @@ async def test_each_outcome_can_open_its_own_effect(table):
         ("Bow 2 (Agility) on a hit 1d6", "Bow 2 (Agility) then 1d6"),
         ("Axe 2 (Might) then 1d8, on fail 1d4", "Axe 2 (Might) then 1d8 else 1d4"),
         ("Club 2 might 1d8 + 2", "Club 2 (Might) then 1d8+2"),
+        ("Claw 2 (Might) then 1d8, on fail 2", "Claw 2 (Might) then 1d8 else 2"),
+        ("Claw 2 (Might) then 1d8, else Prone", "Claw 2 (Might) then 1d8 else Prone"),
+        ("Claw 2 (Might) then 1d8, but on a fail 2", "Claw 2 (Might) then 1d8 else 2"),
+        ("Trip 2 (Might), on a hit Prone", "Trip 2 (Might) then Prone"),
+        ("Jab 2 (Might) on a hit 3", "Jab 2 (Might) then 3"),
+        ("Trip 2 (Might) on a hit Prone", "Trip 2 (Might) then Prone"),
     ],
 )
 async def test_a_sheet_takes_an_effect_as_a_line_does(table, entry, kept):
@@ -246,21 +252,6 @@ async def test_an_attack_may_be_typed_with_a_signed_number(table):
 async def test_effects_share_a_recipient(raid, command, option, opening, effects, done):
     card = await raid.ann.run(command, **{option: f"{opening} {effects}"})
     assert [each for each in done if each not in card.text] == []
-
-
-@pytest.mark.parametrize(
-    ("entry", "kept"),
-    [
-        ("Claw 2 (Might) then 1d8, on fail 2", "Claw 2 (Might) then 1d8 else 2"),
-        ("Claw 2 (Might) then 1d8, else Prone", "Claw 2 (Might) then 1d8 else Prone"),
-        ("Claw 2 (Might) then 1d8, but on a fail 2", "Claw 2 (Might) then 1d8 else 2"),
-        ("Trip 2 (Might), on a hit Prone", "Trip 2 (Might) then Prone"),
-        ("Jab 2 (Might) on a hit 3", "Jab 2 (Might) then 3"),
-        ("Trip 2 (Might) on a hit Prone", "Trip 2 (Might) then Prone"),
-    ],
-)
-async def test_an_outcome_on_a_sheet_needs_no_dice(table, entry, kept):
-    assert f"adds {kept}\n" in (await table.ann.run("character set", entries=entry)).text
 
 
 async def test_a_wound_on_a_failure_is_no_burden_of_the_sheet(limitless):

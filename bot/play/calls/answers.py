@@ -76,8 +76,7 @@ async def answer(
         saving.check_audience(request, table, call.audience)
         nameable = NOTHING_NAMEABLE
         if words:
-            member = (await request.state(server))._replace(table=table)
-            nameable = await naming.for_line(server, request, member, words)
+            nameable = await naming.where_shown(server, request, table, request.channel, words)
         attempt = _attempt(character, call, table, approach, words, nameable)
         is_own = character.owner == request.member
         await record(server, request, table, call, [attempt], for_others=not is_own)

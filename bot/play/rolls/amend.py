@@ -82,8 +82,7 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
         table = await server.tables.at(found.table_id)
         hits = Hits(server, request, table)
         channel = await stored.channel_of(server, found.rolls[0]) if found.rolls else request.channel
-        where_shown = replace(request, channel=channel)  # whose readers know of no other channel's fight
-        asked = await _asked(server, where_shown, table, correction)
+        asked = await _asked(server, request, table, channel, correction)
         is_asked = bool(asked.bonus or asked.difficulty or asked.amount)
         redone = _to_redo(found, correction)
         if redone and is_asked:
@@ -114,10 +113,13 @@ async def amend(request: Request, id_: int, correction: Correction, *, whole_cal
         )
 
 
-async def _asked(server: GuildStore, request: Request, table: Table, correction: Correction) -> _Asked:
+async def _asked(
+    server: GuildStore, request: Request, table: Table, channel: int, correction: Correction
+) -> _Asked:
     difficulty = clean(correction.difficulty)
-    state = (await request.state(server))._replace(table=table)
-    nameable = await naming.for_line(server, request, state, f"vs {difficulty}" if difficulty else "")
+    nameable = await naming.where_shown(
+        server, request, table, channel, f"vs {difficulty}" if difficulty else ""
+    )
     return _Asked(_bonus(correction.bonus), difficulty, nameable.targets, clean(correction.amount))
 
 

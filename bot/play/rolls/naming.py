@@ -1,6 +1,7 @@
 """What a member may name in a line. To a player, an NPC exists only once it is in the turn order."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from bot.play import db
 from bot.play.characters import access, choosing, company
@@ -23,6 +24,14 @@ async def for_line(
     if not _needs_targets(state, line, options):
         return Nameable(saved=state.saved)
     return Nameable(await _targets(server, request, state.table), state.saved)
+
+
+async def where_shown(
+    server: GuildStore, request: Request, table: Table, channel: int, line: str
+) -> Nameable:
+    """Return what a line may name for a roll or call in a channel, whose readers know of no other's fight."""
+    state = (await request.state(server))._replace(table=table)
+    return await for_line(server, replace(request, channel=channel), state, line)
 
 
 async def load_for_line(

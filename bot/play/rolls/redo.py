@@ -123,11 +123,8 @@ async def _throw_again(
     server: GuildStore, request: Request, table: Table, call: Call | None, roll: Roll, index: int, text: str
 ) -> Throw:
     """Roll a line on today's sheet. It keeps the old difficulty, Effects and cost unless it has its own."""
-    old, state = roll.shown_throws()[index], await request.state(server)
-    where_shown = replace(request, channel=await stored.channel_of(server, roll))
-    nameable = _with_those_named(
-        await naming.for_line(server, where_shown, state._replace(table=table), text), old
-    )
+    old, channel = roll.shown_throws()[index], await stored.channel_of(server, roll)
+    nameable = _with_those_named(await naming.where_shown(server, request, table, channel, text), old)
     character = await server.characters.get(old.roller.character)
     sheet = character.sheet if character else None
     if old.result.kind == "free":
@@ -158,11 +155,12 @@ async def _throw_again(
 
 def _with_those_named(now: Nameable, old: Throw) -> Nameable:
     """Add those whom a throw named, who may have gone. Its targets keep the numbers that it faced."""
-    numbers = {each.target.character: each.numbers for each in now.targets.values()}
+    targets = dict(now.targets)
+    numbers = {each.target.character: each.numbers for each in targets.values()}
     if old.result.kind != "free":
         numbers |= any_line.defences_faced(old.result)
     named = {label: Candidate(each, numbers.get(each.character, {})) for label, each in old.by_label.items()}
-    return Nameable({**now.targets, **named}, now.saved)
+    return Nameable(targets | named, now.saved)
 
 
 def _check_can_pay(sequel: Sequel, old: Throw, sheet: games.Sheet | None) -> None:

@@ -119,13 +119,16 @@ def _read_dice(words: Words, known: Vocabulary) -> tuple[str, Mapping[str, str]]
         dice = parser.read(needs_dice=False)
         if tokens.is_flag_next():
             raise another_games(tokens.typed(1))
-        is_over = tokens.peek() in _AFTER_A_NUMBER or Words(words.text[tokens.last_end :]).is_outcome_next
-        if not (values.count_dice(dice) or is_over):
+        if not (values.count_dice(dice) or _is_number_over(tokens)):
             raise unreadable("")
         if values.terms_of(dice)[-1].sides and (word := tokens.take(*ADVANTAGE, *DISADVANTAGE)):
             raise _whose_advantage(tokens, start, values.written(dice), word, known)
     words.consume(Phrase("", after=words.text[tokens.last_end :]))
     return values.written(dice), parser.remarks
+
+
+def _is_number_over(tokens: Tokens) -> bool:
+    return tokens.peek() in _AFTER_A_NUMBER or Words(tokens.text[tokens.last_end :]).is_outcome_next
 
 
 def _whose_advantage(tokens: Tokens, start: int, dice: str, word: str, known: Vocabulary) -> Ambiguity:
